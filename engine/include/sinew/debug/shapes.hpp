@@ -1,0 +1,72 @@
+// What a shape is made from and looks like. No part of the public API: it may change in any release.
+#pragma once
+
+#include <glm/vec2.hpp>
+#include <sinew/files.hpp>
+#include <variant>
+
+namespace sinew::debug {
+
+struct SurfaceVertex {
+    glm::vec3 position{0};  ///< m, from `Surface::origin`
+    glm::vec3 normal{0};
+    glm::vec2 uv{0};
+    glm::vec3 color{1};  ///< sRGB
+};
+
+/// A run of a surface's indices that share a material.
+struct SurfacePatch {
+    std::uint32_t firstIndex = 0;
+    std::uint32_t indexCount = 0;
+    std::optional<glm::vec3> color{};  ///< sRGB, from the MTL file
+    std::filesystem::path texture{};
+};
+
+/// Triangles ready to draw, with normals split at creases.
+struct Surface {
+    Vec3 origin{0};  ///< In the shape's frame. It keeps survey coordinates precise.
+    std::vector<SurfaceVertex> vertices{};
+    std::vector<std::uint32_t> indices{};
+    std::vector<SurfacePatch> patches{};
+    bool hasVertexColors = false;
+};
+
+struct BoxSource {
+    Vec3 size;
+};
+struct SphereSource {
+    double radius;
+};
+struct CapsuleSource {
+    double radius;
+    double height;
+};
+struct CylinderSource {
+    double radius;
+    double height;
+};
+struct HullSource {
+    std::vector<Vec3> points;
+};
+struct CompoundSource {
+    std::vector<ShapePart> parts;
+};
+struct MeshSource {
+    std::filesystem::path file;  ///< Absolute; empty for a mesh made in memory.
+    MeshOptions options;
+    std::shared_ptr<const Mesh> mesh;   ///< Repaired and scaled.
+    std::shared_ptr<const Mesh> proxy;  ///< Likewise; null unless one was given.
+};
+using ShapeSource =
+    std::variant<BoxSource, SphereSource, CapsuleSource, CylinderSource, HullSource, CompoundSource, MeshSource>;
+
+/// The arguments that the shape was made from.
+const ShapeSource& sourceOf(const Shape& shape);
+/// Around the drawn surface, in the shape's frame.
+Aabb boundsOf(const Shape& shape);
+/// The surface of any shape. It is made on first use and lives as long as the shape.
+const Surface& surfaceOf(const Shape& shape);
+/// Does now, with progress, the slow work that adding a moving body of this shape would do. Any thread may call it.
+void prepare(const Shape& shape, const Feedback& feedback);
+
+}  // namespace sinew::debug

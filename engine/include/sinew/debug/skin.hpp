@@ -1,0 +1,30 @@
+// How a drawn surface follows a skeleton. No part of the public API: it may change in any release.
+#pragma once
+
+#include <sinew/world.hpp>
+#include <span>
+
+namespace sinew::debug {
+
+inline constexpr std::size_t kSkinParticles = 8;
+
+/// The weights sum to 1, and some may be negative. A point p of the shape is drawn at p + Σ weight x offset, and its
+/// normal turned by the cofactor of Σ weight x gradient; then the body's pose applies.
+struct SkinWeights {
+    std::array<std::uint16_t, kSkinParticles> particles{};
+    std::array<float, kSkinParticles> weights{};
+};
+
+/// The deformation at one particle, in the shape's frame.
+struct ParticleDeformation {
+    glm::vec3 offset{0};  ///< m
+    glm::mat3 gradient{1};
+};
+
+/// Weights for `points` in the shape's frame. They serve every skeleton of that shape in worlds with this solver.
+std::vector<SkinWeights> skinWeights(const World& world, BodyId body, std::span<const Vec3> points);
+
+/// Fills `out` with an entry for each particle, or leaves it empty if the body keeps its shape.
+void deformation(const World& world, BodyId body, std::vector<ParticleDeformation>& out);
+
+}  // namespace sinew::debug

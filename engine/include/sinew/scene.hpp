@@ -1,0 +1,52 @@
+// A world as plain values: what a scene file holds and a demo makes.
+#pragma once
+
+#include <sinew/world.hpp>
+#include <string>
+
+namespace sinew {
+
+/// Red, green and blue, in sRGB.
+using Color = std::array<std::uint8_t, 3>;
+
+struct SceneBody {
+    BodyDef def{};
+    std::string name{};
+    std::optional<Color> color{};
+    /// Triangles over the particles of a `Particles` body, for drawing it as cloth.
+    std::vector<std::array<std::uint32_t, 3>> faces{};
+};
+
+/// `a` and `b` index `Scene::bodies`, and replace the handles in `def`.
+struct SceneJoint {
+    JointDef def{};
+    std::size_t a = 0;
+    std::optional<std::size_t> b{};
+};
+
+struct SceneCamera {
+    Vec3 position{0};
+    Vec3 target{0};
+};
+
+struct Scene {
+    Settings settings{};
+    std::vector<SceneBody> bodies{};
+    std::vector<SceneJoint> joints{};
+    std::optional<SceneCamera> camera{};
+};
+
+/// A running scene. The handles are in the scene's order.
+struct SceneWorld {
+    World world;
+    std::vector<BodyId> bodies;
+    std::vector<JointId> joints;
+};
+
+/// Throws `Error`, naming the body or joint at fault.
+SceneWorld start(const Scene& scene);
+
+/// `scene`, which `running` was started from, with its bodies and joints as they are now.
+Scene capture(const Scene& scene, const SceneWorld& running);
+
+}  // namespace sinew

@@ -1,0 +1,6 @@
+// The whole public API.
+#pragma once
+
+#include <sinew/files.hpp>
+#include <sinew/scene.hpp>
+#include <sinew/world.hpp>

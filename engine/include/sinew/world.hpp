@@ -1,0 +1,146 @@
+// The simulation. Any call with a bad value or a stale handle throws `Error` and leaves the world as it was.
+#pragma once
+
+#include <cstddef>
+#include <limits>
+#include <sinew/error.hpp>
+#include <sinew/joint.hpp>
+
+namespace sinew {
+
+enum class Solver : std::uint8_t {
+    Default,
+    Classic,  ///< Plain position projection, kept for learning: no friction, sleep or joints.
+};
+
+enum class Integrator : std::uint8_t { Projected, Verlet, Naive };
+
+struct Settings {
+    Vec3 gravity{0, -9.81, 0};  ///< m/s²
+    double rate = 60;           ///< Steps per second.
+    bool sleep = true;
+    int threads = 0;  ///< 0: one for each core. Results are the same for any number.
+    Solver solver = Solver::Default;
+    Integrator integrator = Integrator::Projected;  ///< Classic solver only.
+    int iterations = 8;                             ///< Classic solver only.
+};
+
+/// One point at which two bodies touch.
+struct Contact {
+    BodyId a{};
+    BodyId b{};
+    Vec3 point{0};           ///< m
+    Vec3 normal{0};          ///< From `a` to `b`.
+    double depth = 0;        ///< m, of the overlap
+    double normalForce = 0;  ///< N
+    bool sliding = false;
+};
+
+struct ContactEvent {
+    BodyId a{};
+    BodyId b{};
+    bool began = false;  ///< False when they parted, or one of them was removed.
+};
+
+struct Ray {
+    Vec3 origin{0};
+    Vec3 direction{0};                                        ///< Of any length but zero.
+    double length = std::numeric_limits<double>::infinity();  ///< m
+};
+
+struct Hit {
+    BodyId body{};
+    Vec3 point{0};
+    Vec3 normal{0};       ///< Out of the body.
+    double distance = 0;  ///< m along the ray; 0 if the cast starts inside
+};
+
+struct WorldState;
+struct Simulation;
+
+/// A copy of a whole world.
+class Snapshot {
+public:
+    /// Roughly the memory that it holds, apart from shapes, which it shares.
+    [[nodiscard]] std::size_t bytes() const;
+
+private:
+    friend class World;
+    std::shared_ptr<const WorldState> state_;
+};
+
+class World {
+public:
+    explicit World(const Settings& settings = {});
+    World(World&& other) noexcept;
+    World& operator=(World&& other) noexcept;
+    World(const World&) = delete;
+    World& operator=(const World&) = delete;
+    ~World();
+
+    /// Advances by 1 / rate seconds.
+    void step();
+    /// Seconds simulated.
+    [[nodiscard]] double time() const;
+    [[nodiscard]] const Settings& settings() const;
+    void setGravity(const Vec3& gravity);
+
+    BodyId add(const BodyDef& def);
+    void remove(BodyId body);
+    [[nodiscard]] bool contains(BodyId body) const;
+    /// A definition that makes the body as it is now.
+    [[nodiscard]] BodyDef describe(BodyId body) const;
+    /// Remakes a body, usually from an edited `describe`, keeping its handle and joints.
+    void change(BodyId body, const BodyDef& def);
+
+    [[nodiscard]] Pose pose(BodyId body) const;
+    [[nodiscard]] BodyState state(BodyId body) const;
+    /// Tight around what collides.
+    [[nodiscard]] Aabb bounds(BodyId body) const;
+    /// Empty for a body that has none.
+    [[nodiscard]] ParticleCloud particles(BodyId body) const;
+
+    void setPose(BodyId body, const Pose& pose);
+    /// m/s and rad/s, in world axes.
+    void setVelocity(BodyId body, const Vec3& velocity, const Vec3& angularVelocity = Vec3{0});
+    void setSoftness(BodyId skeleton, double softness);
+    void setParticle(BodyId body, std::size_t index, const Particle& particle);
+    /// N, for the next step only, at a world point or else at the centre of mass.
+    void applyForce(BodyId body, const Vec3& force, const std::optional<Vec3>& point = std::nullopt);
+    /// N m, for the next step only.
+    void applyTorque(BodyId body, const Vec3& torque);
+    /// N s, at a world point or else at the centre of mass.
+    void applyImpulse(BodyId body, const Vec3& impulse, const std::optional<Vec3>& point = std::nullopt);
+
+    JointId join(const JointDef& def);
+    void remove(JointId joint);
+    [[nodiscard]] bool contains(JointId joint) const;
+    /// A definition that makes the joint as it is now, with its present anchors and axis, and its zero in `frames`.
+    [[nodiscard]] JointDef describe(JointId joint) const;
+    void setMotor(JointId hinge, const Motor& motor);
+    void setTarget(JointId drag, const Vec3& target);
+
+    /// The points that touched in the last step.
+    [[nodiscard]] std::vector<Contact> contacts() const;
+    /// The pairs of bodies that began or ceased to touch in the last step.
+    [[nodiscard]] const std::vector<ContactEvent>& events() const;
+
+    // Queries see the bodies whose category shares a bit with `mask`.
+    [[nodiscard]] std::optional<Hit> castRay(const Ray& ray, std::uint32_t mask = ~0U) const;
+    /// Moves the shape's origin along the ray, without turning, until it first touches a body.
+    [[nodiscard]] std::optional<Hit> castShape(const Shape& shape, const Quat& orientation, const Ray& ray,
+                                               std::uint32_t mask = ~0U) const;
+    [[nodiscard]] std::vector<BodyId> overlaps(const Shape& shape, const Pose& pose, std::uint32_t mask = ~0U) const;
+
+    [[nodiscard]] Snapshot snapshot() const;
+    /// Returns to a snapshot, with the handles that were valid then, and continues from it bit for bit.
+    void restore(const Snapshot& snapshot);
+
+    /// Opaque outside the engine.
+    [[nodiscard]] const Simulation& internals() const { return *simulation_; }
+
+private:
+    std::unique_ptr<Simulation> simulation_;
+};
+
+}  // namespace sinew

@@ -1,0 +1,41 @@
+// Convex polyhedra.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <sinew/math.hpp>
+#include <span>
+#include <vector>
+
+namespace sinew {
+
+/// The solid side is `dot(normal, x) <= offset`.
+struct Plane {
+    Vec3 normal{0};
+    double offset = 0;
+};
+
+/// A convex polygon, anticlockwise from outside.
+struct Face {
+    Plane plane{};
+    std::uint32_t first = 0;  ///< Into `Polytope::corners`.
+    std::uint32_t count = 0;
+};
+
+/// Coplanar triangles are merged, so a box has six faces, and each vertex is a true corner.
+struct Polytope {
+    std::vector<Vec3> vertices{};
+    std::vector<Face> faces{};
+    std::vector<std::uint32_t> corners{};  ///< Into `vertices`.
+};
+
+/// Nothing if the points have no volume.
+std::optional<Polytope> convexHull(std::span<const Vec3> points);
+
+/// Vertex i is on the positive side of x, y and z where bits 0, 1 and 2 of i are set. The faces are -x, +x, -y...
+Polytope boxPolytope(const Vec3& halfSize);
+
+/// The part of `polytope` on the solid side of `plane`; nothing if that has no volume.
+std::optional<Polytope> clipped(const Polytope& polytope, const Plane& plane);
+
+}  // namespace sinew

@@ -1,0 +1,33 @@
+// A shape as physics sees it: convex parts and mass.
+#pragma once
+
+#include "geometry/polytope.hpp"
+
+namespace sinew {
+
+/// At unit density.
+struct MassProperties {
+    double volume = 0;  ///< m³
+    Vec3 center{0};     ///< m
+    Mat3 inertia{0};    ///< m⁵, about the centre
+};
+
+enum class ConvexKind : std::uint8_t { Sphere, Capsule, Cylinder, Box, Hull };
+
+struct Convex {
+    ConvexKind kind = ConvexKind::Hull;
+    Pose pose{};  ///< In the shape's frame.
+    /// m. A box's half sizes. For the round kinds x and z are the radius, and y is half the straight length.
+    Vec3 halfSize{0};
+    Polytope polytope{};  ///< Boxes and hulls, in the part's own frame.
+};
+
+struct Solid {
+    std::vector<Convex> parts{};
+    MassProperties mass{};
+    Aabb bounds{};  ///< Of the parts.
+};
+
+MassProperties massOf(const Polytope& polytope);
+
+}  // namespace sinew
