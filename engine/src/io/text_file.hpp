@@ -1,0 +1,25 @@
+// Text files as people save them.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace sinew {
+
+/// The file's bytes. Throws `Error`, naming the file, if it is missing, unreadable or over `maxBytes`.
+std::string readFile(const std::filesystem::path& path, std::uintmax_t maxBytes);
+
+/// UTF-8 with no byte-order mark, from UTF-8, UTF-16 of either order, or else Latin-1. Line ends stay as they are.
+std::string decodedText(std::string bytes);
+
+/// `decodedText(readFile(...))`
+std::string readTextFile(const std::filesystem::path& path, std::uintmax_t maxBytes);
+
+/// Either slash separates folders.
+std::filesystem::path pathFromUtf8(std::string_view text);
+/// With forward slashes.
+std::string utf8Of(const std::filesystem::path& path);
+
+}  // namespace sinew
