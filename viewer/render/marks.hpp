@@ -1,0 +1,56 @@
+// Unlit geometry drawn over a scene, in world space. Sizes are in pixels at a `Picture::pixelScale` of 1.
+#pragma once
+
+#include <glm/vec4.hpp>
+#include <sinew/math.hpp>
+#include <vector>
+
+namespace sinew::viewer {
+
+/// sRGB and opacity, each from 0 to 1.
+using Rgba = glm::vec4;
+
+struct Marks {
+    struct Line {
+        Vec3 from;
+        Vec3 to;
+        Rgba color;
+        float width;
+        bool arrow;  ///< With a head at `to`.
+    };
+    struct Point {
+        Vec3 at;
+        Rgba color;
+        float diameter;
+    };
+    struct Triangle {
+        Vec3 a, b, c;
+        Rgba color;
+    };
+
+    void line(const Vec3& from, const Vec3& to, const Rgba& color, float width = 1.5F) {
+        lines.push_back({from, to, color, width, false});
+    }
+    void arrow(const Vec3& from, const Vec3& to, const Rgba& color, float width = 2) {
+        lines.push_back({from, to, color, width, true});
+    }
+    void point(const Vec3& at, const Rgba& color, float diameter = 8) { points.push_back({at, color, diameter}); }
+    /// Two-sided, shaded a little by its slant, and as translucent as its colour.
+    void triangle(const Vec3& a, const Vec3& b, const Vec3& c, const Rgba& color) {
+        triangles.push_back({a, b, c, color});
+    }
+    /// Its twelve edges.
+    void box(const Aabb& bounds, const Rgba& color, float width = 1.5F);
+    /// The path of `center + spoke` as it turns about `axis` from one angle to another (rad).
+    void arc(const Vec3& center, const Vec3& axis, const Vec3& spoke, double from, double to, const Rgba& color,
+             float width = 1.5F);
+    void circle(const Vec3& center, const Vec3& axis, double radius, const Rgba& color, float width = 1.5F);
+
+    std::vector<Line> lines{};
+    std::vector<Point> points{};
+    std::vector<Triangle> triangles{};
+    /// How much of a mark shows where a body hides it: 1 puts the marks on top of everything.
+    float hiddenOpacity = 0.6F;
+};
+
+}  // namespace sinew::viewer
