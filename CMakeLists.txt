@@ -1,7 +1,8 @@
 cmake_minimum_required(VERSION 3.22)
 project(sinew VERSION 0.1.0 DESCRIPTION "A 3D physics engine and viewer" LANGUAGES C CXX)
 
-option(SINEW_VIEWER "Build the viewer and the render command" ${PROJECT_IS_TOP_LEVEL})
+option(SINEW_PROGRAM "Build the sinew program" ${PROJECT_IS_TOP_LEVEL})
+option(SINEW_VIEWER "Give the program its window and render command, which need OpenGL" ${PROJECT_IS_TOP_LEVEL})
 option(SINEW_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(SINEW_WERROR "Treat compiler warnings as errors" OFF)
 
@@ -11,10 +12,23 @@ endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(GNUInstallDirs)
 
 function(sinew_warnings target)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow $<$<BOOL:${SINEW_WERROR}>:-Werror>)
 endfunction()
 
 add_subdirectory(engine)
+if(SINEW_PROGRAM OR SINEW_VIEWER)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/models/CMakeLists.txt)
+    add_subdirectory(models)
+  endif()
+  add_subdirectory(viewer)
+endif()
+if(SINEW_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

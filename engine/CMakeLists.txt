@@ -8,11 +8,28 @@ find_package(Threads REQUIRED)
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.cpp)
 file(GLOB_RECURSE io_sources CONFIGURE_DEPENDS src/io/*.cpp)
-list(REMOVE_ITEM core_sources ${io_sources} "")
+list(REMOVE_ITEM core_sources ${io_sources})
+if(NOT core_sources)
+  set(core_sources src/io/whole_file.cpp)
+endif()
 
-add_library(sinew_core ${core_sources})
-target_include_directories(sinew_core PUBLIC include PRIVATE src)
+# Shapes and the simulation.
+add_library(sinew_core STATIC ${core_sources})
+target_include_directories(sinew_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE src)
+target_compile_features(sinew_core PUBLIC cxx_std_20)
 target_link_libraries(sinew_core PUBLIC glm::glm
                       PRIVATE hwy::hwy Qhull::qhull_r meshoptimizer::meshoptimizer Threads::Threads)
 target_compile_options(sinew_core PRIVATE -fno-math-errno)
 sinew_warnings(sinew_core)
+
+# OBJ and scene files.
+add_library(sinew_io STATIC ${io_sources})
+target_include_directories(sinew_io PRIVATE src)
+target_link_libraries(sinew_io PUBLIC sinew_core
+                      PRIVATE tinyobjloader::tinyobjloader_double $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+target_compile_definitions(sinew_io PRIVATE TINYOBJLOADER_USE_DOUBLE)
+sinew_warnings(sinew_io)
+
+add_library(sinew_engine INTERFACE)
+target_link_libraries(sinew_engine INTERFACE sinew_io sinew_core)
+add_library(sinew::sinew ALIAS sinew_engine)

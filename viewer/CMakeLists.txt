@@ -1,0 +1,30 @@
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+# Demos, and a running scene with its looks. No graphics.
+file(GLOB_RECURSE stage_sources CONFIGURE_DEPENDS stage/*.cpp demos/*.cpp)
+add_library(sinew_stage STATIC ${stage_sources} ../engine/src/io/whole_file.cpp)
+target_include_directories(sinew_stage PUBLIC .)
+target_link_libraries(sinew_stage PUBLIC sinew::sinew $<TARGET_NAME_IF_EXISTS:sinew_models>)
+sinew_warnings(sinew_stage)
+
+# The commands that need no graphics.
+file(GLOB_RECURSE command_sources CONFIGURE_DEPENDS commands/*.cpp)
+add_library(sinew_commands STATIC ${command_sources} ../engine/src/io/whole_file.cpp)
+target_link_libraries(sinew_commands PUBLIC sinew_stage PRIVATE nlohmann_json::nlohmann_json)
+sinew_warnings(sinew_commands)
+
+add_executable(sinew main.cpp)
+set_target_properties(sinew PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_libraries(sinew PRIVATE sinew_commands CLI11::CLI11)
+target_compile_definitions(sinew PRIVATE SINEW_VERSION="${PROJECT_VERSION}" SINEW_VIEWER=$<BOOL:${SINEW_VIEWER}>)
+sinew_warnings(sinew)
+
+if(SINEW_VIEWER)
+  foreach(part render ui)
+    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt)
+      add_subdirectory(${part})
+      target_link_libraries(sinew PRIVATE sinew_${part})
+    endif()
+  endforeach()
+endif()
