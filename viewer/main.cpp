@@ -1,1 +1,211 @@
-int main() {}
+// The command line: reads the arguments, calls one command, and turns its outcome into an exit code.
+#include <CLI/CLI.hpp>
+#include <charconv>
+#include <csignal>
+#include <iostream>
+
+#include "commands/console.hpp"
+#include "commands/inspect.hpp"
+#include "commands/run.hpp"
+#include "render/render_command.hpp"
+#include "window/window.hpp"
+
+namespace sinew {
+namespace {
+
+constexpr int kFailed = 1;
+constexpr int kWrongCommandLine = 2;
+constexpr std::uint64_t kMostSteps = 1'000'000'000'000;
+constexpr int kMostThreads = 256;
+
+/// An option whose text goes through `parse`. An `Error` from that means that the command line is wrong.
+CLI::Option* addParsed(CLI::App& command, const std::string& name, auto& target, auto parse, const std::string& help) {
+    const auto assign = [name, &target, parse](const std::string& text) {
+        try {
+            target = parse(text);
+        } catch (const Error& error) {
+            throw CLI::ValidationError(name, error.what());
+        }
+    };
+    return command.add_option_function<std::string>(name, assign, help);
+}
+
+/// Decimal only: CLI11 would take "010" for 8, and "-5" for a huge count.
+template <typename Number>
+auto between(Number low, Number high) {
+    return [=](const std::string& text) {
+        Number value{};
+        const char* end = text.data() + text.size();
+        const auto [stop, status] = std::from_chars(text.data(), end, value);
+        if (status == std::errc{} && stop == end && value >= low && value <= high) return value;
+        std::ostringstream message;
+        message << "must be a " << (std::is_integral_v<Number> ? "whole " : "") << "number from " << low << " to "
+                << high << ", not \"" << text << '"';
+        throw Error(message.str());
+    };
+}
+
+/// CLI11 would read a path as a stream does, which treats spaces and quotes specially.
+CLI::Option* addPath(CLI::App& command, const std::string& name, std::filesystem::path& path, const std::string& help) {
+    const auto parse = [](const std::string& text) {
+        if (text.empty()) throw Error("must name a file");
+        return std::filesystem::path(text);
+    };
+    return addParsed(command, name, path, parse, help)->type_name("FILE");
+}
+
+void addProxy(CLI::App& command, std::filesystem::path& proxy) {
+    addPath(command, "--proxy", proxy, "An OBJ file that collides in the mesh's place (default: NAME.proxy.obj)");
+}
+
+/// The arguments that `run` and `render` share.
+void addSceneAndSteps(CLI::App& command, auto& options, const std::string& everyHelp) {
+    command.add_option("SCENE", options.scene, "A scene file, a demo's name or an OBJ file")->type_name("")->required();
+    addParsed(command, "--steps", options.steps, between<std::uint64_t>(0, kMostSteps), "How many steps to simulate")
+        ->type_name("N")
+        ->required();
+    addParsed(command, "--every", options.every, between<std::uint64_t>(1, kMostSteps), everyHelp)->type_name("K");
+    addProxy(command, options.import.proxy);
+}
+
+CLI::App* addRun(CLI::App& app, commands::RunOptions& options) {
+    CLI::App& command = *app.add_subcommand("run", "Simulate a scene and print its states as JSON");
+    addSceneAndSteps(command, options, "Also print steps 0, K, 2K...");
+    addParsed(command, "--threads", options.threads, between(0, kMostThreads), "Default: one for each core")
+        ->type_name("T");
+    addParsed(command, "--side", options.side, between<std::size_t>(1, 100), "Which scene of a side-by-side demo")
+        ->type_name("N");
+    command.add_flag("--contacts", options.contacts, "Print the contact points too");
+    addPath(command, "--save", options.save, "Write the last state as a scene file");
+    return &command;
+}
+
+CLI::App* addInspect(CLI::App& app, commands::InspectOptions& options) {
+    CLI::App& command = *app.add_subcommand("inspect", "Report on a mesh and the body made from it");
+    addPath(command, "MESH", options.mesh, "An OBJ file")->required();
+    command.add_flag("--json", options.json, "Print the report as JSON");
+    addProxy(command, options.proxy);
+    addParsed(command, "--detail", options.detail, between(0.0, 1.0), "Of a generated proxy, from 0 (one hull) to 1")
+        ->type_name("D");
+    addPath(command, "--write-proxy", options.writeProxy, "Write the proxy's convex parts as an OBJ file");
+    return &command;
+}
+
+#if SINEW_VIEWER
+
+CLI::App* addRender(CLI::App& app, viewer::RenderRequest& request) {
+    CLI::App& command = *app.add_subcommand("render", "Draw a scene to a PNG file, with no display");
+    addSceneAndSteps(command, request, "Write steps 0, K, 2K... as OUT-0000.png, OUT-0001.png...");
+    std::string overlays = "Any of:";
+    for (const viewer::OverlayInfo& info : viewer::kOverlays) overlays.append(" ").append(info.name);
+    addParsed(command, "--size", request.size, viewer::parsePictureSize, "Default: 1280x720")->type_name("WxH");
+    addParsed(command, "--overlay", request.overlays, viewer::parseOverlays, overlays)
+        ->type_name("A,B")
+        ->multi_option_policy(CLI::MultiOptionPolicy::Join)
+        ->delimiter(',');
+    addParsed(command, "--camera", request.camera, viewer::parseCamera, "The eye, then the point that it looks at")
+        ->type_name("X,Y,Z,X,Y,Z");
+    command.add_flag("--see-through", request.seeThrough, "Show the overlays through the bodies");
+    addPath(command, "-o,--output", request.output, "The PNG file to write")->required();
+    return &command;
+}
+
+void draw(const viewer::RenderRequest& request, const Feedback& feedback) { viewer::render(request, feedback); }
+void view(const viewer::WindowOptions& options) { viewer::openWindow(options); }
+
+#else
+
+[[noreturn]] void refuseGraphics() {
+    throw Error("this sinew was built with -DSINEW_VIEWER=OFF, so it cannot draw; it has run, inspect and demos");
+}
+
+CLI::App* addRender(CLI::App& app, viewer::RenderRequest&) {
+    return app.add_subcommand("render", "Not in this build")->allow_extras();
+}
+
+void draw(const viewer::RenderRequest&, const Feedback&) { refuseGraphics(); }
+void view(const viewer::WindowOptions&) { refuseGraphics(); }
+
+#endif
+
+void addWindow(CLI::App& app, viewer::WindowOptions& options) {
+    const auto open = [&](const std::vector<std::string>& files) { options.files.assign(files.begin(), files.end()); };
+    app.add_option_function<std::vector<std::string>>("FILE", open, "Scene files and OBJ meshes to view")
+        ->type_name("");
+    addParsed(app, "--demo", options.demo, std::identity{}, "A demo to view")->type_name("NAME");
+    addProxy(app, options.proxy);
+}
+
+void listDemos() {
+    std::string names;
+    for (const viewer::Demo& demo : viewer::demos()) names += demo.name + '\n';
+    commands::send(std::cout, names);
+}
+
+void report(const commands::InspectOptions& options) {
+    std::ostringstream text;
+    commands::inspect(options, text, std::cerr);
+    commands::send(std::cout, text.str());
+}
+
+int dispatch(int argc, char** argv) {
+    CLI::App app("Sinew, a 3D physics engine. With no command, it opens the viewer.", "sinew");
+    app.set_version_flag("--version", "sinew " SINEW_VERSION);
+    app.require_subcommand(0, 1);
+    viewer::WindowOptions windowOptions;
+    commands::RunOptions runOptions;
+    commands::InspectOptions inspectOptions;
+    viewer::RenderRequest renderRequest;
+    addWindow(app, windowOptions);
+    const CLI::App* runCommand = addRun(app, runOptions);
+    const CLI::App* inspectCommand = addInspect(app, inspectOptions);
+    const CLI::App* renderCommand = addRender(app, renderRequest);
+    const CLI::App* demosCommand = app.add_subcommand("demos", "Print the demos' names");
+
+    const auto commandName = [&] {
+        return app.get_subcommands().empty() ? "" : app.get_subcommands()[0]->get_name() + " ";
+    };
+    try {
+        app.parse(argc, argv);
+        if (!commandName().empty() && app.count("FILE") + app.count("--demo") + app.count("--proxy") > 0) {
+            throw CLI::ValidationError("the command must come before its files and options");
+        }
+    } catch (const CLI::Success& request) {
+        return app.exit(request);
+    } catch (const CLI::ParseError& error) {
+        std::cerr << "sinew: " << error.what() << "\nSee \"sinew " << commandName() << "--help\".\n";
+        return kWrongCommandLine;
+    }
+
+    const Feedback feedback = commands::consoleFeedback(std::cerr);
+    if (runCommand->parsed()) {
+        commands::run(runOptions, std::cout, feedback);
+    } else if (inspectCommand->parsed()) {
+        report(inspectOptions);
+    } else if (renderCommand->parsed()) {
+        draw(renderRequest, feedback);
+    } else if (demosCommand->parsed()) {
+        listDemos();
+    } else {
+        view(windowOptions);
+    }
+    return 0;
+}
+
+}  // namespace
+}  // namespace sinew
+
+int main(int argc, char** argv) try {
+#if defined(SIGPIPE) && defined(SIGXFSZ)
+    // A closed pipe or a file-size limit then fails the write, which is handled, in place of killing the program.
+    std::signal(SIGPIPE, SIG_IGN);
+    std::signal(SIGXFSZ, SIG_IGN);
+#endif
+    return sinew::dispatch(argc, argv);
+} catch (const std::bad_alloc&) {
+    std::cerr << "sinew: out of memory\n";
+    return sinew::kFailed;
+} catch (const std::exception& error) {
+    std::cerr << "sinew: " << error.what() << '\n';
+    return sinew::kFailed;
+}

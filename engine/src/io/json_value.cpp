@@ -1,0 +1,176 @@
+#include "io/json_value.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+#include <numeric>
+#include <sinew/debug/json_writer.hpp>
+#include <sinew/error.hpp>
+
+namespace sinew {
+namespace {
+
+std::string spelled(double number) {
+    debug::JsonWriter out;
+    out.number(number);
+    return out.buffer();
+}
+
+std::string inQuotes(std::string_view text) { return '"' + excerpt(text) + '"'; }
+
+std::string listed(Words words) {
+    std::string list;
+    for (const std::string_view word : words) list.append(list.empty() ? "" : ", ").append(word);
+    return list;
+}
+
+/// Levenshtein's distance between the words' beginnings, ignoring case.
+std::size_t editDistance(std::string_view a, std::string_view b) {
+    constexpr std::size_t kCompared = 40;
+    a = a.substr(0, kCompared);
+    b = b.substr(0, kCompared);
+    std::vector<std::size_t> row(b.size() + 1);
+    std::iota(row.begin(), row.end(), 0);
+    for (const unsigned char letter : a) {
+        std::size_t diagonal = row[0]++;
+        for (std::size_t i = 0; i < b.size(); ++i) {
+            const bool same = std::tolower(letter) == std::tolower(static_cast<unsigned char>(b[i]));
+            const std::size_t best = std::min({diagonal + (same ? 0 : 1), row[i] + 1, row[i + 1] + 1});
+            diagonal = row[i + 1];
+            row[i + 1] = best;
+        }
+    }
+    return row.back();
+}
+
+/// Lists all the words too, unless the nearest is plainly the one that was meant.
+std::string suggestion(std::string_view word, Words words) {
+    const std::string_view nearest = nearestWord(word, words);
+    const std::string question = "did you mean " + inQuotes(nearest) + "?";
+    return 3 * editDistance(word, nearest) <= nearest.size() ? question : question + " Known here: " + listed(words);
+}
+
+}  // namespace
+
+std::string_view nearestWord(std::string_view word, Words words) {
+    return *std::ranges::min_element(words, {}, [&](std::string_view other) { return editDistance(word, other); });
+}
+
+std::string JsonValue::located(std::string_view message) const {
+    return document_->placeOf(node_).append(": ").append(message);
+}
+
+void JsonValue::fail(std::string_view message) const { throw Error(located(message)); }
+
+void JsonValue::mustBe(std::string_view wanted) const {
+    fail(std::string("must be ").append(wanted).append(", not ").append(description()));
+}
+
+std::string JsonValue::description() const {
+    switch (kind()) {
+        case JsonKind::Null:
+            return "null";
+        case JsonKind::Flag:
+            return flag() ? "true" : "false";
+        case JsonKind::Number:
+            return spelled(node().number);
+        case JsonKind::Text:
+            return "the text " + inQuotes(text());
+        case JsonKind::Array:
+            return "a list of " + std::to_string(static_cast<std::size_t>(node().number));
+        case JsonKind::Object:
+            break;
+    }
+    return "an object";
+}
+
+bool JsonValue::flag() const {
+    if (kind() != JsonKind::Flag) mustBe("true or false");
+    return node().number != 0;
+}
+
+double JsonValue::number(NumberRange range) const {
+    const double value = node().number;
+    if (kind() != JsonKind::Number || value < range.low || value > range.high) {
+        mustBe("a number from " + spelled(range.low) + " to " + spelled(range.high));
+    }
+    return value;
+}
+
+std::uint32_t JsonValue::whole(std::uint32_t low, std::uint32_t high) const {
+    const double value = node().number;
+    if (kind() != JsonKind::Number || value < low || value > high || value != std::floor(value)) {
+        mustBe("a whole number from " + std::to_string(low) + " to " + std::to_string(high));
+    }
+    return static_cast<std::uint32_t>(value);
+}
+
+std::string_view JsonValue::text() const {
+    if (kind() != JsonKind::Text) mustBe("text in quotes");
+    return document_->textOf(node_);
+}
+
+std::size_t JsonValue::choice(Words words) const {
+    if (kind() != JsonKind::Text) mustBe("one of " + listed(words) + ", in quotes");
+    const auto found = std::ranges::find(words, text());
+    if (found == words.end()) fail("unknown value " + inQuotes(text()) + "; " + suggestion(text(), words));
+    return static_cast<std::size_t>(found - words.begin());
+}
+
+Vec3 JsonValue::vector(NumberRange range) const {
+    const std::vector<JsonValue> parts = items(3, 3, "[x, y, z]");
+    return {parts[0].number(range), parts[1].number(range), parts[2].number(range)};
+}
+
+Quat JsonValue::rotation() const {
+    constexpr NumberRange kPart{-1e9, 1e9};
+    const std::vector<JsonValue> parts = items(4, 4, "a quaternion, [x, y, z, w]");
+    const Quat given{parts[3].number(kPart), parts[0].number(kPart), parts[1].number(kPart), parts[2].number(kPart)};
+    const double length = glm::length(given);
+    if (length < 1e-9) fail("a quaternion cannot be zero; [0, 0, 0, 1] is no rotation");
+    // Dividing a saved rotation by its length of nearly 1 would change its last digits.
+    return std::abs(length - 1) < 1e-14 ? given : given / length;
+}
+
+std::vector<JsonValue> JsonValue::items(std::size_t least, std::size_t most, std::string_view form) const {
+    if (kind() != JsonKind::Array) mustBe(form);
+    const auto count = static_cast<std::size_t>(node().number);
+    if (count < least || count > most) mustBe(form);
+    std::vector<JsonValue> children;
+    children.reserve(count);
+    for (std::uint32_t child = node_ + 1; child < node().next; child = (*document_)[child].next) {
+        children.emplace_back(*document_, child);
+    }
+    return children;
+}
+
+void JsonValue::requireObject() const {
+    if (kind() != JsonKind::Object) mustBe("an object, {...}");
+}
+
+void JsonValue::allowKeys(Words keys) const {
+    requireObject();
+    for (std::uint32_t child = node_ + 1; child < node().next; child = (*document_)[child].next) {
+        const JsonValue member(*document_, child);
+        if (std::ranges::find(keys, member.key()) == keys.end()) {
+            member.fail("unknown key; " + suggestion(member.key(), keys));
+        }
+        if (find(member.key())->node_ != child) member.fail("this key is given twice; keep one");
+    }
+}
+
+std::optional<JsonValue> JsonValue::find(std::string_view key) const {
+    requireObject();
+    for (std::uint32_t child = node_ + 1; child < node().next; child = (*document_)[child].next) {
+        if (document_->keyOf(child) == key) return JsonValue(*document_, child);
+    }
+    return std::nullopt;
+}
+
+JsonValue JsonValue::operator[](std::string_view key) const {
+    const std::optional<JsonValue> member = find(key);
+    if (!member) fail("needs the key " + inQuotes(key));
+    return *member;
+}
+
+}  // namespace sinew

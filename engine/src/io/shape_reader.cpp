@@ -1,0 +1,133 @@
+#include "io/shape_reader.hpp"
+
+#include <sinew/debug/mesh_report.hpp>
+
+#include "io/scene_format.hpp"
+#include "io/text_file.hpp"
+
+namespace sinew {
+namespace {
+
+using namespace format;
+
+constexpr std::array<std::string_view, 10> kShapeKeys{"box",      "sphere", "capsule", "cylinder", "hull",
+                                                      "compound", "mesh",   "proxy",   "scale",    "detail"};
+constexpr Words kKinds = Words(kShapeKeys).first(7);
+constexpr Words kMeshOptions = Words(kShapeKeys).subspan(kKinds.size());
+
+/// The one key of `entry` that says what kind of shape it is.
+JsonValue kindOf(const JsonValue& entry) {
+    entry.allowKeys(kShapeKeys);
+    std::optional<JsonValue> kind;
+    for (const std::string_view key : kKinds) {
+        const std::optional<JsonValue> found = entry.find(key);
+        if (!found) continue;
+        if (kind) found->fail("a shape has one kind only; use \"compound\" to put several together");
+        kind = found;
+    }
+    if (!kind) entry.fail("needs one of the keys box, sphere, capsule, cylinder, hull, compound and mesh");
+    for (const std::string_view key : kMeshOptions) {
+        const std::optional<JsonValue> option = entry.find(key);
+        if (option && kind->key() != "mesh") option->fail("only a \"mesh\" shape takes this key");
+    }
+    return *kind;
+}
+
+/// Makes the shape unless `cache` has it. A failure is blamed on `source`.
+template <typename Key>
+Shape shared(std::map<Key, Shape>& cache, Key key, const JsonValue& source, const auto& make) {
+    Shape& shape = cache[std::move(key)];
+    try {
+        if (shape.data() == nullptr) shape = make();
+    } catch (const Error& error) {
+        source.fail(error.what());
+    }
+    return shape;
+}
+
+}  // namespace
+
+Pose readPose(const JsonValue& object) {
+    Pose pose;
+    if (const auto value = object.find("position")) pose.position = value->vector(kCoordinate);
+    if (const auto value = object.find("orientation")) pose.orientation = value->rotation();
+    return pose;
+}
+
+Shape ShapeReader::read(const JsonValue& entry) {
+    const JsonValue kind = kindOf(entry);
+    if (kind.key() == "box") return readBox(kind);
+    if (kind.key() == "sphere") return readSphere(kind);
+    if (kind.key() == "hull") return readHull(kind);
+    if (kind.key() == "compound") return readCompound(kind);
+    if (kind.key() == "mesh") return readMesh(entry);
+    return readRound(kind);
+}
+
+Shape ShapeReader::readBox(const JsonValue& size) {
+    const Vec3 sides = size.vector(kSize);
+    return shared(shapes_, Recipe{size.key(), {sides.x, sides.y, sides.z}, {}}, size, [&] { return box(sides); });
+}
+
+Shape ShapeReader::readSphere(const JsonValue& radius) {
+    const double metres = radius.number(kSize);
+    return shared(shapes_, Recipe{radius.key(), {metres}, {}}, radius, [&] { return sphere(metres); });
+}
+
+Shape ShapeReader::readRound(const JsonValue& sizes) {
+    sizes.allowKeys({"radius", "height"});
+    const double radius = sizes["radius"].number(kSize);
+    const double height = sizes["height"].number(kSize);
+    return shared(shapes_, Recipe{sizes.key(), {radius, height}, {}}, sizes,
+                  [&] { return sizes.key() == "capsule" ? capsule(radius, height) : cylinder(radius, height); });
+}
+
+Shape ShapeReader::readHull(const JsonValue& list) {
+    std::vector<Vec3> points;
+    std::vector<double> numbers;
+    for (const JsonValue& item : list.items(4, kMaxItems, "a list of 4 to 1000000 points")) {
+        const Vec3& point = points.emplace_back(item.vector(kCoordinate));
+        numbers.insert(numbers.end(), {point.x, point.y, point.z});
+    }
+    return shared(shapes_, Recipe{list.key(), std::move(numbers), {}}, list, [&] { return hull(points); });
+}
+
+Shape ShapeReader::readCompound(const JsonValue& list) {
+    std::vector<ShapePart> parts;
+    Recipe recipe{list.key(), {}, {}};
+    auto& [kind, numbers, shapes] = recipe;
+    for (const JsonValue& item : list.items(1, kMaxItems, "a list of 1 to 1000000 parts")) {
+        item.allowKeys({"shape", "position", "orientation"});
+        const auto [at, turn] = readPose(item);
+        parts.push_back({read(item["shape"]), at, turn});
+        numbers.insert(numbers.end(), {at.x, at.y, at.z, turn.x, turn.y, turn.z, turn.w});
+        shapes.push_back(parts.back().shape.data());
+    }
+    return shared(shapes_, std::move(recipe), list, [&] { return compound(parts); });
+}
+
+Shape ShapeReader::readMesh(const JsonValue& entry) {
+    const JsonValue name = entry["mesh"];
+    const std::filesystem::path file = readPath(name);
+    MeshOptions options;
+    if (const auto value = entry.find("proxy")) options.proxy = readPath(*value);
+    if (const auto value = entry.find("detail")) options.detail = value->number(kShare);
+    const auto scaleKey = entry.find("scale");
+    const double scale = scaleKey ? scaleKey->number(kScale) : 1;
+
+    Shape original = shared(meshes_, MeshFiles{utf8Of(file), utf8Of(options.proxy), options.detail}, name,
+                            [&] { return loadMesh(file, options, feedback_); });
+    if (scale == 1) return original;
+    return shared(shapes_, Recipe{name.key(), {scale}, {original.data()}}, *scaleKey,
+                  [&] { return debug::rescaled(original, scale); });
+}
+
+std::filesystem::path ShapeReader::readPath(const JsonValue& text) {
+    const std::string_view name = text.text();
+    if (name.empty() || name.find('\0') != std::string_view::npos) text.mustBe("the path of an OBJ file");
+    std::filesystem::path& path = paths_[name];
+    if (path.empty()) path = resolved(folder_ / pathFromUtf8(name));
+    return path;
+}
+
+}  // namespace sinew

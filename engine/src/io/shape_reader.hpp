@@ -1,0 +1,45 @@
+// The "shape" entries of one scene file.
+#pragma once
+
+#include <map>
+#include <sinew/files.hpp>
+#include <tuple>
+
+#include "io/json_value.hpp"
+
+namespace sinew {
+
+/// The "position" and "orientation" keys of an object, both optional.
+Pose readPose(const JsonValue& object);
+
+/// Entries that describe the same shape get the same `Shape`, and each OBJ file is read once for all its scales.
+class ShapeReader {
+public:
+    /// Mesh paths are relative to `folder`.
+    ShapeReader(std::filesystem::path folder, const Feedback& feedback)
+        : folder_(std::move(folder)), feedback_(feedback) {}
+
+    Shape read(const JsonValue& entry);
+
+private:
+    /// All that tells one shape from another: its key in the file, its numbers, and the shapes that it is made from.
+    using Recipe = std::tuple<std::string_view, std::vector<double>, std::vector<const ShapeData*>>;
+    /// The mesh, the proxy and the detail.
+    using MeshFiles = std::tuple<std::string, std::string, double>;
+
+    Shape readBox(const JsonValue& size);
+    Shape readSphere(const JsonValue& radius);
+    Shape readRound(const JsonValue& sizes);
+    Shape readHull(const JsonValue& list);
+    Shape readCompound(const JsonValue& list);
+    Shape readMesh(const JsonValue& entry);
+    std::filesystem::path readPath(const JsonValue& text);
+
+    std::filesystem::path folder_;
+    const Feedback& feedback_;
+    std::map<Recipe, Shape> shapes_;
+    std::map<MeshFiles, Shape> meshes_;
+    std::map<std::string_view, std::filesystem::path> paths_;
+};
+
+}  // namespace sinew

@@ -1,0 +1,135 @@
+#include "commands/run.hpp"
+
+#include <sinew/debug/json_writer.hpp>
+#include <sinew/debug/whole_file.hpp>
+
+#include "commands/console.hpp"
+#include "stage/stage.hpp"
+
+namespace sinew::commands {
+namespace {
+
+using viewer::Actor;
+using viewer::Stage;
+
+/// A line is sent in pieces of about this size, so that a large scene's is never held whole.
+constexpr std::size_t kPieceBytes = std::size_t{1} << 16U;
+
+/// One line of output.
+class StateLine {
+public:
+    explicit StateLine(std::ostream& out) : out_(out) {}
+
+    /// Returns whether anyone is still reading.
+    bool print(const Stage& stage, bool withContacts) {
+        const World& world = stage.world();
+        json_.object([&] {
+            json_.key("step").whole(stage.steps());
+            json_.key("time").number(world.time());
+            json_.key("bodies").array(stage.actors(), [&](const Actor& actor) { writeBody(world, actor); });
+            if (withContacts) writeContacts(stage);
+        });
+        json_.buffer() += '\n';
+        sendPiece(0);
+        return isRead_;
+    }
+
+private:
+    void sendPiece(std::size_t leastBytes = kPieceBytes) {
+        if (json_.buffer().size() < leastBytes) return;
+        isRead_ = isRead_ && send(out_, json_.buffer());
+        json_.buffer().clear();
+    }
+
+    void writeBody(const World& world, const Actor& actor) {
+        const BodyState state = world.state(actor.id);
+        const Aabb bounds = world.bounds(actor.id);
+        json_.object([&] {
+            json_.key("name").text(actor.name);
+            json_.key("position").vector(state.pose.position);
+            json_.key("orientation").rotation(state.pose.orientation);
+            json_.key("center").vector(state.center);
+            json_.key("velocity").vector(state.velocity);
+            json_.key("angular_velocity").vector(state.angularVelocity);
+            json_.key("asleep").flag(state.asleep);
+            json_.key("aabb").array(std::array{bounds.low, bounds.high}, [&](const Vec3& end) { json_.vector(end); });
+            const ParticleCloud cloud = world.particles(actor.id);
+            if (!cloud.positions.empty()) writeParticles(cloud);
+        });
+        sendPiece();
+    }
+
+    void writeParticles(const ParticleCloud& cloud) {
+        json_.key("particles").array(cloud.positions, [&](const Vec3& position) { json_.vector(position); });
+        json_.key("particle_masses").array(cloud.masses, [&](double mass) { json_.number(mass); });
+        json_.key("links").array(cloud.links, [&](const Link& link) {
+            json_.array(std::array{link.a, link.b}, [&](std::uint32_t end) { json_.whole(end); });
+        });
+    }
+
+    void writeContacts(const Stage& stage) {
+        const auto indexOf = [&](BodyId body) {
+            return static_cast<std::size_t>(stage.find(body) - stage.actors().data());
+        };
+        json_.key("contacts").array(stage.world().contacts(), [&](const Contact& contact) {
+            json_.object([&] {
+                json_.key("a").whole(indexOf(contact.a));
+                json_.key("b").whole(indexOf(contact.b));
+                json_.key("point").vector(contact.point);
+                json_.key("normal").vector(contact.normal);
+                json_.key("depth").number(contact.depth);
+                json_.key("normal_force").number(contact.normalForce);
+            });
+            sendPiece();
+        });
+    }
+
+    std::ostream& out_;
+    debug::JsonWriter json_;
+    bool isRead_ = true;
+};
+
+/// The scene's description is let go on return, so it takes no memory during the run.
+Stage openStage(const RunOptions& options, const Feedback& feedback) {
+    std::vector<viewer::Act> acts = viewer::openScene(options.scene, options.import, feedback);
+    const std::string sides = std::to_string(acts.size());
+    if (options.side < 1 || options.side > acts.size()) {
+        throw Error(options.scene + ": --side must be from 1 to " + sides + ", the number of its scenes");
+    }
+    viewer::Act& act = acts[options.side - 1];
+    if (acts.size() > 1 && feedback.warn) {
+        feedback.warn(options.scene + ": running \"" + act.caption + "\"; --side chooses among its " + sides +
+                      " scenes");
+    }
+    act.scene.settings.threads = options.threads;
+    try {
+        return Stage(act);
+    } catch (const Error& error) {
+        throw Error(options.scene + ": " + error.what());
+    }
+}
+
+void checkSavePath(const std::filesystem::path& path) {
+    if (viewer::isObjFile(path)) throw Error(path.string() + ": --save writes a scene, not a mesh; name a .json file");
+    debug::requireWritable(path);
+}
+
+}  // namespace
+
+void run(const RunOptions& options, std::ostream& out, const Feedback& feedback) {
+    const bool saves = !options.save.empty();
+    if (saves) checkSavePath(options.save);
+    Stage stage = openStage(options, feedback);
+
+    bool isRead = true;
+    while (isRead || saves) {
+        const bool isLast = stage.steps() == options.steps;
+        const bool isDue = isLast || (options.every && stage.steps() % *options.every == 0);
+        if (isRead && isDue) isRead = StateLine(out).print(stage, options.contacts);
+        if (isLast) break;
+        stage.step();
+    }
+    if (saves) saveScene(stage.capture(), options.save);
+}
+
+}  // namespace sinew::commands
