@@ -43,13 +43,16 @@ using Parameters = std::vector<Parameter>;
 
 struct Demo {
     std::string name;  ///< As on the command line.
-    std::string group;
+    std::string group{};
     std::string watch;        ///< A sentence on what to look for.
     Overlays overlays{};      ///< Those that suit it.
     Parameters parameters{};  ///< At their defaults.
     /// Takes `parameters`, or a copy with other values. Several acts are shown side by side, under the first's camera.
     std::function<std::vector<Act>(const Parameters&)> make{};
 };
+
+/// A floor whose top is at y = 0, and nothing else.
+Scene floorScene();
 
 /// Every demo, a group at a time.
 const std::vector<Demo>& demos();

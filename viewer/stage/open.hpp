@@ -29,9 +29,7 @@ struct ImportedMesh {
 ImportedMesh importMesh(const std::filesystem::path& path, const ImportOptions& options = {},
                         const Feedback& feedback = {});
 
-/// A floor whose top is at y = 0, and nothing else.
-Scene floorScene();
-/// The mesh a little above that floor, with a camera on it.
+/// The mesh a little above a floor, with a camera on it.
 Scene dropScene(const ImportedMesh& mesh);
 
 /// By its extension, in any case.

@@ -36,7 +36,7 @@ public:
     private:
         friend class Stage;
         Snapshot world_;
-        std::shared_ptr<const Cast> cast_;
+        std::shared_ptr<Cast> cast_;
         std::uint64_t steps_ = 0;
     };
 
@@ -59,6 +59,8 @@ public:
     [[nodiscard]] const std::vector<Actor>& actors() const;
     /// Null for a body that is not on the stage.
     [[nodiscard]] const Actor* find(BodyId body) const;
+    /// Throws `Error` for such a body.
+    [[nodiscard]] const Actor& actor(BodyId body) const;
     [[nodiscard]] const std::vector<JointId>& joints() const;
     /// Around every body but the ground.
     [[nodiscard]] Aabb subjectBounds() const;
@@ -94,7 +96,7 @@ private:
 
     Stage(const Act& act, SceneWorld running);
     Cast& editCast();
-    [[nodiscard]] const Earlier* earlier(BodyId body) const;
+    [[nodiscard]] const Earlier* earlier(BodyId body, double fraction) const;
 
     World world_;
     std::vector<BodyId> sceneBodies_;
@@ -103,7 +105,7 @@ private:
     std::string caption_;
     std::optional<SceneCamera> camera_;
     bool followsPointer_;
-    std::shared_ptr<const Cast> cast_;
+    std::shared_ptr<Cast> cast_;  ///< Shared with saved moments, so `editCast` copies it first.
     std::uint64_t steps_ = 0;
     std::vector<Earlier> earlier_;  ///< By the handle's index.
     std::uint64_t earlierSteps_ = 0;
