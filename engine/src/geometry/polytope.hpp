@@ -15,6 +15,9 @@ struct Plane {
     double offset = 0;
 };
 
+/// How far `point` is outside.
+inline double heightOver(const Plane& plane, const Vec3& point) { return glm::dot(plane.normal, point) - plane.offset; }
+
 /// A convex polygon, anticlockwise from outside.
 struct Face {
     Plane plane{};
@@ -29,6 +32,10 @@ struct Polytope {
     std::vector<std::uint32_t> corners{};  ///< Into `vertices`.
 };
 
+inline std::span<const std::uint32_t> cornersOf(const Polytope& polytope, const Face& face) {
+    return std::span(polytope.corners).subspan(face.first, face.count);
+}
+
 /// Nothing if the points have no volume.
 std::optional<Polytope> convexHull(std::span<const Vec3> points);
 
@@ -37,5 +44,11 @@ Polytope boxPolytope(const Vec3& halfSize);
 
 /// The part of `polytope` on the solid side of `plane`; nothing if that has no volume.
 std::optional<Polytope> clipped(const Polytope& polytope, const Plane& plane);
+
+/// Each point p goes to `p * scale + shift`. The scale is positive.
+Polytope transformed(Polytope polytope, double scale, const Vec3& shift);
+
+/// Without the vertices that no face uses.
+Polytope compacted(Polytope polytope);
 
 }  // namespace sinew

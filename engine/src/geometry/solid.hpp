@@ -29,5 +29,16 @@ struct Solid {
 };
 
 MassProperties massOf(const Polytope& polytope);
+/// In the shape's frame, as is the next.
+MassProperties massOf(const Convex& part);
+Aabb boundsOf(const Convex& part);
+
+/// A part whose frame is at the middle of `polytope`, so that single precision serves within it.
+Convex hullPart(const Polytope& polytope);
+
+Solid solidOf(std::vector<Convex> parts, const MassProperties& mass);
+/// About the shape's origin.
+Solid scaled(Solid solid, double factor);
+MassProperties toWorld(const Pose& pose, const MassProperties& local);
 
 }  // namespace sinew

@@ -1,0 +1,31 @@
+// The limits on shapes, and what the slow work on them shares.
+#pragma once
+
+#include <sinew/error.hpp>
+#include <sinew/files.hpp>
+#include <string>
+
+namespace sinew {
+
+/// m. Inertia goes with the fifth power of size, and must stay well within double precision.
+inline constexpr double kSmallestSize = 1e-12;
+inline constexpr double kLargestCoordinate = 1e12;
+inline constexpr std::size_t kMaxTriangles = 20'000'000;
+inline constexpr std::size_t kMaxVertices = 3 * kMaxTriangles;
+
+/// The shortest text that reads back as `value`.
+std::string numberText(double value);
+/// "1 face", "2 faces"
+std::string counted(std::size_t count, std::string_view one, std::string_view many);
+
+/// These throw `Error`, starting with `what`.
+void checkSize(double size, std::string_view what);
+void checkPoint(const Vec3& point, std::string_view what);
+
+/// False for NaN too.
+inline bool isCoordinate(double value) { return std::abs(value) <= kLargestCoordinate; }
+
+/// Throws `Error` if the user cancels.
+void reportProgress(const Feedback& feedback, std::string_view stage, double done);
+
+}  // namespace sinew

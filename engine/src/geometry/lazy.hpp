@@ -1,0 +1,29 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+
+namespace sinew {
+
+/// A value made on first use, by whichever thread asks first. If making it throws, the next use tries again.
+template <class Value>
+class Lazy {
+public:
+    template <class Make>
+    const Value& get(Make make) const {
+        if (!ready_.load(std::memory_order_acquire)) {
+            const std::scoped_lock lock(mutex_);
+            if (!value_) value_ = std::make_unique<Value>(make());
+            ready_.store(true, std::memory_order_release);
+        }
+        return *value_;
+    }
+
+private:
+    mutable std::atomic<bool> ready_ = false;
+    mutable std::mutex mutex_;
+    mutable std::unique_ptr<Value> value_;
+};
+
+}  // namespace sinew

@@ -1,0 +1,134 @@
+#include "geometry/shape_data.hpp"
+
+#include <sinew/error.hpp>
+
+#include "geometry/mesh_model.hpp"
+#include "geometry/moments.hpp"
+
+namespace sinew {
+namespace {
+
+/// Radians between faces, beyond which their edge is drawn sharp. A hull's facets are meant to show.
+constexpr double kMeshCrease = 0.7;
+constexpr double kHullCrease = 0.3;
+
+Solid onePart(Convex part) {
+    const MassProperties mass = massOf(part);
+    std::vector<Convex> parts;
+    parts.push_back(std::move(part));
+    return solidOf(std::move(parts), mass);
+}
+
+Solid roundSolid(ConvexKind kind, double radius, double height) {
+    return onePart({.kind = kind, .halfSize = {radius, height / 2, radius}});
+}
+
+struct SolidMaker {
+    const ShapeData& data;
+    const Feedback& feedback;
+
+    Solid operator()(const debug::BoxSource& box) const {
+        return onePart({.kind = ConvexKind::Box, .halfSize = box.size / 2.0, .polytope = boxPolytope(box.size / 2.0)});
+    }
+    Solid operator()(const debug::SphereSource& sphere) const {
+        return roundSolid(ConvexKind::Sphere, sphere.radius, 0);
+    }
+    Solid operator()(const debug::CapsuleSource& capsule) const {
+        return roundSolid(ConvexKind::Capsule, capsule.radius, capsule.height);
+    }
+    Solid operator()(const debug::CylinderSource& cylinder) const {
+        return roundSolid(ConvexKind::Cylinder, cylinder.radius, cylinder.height);
+    }
+    Solid operator()(const debug::HullSource& hull) const {
+        const std::optional<Polytope> polytope = convexHull(hull.points);
+        if (!polytope) throw Error("a hull's points have no volume: it needs at least 4 that do not lie in one plane");
+        return onePart(hullPart(*polytope));
+    }
+    Solid operator()(const debug::MeshSource& mesh) const {
+        return scaled(data.model()->solid(feedback), mesh.options.scale);
+    }
+    Solid operator()(const debug::CompoundSource& /*compound*/) const {
+        std::vector<Convex> parts;
+        Moments moments(middleOf(data.bounds()));
+        forEachLeaf(data, {}, [&](const ShapeData& leaf, const Pose& pose) {
+            const Solid& solid = leaf.solid(feedback);
+            moments.add(toWorld(pose, solid.mass));
+            for (const Convex& part : solid.parts) parts.emplace_back(part).pose = toWorld(pose, part.pose);
+        });
+        return solidOf(std::move(parts), moments.total());
+    }
+};
+
+Aabb boundsOfLeaf(const ShapeData& leaf, const Pose& pose) {
+    if (const auto* source = std::get_if<debug::MeshSource>(&leaf.source())) {
+        Aabb box = kEmptyBox;
+        for (const Vec3& vertex : source->mesh->vertices) box = merged(box, toWorld(pose, vertex));
+        return box;
+    }
+    Convex part = leaf.solid().parts.front();
+    part.pose = toWorld(pose, part.pose);
+    return boundsOf(part);
+}
+
+}  // namespace
+
+ShapeData::ShapeData(debug::ShapeSource source, std::shared_ptr<const MeshModel> model)
+    : source_(std::move(source)), model_(std::move(model)) {
+    if (const auto* compound = std::get_if<debug::CompoundSource>(&source_)) {
+        leafCount_ = 0;
+        for (const ShapePart& part : compound->parts) {
+            depth_ = std::max(depth_, part.shape.data()->depth_ + 1);
+            leafCount_ += part.shape.data()->leafCount_;
+        }
+    }
+}
+
+const Solid& ShapeData::solid(const Feedback& feedback) const {
+    return solid_.get([&] { return std::visit(SolidMaker{.data = *this, .feedback = feedback}, source_); });
+}
+
+const Mesh* ShapeData::triangles() const {
+    const auto* source = std::get_if<debug::MeshSource>(&source_);
+    return source != nullptr && !source->proxy ? source->mesh.get() : nullptr;
+}
+
+const debug::Surface& ShapeData::surface() const {
+    return surface_.get([&] {
+        if (model_) return surfaceOf(*std::get<debug::MeshSource>(source_).mesh, kMeshCrease, model_->looks);
+        if (depth_ == 0) return surfaceOf(meshOf(solid().parts.front()), kHullCrease);
+        debug::Surface whole{.origin = middleOf(bounds())};
+        forEachLeaf(*this, {}, [&](const ShapeData& leaf, const Pose& pose) { append(whole, leaf.surface(), pose); });
+        return whole;
+    });
+}
+
+const Aabb& ShapeData::bounds() const {
+    return bounds_.get([&] {
+        Aabb box = kEmptyBox;
+        forEachLeaf(*this, {},
+                    [&](const ShapeData& leaf, const Pose& pose) { box = merged(box, boundsOfLeaf(leaf, pose)); });
+        return box;
+    });
+}
+
+const ShapeData& dataOf(const Shape& shape) {
+    if (shape.data() == nullptr) throw Error("the shape is empty; make one with box, sphere, mesh or the like");
+    return *shape.data();
+}
+
+void forEachLeaf(const ShapeData& data, const Pose& pose,
+                 const std::function<void(const ShapeData&, const Pose&)>& visit) {
+    const auto* compound = std::get_if<debug::CompoundSource>(&data.source());
+    if (compound == nullptr) return visit(data, pose);
+    for (const ShapePart& part : compound->parts) {
+        const Pose local{.position = part.position, .orientation = glm::normalize(part.orientation)};
+        forEachLeaf(*part.shape.data(), toWorld(pose, local), visit);
+    }
+}
+
+const debug::ShapeSource& debug::sourceOf(const Shape& shape) { return dataOf(shape).source(); }
+Aabb debug::boundsOf(const Shape& shape) { return dataOf(shape).bounds(); }
+const debug::Surface& debug::surfaceOf(const Shape& shape) { return dataOf(shape).surface(); }
+void debug::prepare(const Shape& shape, const Feedback& feedback) { static_cast<void>(dataOf(shape).solid(feedback)); }
+
+}  // namespace sinew
