@@ -62,3 +62,8 @@ foreach(source ${benchmarks})
   add_test(NAME bench_${name} COMMAND bench_${name} CONFIGURATIONS bench)
   set_tests_properties(bench_${name} PROPERTIES LABELS bench RUN_SERIAL ON)
 endforeach()
+
+add_subdirectory(fuzz)
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_CROSSCOMPILING)
+  add_subdirectory(package)
+endif()

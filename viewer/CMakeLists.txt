@@ -10,7 +10,7 @@ sinew_warnings(sinew_stage)
 
 # The commands that need no graphics.
 file(GLOB_RECURSE command_sources CONFIGURE_DEPENDS commands/*.cpp)
-add_library(sinew_commands STATIC ${command_sources} ../engine/src/io/whole_file.cpp)
+add_library(sinew_commands STATIC ${command_sources})
 target_link_libraries(sinew_commands PUBLIC sinew_stage PRIVATE nlohmann_json::nlohmann_json)
 sinew_warnings(sinew_commands)
 

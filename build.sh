@@ -1,0 +1,84 @@
+#!/usr/bin/env bash
+set -euo pipefail
+
+usage() {
+    cat <<'END'
+usage: ./build.sh                     install what is missing, and build build/sinew
+       ./build.sh run [ARGS...]       then start it
+       ./build.sh test [ARGS...]      build and run the tests; ARGS go to ctest
+       ./build.sh packages NAME...    only install these Debian packages, if they are missing
+SINEW_CMAKE_ARGS holds further options for CMake, such as -DSINEW_WERROR=ON.
+END
+}
+
+# Paths among ARGS are the caller's, so this script never changes folder.
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+build=$root/build
+
+build_packages=(
+    g++ cmake ninja-build pkg-config ccache
+    libglm-dev libhwy-dev libqhull-dev libmeshoptimizer-dev libtinyobjloader-dev nlohmann-json3-dev libcli11-dev
+    libglfw3-dev libimgui-dev libstb-dev python3-glad libegl-dev libgl1 libegl-mesa0 libgl1-mesa-dri
+    catch2 librapidcheck-dev
+)
+test_packages=(xvfb xauth xdotool git dpkg-dev file)
+
+has() { command -v "$1" >/dev/null; }
+
+install_packages() {
+    if ! has apt-get || ! has dpkg-query; then
+        [ -x "$build/sinew" ] || echo "Sinew needs these packages, as Debian names them; install your system's: $*"
+        return
+    fi
+    local package missing=() as_root=()
+    for package in "$@"; do
+        [[ $(dpkg-query -W -f '${Status}\n' "$package" 2>/dev/null) == *'ok installed'* ]] || missing+=("$package")
+    done
+    [ ${#missing[@]} -gt 0 ] || return 0
+    if [ "$(id -u)" != 0 ]; then
+        if ! has sudo; then
+            echo "Packages are missing. As root, run: apt-get install ${missing[*]}"
+            exit 1
+        fi
+        as_root=(sudo)
+    fi
+    echo "Installing${as_root:+ with sudo}: ${missing[*]}"
+    # One unreachable source need not stop the installation.
+    "${as_root[@]}" apt-get update -qq || true
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
+
+cores() { getconf _NPROCESSORS_ONLN; }
+
+compile() {
+    local options
+    read -ra options <<<"${SINEW_CMAKE_ARGS:-}"
+    if [ ! -f "$build/CMakeCache.txt" ]; then
+        if has ninja; then options+=(-G Ninja); fi
+        if has ccache; then options+=(-DCMAKE_CXX_COMPILER_LAUNCHER=ccache); fi
+    fi
+    cmake -S "$root" -B "$build" --log-level=WARNING -DCMAKE_BUILD_TYPE=Release ${options[@]+"${options[@]}"}
+    cmake --build "$build" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(cores)}" --target "$1"
+}
+
+command=${1:-build}
+shift || true
+case $command in
+    build | run)
+        # Standard output is left to the program.
+        install_packages "${build_packages[@]}" >&2
+        compile sinew >&2
+        [ "$command" = build ] || exec "$build/sinew" "$@"
+        ;;
+    test)
+        install_packages "${build_packages[@]}" "${test_packages[@]}"
+        compile all
+        ctest --test-dir "$build" --parallel "$(cores)" --output-on-failure --no-tests=error "$@"
+        ;;
+    packages) install_packages "$@" ;;
+    -h | --help) usage ;;
+    *)
+        usage >&2
+        exit 2
+        ;;
+esac

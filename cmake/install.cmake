@@ -1,0 +1,37 @@
+# What `cmake --install` and CPack deliver: the libraries, their headers, a CMake package and the program.
+include(CMakePackageConfigHelpers)
+
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/sinew)
+set_target_properties(sinew_engine PROPERTIES EXPORT_NAME sinew)
+set_target_properties(sinew_core PROPERTIES EXPORT_NAME core)
+set_target_properties(sinew_io PROPERTIES EXPORT_NAME io)
+install(TARGETS sinew_engine sinew_core sinew_io EXPORT sinew INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(EXPORT sinew NAMESPACE sinew:: FILE sinewTargets.cmake DESTINATION ${package_dir})
+install(DIRECTORY engine/include/ TYPE INCLUDE)
+write_basic_package_version_file(sinewConfigVersion.cmake COMPATIBILITY SameMajorVersion)
+install(FILES cmake/sinewConfig.cmake ${PROJECT_BINARY_DIR}/sinewConfigVersion.cmake DESTINATION ${package_dir})
+install(FILES LICENSE README.md TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
+
+if(TARGET sinew)
+  # Libraries outside the system's folders, as in a conda environment, are still found after installing.
+  set_target_properties(sinew PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+  install(TARGETS sinew)
+  install(DIRECTORY models/ DESTINATION ${CMAKE_INSTALL_DATADIR}/sinew/models FILES_MATCHING PATTERN *.obj PATTERN *.mtl)
+endif()
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The Sinew authors")
+set(CPACK_PACKAGE_VENDOR "The Sinew authors")
+set(CPACK_PACKAGE_DESCRIPTION "Simulates rigid bodies, soft bodies, ropes and cloth, made from any OBJ file.")
+set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+# dpkg-shlibdeps finds what the program links. It cannot see what the CMake package needs, or what is loaded later.
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libglm-dev, libhwy-dev, libqhull-dev, libmeshoptimizer-dev, libtinyobjloader-dev")
+if(SINEW_VIEWER)
+  string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libgl1")
+endif()
+include(CPack)

@@ -1,0 +1,16 @@
+# Each fuzzer is always compiled, so that it cannot rot, but links only with Clang's libFuzzer.
+file(GLOB obj_seeds ../engine/io/format1/*.obj)
+file(GLOB scene_seeds ../engine/io/format1/*.json)
+
+foreach(name obj scene)
+  if(SINEW_FUZZ)
+    add_executable(fuzz_${name} ${name}.cpp)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+    file(COPY ${${name}_seeds} DESTINATION corpus_${name})
+    add_test(NAME fuzz_${name}_seeds COMMAND fuzz_${name} ${${name}_seeds})
+  else()
+    add_library(fuzz_${name} OBJECT ${name}.cpp)
+  endif()
+  target_link_libraries(fuzz_${name} PRIVATE sinew_test_support)
+  sinew_warnings(fuzz_${name})
+endforeach()
