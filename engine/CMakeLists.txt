@@ -9,9 +9,6 @@ find_package(Threads REQUIRED)
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.cpp)
 file(GLOB_RECURSE io_sources CONFIGURE_DEPENDS src/io/*.cpp)
 list(REMOVE_ITEM core_sources ${io_sources})
-if(NOT core_sources)
-  set(core_sources src/io/whole_file.cpp)
-endif()
 
 # Shapes and the simulation.
 add_library(sinew_core STATIC ${core_sources})

@@ -3,9 +3,9 @@ find_package(nlohmann_json REQUIRED)
 
 # Demos, and a running scene with its looks. No graphics.
 file(GLOB_RECURSE stage_sources CONFIGURE_DEPENDS stage/*.cpp demos/*.cpp)
-add_library(sinew_stage STATIC ${stage_sources} ../engine/src/io/whole_file.cpp)
+add_library(sinew_stage STATIC ${stage_sources})
 target_include_directories(sinew_stage PUBLIC .)
-target_link_libraries(sinew_stage PUBLIC sinew::sinew $<TARGET_NAME_IF_EXISTS:sinew_models>)
+target_link_libraries(sinew_stage PUBLIC sinew::sinew sinew_models)
 sinew_warnings(sinew_stage)
 
 # The commands that need no graphics.

@@ -4,17 +4,11 @@
 #include <cctype>
 #include <cmath>
 #include <numeric>
-#include <sinew/debug/json_writer.hpp>
-#include <sinew/error.hpp>
+
+#include "geometry/checks.hpp"
 
 namespace sinew {
 namespace {
-
-std::string spelled(double number) {
-    debug::JsonWriter out;
-    out.number(number);
-    return out.buffer();
-}
 
 std::string inQuotes(std::string_view text) { return '"' + excerpt(text) + '"'; }
 
@@ -73,7 +67,7 @@ std::string JsonValue::description() const {
         case JsonKind::Flag:
             return flag() ? "true" : "false";
         case JsonKind::Number:
-            return spelled(node().number);
+            return numberText(node().number);
         case JsonKind::Text:
             return "the text " + inQuotes(text());
         case JsonKind::Array:
@@ -92,7 +86,7 @@ bool JsonValue::flag() const {
 double JsonValue::number(NumberRange range) const {
     const double value = node().number;
     if (kind() != JsonKind::Number || value < range.low || value > range.high) {
-        mustBe("a number from " + spelled(range.low) + " to " + spelled(range.high));
+        mustBe("a number from " + numberText(range.low) + " to " + numberText(range.high));
     }
     return value;
 }
