@@ -72,7 +72,10 @@ private:
             looks_.triangles.empty() ? CornerLooks{} : looks_.triangles[corner / 3].corners[corner % 3];
         SurfaceVertex vertex{.position = mesh_.vertices[edgeStart(mesh_, corner)] - surface_.origin};
         if (given.color < looks_.colors.size()) vertex.color = looks_.colors[given.color];
-        if (given.uv < looks_.uvs.size()) vertex.uv = looks_.uvs[given.uv];
+        if (given.uv < looks_.uvs.size()) {
+            const Material& material = looks_.materials[looks_.triangles[corner / 3].material];
+            vertex.uv = looks_.uvs[given.uv] * material.uvScale + material.uvOffset;
+        }
         if (given.normal < looks_.normals.size()) vertex.normal = looks_.normals[given.normal];
         const float agreement = glm::dot(vertex.normal, facing);
         vertex.normal =

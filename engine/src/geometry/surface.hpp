@@ -11,6 +11,8 @@ namespace sinew {
 struct Material {
     std::optional<glm::vec3> color{};  ///< sRGB
     std::filesystem::path texture{};
+    glm::vec2 uvScale{1};
+    glm::vec2 uvOffset{0};
 };
 
 /// Indices into the lists of a `Looks`, or `kNoIndex`.

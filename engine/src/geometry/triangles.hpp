@@ -4,6 +4,7 @@
 #include <sinew/shape.hpp>
 #include <span>
 
+#include "geometry/polytope.hpp"
 #include "geometry/vectors.hpp"
 
 namespace sinew {
@@ -33,6 +34,31 @@ inline Aabb boxAround(std::span<const Vec3> points) {
 inline double longestSide(const Aabb& box) { return largest(sizeOf(box)); }
 
 Vec3 nearestOnTriangle(const Triangle& triangle, const Vec3& point);
+
+/// Calls `take(piece, behind)` for up to three triangles that make up `t`, each on one side of `plane`.
+/// Corners within `tolerance` lie on the plane, and a triangle in it goes to the side that it faces away from.
+template <class Take>
+void cutTriangle(const Triangle& t, const Plane& plane, double tolerance, Take take) {
+    std::array<double, 3> heights{};
+    for (std::size_t i = 0; i < 3; ++i) {
+        const double height = heightOver(plane, t[i]);
+        heights[i] = std::abs(height) <= tolerance ? 0 : height;
+    }
+    const auto [lowest, highest] = std::ranges::minmax(heights);
+    if (lowest == 0 && highest == 0) return take(t, glm::dot(areaVector(t), plane.normal) > 0);
+    if (lowest >= 0 || highest <= 0) return take(t, highest <= 0);
+    for (const double side : {-1.0, 1.0}) {
+        std::array<Vec3, 4> polygon{};
+        std::size_t count = 0;
+        for (std::size_t i = 0; i < 3; ++i) {
+            const std::size_t next = (i + 1) % 3;
+            if (side * heights[i] >= 0) polygon[count++] = t[i];
+            if (heights[i] * heights[next] >= 0) continue;
+            polygon[count++] = glm::mix(t[i], t[next], heights[i] / (heights[i] - heights[next]));
+        }
+        for (std::size_t i = 2; i < count; ++i) take(Triangle{polygon[0], polygon[i - 1], polygon[i]}, side < 0);
+    }
+}
 
 /// Four of some points, far apart. The first three are anticlockwise seen from the side away from the fourth.
 struct Tetrahedron {

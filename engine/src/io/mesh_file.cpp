@@ -1,0 +1,81 @@
+// OBJ files to shapes, and meshes to OBJ text.
+#include <sinew/debug/mesh_report.hpp>
+
+#include "geometry/checks.hpp"
+#include "geometry/mesh_model.hpp"
+#include "io/mtl_reader.hpp"
+#include "io/text_file.hpp"
+
+namespace sinew {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::uintmax_t kMaxObjBytes = 2048U << 20U;
+
+fs::path absolutePath(const fs::path& path) {
+    std::error_code error;
+    return path.empty() ? path : fs::absolute(path, error);
+}
+
+/// Adds the warnings to `model` and tells them, after the file's name. Only a drawn mesh gives `model` its looks.
+RepairedMesh readMesh(const fs::path& path, bool drawn, MeshModel& model, const Feedback& feedback) {
+    std::string bytes = readFile(path, kMaxObjBytes);
+    ObjContents contents;
+    RepairedMesh mesh;
+    try {
+        contents = parseObj(std::move(bytes), feedback);
+        mesh = repaired(std::move(contents.mesh), feedback);
+    } catch (const Error& error) {
+        throw Error(utf8Of(path) + ": " + error.what());
+    }
+    if (drawn) {
+        readMaterials(absolutePath(path), contents);
+        model.looks = followingRepair(std::move(contents.looks), mesh.origins);
+    }
+    contents.warnings.insert(contents.warnings.end(), mesh.repairs.begin(), mesh.repairs.end());
+    for (const std::string& warning : contents.warnings) {
+        model.warnings.push_back(drawn ? warning : "proxy: " + warning);
+        if (feedback.warn) feedback.warn(utf8Of(path) + ": " + warning);
+    }
+    return mesh;
+}
+
+}  // namespace
+
+Shape loadMesh(const fs::path& path, const MeshOptions& options, const Feedback& feedback) {
+    checkSize(options.scale, utf8Of(path) + ": the scale");
+    if (std::isnan(options.detail) || options.detail < 0 || options.detail > 1) {
+        throw Error(utf8Of(path) + ": the detail must be from 0 to 1, not " + numberText(options.detail));
+    }
+    auto model = std::make_shared<MeshModel>();
+    model->detail = options.detail;
+    model->surface = readMesh(path, true, *model, feedback);
+    if (!options.proxy.empty()) model->proxy = readMesh(options.proxy, false, *model, feedback);
+    return meshShape(std::move(model), absolutePath(path),
+                     {.proxy = absolutePath(options.proxy), .scale = options.scale, .detail = options.detail});
+}
+
+std::string debug::objText(std::span<const NamedMesh> meshes) {
+    std::string text;
+    std::size_t base = 1;
+    for (const auto& [name, mesh] : meshes) {
+        std::string label = name.empty() ? "mesh" : name;
+        std::ranges::replace_if(label, [](unsigned char c) { return c <= ' ' || c == '#' || c == '\\'; }, '_');
+        text += "o " + label + '\n';
+        for (const Vec3& vertex : mesh.vertices) {
+            text += 'v';
+            for (int axis = 0; axis < 3; ++axis) (text += ' ') += numberText(vertex[axis] + 0.0);  // never "-0"
+            text += '\n';
+        }
+        for (const TriangleIndices& corners : mesh.triangles) {
+            text += 'f';
+            for (const std::uint32_t corner : corners) (text += ' ') += std::to_string(base + corner);
+            text += '\n';
+        }
+        base += mesh.vertices.size();
+    }
+    return text;
+}
+
+}  // namespace sinew

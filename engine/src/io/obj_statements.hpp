@@ -1,0 +1,53 @@
+// The syntax that OBJ and MTL files share.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace sinew {
+
+/// Steps through a file's statements, whatever its line ends, and joins lines that a backslash wraps.
+class Statements {
+public:
+    explicit Statements(std::string_view text) : text_(text) {}
+
+    /// Moves to the next statement that is not blank or a comment. False at the end.
+    bool next();
+
+    /// In lower case.
+    [[nodiscard]] std::string_view keyword() const { return keyword_; }
+    /// The statement's next word. Empty at its end or at a comment.
+    std::string_view word();
+    /// All that is left of the statement, trimmed. A name may hold a '#', so this keeps any comment.
+    [[nodiscard]] std::string_view rest() const;
+
+    /// Where the statement starts, counted from 1.
+    [[nodiscard]] std::size_t line() const { return line_; }
+    [[nodiscard]] double shareRead() const {
+        return static_cast<double>(position_) / static_cast<double>(text_.size());
+    }
+
+private:
+    std::string_view nextLine();
+
+    std::string_view text_;
+    std::size_t position_ = 0;
+    std::size_t linesRead_ = 0;
+    std::size_t line_ = 0;
+    std::string joined_;
+    std::string keyword_;
+    std::string_view rest_;
+};
+
+/// The number in `word`, which may have a plus sign or a decimal comma. It may be NaN or infinite.
+std::optional<double> numberIn(std::string_view word);
+
+/// `text` up to its first '#', trimmed.
+std::string_view withoutComment(std::string_view text);
+/// Only ASCII letters change.
+std::string lowerCase(std::string_view text);
+/// A short, printable extract in quotes, for a message.
+std::string quotedText(std::string_view text);
+
+}  // namespace sinew
