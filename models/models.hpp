@@ -1,7 +1,7 @@
 // Sinew's own models, made from formulas. Each is closed, about 1 m in size and has y up, unless it says otherwise.
 #pragma once
 
-#include <sinew/shape.hpp>
+#include <sinew/debug/mesh_report.hpp>
 
 namespace sinew::models {
 
@@ -25,5 +25,8 @@ Mesh terrain();
 /// Low-polygon proxies: a few convex pieces each.
 Mesh chairProxy();
 Mesh tableProxy();
+
+/// All of the above, each named as its file is without ".obj".
+std::vector<debug::NamedMesh> all();
 
 }  // namespace sinew::models

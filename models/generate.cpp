@@ -1,0 +1,24 @@
+// Writes the OBJ files of this folder: sinew_generate_models FOLDER
+#include <iostream>
+#include <sinew/debug/whole_file.hpp>
+#include <sinew/error.hpp>
+
+#include "models/models.hpp"
+
+int main(int argc, char** argv) {
+    if (argc != 2) {
+        std::cerr << "usage: sinew_generate_models FOLDER\n";
+        return 2;
+    }
+    try {
+        for (sinew::debug::NamedMesh& model : sinew::models::all()) {
+            // A tenth of a millimetre keeps the files small.
+            for (sinew::Vec3& vertex : model.mesh.vertices) vertex = glm::round(vertex * 1e4) / 1e4;
+            const std::filesystem::path file = std::filesystem::path(argv[1]) / (model.name + ".obj");
+            sinew::debug::writeFileWhole(file, "# Made by models/generate.cpp\n" + sinew::debug::objText({&model, 1}));
+        }
+    } catch (const sinew::Error& error) {
+        std::cerr << error.what() << '\n';
+        return 1;
+    }
+}

@@ -1,0 +1,143 @@
+#include "commands/inspect.hpp"
+
+#include <iomanip>
+#include <nlohmann/json.hpp>
+#include <sinew/debug/mesh_report.hpp>
+#include <sinew/debug/whole_file.hpp>
+#include <sinew/error.hpp>
+#include <sstream>
+
+#include "commands/console.hpp"
+#include "stage/open.hpp"
+
+namespace sinew::commands {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+/// How well a skeleton's particles stand in for the solid.
+struct SkeletonReport {
+    std::size_t particles = 0;
+    std::size_t links = 0;
+    double centerError = 0;   ///< As a share of the longest side.
+    double inertiaError = 0;  ///< As a share of the solid's, by the root of summed squares.
+};
+
+double normOf(const Mat3& m) { return glm::length(Vec3{glm::length(m[0]), glm::length(m[1]), glm::length(m[2])}); }
+
+/// Builds it 1 m across and about the origin, since a file's own units may be beyond what a world takes.
+SkeletonReport skeletonOf(const Shape& shape, const debug::MeshReport& mesh) {
+    const Vec3 size = mesh.bounds.high - mesh.bounds.low;
+    const double scale = 1 / std::max({size.x, size.y, size.z});
+    World world;
+    const ParticleCloud cloud = world.particles(world.add({.type = BodyType::Skeleton,
+                                                           .shape = debug::rescaled(shape, scale),
+                                                           .position = -mesh.center * scale,
+                                                           .mass = 1}));
+    Vec3 center{0};
+    Mat3 inertia{0};
+    for (std::size_t i = 0; i < cloud.positions.size(); ++i) {
+        const Vec3& arm = cloud.positions[i];
+        center += cloud.masses[i] * arm;
+        inertia += cloud.masses[i] * (Mat3{glm::dot(arm, arm)} - glm::outerProduct(arm, arm));
+    }
+    const Mat3 wanted = mesh.inertia * (scale * scale / mesh.volume);
+    return {.particles = cloud.positions.size(),
+            .links = cloud.links.size(),
+            .centerError = glm::length(center),
+            .inertiaError = normOf(inertia - wanted) / normOf(wanted)};
+}
+
+Json listOf(const Vec3& v) { return {v.x, v.y, v.z}; }
+
+std::string jsonText(const debug::MeshReport& mesh, const SkeletonReport& skeleton) {
+    const debug::ProxyReport& proxy = mesh.proxy;
+    const Json report{{"vertices", mesh.vertices},
+                      {"triangles", mesh.triangles},
+                      {"closed", mesh.closed},
+                      {"volume", mesh.volume},
+                      {"area", mesh.area},
+                      {"bounds", {listOf(mesh.bounds.low), listOf(mesh.bounds.high)}},
+                      {"center", listOf(mesh.center)},
+                      {"inertia", {listOf(mesh.inertia[0]), listOf(mesh.inertia[1]), listOf(mesh.inertia[2])}},
+                      {"proxy",
+                       {{"given", proxy.given},
+                        {"parts", proxy.parts},
+                        {"vertices", proxy.vertices},
+                        {"volume", proxy.volume},
+                        {"uncovered", proxy.uncovered},
+                        {"overhang", proxy.overhang},
+                        {"resting_gap", proxy.restingGap}}},
+                      {"skeleton",
+                       {{"particles", skeleton.particles},
+                        {"links", skeleton.links},
+                        {"center_error", skeleton.centerError},
+                        {"inertia_error", skeleton.inertiaError}}},
+                      {"warnings", mesh.warnings}};
+    return report.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+/// To six digits of `unit`, however far from zero it is. Rounding noise shows as 0.
+std::string vectorText(const Vec3& v, double unit) {
+    const double step = std::pow(10.0, std::floor(std::log10(unit)) - 5);
+    const Vec3 rounded = glm::round(v / step) * step + 0.0;
+    std::ostringstream text;
+    text << std::setprecision(14) << '(' << rounded.x << ", " << rounded.y << ", " << rounded.z << ')';
+    return text.str();
+}
+
+std::string percent(double share) {
+    std::ostringstream text;
+    text << std::fixed << std::setprecision(1) << 100 * share << '%';
+    return text.str();
+}
+
+std::string plainText(const debug::MeshReport& mesh, const SkeletonReport& skeleton) {
+    const debug::ProxyReport& proxy = mesh.proxy;
+    const double size = glm::distance(mesh.bounds.low, mesh.bounds.high);
+    std::ostringstream text;
+    const auto row = [&](std::string_view label) -> std::ostream& {
+        return text << std::left << std::setw(16) << label;
+    };
+    row("Mesh") << mesh.vertices << " vertices, " << mesh.triangles
+                << (mesh.triangles == 1 ? " triangle, " : " triangles, ") << (mesh.closed ? "closed\n" : "open\n");
+    row("  bounds") << vectorText(mesh.bounds.low, size) << " to " << vectorText(mesh.bounds.high, size) << '\n';
+    row("  area") << mesh.area << '\n';
+    row("  volume") << mesh.volume << '\n';
+    row("  centre") << vectorText(mesh.center, size) << '\n';
+    for (int i = 0; i < 3; ++i)
+        row(i == 0 ? "  inertia" : "") << vectorText(mesh.inertia[i], normOf(mesh.inertia)) << '\n';
+    row("Proxy") << (proxy.given ? "given: " : "generated: ") << proxy.parts
+                 << (proxy.parts == 1 ? " convex part, " : " convex parts, ") << proxy.vertices << " vertices\n";
+    row("  uncovered") << percent(proxy.uncovered) << " of the size: how far the mesh stands out of the proxy\n";
+    row("  overhang") << percent(proxy.overhang) << " of the size: how far the proxy stands out of the mesh\n";
+    row("  resting gap") << percent(proxy.restingGap) << " of the size, on a flat floor\n";
+    row("Skeleton") << skeleton.particles << " particles, " << skeleton.links << " links\n";
+    row("  centre") << "off by " << percent(skeleton.centerError) << " of the size\n";
+    row("  inertia") << "off by " << percent(skeleton.inertiaError) << '\n';
+    return text.str();
+}
+
+}  // namespace
+
+void inspect(const InspectOptions& options, std::ostream& out, std::ostream& messages) {
+    std::error_code unknown;
+    if (std::filesystem::equivalent(options.mesh, options.writeProxy, unknown)) {
+        throw Error(options.mesh.string() + ": --write-proxy would replace the mesh itself; name another file");
+    }
+    // The file about to be written is no source for its own replacement.
+    std::filesystem::path proxy = options.proxy.empty() ? viewer::proxyBeside(options.mesh) : options.proxy;
+    if (options.proxy.empty() && std::filesystem::equivalent(proxy, options.writeProxy, unknown)) proxy.clear();
+
+    const Feedback feedback = consoleFeedback(messages);
+    const Shape shape = loadMesh(options.mesh, {.proxy = proxy, .detail = options.detail}, feedback);
+    const debug::MeshReport mesh = debug::reportOf(shape, feedback);
+    const SkeletonReport skeleton = skeletonOf(shape, mesh);
+    if (!options.writeProxy.empty()) {
+        const debug::NamedMesh parts{.name = "proxy", .mesh = debug::proxyOf(shape)};
+        debug::writeFileWhole(options.writeProxy, debug::objText({&parts, 1}));
+    }
+    send(out, options.json ? jsonText(mesh, skeleton) : plainText(mesh, skeleton));
+}
+
+}  // namespace sinew::commands
