@@ -8,7 +8,6 @@
 #include <sstream>
 
 #include "commands/console.hpp"
-#include "stage/open.hpp"
 
 namespace sinew::commands {
 namespace {
@@ -126,7 +125,7 @@ void inspect(const InspectOptions& options, std::ostream& out, std::ostream& mes
         throw Error(options.mesh.string() + ": --write-proxy would replace the mesh itself; name another file");
     }
     // The file about to be written is no source for its own replacement.
-    std::filesystem::path proxy = options.proxy.empty() ? viewer::proxyBeside(options.mesh) : options.proxy;
+    std::filesystem::path proxy = options.proxy.empty() ? debug::proxyBeside(options.mesh) : options.proxy;
     if (options.proxy.empty() && std::filesystem::equivalent(proxy, options.writeProxy, unknown)) proxy.clear();
 
     const Feedback feedback = consoleFeedback(messages);

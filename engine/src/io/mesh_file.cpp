@@ -56,6 +56,12 @@ Shape loadMesh(const fs::path& path, const MeshOptions& options, const Feedback&
                      {.proxy = absolutePath(options.proxy), .scale = options.scale, .detail = options.detail});
 }
 
+fs::path debug::proxyBeside(const fs::path& mesh) {
+    const fs::path proxy = entryIn(mesh.parent_path(), mesh.stem() += ".proxy.obj");
+    std::error_code error;
+    return fs::is_regular_file(proxy, error) ? proxy : fs::path();
+}
+
 std::string debug::objText(std::span<const NamedMesh> meshes) {
     std::string text;
     std::size_t base = 1;

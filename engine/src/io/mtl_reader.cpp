@@ -16,18 +16,6 @@ namespace fs = std::filesystem;
 
 constexpr std::uintmax_t kMaxMtlBytes = 64U << 20U;
 
-/// `folder / name`, or failing that the entry whose name differs only in case, as it may on Windows.
-fs::path entryIn(const fs::path& folder, const fs::path& name) {
-    std::error_code error;
-    if (fs::exists(folder / name, error)) return folder / name;
-    std::set<fs::path> matches;
-    for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
-         entry.increment(error)) {
-        if (lowerCase(utf8Of(entry->path().filename())) == lowerCase(utf8Of(name))) matches.insert(entry->path());
-    }
-    return matches.empty() ? folder / name : *matches.begin();
-}
-
 /// Files are often moved from the machine that named them, so this also looks by file name alone.
 std::optional<fs::path> findFile(const fs::path& folder, std::string_view text) {
     for (std::string_view name : {text, withoutComment(text)}) {

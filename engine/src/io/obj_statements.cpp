@@ -4,13 +4,13 @@
 #include <charconv>
 #include <limits>
 
+#include "io/text_file.hpp"
+
 namespace sinew {
 namespace {
 
 /// Control characters count too: some exporters pad with zeros, or end with Ctrl-Z.
 bool isSpace(char c) { return static_cast<unsigned char>(c) <= ' '; }
-
-char lowered(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
 
 std::string_view trimmed(std::string_view text) {
     while (!text.empty() && isSpace(text.front())) text.remove_prefix(1);
@@ -59,7 +59,7 @@ bool Statements::next() {
             rest_ = joined_.append(rest_);
         }
         keyword_ = word();
-        std::ranges::transform(keyword_, keyword_.begin(), lowered);
+        for (char& c : keyword_) c = lowerCase(c);
         if (!keyword_.empty()) return true;
     }
     return false;
@@ -88,12 +88,6 @@ std::optional<double> numberIn(std::string_view word) {
 }
 
 std::string_view withoutComment(std::string_view text) { return trimmed(text.substr(0, text.find('#'))); }
-
-std::string lowerCase(std::string_view text) {
-    std::string lower(text);
-    std::ranges::transform(lower, lower.begin(), lowered);
-    return lower;
-}
 
 std::string quotedText(std::string_view text) {
     constexpr std::size_t kLongest = 80;

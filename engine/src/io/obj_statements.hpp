@@ -45,8 +45,6 @@ std::optional<double> numberIn(std::string_view word);
 
 /// `text` up to its first '#', trimmed.
 std::string_view withoutComment(std::string_view text);
-/// Only ASCII letters change.
-std::string lowerCase(std::string_view text);
 /// A short, printable extract in quotes, for a message.
 std::string quotedText(std::string_view text);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <fstream>
+#include <set>
 #include <sinew/error.hpp>
 
 namespace sinew {
@@ -115,6 +116,24 @@ std::filesystem::path pathFromUtf8(std::string_view text) {
 std::string utf8Of(const std::filesystem::path& path) {
     const std::u8string name = path.generic_u8string();
     return {name.begin(), name.end()};
+}
+
+std::filesystem::path entryIn(const std::filesystem::path& folder, const std::filesystem::path& name) {
+    std::error_code error;
+    if (std::filesystem::exists(folder / name, error)) return folder / name;
+    std::set<std::filesystem::path> matches;
+    for (std::filesystem::directory_iterator entry(folder.empty() ? "." : folder, error);
+         !error && entry != std::filesystem::directory_iterator(); entry.increment(error)) {
+        if (lowerCase(utf8Of(entry->path().filename())) == lowerCase(utf8Of(name)))
+            matches.insert(entry->path().filename());
+    }
+    return folder / (matches.empty() ? name : *matches.begin());
+}
+
+std::string lowerCase(std::string_view text) {
+    std::string lower(text);
+    for (char& c : lower) c = lowerCase(c);
+    return lower;
 }
 
 }  // namespace sinew

@@ -22,4 +22,11 @@ std::filesystem::path pathFromUtf8(std::string_view text);
 /// With forward slashes.
 std::string utf8Of(const std::filesystem::path& path);
 
+/// `folder / name`, or failing that the entry whose name differs only in case, as it may on Windows.
+std::filesystem::path entryIn(const std::filesystem::path& folder, const std::filesystem::path& name);
+
+/// Only ASCII letters change.
+inline char lowerCase(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
+std::string lowerCase(std::string_view text);
+
 }  // namespace sinew
