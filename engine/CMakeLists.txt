@@ -23,8 +23,7 @@ sinew_warnings(sinew_core)
 add_library(sinew_io STATIC ${io_sources})
 target_include_directories(sinew_io PRIVATE src)
 target_link_libraries(sinew_io PUBLIC sinew_core
-                      PRIVATE tinyobjloader::tinyobjloader_double $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
-target_compile_definitions(sinew_io PRIVATE TINYOBJLOADER_USE_DOUBLE)
+                      PRIVATE tinyobjloader::tinyobjloader $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 sinew_warnings(sinew_io)
 
 add_library(sinew_engine INTERFACE)
