@@ -1,5 +1,4 @@
 // Any bytes are either refused as an OBJ file, or make bodies of each kind that step to a finite state.
-#include <algorithm>
 #include <sinew/debug/shapes.hpp>
 
 #include "fuzz/simulate.hpp"
@@ -10,8 +9,7 @@ namespace {
 
 /// Whether the file might refer to a material outside its own folder.
 bool leavesFolder(const std::string& bytes) {
-    std::string text = sinew::decodedText(bytes);
-    std::ranges::transform(text, text.begin(), [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
+    const std::string text = sinew::lowerCase(sinew::decodedText(bytes));
     return text.find("mtllib") != std::string::npos && text.find_first_of("/\\") != std::string::npos;
 }
 

@@ -1,11 +1,11 @@
 #include "io/json_value.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <cmath>
 #include <numeric>
 
 #include "geometry/checks.hpp"
+#include "io/text_file.hpp"
 
 namespace sinew {
 namespace {
@@ -25,10 +25,10 @@ std::size_t editDistance(std::string_view a, std::string_view b) {
     b = b.substr(0, kCompared);
     std::vector<std::size_t> row(b.size() + 1);
     std::iota(row.begin(), row.end(), 0);
-    for (const unsigned char letter : a) {
+    for (const char letter : a) {
         std::size_t diagonal = row[0]++;
         for (std::size_t i = 0; i < b.size(); ++i) {
-            const bool same = std::tolower(letter) == std::tolower(static_cast<unsigned char>(b[i]));
+            const bool same = lowerCase(letter) == lowerCase(b[i]);
             const std::size_t best = std::min({diagonal + (same ? 0 : 1), row[i] + 1, row[i + 1] + 1});
             diagonal = row[i + 1];
             row[i + 1] = best;

@@ -126,7 +126,11 @@ std::filesystem::path ShapeReader::readPath(const JsonValue& text) {
     const std::string_view name = text.text();
     if (name.empty() || name.find('\0') != std::string_view::npos) text.mustBe("the path of an OBJ file");
     std::filesystem::path& path = paths_[name];
-    if (path.empty()) path = resolved(folder_ / pathFromUtf8(name));
+    if (path.empty()) {
+        path = folder_;
+        for (const std::filesystem::path& step : pathFromUtf8(name)) path = entryIn(path, step);
+        path = resolved(path);
+    }
     return path;
 }
 

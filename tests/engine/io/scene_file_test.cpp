@@ -154,7 +154,7 @@ TEST_CASE("equal shapes are shared, and a mesh is read once for all its scales a
         {"shape": {"capsule": {"radius": 1, "height": 2}}}, {"shape": {"capsule": {"height": 2.0, "radius": 1e0}}},
         {"shape": {"cylinder": {"radius": 1, "height": 2}}},
         {"shape": {"mesh": "../my parts/a.obj", "scale": 2}}, {"shape": {"scale": 2, "mesh": "..\\my parts\\a.obj"}},
-        {"shape": {"mesh": "../my parts/./a.obj", "scale": 3}}]})"),
+        {"shape": {"mesh": "../My Parts/./A.OBJ", "scale": 3}}]})"),
                                   {.warn = count});
     const auto shape = [&](std::size_t body) { return scene.bodies.at(body).def.shape; };
     CHECK(shape(0).data() == shape(1).data());
