@@ -84,12 +84,13 @@ Shape ShapeReader::readRound(const JsonValue& sizes) {
 
 Shape ShapeReader::readHull(const JsonValue& list) {
     std::vector<Vec3> points;
-    std::vector<double> numbers;
+    Recipe recipe{list.key(), {}, {}};
+    auto& [kind, numbers, shapes] = recipe;
     for (const JsonValue& item : list.items(4, kMaxItems, "a list of 4 to 1000000 points")) {
         const Vec3& point = points.emplace_back(item.vector(kCoordinate));
         numbers.insert(numbers.end(), {point.x, point.y, point.z});
     }
-    return shared(shapes_, Recipe{list.key(), std::move(numbers), {}}, list, [&] { return hull(points); });
+    return shared(shapes_, std::move(recipe), list, [&] { return hull(points); });
 }
 
 Shape ShapeReader::readCompound(const JsonValue& list) {
