@@ -2,13 +2,15 @@
 #pragma once
 
 #include <glm/vec4.hpp>
-#include <sinew/math.hpp>
+#include <sinew/scene.hpp>
 #include <vector>
 
 namespace sinew::viewer {
 
 /// sRGB and opacity, each from 0 to 1.
 using Rgba = glm::vec4;
+
+inline Rgba toRgba(const Color& color) { return Rgba{color[0], color[1], color[2], 255} / 255.0F; }
 
 struct Marks {
     struct Line {

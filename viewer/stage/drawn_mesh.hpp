@@ -1,4 +1,4 @@
-// The triangles that the renderer draws for a body, worked out on the CPU for export.
+// The triangles that are drawn for a body.
 #pragma once
 
 #include <sinew/debug/skin.hpp>
@@ -7,8 +7,13 @@
 
 namespace sinew::viewer {
 
-/// How each vertex of a skeleton's surface follows its particles.
-std::vector<debug::SkinWeights> surfaceWeights(const World& world, BodyId skeleton, const debug::Surface& surface);
+struct SkinnedSurface {
+    debug::Surface surface{};                   ///< With its long edges split, so that it can bend.
+    std::vector<debug::SkinWeights> weights{};  ///< For each vertex.
+};
+
+/// `body` is any deforming body of that shape.
+SkinnedSurface skinnedSurface(const Shape& shape, const World& world, BodyId body);
 
 /// In world space, deformed as the body is now. Cloth gives its faces; ropes and free particles have no triangles.
 Mesh drawnMesh(const Stage& stage, BodyId body);

@@ -83,6 +83,13 @@ bool isPainted(const Shape& shape) {
 
 }  // namespace
 
+double girth(const Actor& actor) {
+    if (actor.type == BodyType::Particles) return 10 * actor.radius;
+    const Aabb bounds = debug::boundsOf(actor.shape);
+    const Vec3 size = bounds.high - bounds.low;
+    return std::clamp(size.x, std::min(size.y, size.z), std::max(size.y, size.z));
+}
+
 Stage::Stage(const Act& act) : Stage(act, start(act.scene)) {}
 
 Stage::Stage(const Act& act, SceneWorld running)
@@ -232,6 +239,7 @@ void Stage::rememberPoses() {
         entry.body = each.id;
         entry.pose = world_.pose(each.id);
         if (each.type == BodyType::Particles) entry.particles = world_.particles(each.id).positions;
+        debug::deformation(world_, each.id, entry.deformation);
     }
     earlierSteps_ = steps_;
 }
@@ -257,6 +265,17 @@ ParticleCloud Stage::drawnParticles(BodyId body, double fraction) const {
         cloud.positions[i] = glm::mix(before->particles[i], cloud.positions[i], fraction);
     }
     return cloud;
+}
+
+void Stage::drawnDeformation(BodyId body, double fraction, std::vector<debug::ParticleDeformation>& out) const {
+    debug::deformation(world_, body, out);
+    const Earlier* before = earlier(body, fraction);
+    if (before == nullptr || before->deformation.size() != out.size()) return;
+    const auto back = static_cast<float>(1 - fraction);
+    for (std::size_t i = 0; i < out.size(); ++i) {
+        out[i].offset += (before->deformation[i].offset - out[i].offset) * back;
+        out[i].gradient += (before->deformation[i].gradient - out[i].gradient) * back;
+    }
 }
 
 }  // namespace sinew::viewer

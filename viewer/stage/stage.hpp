@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sinew/debug/shapes.hpp>
+#include <sinew/debug/skin.hpp>
 
 #include "demos/demo.hpp"
 
@@ -21,6 +22,9 @@ struct Actor {
     double radius = 0;  ///< m, of a `Particles` body's particles
     std::vector<Face> faces{};
 };
+
+/// A size (m) for what is drawn on a body: the middle one of its three sides, or a few particles' widths.
+double girth(const Actor& actor);
 
 /// Calls that change the stage throw `Error` for bad values, and then leave it as it was.
 class Stage {
@@ -86,12 +90,15 @@ public:
     [[nodiscard]] Pose drawnPose(BodyId body, double fraction) const;
     /// Likewise, for a `Particles` body.
     [[nodiscard]] ParticleCloud drawnParticles(BodyId body, double fraction) const;
+    /// Likewise, as `debug::deformation` gives it.
+    void drawnDeformation(BodyId body, double fraction, std::vector<debug::ParticleDeformation>& out) const;
 
 private:
     struct Earlier {
         BodyId body{};
         Pose pose{};
         std::vector<Vec3> particles{};
+        std::vector<debug::ParticleDeformation> deformation{};
     };
 
     Stage(const Act& act, SceneWorld running);

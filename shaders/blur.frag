@@ -1,0 +1,18 @@
+// A Gaussian blur along one axis. Each tap falls between two texels, and so reads both.
+
+in vec2 vClip;
+
+uniform sampler2D uSource;
+uniform vec2 uTexel;
+
+out vec4 oColor;
+
+void main() {
+    const float weights[3] = float[](0.29, 0.155, 0.055);
+    oColor = vec4(0.0);
+    for (int i = 0; i < 3; ++i) {
+        vec2 offset = uTexel * (0.67 + 1.9 * float(i));
+        vec2 place = vClip * 0.5 + 0.5;
+        oColor += weights[i] * (texture(uSource, place + offset) + texture(uSource, place - offset));
+    }
+}

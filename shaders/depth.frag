@@ -1,0 +1,2 @@
+// Shadow maps need only depth.
+void main() {}

@@ -1,0 +1,52 @@
+// Sky, sun, shadows and tone mapping. Positions are in world axes, from the eye; colours are linear until `toDisplay`.
+
+uniform vec3 uToSun;
+uniform sampler2DShadow uShadowMap;  // The cascades, side by side.
+uniform mat4 uShadowFromEye[2];      // To 0..1 in each cascade.
+uniform vec2 uShadowTexel;           // m, in each cascade
+uniform int uCascades;
+
+const vec3 kSunlight = vec3(0.86, 0.77, 0.64);
+const vec3 kSkylight = vec3(0.42, 0.49, 0.62);
+const vec3 kBounceLight = vec3(0.30, 0.28, 0.27);
+const vec3 kHaze = vec3(0.72, 0.78, 0.86);
+const vec3 kZenith = vec3(0.16, 0.36, 0.78);
+const float kPenumbra = 2.6;  // texels
+
+vec3 toLinear(vec3 color) { return pow(max(color, 0.0), vec3(2.2)); }
+
+// Keeps colours as they are, and rolls highlights off without changing their hue.
+vec3 toDisplay(vec3 color) {
+    const float knee = 0.8;
+    float peak = max(max(color.r, color.g), max(color.b, knee));
+    float rolled = 1.0 - (1.0 - knee) * (1.0 - knee) / (peak + 1.0 - 2.0 * knee);
+    return pow(max(color, 0.0) * rolled / peak, vec3(1.0 / 2.2));
+}
+
+vec3 sky(vec3 direction) {
+    float height = max(direction.y, 0.0);
+    return mix(kHaze, kZenith, height / (height + 0.22));
+}
+
+float outside(vec3 place) { return 2.0 * max(abs(place.x - 0.5), abs(place.y - 0.5)); }
+
+// How much of the sun a point sees. `lift` moves it off its own surface, in texels.
+float sunShare(vec3 position, vec3 lift) {
+    vec3 place = (uShadowFromEye[0] * vec4(position + lift * uShadowTexel.x, 1.0)).xyz;
+    float cascade = 0.0;
+    if (uCascades > 1 && outside(place) > 0.98) {
+        place = (uShadowFromEye[1] * vec4(position + lift * uShadowTexel.y, 1.0)).xyz;
+        cascade = 1.0;
+    }
+    if (outside(place) > 0.99) return 1.0;
+    place = vec3((place.x + cascade) / 2.0, place.y, min(place.z, 0.9999));
+    vec2 reach = kPenumbra / vec2(textureSize(uShadowMap, 0));
+#define TAP(x, y) textureLod(uShadowMap, place + vec3(vec2(x, y) * reach, 0.0), 0.0)
+    float lit = TAP(0.92, 0.38) + TAP(-0.38, 0.92) + TAP(-0.92, -0.38) + TAP(0.38, -0.92) + TAP(0.0, 0.0);
+    if (lit == 0.0 || lit == 5.0) return lit / 5.0;  // Most points are in no penumbra.
+    lit += TAP(0.35, 0.83) + TAP(-0.83, 0.35) + TAP(-0.35, -0.83) + TAP(0.83, -0.35);
+    lit += TAP(0.5, 0.0) + TAP(0.0, 0.5) + TAP(-0.5, 0.0) + TAP(0.0, -0.5);
+    return lit / 13.0;
+}
+
+vec3 ambientLight(vec3 normal) { return mix(kBounceLight, kSkylight, normal.y * 0.5 + 0.5); }

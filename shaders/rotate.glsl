@@ -1,0 +1,3 @@
+vec3 rotate(vec4 quaternion, vec3 v) {
+    return v + 2.0 * cross(quaternion.xyz, cross(quaternion.xyz, v) + quaternion.w * v);
+}

@@ -1,0 +1,37 @@
+find_package(OpenGL REQUIRED COMPONENTS EGL)
+find_program(GLAD_PROGRAM glad REQUIRED)
+find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
+find_library(STB_LIBRARY stb)
+
+# The OpenGL loader. --reproducible uses the specification that glad ships with, so nothing is fetched.
+set(glad_dir ${CMAKE_CURRENT_BINARY_DIR}/glad)
+add_custom_command(
+  OUTPUT ${glad_dir}/src/gl.c ${glad_dir}/include/glad/gl.h
+  COMMAND ${GLAD_PROGRAM} --quiet --reproducible --api gl:core=3.3 --extensions= --out-path ${glad_dir} c
+  COMMENT "Generating the OpenGL loader"
+  VERBATIM)
+add_library(sinew_glad STATIC ${glad_dir}/src/gl.c ${glad_dir}/include/glad/gl.h)
+target_include_directories(sinew_glad SYSTEM PUBLIC ${glad_dir}/include)
+
+file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*)
+set(embedded ${CMAKE_CURRENT_BINARY_DIR}/shader_files.cpp)
+add_custom_command(
+  OUTPUT ${embedded}
+  COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/shaders -DOUTPUT=${embedded}
+          -P ${CMAKE_CURRENT_SOURCE_DIR}/embed_shaders.cmake
+  DEPENDS ${shaders} embed_shaders.cmake
+  COMMENT "Embedding the shaders"
+  VERBATIM)
+
+file(GLOB render_sources CONFIGURE_DEPENDS *.cpp)
+add_library(sinew_render STATIC ${render_sources} ${embedded})
+target_include_directories(sinew_render PUBLIC ..)
+target_include_directories(sinew_render SYSTEM PRIVATE ${STB_INCLUDE_DIR})
+target_link_libraries(sinew_render PUBLIC sinew_stage sinew_glad PRIVATE OpenGL::EGL)
+if(STB_LIBRARY)
+  target_link_libraries(sinew_render PRIVATE ${STB_LIBRARY})
+else() # Some distributions ship only the headers.
+  set_source_files_properties(image.cpp PROPERTIES COMPILE_DEFINITIONS
+                                                   "STB_IMAGE_IMPLEMENTATION;STB_IMAGE_WRITE_IMPLEMENTATION")
+endif()
+sinew_warnings(sinew_render)

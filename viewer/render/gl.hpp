@@ -1,0 +1,102 @@
+// OpenGL's objects, owned.
+#pragma once
+
+#include <glad/gl.h>
+
+#include <glm/mat3x3.hpp>
+#include <glm/mat4x4.hpp>
+#include <glm/vec2.hpp>
+#include <span>
+#include <string_view>
+#include <utility>
+
+namespace sinew::viewer::gl {
+
+/// `Make` and `Free` are glad's pointers to a pair such as glGenBuffers and glDeleteBuffers.
+template <auto& Make, auto& Free>
+class Object {
+public:
+    Object() { Make(1, &name_); }
+    Object(Object&& other) noexcept : name_(std::exchange(other.name_, 0)) {}
+    Object& operator=(Object&& other) noexcept {
+        std::swap(name_, other.name_);
+        return *this;
+    }
+    ~Object() { Free(1, &name_); }
+
+    operator GLuint() const { return name_; }
+
+private:
+    GLuint name_ = 0;
+};
+
+using Buffer = Object<glGenBuffers, glDeleteBuffers>;
+using VertexArray = Object<glGenVertexArrays, glDeleteVertexArrays>;
+using Texture = Object<glGenTextures, glDeleteTextures>;
+using Renderbuffer = Object<glGenRenderbuffers, glDeleteRenderbuffers>;
+using Framebuffer = Object<glGenFramebuffers, glDeleteFramebuffers>;
+
+/// Binds the buffer and replaces its contents.
+template <class Range>
+void fill(GLenum target, const Buffer& buffer, const Range& items, GLenum usage = GL_STREAM_DRAW) {
+    glBindBuffer(target, buffer);
+    glBufferData(target, static_cast<GLsizeiptr>(std::span(items).size_bytes()), items.data(), usage);
+}
+
+/// OpenGL takes offsets into buffers as pointers.
+inline const void* offset(std::size_t bytes) {
+    return reinterpret_cast<const void*>(bytes);  // NOLINT(performance-no-int-to-ptr)
+}
+
+enum class Per : bool { Vertex, Instance };
+
+/// Feeds a shader's input with floats from the bound array buffer.
+void attribute(GLuint location, int floats, std::size_t stride, std::size_t start, Per per = Per::Vertex);
+
+/// What each texture unit holds. A sampler of the same name, such as `uShadowMap`, reads it in any program.
+enum class Unit : std::uint8_t { PaintMap, ShadowMap, Shade, Deformation, Source, Mask };
+
+void bind(Unit unit, GLuint texture, GLenum target = GL_TEXTURE_2D);
+
+/// Two files of shaders/, compiled with one macro defined, and linked.
+class Program {
+public:
+    Program(std::string_view vertex, std::string_view fragment, std::string_view macro = "PLAIN");
+    Program(const Program&) = delete;
+    Program& operator=(const Program&) = delete;
+    ~Program();
+
+    /// Makes it current, which `set` needs.
+    void use() const;
+    void set(const char* uniform, int value) const;
+    void set(const char* uniform, float value) const;
+    void set(const char* uniform, const glm::vec2& value) const;
+    void set(const char* uniform, const glm::vec3& value) const;
+    void set(const char* uniform, const glm::vec4& value) const;
+    void set(const char* uniform, const glm::mat3& value) const;
+    void set(const char* uniform, const glm::mat4& value) const;
+
+private:
+    GLuint name_;
+};
+
+/// A texture that can be drawn into. GL_DEPTH_COMPONENT24 makes a shadow map.
+class Canvas {
+public:
+    Canvas(GLenum format, const glm::ivec2& size);
+
+    [[nodiscard]] GLuint texture() const { return texture_; }
+    [[nodiscard]] GLuint framebuffer() const { return framebuffer_; }
+
+private:
+    Texture texture_;
+    Framebuffer framebuffer_;
+};
+
+/// Throws `Error` if the bound framebuffer, of that size, could not be made.
+void requireComplete(const glm::ivec2& size);
+
+GLint integer(GLenum name);
+void enable(GLenum capability, bool on);
+
+}  // namespace sinew::viewer::gl

@@ -1,0 +1,80 @@
+#include "render/gpu_mesh.hpp"
+
+#include <algorithm>
+
+namespace sinew::viewer {
+namespace {
+
+// The inputs of body.vert.
+constexpr GLuint kInstanceLocation = 4;
+constexpr GLuint kParticlesLocation = 9;
+constexpr GLuint kWeightsLocation = 11;
+
+static_assert(sizeof(Instance) == 5 * sizeof(glm::vec4) && debug::kSkinParticles == 8, "body.vert relies on these");
+
+}  // namespace
+
+GpuMesh::GpuMesh(const debug::Surface& surface, bool solid, std::span<const debug::SkinWeights> weights,
+                 const FindTexture& findTexture)
+    : indexCount_(static_cast<std::uint32_t>(surface.indices.size())),
+      origin_(surface.origin),
+      solid_(solid),
+      skinned_(!weights.empty()) {
+    using debug::SkinWeights;
+    using debug::SurfaceVertex;
+    glBindVertexArray(layout_);
+    gl::fill(GL_ELEMENT_ARRAY_BUFFER, indices_, surface.indices, GL_STATIC_DRAW);
+    gl::fill(GL_ARRAY_BUFFER, vertices_, surface.vertices, GL_STATIC_DRAW);
+    gl::attribute(0, 3, sizeof(SurfaceVertex), offsetof(SurfaceVertex, position));
+    gl::attribute(1, 3, sizeof(SurfaceVertex), offsetof(SurfaceVertex, normal));
+    gl::attribute(2, 2, sizeof(SurfaceVertex), offsetof(SurfaceVertex, uv));
+    gl::attribute(3, 3, sizeof(SurfaceVertex), offsetof(SurfaceVertex, color));
+    if (skinned_) {
+        gl::fill(GL_ARRAY_BUFFER, weights_, weights, GL_STATIC_DRAW);
+        for (GLuint half = 0; half < 2; ++half) {
+            glEnableVertexAttribArray(kParticlesLocation + half);
+            glVertexAttribIPointer(kParticlesLocation + half, 4, GL_UNSIGNED_SHORT, sizeof(SkinWeights),
+                                   gl::offset(offsetof(SkinWeights, particles) + sizeof(std::uint16_t) * 4 * half));
+            gl::attribute(kWeightsLocation + half, 4, sizeof(SkinWeights),
+                          offsetof(SkinWeights, weights) + sizeof(glm::vec4) * half);
+        }
+    }
+    for (const SurfaceVertex& vertex : surface.vertices) radius_ = std::max(radius_, glm::length(vertex.position));
+
+    const std::vector<debug::SurfacePatch> whole{{.indexCount = indexCount_}};
+    for (const debug::SurfacePatch& source : surface.patches.empty() ? whole : surface.patches) {
+        Patch patch{source.firstIndex, source.indexCount, Paint::Instance, source.color.value_or(glm::vec3{1})};
+        if (findTexture && !source.texture.empty()) patch.texture = findTexture(source.texture);
+        if (source.color) patch.paint = Paint::Material;
+        if (surface.hasVertexColors) patch.paint = Paint::Vertices;
+        if (patch.texture != 0) patch.paint = Paint::Texture;
+        patches_.push_back(patch);
+    }
+}
+
+int GpuMesh::draw(const gl::Buffer& instances, std::size_t first, std::size_t count, const gl::Program* painter) const {
+    glBindVertexArray(layout_);
+    glBindBuffer(GL_ARRAY_BUFFER, instances);
+    for (GLuint field = 0; field < sizeof(Instance) / sizeof(glm::vec4); ++field) {
+        gl::attribute(kInstanceLocation + field, 4, sizeof(Instance),
+                      first * sizeof(Instance) + field * sizeof(glm::vec4), gl::Per::Instance);
+    }
+    gl::enable(GL_CULL_FACE, solid_);
+    const auto drawIndices = [count](std::uint32_t firstIndex, std::uint32_t indexCount) {
+        glDrawElementsInstanced(GL_TRIANGLES, static_cast<GLsizei>(indexCount), GL_UNSIGNED_INT,
+                                gl::offset(firstIndex * sizeof(std::uint32_t)), static_cast<GLsizei>(count));
+    };
+    if (painter == nullptr) {
+        drawIndices(0, indexCount_);
+        return 1;
+    }
+    for (const Patch& patch : patches_) {
+        painter->set("uPaint", static_cast<int>(patch.paint));
+        painter->set("uMaterialColor", patch.color);
+        gl::bind(gl::Unit::PaintMap, patch.texture);
+        drawIndices(patch.firstIndex, patch.indexCount);
+    }
+    return static_cast<int>(patches_.size());
+}
+
+}  // namespace sinew::viewer

@@ -1,0 +1,131 @@
+#include "render/renderer.hpp"
+
+#include <algorithm>
+
+#include "render/body_pass.hpp"
+#include "render/mark_pass.hpp"
+
+namespace sinew::viewer {
+namespace {
+
+constexpr int kSamples = 4;
+/// Beyond this many pixels, each is too small to need anti-aliasing, whose buffers would take gigabytes.
+constexpr double kMostSampledPixels = 20e6;
+
+double area(const glm::ivec2& size) { return static_cast<double>(size.x) * size.y; }
+
+/// Where a picture is drawn before it is copied out.
+struct Target {
+    explicit Target(const glm::ivec2& pixels) : size(pixels), resolved(GL_RGBA8, pixels), mask(GL_R8, pixels) {
+        const int samples = area(size) > kMostSampledPixels ? 0 : std::min(kSamples, gl::integer(GL_MAX_SAMPLES));
+        glBindFramebuffer(GL_FRAMEBUFFER, sampled);
+        const auto attach = [&](const gl::Renderbuffer& buffer, GLenum format, GLenum attachment) {
+            glBindRenderbuffer(GL_RENDERBUFFER, buffer);
+            glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples, format, size.x, size.y);
+            glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, buffer);
+        };
+        attach(color, GL_RGBA8, GL_COLOR_ATTACHMENT0);
+        attach(depth, GL_DEPTH_COMPONENT24, GL_DEPTH_ATTACHMENT);
+        gl::requireComplete(size);
+    }
+
+    /// One that is a little too large will do, so that views of nearly the same size can share it.
+    [[nodiscard]] bool suits(const glm::ivec2& wanted) const {
+        return wanted.x <= size.x && wanted.y <= size.y && area(size) < 1.2 * area(wanted);
+    }
+
+    glm::ivec2 size;
+    gl::Canvas resolved;
+    gl::Canvas mask;
+    gl::Renderbuffer color;
+    gl::Renderbuffer depth;
+    gl::Framebuffer sampled;
+};
+
+void copy(GLuint from, GLuint to, const Viewport& into) {
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, from);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, to);
+    glBlitFramebuffer(0, 0, into.width, into.height, into.x, into.y, into.x + into.width, into.y + into.height,
+                      GL_COLOR_BUFFER_BIT, GL_NEAREST);
+}
+
+/// What the passes take for granted, whoever used the context last.
+void resetState() {
+    glActiveTexture(GL_TEXTURE0);
+    glDisable(GL_SCISSOR_TEST);
+    glDisable(GL_BLEND);
+    glBlendEquation(GL_FUNC_ADD);
+    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+    glEnable(GL_DEPTH_TEST);
+    glDepthFunc(GL_LEQUAL);
+    glDepthMask(GL_TRUE);
+}
+
+}  // namespace
+
+void loadOpenGl(GlFunction (*find)(const char* name)) {
+    if (gladLoadGL(find) < GLAD_MAKE_VERSION(3, 3)) throw Error("the graphics driver does not offer OpenGL 3.3");
+}
+
+struct Renderer::Passes {
+    explicit Passes(Feedback feedback) : bodies(std::move(feedback)) {}
+
+    /// Returns the framebuffer in whose corner the picture is.
+    GLuint draw(const Picture& picture, const glm::ivec2& size) {
+        resetState();
+        if (!target || !target->suits(size)) target.emplace(size);
+        glBindFramebuffer(GL_FRAMEBUFFER, target->sampled);
+        glViewport(0, 0, size.x, size.y);
+        glClearColor(0.09F, 0.105F, 0.135F, 1);
+        glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+        drawCalls = picture.stage != nullptr ? bodies.draw(picture, size, target->sampled, target->mask) : 0;
+        drawCalls += marks.draw(picture, size);
+        resetState();
+        copy(target->sampled, target->resolved.framebuffer(), {0, 0, size.x, size.y});
+        return target->resolved.framebuffer();
+    }
+
+    BodyPass bodies;
+    MarkPass marks;
+    std::optional<Target> target;
+    int drawCalls = 0;
+};
+
+Renderer::Renderer(Feedback feedback) : passes_(std::make_unique<Passes>(std::move(feedback))) {
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+}
+
+Renderer::~Renderer() = default;
+
+void Renderer::draw(const Picture& picture, const Viewport& viewport, unsigned framebuffer) {
+    if (viewport.width > 0 && viewport.height > 0) {
+        copy(passes_->draw(picture, {viewport.width, viewport.height}), framebuffer, viewport);
+    }
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+}
+
+Image Renderer::capture(const Picture& picture, int width, int height) {
+    if (width <= 0 || height <= 0) throw Error("a picture must be at least one pixel wide and high");
+    Image image = readPixels({0, 0, width, height}, passes_->draw(picture, {width, height}));
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    return image;
+}
+
+int Renderer::drawCalls() const { return passes_->drawCalls; }
+
+Image readPixels(const Viewport& viewport, unsigned framebuffer) {
+    const std::ptrdiff_t row = std::ptrdiff_t{3} * viewport.width;
+    Image image{viewport.width, viewport.height};
+    image.pixels.resize(static_cast<std::size_t>(row * viewport.height));
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
+    glPixelStorei(GL_PACK_ALIGNMENT, 1);
+    glReadPixels(viewport.x, viewport.y, viewport.width, viewport.height, GL_RGB, GL_UNSIGNED_BYTE,
+                 image.pixels.data());
+    for (int y = 0; y < viewport.height / 2; ++y) {  // OpenGL's rows go from the bottom up.
+        const auto top = image.pixels.begin() + row * y;
+        std::swap_ranges(top, top + row, image.pixels.end() - row * (y + 1));
+    }
+    return image;
+}
+
+}  // namespace sinew::viewer
