@@ -31,7 +31,7 @@ void main() {
     float inside = clamp(5.0 * (1.0 - max(abs(onShade.x), abs(onShade.y))), 0.0, 1.0);
     float shade = textureLod(uShade, onShade * 0.5 + 0.5, 0.0).r * inside * top;
     float sun = max(dot(vNormal, uToSun), 0.0) * sunShare(vPosition, vec3(0.0));
-    vec3 color = albedo * (ambientLight(vNormal) * (1.0 - 0.7 * shade) + kSunlight * sun * (1.0 - 0.25 * shade));
+    vec3 color = albedo * (ambientLight(vNormal) * (1.0 - 0.8 * shade) + kSunlight * sun * (1.0 - 0.45 * shade));
 
     vec2 onSlab = abs(vLocal.xz + uSlab.xy) * uSlab.zw;
     float fade = max(smoothstep(uFade.z, uFade.w, distance(vPosition.xz, uFade.xy)),

@@ -6,12 +6,16 @@ uniform mat4 uShadowFromEye[2];      // To 0..1 in each cascade.
 uniform vec2 uShadowTexel;           // m, in each cascade
 uniform int uCascades;
 
-const vec3 kSunlight = vec3(0.86, 0.77, 0.64);
-const vec3 kSkylight = vec3(0.42, 0.49, 0.62);
-const vec3 kBounceLight = vec3(0.30, 0.28, 0.27);
-const vec3 kHaze = vec3(0.72, 0.78, 0.86);
-const vec3 kZenith = vec3(0.16, 0.36, 0.78);
-const float kPenumbra = 2.6;  // texels
+const vec3 kSunlight = vec3(0.95, 0.85, 0.69);
+const vec3 kSkylight = vec3(0.47, 0.53, 0.65);
+const vec3 kBounceLight = vec3(0.36, 0.34, 0.34);
+const vec3 kHaze = vec3(0.76, 0.82, 0.90);
+const vec3 kZenith = vec3(0.13, 0.36, 0.84);
+const float kPenumbra = 3.4;  // texels
+const vec2 kTaps[16] = vec2[](vec2(0.92, 0.38), vec2(-0.38, 0.92), vec2(-0.92, -0.38), vec2(0.38, -0.92),
+                              vec2(0.34, 0.81), vec2(-0.81, 0.34), vec2(-0.34, -0.81), vec2(0.81, -0.34),
+                              vec2(0.58, 0.06), vec2(-0.06, 0.58), vec2(-0.58, -0.06), vec2(0.06, -0.58),
+                              vec2(0.19, 0.23), vec2(-0.23, 0.19), vec2(-0.19, -0.23), vec2(0.23, -0.19));
 
 vec3 toLinear(vec3 color) { return pow(max(color, 0.0), vec3(2.2)); }
 
@@ -41,12 +45,14 @@ float sunShare(vec3 position, vec3 lift) {
     if (outside(place) > 0.99) return 1.0;
     place = vec3((place.x + cascade) / 2.0, place.y, min(place.z, 0.9999));
     vec2 reach = kPenumbra / vec2(textureSize(uShadowMap, 0));
-#define TAP(x, y) textureLod(uShadowMap, place + vec3(vec2(x, y) * reach, 0.0), 0.0)
-    float lit = TAP(0.92, 0.38) + TAP(-0.38, 0.92) + TAP(-0.92, -0.38) + TAP(0.38, -0.92) + TAP(0.0, 0.0);
-    if (lit == 0.0 || lit == 5.0) return lit / 5.0;  // Most points are in no penumbra.
-    lit += TAP(0.35, 0.83) + TAP(-0.83, 0.35) + TAP(-0.35, -0.83) + TAP(0.83, -0.35);
-    lit += TAP(0.5, 0.0) + TAP(0.0, 0.5) + TAP(-0.5, 0.0) + TAP(0.0, -0.5);
-    return lit / 13.0;
+    // Most points are in no penumbra, which the first four taps show.
+    float lit = 0.0;
+    int taps = 0;
+    do {
+        lit += textureLod(uShadowMap, place + vec3(kTaps[taps] * reach, 0.0), 0.0);
+        ++taps;
+    } while (taps < kTaps.length() && (taps != 4 || (lit > 0.0 && lit < 4.0)));
+    return lit / float(taps);
 }
 
 vec3 ambientLight(vec3 normal) { return mix(kBounceLight, kSkylight, normal.y * 0.5 + 0.5); }

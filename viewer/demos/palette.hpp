@@ -18,7 +18,7 @@ inline constexpr Color kCream{240, 232, 216};
 inline constexpr Color kWood{208, 160, 106};
 inline constexpr Color kStone{150, 158, 172};
 inline constexpr Color kIron{66, 72, 86};
-inline constexpr Color kFloor{196, 201, 209};
+inline constexpr Color kFloor{198, 202, 209};
 
 /// Bright colours in an order in which neighbours differ. It repeats.
 Color paletteColor(std::size_t index);

@@ -24,7 +24,7 @@ constexpr double kFadeStart = 0.7;
 constexpr double kFadeEnd = 6;
 
 /// High, to the left of the usual view and a little in front, so that shadows fall where they can be seen.
-Vec3 toSun() { return glm::normalize(Vec3{-0.52, 0.78, 0.5}); }
+Vec3 toSun() { return glm::normalize(Vec3{-0.42, 0.74, 0.56}); }
 
 /// The next of a ladder of sizes, so that a slow zoom does not make shadows crawl.
 double roundedUp(double length) { return std::exp2(std::ceil(4 * std::log2(length)) / 4); }
