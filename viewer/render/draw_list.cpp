@@ -1,6 +1,7 @@
 #include "render/draw_list.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "demos/palette.hpp"
 #include "stage/poses.hpp"
@@ -47,6 +48,15 @@ DrawList::DrawList(const Picture& picture, MeshLibrary& library)
     }
     selected_ = false;
     for (const JointId joint : stage_.joints()) addJoint(stage_.world().describe(joint));
+
+    // Near ones go first, so that what they hide is never shaded; but last when they are to be seen through.
+    const float order = picture.seeThrough ? -1.0F : 1.0F;
+    for (Batch& batch : batches_) {
+        std::ranges::sort(batch.instances, {}, [order](const Instance& instance) {
+            const float squared = glm::dot(instance.position, instance.position);
+            return std::isnan(squared) ? 0 : order * squared;
+        });
+    }
 }
 
 void DrawList::addActor(const Actor& actor) {

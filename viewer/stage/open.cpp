@@ -18,12 +18,7 @@ bool isFile(const fs::path& path) {
 
 fs::path chooseProxy(const fs::path& mesh, const ImportOptions& options) {
     if (options.generateProxy) return {};
-    if (!options.proxy.empty()) return options.proxy;
-    for (const fs::path& extension : {fs::path(".obj"), mesh.extension()}) {
-        fs::path beside = fs::path(mesh).replace_extension(".proxy") += extension;
-        if (isFile(beside)) return beside;
-    }
-    return {};
+    return options.proxy.empty() ? debug::proxyBeside(mesh) : options.proxy;
 }
 
 Quat uprightTurn(UpAxis up) {
