@@ -1,0 +1,99 @@
+#include "geometry/rough_hull.hpp"
+
+#include <queue>
+
+namespace sinew {
+namespace {
+
+constexpr double kTraceThickness = 1e-3;
+/// A point must be this far over a facet to see it.
+constexpr double kVisibleHeight = 1e-9;
+/// A point may be taken when no other can be more than this many times as far out.
+constexpr double kFarthestSlack = 1.02;
+
+}  // namespace
+
+RoughHull::RoughHull(std::vector<Vec3> points, const HullLimits& limits) {
+    Tetrahedron start = wideTetrahedron(points);
+    if (start.height < kTraceThickness / 4) {
+        points = thickened(std::move(points), kTraceThickness);
+        start = wideTetrahedron(points);
+    }
+    for (const std::size_t corner : start.corners) vertices_.push_back(points[corner]);
+    addFacet(0, 1, 2);
+    addFacet(1, 0, 3);
+    addFacet(2, 1, 3);
+    addFacet(0, 2, 3);
+
+    // Distances only fall as the hull grows, so an old one is a bound, and just the largest needs measuring again.
+    std::priority_queue<std::pair<double, std::size_t>> outside;
+    for (std::size_t i = 0; i < points.size(); ++i) {
+        const double distance = distanceTo(points[i]);
+        if (distance > limits.close) outside.emplace(distance, i);
+    }
+    while (!outside.empty()) {
+        const auto [bound, index] = outside.top();
+        const double enough = vertices_.size() < limits.vertices ? limits.close : limits.loose;
+        if (bound <= enough) break;
+        outside.pop();
+        const double distance = distanceTo(points[index]);
+        if (distance <= enough) continue;
+        if (outside.empty() || distance * kFarthestSlack >= outside.top().first) {
+            addVertex(points[index]);
+        } else {
+            outside.emplace(distance, index);
+        }
+    }
+}
+
+void RoughHull::addFacet(std::uint32_t a, std::uint32_t b, std::uint32_t c) {
+    const Vec3 normal = unitOr(areaVector({vertices_[a], vertices_[b], vertices_[c]}), Vec3{0});
+    facets_.push_back({.corners = {a, b, c}, .plane = {.normal = normal, .offset = glm::dot(normal, vertices_[a])}});
+}
+
+/// Replaces the facets that see `point` with a cone from their outline.
+void RoughHull::addVertex(const Vec3& point) {
+    horizon_.clear();
+    std::erase_if(facets_, [&](const Facet& facet) {
+        if (heightOver(facet.plane, point) <= kVisibleHeight) return false;
+        for (std::size_t i = 0; i < 3; ++i) {
+            const std::uint32_t from = facet.corners[i];
+            const std::uint32_t to = facet.corners[(i + 1) % 3];
+            if (std::erase(horizon_, std::array{to, from}) == 0) horizon_.push_back({from, to});
+        }
+        return true;
+    });
+    vertices_.push_back(point);
+    for (const auto& [from, to] : horizon_) addFacet(from, to, static_cast<std::uint32_t>(vertices_.size() - 1));
+}
+
+bool RoughHull::contains(const Vec3& point) const {
+    return std::ranges::none_of(facets_,
+                                [&](const Facet& facet) { return heightOver(facet.plane, point) > kVisibleHeight; });
+}
+
+double RoughHull::distanceTo(const Vec3& point) const {
+    double least = kInfinity;
+    for (const Facet& facet : facets_) {
+        if (heightOver(facet.plane, point) <= kVisibleHeight) continue;
+        least = std::min(least, lengthSquared(nearestOnTriangle(triangle(facet), point) - point));
+    }
+    return least < kInfinity ? std::sqrt(least) : 0;
+}
+
+std::vector<Vec3> thickened(std::vector<Vec3> points, double thickness) {
+    for (int pass = 0; pass < 3; ++pass) {
+        const Vec3 across = wideTetrahedron(points).normal;
+        const auto heightOf = [&](const Vec3& point) { return glm::dot(across, point); };
+        const auto [lowest, highest] = std::ranges::minmax(points, {}, heightOf);
+        const double lacking = thickness - heightOf(highest - lowest);
+        if (lacking < 0.1 * thickness) break;
+        for (std::size_t i = points.size(); i-- > 0;) {
+            points.push_back(points[i] + across * (lacking / 2));
+            points[i] -= across * (lacking / 2);
+        }
+    }
+    return points;
+}
+
+}  // namespace sinew
