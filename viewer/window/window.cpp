@@ -1,11 +1,20 @@
 #include "window/window.hpp"
 
-#include <sinew/error.hpp>
+#include <iostream>
+
+#include "window/application.hpp"
 
 namespace sinew::viewer {
 
-void openWindow(const WindowOptions& /*options*/) {
-    throw Error("cannot open a window. Without a display, use `sinew run` or `sinew render`.");
+void openWindow(const WindowOptions& options) {
+    if (options.demo && findDemo(*options.demo) == nullptr) {
+        throw Error("there is no demo named \"" + *options.demo + "\"; `sinew demos` lists them");
+    }
+    ui::Application application(options, {1360, 820});
+    application.desk().session.notices.echo = [](const ui::Notice& notice) {
+        std::cerr << (notice.severity == ui::Severity::Error ? "sinew: " : "sinew: warning: ") << notice.text << '\n';
+    };
+    application.run();
 }
 
 }  // namespace sinew::viewer

@@ -1,0 +1,59 @@
+// Small scenes and files for the viewer's tests.
+#pragma once
+
+#include <string>
+
+#include "ui/session.hpp"
+
+namespace sinew::test {
+
+inline constexpr double kEarthGravity = 9.81;
+inline constexpr double kFrame = 1.0 / 60;  ///< s
+
+/// A floor and, for each position, a 1 m cube named "a", "b"...
+inline viewer::Act cubesAt(std::initializer_list<Vec3> positions) {
+    Scene scene = viewer::floorScene();
+    scene.settings.threads = 1;
+    scene.camera = {{0, 3, 9}, {0, 1, 0}};
+    char name = 'a';
+    for (const Vec3& position : positions)
+        scene.bodies.push_back({{.shape = box(Vec3{1}), .position = position}, {name++}});
+    return {scene};
+}
+
+/// A handle that names no body if there is none of that name.
+inline BodyId named(const viewer::Stage& stage, std::string_view name) {
+    const auto found = std::ranges::find(stage.actors(), name, &viewer::Actor::name);
+    return found == stage.actors().end() ? BodyId{} : found->id;
+}
+
+inline Vec3 centerOf(const viewer::Stage& stage, std::string_view name) {
+    return stage.world().state(named(stage, name)).center;
+}
+
+inline Vec3 sizeOf(const viewer::Stage& stage, std::string_view name) {
+    const Aabb bounds = stage.world().bounds(named(stage, name));
+    return bounds.high - bounds.low;
+}
+
+/// An OBJ file of a box with one corner at the origin.
+inline std::string boxObj(const Vec3& size) {
+    std::string text;
+    for (int corner = 0; corner < 8; ++corner) {
+        text += "v";
+        for (int axis = 0; axis < 3; ++axis) text += " " + std::to_string((corner >> axis & 1) * size[axis]);
+        text += "\n";
+    }
+    return text + "f 1 3 4 2\nf 5 6 8 7\nf 1 2 6 5\nf 3 7 8 4\nf 1 5 7 3\nf 2 4 8 6\n";
+}
+
+/// Every error on show, a line each.
+inline std::string errorsOf(const viewer::ui::Notices& notices) {
+    std::string errors;
+    for (const viewer::ui::Notice& notice : notices.all()) {
+        if (notice.severity == viewer::ui::Severity::Error) errors += notice.text + "\n";
+    }
+    return errors;
+}
+
+}  // namespace sinew::test

@@ -1,0 +1,233 @@
+#include "ui/inspector.hpp"
+
+#include <map>
+
+namespace sinew::viewer::ui {
+namespace {
+
+using Phase = debug::TraceStep::Phase;
+
+constexpr Rgba kDifference{0.6, 0.67, 0.8, 0.8};
+constexpr Rgba kOrigin{1, 1, 1, 1};
+constexpr Rgba kSimplex{1, 0.62, 0.2, 1};
+constexpr Rgba kPolytope{0.3, 0.7, 1, 1};
+constexpr Rgba kSupport{0.4, 0.92, 0.5, 1};
+constexpr Rgba kResult{1, 0.35, 0.55, 1};
+
+constexpr double kCreaseCosine = 0.9999;
+constexpr double kPushShare = 0.15;  ///< Of the smaller body's diagonal.
+constexpr double kWidestView = 2.5;  ///< Likewise. A floor's difference is too large to frame whole.
+
+Rgba faint(const Rgba& color, float opacity) { return {glm::vec3(color), opacity}; }
+
+double diagonal(const Aabb& box) { return glm::distance(box.low, box.high); }
+
+std::string lengthText(double metres) {
+    return std::abs(metres) < 1 ? figure(metres * 1000) + " mm" : figure(metres) + " m";
+}
+
+/// Its faces, and the edges that are not mere diagonals of a flat side.
+void drawSolid(Marks& marks, const Mesh& mesh) {
+    std::map<std::pair<std::uint32_t, std::uint32_t>, Vec3> edges;
+    for (const Face& face : mesh.triangles) {
+        const Vec3& corner = mesh.vertices[face[0]];
+        const Vec3 normal =
+            glm::normalize(glm::cross(mesh.vertices[face[1]] - corner, mesh.vertices[face[2]] - corner));
+        marks.triangle(corner, mesh.vertices[face[1]], mesh.vertices[face[2]], faint(kDifference, 0.07F));
+        for (std::size_t i = 0; i < 3; ++i) {
+            const auto [edge, isNew] = edges.emplace(std::minmax(face[i], face[(i + 1) % 3]), normal);
+            if (!isNew && glm::dot(edge->second, normal) > kCreaseCosine) edges.erase(edge);
+        }
+    }
+    for (const auto& [ends, normal] : edges) {
+        marks.line(mesh.vertices[ends.first], mesh.vertices[ends.second], faint(kDifference, 0.55F), 1);
+    }
+    if (!mesh.triangles.empty()) return;
+    for (const Vec3& vertex : mesh.vertices) marks.point(vertex, kDifference);
+}
+
+/// Every corner, edge and face among the points.
+void drawSimplex(Marks& marks, std::span<const Vec3> points, const Rgba& color, float width) {
+    for (std::size_t i = 0; i < points.size(); ++i) {
+        marks.point(points[i], color, 3.5F * width);
+        for (std::size_t j = 0; j < i; ++j) {
+            marks.line(points[i], points[j], color, width);
+            for (std::size_t k = 0; k < j; ++k)
+                marks.triangle(points[i], points[j], points[k], faint(color, 0.08F * width));
+        }
+    }
+}
+
+/// The solid body nearest to `body`, with the ground as a last resort.
+std::optional<BodyId> neighbour(const Stage& stage, BodyId body) {
+    const Aabb own = stage.world().bounds(body);
+    std::optional<BodyId> best;
+    std::pair<bool, double> nearest{true, std::numeric_limits<double>::infinity()};
+    for (const Actor& actor : stage.actors()) {
+        if (actor.id == body || actor.type == BodyType::Particles) continue;
+        const Aabb box = stage.world().bounds(actor.id);
+        const double gap = glm::length(glm::max(glm::max(box.low - own.high, own.low - box.high), 0.0));
+        const std::pair rank{actor.ground, gap + 0.01 * glm::distance(middle(box), middle(own))};
+        if (rank >= nearest) continue;
+        nearest = rank;
+        best = actor.id;
+    }
+    return best;
+}
+
+/// A solid body that moves: one in the deepest contact above the ground, or else the first.
+std::optional<BodyId> mostTouched(const Stage& stage) {
+    const auto suits = [&](BodyId body) {
+        return stage.actor(body).type != BodyType::Particles && !stage.actor(body).ground;
+    };
+    std::optional<Contact> deepest;
+    for (const Contact& contact : stage.world().contacts()) {
+        if (suits(contact.a) && suits(contact.b) && (!deepest || contact.depth > deepest->depth)) deepest = contact;
+    }
+    if (deepest) return isLoose(stage.actor(deepest->a).type) ? deepest->a : deepest->b;
+    for (const Actor& actor : stage.actors()) {
+        if (isLoose(actor.type) && suits(actor.id)) return actor.id;
+    }
+    return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<BodyPair> pairToInspect(const Stage& stage, std::span<const BodyId> selection) {
+    if (selection.size() >= 2) return BodyPair{selection[selection.size() - 2], selection.back()};
+    const std::optional<BodyId> a = selection.empty() ? mostTouched(stage) : selection.front();
+    const std::optional<BodyId> b = a ? neighbour(stage, *a) : std::nullopt;
+    return b ? std::optional(BodyPair{*a, *b}) : std::nullopt;
+}
+
+void Inspector::update(const Session& session) {
+    const Stage& stage = session.stage();
+    const std::optional<BodyPair> pair =
+        session.selection().empty() ? std::nullopt : pairToInspect(stage, session.selection());
+    if (pair == pair_ && revision_ == session.revision()) return;
+    const bool isNew = std::exchange(pair_, pair) != pair;
+    revision_ = session.revision();
+    trace_.reset();
+    problem_.clear();
+    if (!pair) return;
+    try {
+        trace_ = debug::traceCollision(stage.world(), pair->a, pair->b);
+    } catch (const Error& error) {
+        problem_ = error.what();
+        return;
+    }
+    bodySize_ = std::min(diagonal(stage.world().bounds(pair->a)), diagonal(stage.world().bounds(pair->b)));
+    if (!isNew) return;
+    page_ = 0;
+    frame(session);
+}
+
+void Inspector::turnTo(std::size_t page) {
+    // The result stays the result when the number of iterations changes.
+    page_ = page < trace_->steps.size() ? page : std::numeric_limits<std::size_t>::max();
+}
+
+void Inspector::turnBy(int pages) { turnTo(static_cast<std::size_t>(std::max(static_cast<int>(page()) + pages, 0))); }
+
+const debug::TraceStep* Inspector::step() const {
+    return page_ < trace_->steps.size() ? &trace_->steps[page_] : nullptr;
+}
+
+std::string Inspector::title() const {
+    if (step() == nullptr) return "Result";
+    const auto samePhase = [&](const debug::TraceStep& other) { return other.phase == step()->phase; };
+    const auto number = std::ranges::count_if(std::span(trace_->steps).first(page_ + 1), samePhase);
+    return std::string(step()->phase == Phase::Gjk ? "GJK" : "EPA") + ", iteration " + std::to_string(number) + " of " +
+           std::to_string(std::ranges::count_if(trace_->steps, samePhase));
+}
+
+std::string Inspector::explanation() const {
+    if (step() == nullptr) {
+        std::string text = trace_->separation < 0 ? "The bodies overlap by " : "The bodies are apart by ";
+        text += lengthText(std::abs(trace_->separation));
+        text +=
+            trace_->separation + trace_->rounding < 0
+                ? ". The origin is inside the difference, and the shortest way out gives the normal and the depth."
+                : ". The origin is outside the difference, and the shortest way to it gives the normal and the gap.";
+        if (trace_->rounding > 0)
+            text += " Round shapes are cores with radii, which take off " + lengthText(trace_->rounding) + ".";
+        return text;
+    }
+    const std::string distance = lengthText(glm::length(step()->closest));
+    if (step()->phase == Phase::Epa) {
+        return "Of the polytope's " + counted(step()->polytope.size(), "face", "faces") + ", the nearest is " +
+               distance +
+               " from the origin. EPA looks beyond it for a support point, and grows the polytope to it. It stops when "
+               "there is nothing beyond.";
+    }
+    constexpr std::array<const char*, 4> kNames{"point", "segment", "triangle", "tetrahedron"};
+    const std::string simplex =
+        std::string("The simplex is a ") + kNames[std::clamp<std::size_t>(step()->simplex.size(), 1, 4) - 1];
+    if (glm::length(step()->closest) < 1e-6 * bodySize_)
+        return simplex + " that holds the origin, so the bodies overlap.";
+    return simplex + ", " + distance +
+           " from the origin. GJK looks toward the origin for the farthest point of the difference, the support point, "
+           "and adds it. It stops when that comes no nearer.";
+}
+
+Marks Inspector::differenceMarks() const {
+    Marks marks{.hiddenOpacity = 1};
+    drawSolid(marks, trace_->difference);
+    const double tick = 0.06 * camera.spanAt(Vec3{0});
+    for (int axis = 0; axis < 3; ++axis) marks.line(Mat3{-tick}[axis], Mat3{tick}[axis], faint(kOrigin, 0.5F), 1);
+    if (!trace_->steps.empty()) {
+        const debug::TraceStep& shown = step() != nullptr ? *step() : trace_->steps.back();
+        for (const std::array<Vec3, 3>& face : shown.polytope) drawSimplex(marks, face, kPolytope, 1.5F);
+        drawSimplex(marks, shown.simplex, kSimplex, 2.5F);
+    }
+    if (step() != nullptr) {
+        marks.line(Vec3{0}, step()->closest, kResult, 2);
+        marks.point(step()->closest, kResult);
+        marks.line(step()->closest, step()->support, faint(kSupport, 0.6F), 1);
+        marks.point(step()->support, kSupport, 13);
+    } else {
+        const Vec3 nearest = -trace_->normal * (trace_->separation + trace_->rounding);
+        marks.line(Vec3{0}, nearest, kResult, 4);
+        marks.point(nearest, kResult, 10);
+        marks.arrow(nearest, nearest + trace_->normal * 3.0 * tick, kResult);
+    }
+    marks.point(Vec3{0}, kOrigin, 9);
+    return marks;
+}
+
+Marks Inspector::sceneMarks() const {
+    Marks marks{.hiddenOpacity = 1};
+    marks.line(trace_->pointA, trace_->pointB, kResult, 4);
+    marks.arrow(trace_->pointA, trace_->pointA + trace_->normal * bodySize_ / 2.0, kResult);
+    marks.point(trace_->pointA, kResult);
+    marks.point(trace_->pointB, kResult);
+    return marks;
+}
+
+void Inspector::frame(const Session& session) {
+    const double reach = kWidestView * bodySize_ + std::abs(trace_->separation);
+    Aabb box{Vec3{-0.1 * bodySize_}, Vec3{0.1 * bodySize_}};
+    for (const Vec3& vertex : trace_->difference.vertices) {
+        const Vec3 near = glm::clamp(vertex, -reach, reach);
+        box = merged(box, {near, near});
+    }
+    camera = session.camera;
+    camera.frame(box, session.aspect());
+}
+
+void Inspector::pushTogether(Session& session) const {
+    const bool movesB = isLoose(session.stage().actor(pair_->b).type);
+    const double travel = std::max(trace_->separation + trace_->rounding, 0.0) + kPushShare * bodySize_;
+    const BodyId body = movesB ? pair_->b : pair_->a;
+    session.paused = true;
+    session.edit("push together", [&](Stage& stage) {
+        if (stage.find(body) != nullptr) move(stage, body, {.offset = trace_->normal * (movesB ? -travel : travel)});
+    });
+}
+
+std::vector<LegendEntry> Inspector::legend() {
+    return {{kDifference, "difference A − B"}, {kOrigin, "origin"},         {kSimplex, "simplex"},
+            {kPolytope, "polytope"},           {kSupport, "support point"}, {kResult, "nearest point"}};
+}
+
+}  // namespace sinew::viewer::ui

@@ -1,0 +1,59 @@
+#include "ui/layout.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace sinew::viewer::ui {
+namespace {
+
+// At a scale of 1.
+constexpr float kBarHeight = 44;
+constexpr float kTabsWidth = 62;
+constexpr float kPanelWidth = 292;
+
+constexpr float kWidestPanel = 0.55F;  ///< Of the room beside the tabs.
+
+}  // namespace
+
+Rect Rect::cutLeft(float width) {
+    const Rect strip{low, {std::min(low.x + std::round(width), high.x), high.y}};
+    low.x = strip.high.x;
+    return strip;
+}
+
+Rect Rect::cutTop(float height) {
+    const Rect strip{low, {high.x, std::min(low.y + std::round(height), high.y)}};
+    low.y = strip.high.y;
+    return strip;
+}
+
+Rect Rect::cutBottom(float height) {
+    const Rect strip{{low.x, std::max(high.y - std::round(height), low.y)}, high};
+    high.y = strip.low.y;
+    return strip;
+}
+
+Layout arrange(const glm::vec2& window, float scale, Panels panels) {
+    Layout layout{.view = {glm::vec2{0}, window}};
+    if (panels == Panels::Hidden) return layout;
+    layout.toolbar = layout.view.cutTop(kBarHeight * scale);
+    layout.transport = layout.view.cutBottom(kBarHeight * scale);
+    layout.tabs = layout.view.cutLeft(kTabsWidth * scale);
+    if (panels == Panels::All) {
+        layout.panel = layout.view.cutLeft(std::min(kPanelWidth * scale, kWidestPanel * layout.view.size().x));
+    }
+    return layout;
+}
+
+std::vector<Rect> splitView(const Rect& view, std::size_t count, float gap) {
+    const int along = view.size().x >= view.size().y ? 0 : 1;
+    const float pitch = (view.size()[along] + gap) / static_cast<float>(count);
+    std::vector<Rect> pictures(count, view);
+    for (std::size_t i = 0; i < count; ++i) {
+        pictures[i].low[along] = view.low[along] + std::round(pitch * static_cast<float>(i));
+        pictures[i].high[along] = view.low[along] + std::round(pitch * static_cast<float>(i + 1) - gap);
+    }
+    return pictures;
+}
+
+}  // namespace sinew::viewer::ui

@@ -1,0 +1,45 @@
+// Where the panels and pictures go. They never overlap.
+#pragma once
+
+#include <cstdint>
+#include <glm/vec2.hpp>
+#include <vector>
+
+namespace sinew::viewer::ui {
+
+/// In the window's coordinates, from its top left.
+struct Rect {
+    glm::vec2 low{0};
+    glm::vec2 high{0};
+
+    [[nodiscard]] glm::vec2 size() const { return high - low; }
+    [[nodiscard]] glm::vec2 at(const glm::vec2& place) const { return low + place * size(); }
+    [[nodiscard]] bool empty() const { return high.x <= low.x || high.y <= low.y; }
+    [[nodiscard]] bool contains(const glm::vec2& point) const {
+        return point.x >= low.x && point.x < high.x && point.y >= low.y && point.y < high.y;
+    }
+
+    // Each takes a strip, a whole number thick, off one side and returns it.
+    Rect cutLeft(float width);
+    Rect cutTop(float height);
+    Rect cutBottom(float height);
+};
+
+struct Layout {
+    Rect toolbar{};
+    Rect tabs{};
+    Rect panel{};
+    Rect heading{};
+    Rect transport{};
+    Rect view{};  ///< For the pictures.
+};
+
+enum class Panels : std::uint8_t { Hidden, BarsOnly, All };
+
+/// `scale` multiplies the panels' sizes. The heading is left for the caller to cut off the view.
+Layout arrange(const glm::vec2& window, float scale, Panels panels);
+
+/// `count` equal pictures with a `gap` between them: in a row, or in a column if the view is tall.
+std::vector<Rect> splitView(const Rect& view, std::size_t count, float gap);
+
+}  // namespace sinew::viewer::ui

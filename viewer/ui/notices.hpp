@@ -1,0 +1,44 @@
+// Messages for the user.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace sinew::viewer::ui {
+
+enum class Severity : std::uint8_t { Info, Warning, Error };
+
+struct Notice {
+    Severity severity = Severity::Info;
+    std::string text{};
+    double age = 0;  ///< s
+};
+
+/// The latest few. Errors stay until they are dismissed, and the others fade.
+class Notices {
+public:
+    void post(Severity severity, std::string text);
+    /// Runs `action`, and posts anything that it throws. Returns whether it succeeded.
+    bool attempt(const std::function<void()>& action);
+    void age(double seconds);
+    void dismiss(std::size_t index);
+    void clear() { notices_.clear(); }
+    [[nodiscard]] const std::vector<Notice>& all() const { return notices_; }
+
+    /// Also told of each warning and error.
+    std::function<void(const Notice&)> echo{};
+
+private:
+    std::vector<Notice> notices_;
+};
+
+/// To `digits` significant figures, with an exponent only when it is very large or small.
+std::string figure(double value, int digits = 3);
+/// "1 body", "12,000 bodies".
+std::string counted(std::size_t count, std::string_view one, std::string_view many);
+std::string utf8(const std::filesystem::path& path);
+
+}  // namespace sinew::viewer::ui

@@ -1,0 +1,241 @@
+#include "window/kit/widgets.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+
+namespace sinew::viewer::ui {
+namespace {
+
+constexpr float kLabelShare = 0.4F;  ///< Of a line.
+
+float lineHeight() { return ImGui::GetFrameHeight(); }
+
+void pushId(std::string_view id) { ImGui::PushID(id.data(), id.data() + id.size()); }
+
+ImU32 fillOf(Look look, bool hovered) {
+    switch (look) {
+        case Look::Chosen:
+            return kChosenColor;
+        case Look::Primary:
+            return hovered ? IM_COL32(255, 186, 112, 255) : kAccentColor;
+        case Look::Flat:
+            return hovered ? kWellColor : 0;
+        case Look::Raised:
+            break;
+    }
+    return hovered ? kHoverColor : kWellColor;
+}
+
+}  // namespace
+
+void pane(const char* id, const Rect& rect, const PaneStyle& style, const std::function<void()>& content) {
+    if (rect.empty()) return;
+    ImGuiWindowFlags flags = ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove |
+                             ImGuiWindowFlags_NoSavedSettings | ImGuiWindowFlags_NoNav;
+    if (!style.scrolls) flags |= ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
+    if (!style.onTop) flags |= ImGuiWindowFlags_NoBringToFrontOnFocus | ImGuiWindowFlags_NoFocusOnAppearing;
+    ImGui::SetNextWindowPos(im(rect.low));
+    ImGui::SetNextWindowSize(im(rect.size()));
+    ImGui::PushStyleColor(ImGuiCol_WindowBg, style.color);
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, im(glm::round(style.padding * px(1))));
+    const bool shown = ImGui::Begin(id, nullptr, flags);
+    ImGui::PopStyleVar();
+    ImGui::PopStyleColor();
+    if (shown) content();
+    ImGui::End();
+}
+
+void item(std::size_t index, const std::function<void()>& content) {
+    ImGui::PushID(static_cast<int>(index));
+    content();
+    ImGui::PopID();
+}
+
+void enabledIf(bool enabled, const std::function<void()>& content) {
+    ImGui::BeginDisabled(!enabled);
+    content();
+    ImGui::EndDisabled();
+}
+
+float room() { return std::max(ImGui::GetContentRegionAvail().x, 1.0F); }
+
+float share(int count) {
+    const float gap = ImGui::GetStyle().ItemSpacing.x;
+    return std::max(std::floor((room() + gap) / static_cast<float>(count) - gap), 1.0F);
+}
+
+Rect reserve(const glm::vec2& size) {
+    ImGui::Dummy(im(size));
+    return lastRect();
+}
+
+Rect lastRect() { return {vec(ImGui::GetItemRectMin()), vec(ImGui::GetItemRectMax())}; }
+
+void text(std::string_view words, ImU32 color, Font font) {
+    const float wrap = room();
+    paintText(words, reserve(measureText(words, font, wrap)).low, color, font, wrap);
+}
+
+void hint(std::string_view words) { text(words, kDimColor, Font::Small); }
+
+void heading(std::string_view words) {
+    std::string capitals(words);
+    for (char& letter : capitals) letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
+    if (ImGui::GetCursorPosY() > px(20)) reserve({0, px(3)});
+    text(capitals, kDimColor, Font::Caps);
+}
+
+void fact(std::string_view label, std::string_view value) {
+    Rect line = reserve({room(), measureText(label).y});
+    paintLabel(label, line.cutLeft(std::max(kLabelShare * line.size().x, measureText(label).x + px(8))), 0, kDimColor);
+    paintLabel(value, line, 1, kTextColor);
+}
+
+void tooltip(std::string_view words) {
+    if (words.empty() || !ImGui::IsItemHovered() || ImGui::IsAnyMouseDown()) return;
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {px(9), px(7)});
+    ImGui::BeginTooltip();
+    const float wrap = px(260);
+    paintText(words, reserve(measureText(words, Font::Small, wrap)).low, kTextColor, Font::Small, wrap);
+    ImGui::EndTooltip();
+    ImGui::PopStyleVar();
+}
+
+glm::vec2 paintLegend(std::span<const LegendEntry> entries, const std::optional<glm::vec2>& corner, float width) {
+    glm::vec2 at{0};
+    glm::vec2 size{0};
+    for (const LegendEntry& entry : entries) {
+        const glm::vec2 extent = measureText(entry.label, Font::Small) + glm::vec2{px(13), 0};
+        if (at.x > 0 && at.x + extent.x > width) at = {0, at.y + extent.y + px(3)};
+        if (corner) {
+            paintDot(*corner + at + glm::vec2{px(4), extent.y / 2}, px(4), packed(entry.color));
+            paintText(entry.label, *corner + at + glm::vec2{px(13), 0}, kTextColor, Font::Small);
+        }
+        size = glm::max(size, at + extent);
+        at.x += extent.x + px(11);
+    }
+    return size;
+}
+
+void legendRow(std::span<const LegendEntry> entries) {
+    reserve(paintLegend(entries, vec(ImGui::GetCursorScreenPos()), room()));
+}
+
+ImU32 packed(const Rgba& color) { return ImGui::ColorConvertFloat4ToU32({color.r, color.g, color.b, 1}); }
+
+bool hotspot(std::string_view id, const glm::vec2& size) {
+    pushId(id);
+    const bool clicked = ImGui::InvisibleButton("hotspot", im(glm::max(size, 1.0F)));
+    ImGui::PopID();
+    return clicked;
+}
+
+bool button(std::string_view label, const ButtonStyle& style) {
+    const float margin = px(style.iconOnly ? 7 : 9);
+    const float iconWidth = style.icon == Icon::None ? 0 : px(style.iconOnly ? 16 : 23);
+    const float content = iconWidth + (style.iconOnly ? 0 : measureText(label).x);
+    const bool clicked =
+        hotspot(label, {style.width > 0 ? style.width : std::ceil(content + 2 * margin), lineHeight() + px(2)});
+    Rect rect = lastRect();
+    paintBox(rect, fillOf(style.look, ImGui::IsItemHovered()));
+    const ImU32 ink = style.look == Look::Primary ? kBarColor : style.look == Look::Chosen ? kAccentColor : kTextColor;
+    rect.cutLeft(std::max(glm::mix(margin, rect.size().x - content - margin, style.align), px(3)));
+    paintIcon(style.icon, {rect.low.x + px(8), rect.at({0, 0.5}).y}, px(16), ink);
+    rect.cutLeft(iconWidth);
+    if (!style.iconOnly) paintLabel(label, rect, 0, ink);
+    tooltip(style.tip);
+    return clicked;
+}
+
+bool iconButton(Icon icon, std::string_view label) {
+    return button(label, {.icon = icon, .look = Look::Flat, .iconOnly = true, .tip = label});
+}
+
+void labelled(std::string_view label) {
+    paintLabel(label, reserve({std::round(kLabelShare * room()), lineHeight()}), 0, kTextColor);
+    ImGui::SameLine(0, 0);
+    ImGui::SetNextItemWidth(room());
+}
+
+bool toggle(std::string_view label, bool& on, std::string_view key) {
+    const bool clicked = hotspot(label, {room(), px(20)});
+    on = on != clicked;
+    Rect line = lastRect();
+    const glm::vec2 left = line.at({0, 0.5});
+    const ImU32 off = ImGui::IsItemHovered() ? faded(kDimColor, 0.5) : kHoverColor;
+    paintBox({left - glm::vec2{0, px(8)}, left + glm::vec2{px(28), px(8)}}, on ? kAccentColor : off, px(8));
+    paintDot(left + glm::vec2{px(on ? 20 : 8), 0}, px(5.5), on ? kBarColor : kDimColor);
+    line.cutLeft(px(38));
+    paintLabel(label, line, 0, kTextColor);
+    paintLabel(key, line, 1, kDimColor, Font::Small);
+    return clicked;
+}
+
+bool textField(std::string_view id, const char* prompt, std::string& value) {
+    const auto follow = [](ImGuiInputTextCallbackData* edit) {
+        static_cast<std::string*>(edit->UserData)->assign(edit->Buf, static_cast<std::size_t>(edit->BufTextLen));
+        return 0;
+    };
+    std::array<char, 4096> buffer{};
+    value.copy(buffer.data(), buffer.size() - 1);
+    pushId(id);
+    const bool entered = ImGui::InputTextWithHint(
+        "##text", prompt, buffer.data(), buffer.size(),
+        ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll | ImGuiInputTextFlags_CallbackEdit,
+        follow, &value);
+    ImGui::PopID();
+    return entered;
+}
+
+bool bareSlider(std::string_view id, double& value, const Range& range) {
+    const glm::vec2 corner = vec(ImGui::GetCursorScreenPos());
+    Rect track{corner, corner + glm::vec2{ImGui::CalcItemWidth(), lineHeight()}};
+    const double within = std::clamp(value, range.low, range.high);
+    const double filled = range.logarithmic ? std::log(within / range.low) / std::log(range.high / range.low)
+                                            : (within - range.low) / (range.high - range.low);
+    paintBox(track, kWellColor);
+    if (filled > 0) paintBox(track.cutLeft(static_cast<float>(filled) * track.size().x), faded(kAccentColor, 0.36F));
+    ImGui::PushStyleColor(ImGuiCol_FrameBg, 0U);
+    ImGui::PushStyleColor(ImGuiCol_FrameBgHovered, faded(kTextColor, 0.06F));
+    ImGui::PushStyleColor(ImGuiCol_FrameBgActive, faded(kTextColor, 0.06F));
+    pushId(id);
+    const ImGuiSliderFlags flags =
+        ImGuiSliderFlags_AlwaysClamp | (range.logarithmic ? ImGuiSliderFlags_Logarithmic : 0);
+    const bool changed =
+        ImGui::SliderScalar("##slider", ImGuiDataType_Double, &value, &range.low, &range.high, range.format, flags);
+    ImGui::PopID();
+    ImGui::PopStyleColor(3);
+    if (!std::isfinite(value)) value = within;
+    return changed;
+}
+
+bool slider(std::string_view label, double& value, const Range& range) {
+    labelled(label);
+    return bareSlider(label, value, range);
+}
+
+bool slider(std::string_view label, int& value, int low, int high, bool logarithmic) {
+    double real = value;
+    slider(label, real, {static_cast<double>(low), static_cast<double>(high), "%.0f", logarithmic});
+    return std::exchange(value, static_cast<int>(std::lround(real))) != std::lround(real);
+}
+
+bool choice(std::string_view id, std::size_t& chosen, std::initializer_list<std::string_view> names, int columns) {
+    const std::size_t before = chosen;
+    const std::size_t perLine = std::min(names.size(), static_cast<std::size_t>(columns));
+    pushId(id);
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(3), ImGui::GetStyle().ItemSpacing.y});
+    const float width = share(static_cast<int>(perLine));
+    ImGui::BeginGroup();
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        if (i % perLine != 0) ImGui::SameLine();
+        if (button(names.begin()[i], {.look = i == before ? Look::Chosen : Look::Raised, .width = width})) chosen = i;
+    }
+    ImGui::EndGroup();
+    ImGui::PopStyleVar();
+    ImGui::PopID();
+    return chosen != before;
+}
+
+}  // namespace sinew::viewer::ui

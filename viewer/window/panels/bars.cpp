@@ -1,0 +1,173 @@
+// The strips above and below the pictures.
+#include <cstdio>
+
+#include "window/panels/panels.hpp"
+
+namespace sinew::viewer::ui {
+namespace {
+
+constexpr double kShortestTrack = 10;  ///< s that the timeline spans before it has filled
+
+void divider() {
+    ImGui::SameLine();
+    const Rect gap = reserve({px(13), ImGui::GetFrameHeight() + px(2)});
+    paintLine(std::array{gap.at({0.5, 0.15}), gap.at({0.5, 0.85})}, kHoverColor, 1);
+    ImGui::SameLine();
+}
+
+void drawLogo() {
+    const Rect area = reserve({px(88), ImGui::GetFrameHeight() + px(2)});
+    const glm::vec2 center = area.at({0, 0.5}) + glm::vec2{px(18), 0};
+    const std::array corners{center + glm::vec2{px(-7), px(6)}, center + glm::vec2{px(8), px(4)},
+                             center + glm::vec2{px(-1), px(-7)}, center + glm::vec2{px(-7), px(6)}};
+    paintLine(corners, kAccentColor, px(1.5));
+    for (const glm::vec2& corner : corners) paintDot(corner, px(3), kAccentColor);
+    paintLabel("Sinew", area, 1, kTextColor, Font::Title);
+    divider();
+}
+
+void toolButton(Desk& desk, Tool tool, Icon icon, std::string_view name, std::string_view tip, bool iconOnly) {
+    const Look look = desk.tools.tool == tool ? Look::Chosen : Look::Flat;
+    if (button(name, {.icon = icon, .look = look, .iconOnly = iconOnly, .tip = tip})) {
+        desk.later([&desk, tool] {
+            desk.tools.tool = tool;
+            if (tool != Tool::Grab && desk.panelOpen) desk.showTab(Tab::Tools);
+        });
+    }
+    ImGui::SameLine();
+}
+
+void historyButton(Desk& desk, Icon icon, const std::string& verb, std::string_view edit, std::string_view chord) {
+    const std::string tip = verb + " the " + std::string(edit);
+    enabledIf(!edit.empty(), [&] {
+        chordButton(desk, verb, chord, {.icon = icon, .look = Look::Flat, .iconOnly = true, .tip = tip});
+    });
+    ImGui::SameLine();
+}
+
+std::string clockText(double seconds) {
+    std::array<char, 32> digits{};
+    std::snprintf(digits.data(), digits.size(), "%.2f s", seconds);
+    return digits.data();
+}
+
+void drawScrubber(Desk& desk, float width) {
+    const Playback& playback = desk.session.playback();
+    const Timeline& timeline = playback.timeline();
+    const double span =
+        std::max(static_cast<double>(timeline.last() - timeline.first()), kShortestTrack * playback.rate());
+    hotspot("timeline", {width, ImGui::GetFrameHeight() + px(2)});
+    const Rect track{lastRect().at({0, 0.5}) + glm::vec2{px(8), px(-3)},
+                     lastRect().at({1, 0.5}) + glm::vec2{px(-8), px(3)}};
+    const auto at = [&](std::uint64_t step) {
+        return track.at({static_cast<double>(step - timeline.first()) / span, 0.5});
+    };
+    paintBox(track, kWellColor);
+    paintBox({track.low, {at(timeline.last()).x, track.high.y}}, faded(kAccentColor, 0.3F));
+    paintBox({track.low, {at(playback.now()).x, track.high.y}}, kAccentColor);
+    for (const std::uint64_t step : timeline.edits()) paintDot(at(step) - glm::vec2{0, px(9)}, px(1.6F), kInfoColor);
+    paintDot(at(playback.now()), px(ImGui::IsItemHovered() ? 8 : 7), kTextColor);
+    tooltip("Drag to go back in time, and play to go on from there. Blue dots are your edits.");
+    if (!ImGui::IsItemActive() || !ImGui::IsMousePosValid()) return;
+    const double along = std::clamp((ImGui::GetIO().MousePos.x - track.low.x) / track.size().x, 0.0F, 1.0F);
+    desk.later([&desk, step = timeline.first() + std::llround(along * span)] { desk.session.seek(step); });
+}
+
+std::string statusOf(const Session& session) {
+    if (session.paused) return "Paused";
+    if (!session.running()) return "All asleep";
+    if (session.pace() < 0.85) return "Lagging: " + std::to_string(5 * std::lround(session.pace() * 20)) + "%";
+    return counted(session.stage().actors().size(), "body", "bodies");
+}
+
+std::string subtitleOf(const Desk& desk) {
+    if (desk.tools.tool == Tool::Shoot) return "Click to shoot. Esc goes back to grabbing.";
+    if (desk.tools.tool == Tool::Add) return "Click where the body should go. Esc goes back to grabbing.";
+    if (desk.library.source().demo != nullptr) return desk.library.source().demo->watch;
+    if (desk.session.paused) return "Drag a body to slide it, or select it and use its arrows and rings.";
+    return "Drag a body to throw it, or drop an OBJ file here. Press ? for more.";
+}
+
+}  // namespace
+
+void drawToolbar(Desk& desk) {
+    const bool narrow = room() < px(820);
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(2), 0});
+    if (room() > px(560)) drawLogo();
+    const auto fileButton = [&](Icon icon, std::string_view label, std::string_view chord, std::string_view tip) {
+        chordButton(desk, label, chord, {.icon = icon, .look = Look::Flat, .iconOnly = narrow, .tip = tip});
+        ImGui::SameLine();
+    };
+    fileButton(Icon::Open, "Open", "Ctrl+O", "Open an OBJ mesh or a scene");
+    fileButton(Icon::Save, "Save", "Ctrl+S", "Save this moment as a scene, with its camera and colours");
+    fileButton(Icon::Export, "Export", "Ctrl+E", "Export the selection, or every body, as OBJ, deformed as it is now");
+    divider();
+    toolButton(desk, Tool::Grab, Icon::Arrow, "Grab", "Select, drag and throw  (1)", narrow);
+    toolButton(desk, Tool::Shoot, Icon::Target, "Shoot", "Shoot a ball  (2)", narrow);
+    toolButton(desk, Tool::Add, Icon::Plus, "Add", "Add a body  (3)", narrow);
+    divider();
+    historyButton(desk, Icon::Undo, "Undo", desk.session.playback().nextUndo(), "Ctrl+Z");
+    historyButton(desk, Icon::Redo, "Redo", desk.session.playback().nextRedo(), "Ctrl+Y");
+    reserve({std::max(room() - px(100), 0.0F), 0});
+    const auto viewButton = [&](Icon icon, std::string_view label, std::string_view chord) {
+        ImGui::SameLine();
+        chordButton(desk, label, chord, {.icon = icon, .look = Look::Flat, .iconOnly = true});
+    };
+    viewButton(Icon::Frame, "Frame the selection, or everything", "F");
+    viewButton(Icon::Camera, "Take a screenshot", "F12");
+    viewButton(Icon::Help, "List the keys", "?");
+    ImGui::PopStyleVar();
+}
+
+void drawTransport(Desk& desk) {
+    Session& session = desk.session;
+    const bool wide = room() > px(700);
+    const auto control = [&](Icon icon, std::string_view label, std::string_view chord, Look look) {
+        chordButton(desk, label, chord,
+                    {.icon = icon, .look = look, .width = px(look == Look::Flat ? 30 : 42), .iconOnly = true});
+        ImGui::SameLine(0, px(3));
+    };
+    control(Icon::Restart, "Restart", "R", Look::Flat);
+    control(Icon::Back, "Step back", ",", Look::Flat);
+    control(session.paused ? Icon::Play : Icon::Pause, session.paused ? "Play" : "Pause", "Space", Look::Primary);
+    control(Icon::Forward, "Step forward", ".", Look::Flat);
+    const float height = lastRect().size().y;
+    const double seconds = static_cast<double>(session.playback().now()) / session.playback().rate();
+    paintLabel(clockText(seconds), reserve({px(62), height}), 1, kTextColor);
+    ImGui::SameLine();
+    drawScrubber(desk, room() - px(wide ? 204 : 0));
+    if (!wide) return;
+    ImGui::SameLine();
+    ImGui::SetCursorPosY(ImGui::GetCursorPosY() + px(1));
+    ImGui::SetNextItemWidth(px(92));
+    bareSlider("speed", session.timeScale, {kSlowestTime, kFastestTime, "%.2f ×", true});
+    if (ImGui::IsItemActive() && std::abs(session.timeScale - 1) < 0.15) session.timeScale = 1;
+    tooltip("Time scale  (- and +)");
+    ImGui::SameLine();
+    paintLabel(statusOf(session), reserve({room(), height}), 1, kDimColor);
+}
+
+void drawHeading(Desk& desk) {
+    const Source& source = desk.library.source();
+    const std::string title = source.demo != nullptr ? spoken(source.title) : source.title;
+    const std::string subtitle = subtitleOf(desk);
+    Rect& view = desk.layout.view;
+    const float titleWidth = std::min(measureText(title, Font::Title).x + px(16), view.size().x - px(28));
+    const float wrap = view.size().x - titleWidth - px(28);
+    // It keeps its height as the words change, so that the picture does not jump.
+    desk.layout.heading = view.cutTop(px(44));
+    pane("heading", desk.layout.heading, {.color = kPanelColor, .padding = {14, 0}}, [&] {
+        Rect line = reserve({room(), desk.layout.heading.size().y});
+        paintLabel(title, line.cutLeft(titleWidth), 0, kTextColor, Font::Title);
+        const Font font = measureText(subtitle, Font::Body, wrap).y > line.size().y - px(6) ? Font::Small : Font::Body;
+        const float height = measureText(subtitle, font, wrap).y;
+        if (wrap > 0 && height <= line.size().y) {
+            paintText(subtitle, line.at({0, 0.5}) - glm::vec2{0, height / 2}, kDimColor, font, wrap);
+        } else {
+            paintLabel(subtitle, line, 0, kDimColor, Font::Small);
+            tooltip(subtitle);
+        }
+    });
+}
+
+}  // namespace sinew::viewer::ui
