@@ -21,7 +21,7 @@ function(sinew_test_folder folder)
   # Tests spend their time in the engine, so optimising them further would only slow the build.
   target_compile_options(test_${name} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
   sinew_warnings(test_${name})
-  add_test(NAME ${name} COMMAND test_${name})
+  add_test(NAME ${name} COMMAND ${${name}_launcher} $<TARGET_FILE:test_${name}>)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
 endfunction()
 
@@ -41,6 +41,8 @@ if(TARGET sinew_render)
 endif()
 if(TARGET sinew_ui)
   sinew_test_folder(viewer/ui sinew_ui)
+  # A display of its own, with no key repeat.
+  set(window_launcher xvfb-run -a -s "-screen 0 800x600x24 -noreset -r" env -u WAYLAND_DISPLAY SINEW_PRIVATE_DISPLAY=1)
   sinew_test_folder(viewer/window sinew_ui)
 endif()
 

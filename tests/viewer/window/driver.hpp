@@ -24,7 +24,7 @@ public:
 
     explicit Driver(const std::function<viewer::WindowOptions(const TempFolder&)>& options)
         : application(options(folder), {640, 400}) {
-        // Anywhere else, xdotool would type into someone's desktop.
+        // On any other display, xdotool would type into someone's desktop.
         if (std::getenv("SINEW_PRIVATE_DISPLAY") == nullptr)
             FAIL("run this test through ctest, which gives it a display");
         desk.folder = folder.path();
