@@ -21,10 +21,7 @@ target_compile_definitions(sinew PRIVATE SINEW_VERSION="${PROJECT_VERSION}" SINE
 sinew_warnings(sinew)
 
 if(SINEW_VIEWER)
-  foreach(part render ui)
-    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt)
-      add_subdirectory(${part})
-      target_link_libraries(sinew PRIVATE sinew_${part})
-    endif()
-  endforeach()
+  add_subdirectory(render)
+  add_subdirectory(ui)
+  target_link_libraries(sinew PRIVATE sinew_render sinew_ui)
 endif()
