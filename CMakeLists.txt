@@ -20,6 +20,8 @@ include(GNUInstallDirs)
 
 function(sinew_warnings target)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow $<$<BOOL:${SINEW_WERROR}>:-Werror>)
+  # Clang blames each std::stable_sort for a deprecated call inside libstdc++ 12. GCC still reports Sinew's own.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 endfunction()
 
 add_subdirectory(engine)
