@@ -15,8 +15,9 @@ constexpr Rgba kSupport{0.4, 0.92, 0.5, 1};
 constexpr Rgba kResult{1, 0.35, 0.55, 1};
 
 constexpr double kCreaseCosine = 0.9999;
-constexpr double kPushShare = 0.15;  ///< Of the smaller body's diagonal.
-constexpr double kWidestView = 2.5;  ///< Likewise. A floor's difference is too large to frame whole.
+constexpr double kUsualAspect = 0.75;  ///< Of half the view, which a new pair is framed for before it has it.
+constexpr double kPushShare = 0.15;    ///< Of the smaller body's diagonal.
+constexpr double kWidestView = 2.5;    ///< Likewise. A floor's difference is too large to frame whole.
 
 Rgba faint(const Rgba& color, float opacity) { return {glm::vec3(color), opacity}; }
 
@@ -212,7 +213,7 @@ void Inspector::frame(const Session& session) {
         box = merged(box, {near, near});
     }
     camera = session.camera;
-    camera.frame(box, session.aspect());
+    camera.frame(box, std::min(session.aspect(), kUsualAspect));
 }
 
 void Inspector::pushTogether(Session& session) const {

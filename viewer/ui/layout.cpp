@@ -11,7 +11,7 @@ constexpr float kBarHeight = 44;
 constexpr float kTabsWidth = 62;
 constexpr float kPanelWidth = 292;
 
-constexpr float kWidestPanel = 0.55F;  ///< Of the room beside the tabs.
+constexpr float kWidestPanel = 0.5F;  ///< Of the room beside the tabs.
 
 }  // namespace
 

@@ -73,11 +73,35 @@ void Library::reload() {
     }
 }
 
+void Library::undo() {
+    if (!session_.playback().nextUndo().empty() || !setAside_) {
+        session_.undo();
+        return;
+    }
+    SetAside back = *std::exchange(setAside_, std::nullopt);
+    adopt(back.source, std::move(back.playback), false);
+    session_.setCamera(back.camera);
+    session_.paused = true;
+    comparison_ = back.comparison;
+    uncompared_ = std::move(back.uncompared);
+}
+
+std::string_view Library::nextUndo() const {
+    const std::string_view edit = session_.playback().nextUndo();
+    return edit.empty() && setAside_ ? "change of scene" : edit;
+}
+
+void Library::replace(Playback playback, bool keepCamera) {
+    const Camera camera = session_.camera;
+    Playback old = session_.show(std::move(playback), keepCamera);
+    if (!old.nextUndo().empty()) setAside_ = {std::move(old), source_, camera, comparison_, uncompared_};
+}
+
 void Library::compare(const Comparison& comparison, bool fromStart) {
     if (comparison_.kind == Comparison::Kind::None) uncompared_ = session_.act(fromStart);
     const auto make = [act = uncompared_, comparison](const Feedback&) { return compared(act, comparison); };
     stageActs("Restarting", make, [this, comparison](Playback playback) {
-        session_.show(std::move(playback), true);
+        replace(std::move(playback), true);
         session_.paused = false;
         comparison_ = comparison;
     });
@@ -99,7 +123,7 @@ void Library::open(const Source& source, MakeActs make, bool same) {
 
 /// `same` is for a new version of the scene in view, which keeps the overlays, and a file's camera.
 void Library::adopt(const Source& source, Playback playback, bool same) {
-    session_.show(std::move(playback), same && source.demo == nullptr);
+    replace(std::move(playback), same && source.demo == nullptr);
     source_ = source;
     comparison_.kind = Comparison::Kind::None;
     uncompared_ = {};
@@ -176,7 +200,7 @@ void Library::reimport(const ImportOptions& options) {
 
 void Library::reimport(std::size_t index, const ImportOptions& options) {
     const fs::path file = meshes_[index].file;
-    const auto replace = [this](ShelvedMesh fresh) {
+    const auto apply = [this](ShelvedMesh fresh) {
         ShelvedMesh& old = *std::ranges::find(meshes_, fresh.file, &ShelvedMesh::file);
         const BodyDef& def = fresh.imported.body.def;
         const auto upright = fresh.options.up == old.options.up ? std::nullopt : std::optional(def.orientation);
@@ -190,8 +214,8 @@ void Library::reimport(std::size_t index, const ImportOptions& options) {
         old = std::move(fresh);
         watch(old);
     };
-    const auto work = [file, options, replace](const Feedback& feedback) -> Jobs::Finish {
-        return [replace, fresh = shelveFile(file, options, feedback)] { replace(fresh); };
+    const auto work = [file, options, apply](const Feedback& feedback) -> Jobs::Finish {
+        return [apply, fresh = shelveFile(file, options, feedback)] { apply(fresh); };
     };
     jobs.add("Reading " + meshes_[index].name(), work, "mesh " + utf8(file));
 }

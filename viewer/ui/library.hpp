@@ -33,6 +33,10 @@ public:
     void openFiles(const std::vector<std::filesystem::path>& files, const std::filesystem::path& proxy = {});
     /// Reads the scene's file again, or else the current mesh's.
     void reload();
+    /// Undoes the last edit. With none left, it brings back the last edited scene that another replaced.
+    void undo();
+    /// What that would undo; empty if nothing.
+    [[nodiscard]] std::string_view nextUndo() const;
 
     [[nodiscard]] const Comparison& comparison() const { return comparison_; }
     /// Restarts the scene in two versions. When a comparison begins, `fromStart` says which moment they share.
@@ -65,6 +69,15 @@ public:
 private:
     using MakeActs = std::function<std::vector<Act>(const Feedback&)>;
 
+    struct SetAside {
+        Playback playback;
+        Source source;
+        Camera camera;
+        Comparison comparison;
+        Act uncompared;
+    };
+
+    void replace(Playback playback, bool keepCamera);
     void stageActs(const std::string& title, MakeActs make, std::function<void(Playback)> show);
     void open(const Source& source, MakeActs make, bool same);
     void adopt(const Source& source, Playback playback, bool same);
@@ -79,6 +92,7 @@ private:
     Source source_;
     Comparison comparison_;
     Act uncompared_;
+    std::optional<SetAside> setAside_;
     std::vector<ShelvedMesh> meshes_;
     std::size_t current_ = 0;
     FileWatch watch_;

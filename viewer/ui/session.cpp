@@ -9,15 +9,16 @@ namespace sinew::viewer::ui {
 
 Session::Session() : playback_({Act{floorScene()}}) {}
 
-void Session::show(Playback playback, bool keepCamera) {
+Playback Session::show(Playback playback, bool keepCamera) {
     pastRevisions_ = revision() + 1;
-    playback_ = std::move(playback);
+    std::swap(playback_, playback);
     focus_ = 0;
     input = {};
     selection_.clear();
     view.treeLevel.reset();
     justShown_ = !keepCamera;
     if (!keepCamera) camera = openingCamera(stage(), aspect_);
+    return playback;
 }
 
 void Session::setFocus(std::size_t stage) {
@@ -89,12 +90,19 @@ void Session::restart() {
 }
 
 void Session::frame() {
-    const std::optional<Aabb> box = boundsOf(stage(), selection_.empty() ? subjects(stage()) : selection_);
+    std::vector<BodyId> bodies = selection_;
+    std::erase_if(bodies, [&](BodyId body) { return stage().actor(body).ground; });
+    const std::optional<Aabb> box = boundsOf(stage(), bodies.empty() ? subjects(stage()) : bodies);
     if (box) {
         camera.frame(*box, aspect_);
     } else {
         camera = openingCamera(stage(), aspect_);
     }
+}
+
+void Session::setCamera(const Camera& chosen) {
+    camera = chosen;
+    justShown_ = false;
 }
 
 void Session::setAspect(double aspect) {

@@ -24,8 +24,8 @@ public:
     /// On an empty floor.
     Session();
 
-    /// Replaces what is running.
-    void show(Playback playback, bool keepCamera = false);
+    /// Returns what was running before.
+    Playback show(Playback playback, bool keepCamera = false);
     [[nodiscard]] const Playback& playback() const { return playback_; }
     /// The stage that the panels describe. An edit is made to every stage, so that they stay comparable.
     [[nodiscard]] const Stage& stage() const { return playback_.stages()[focus_]; }
@@ -55,6 +55,8 @@ public:
     void startHere() { playback_.startHere(); }
     /// Fits the selection in the picture, or else everything.
     void frame();
+    /// In place of the one that a scene just shown would open with.
+    void setCamera(const Camera& chosen);
     /// Of each stage's picture.
     [[nodiscard]] double aspect() const { return aspect_; }
     /// Draws the camera back as the picture narrows, so that the subject stays in it.

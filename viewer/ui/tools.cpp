@@ -130,8 +130,9 @@ void Tools::takeHold(Gesture& gesture) {
     if (session_.paused) {
         // Scenery has to be selected before it will move, so that a drag over it still orbits.
         const bool selected = std::ranges::count(session_.selection(), actor.id) > 0;
-        if (!selected && !isLoose(actor.type)) return;
+        if (actor.ground || (!selected && !isLoose(actor.type))) return;
         if (!selected) session_.select(picked.spot, false);
+        lastSlid_ = actor.id;
         gesture.action = Moving{*gizmo(), {Handle::Kind::Plane, 1}, picked.point, {}};
     } else if (isLoose(actor.type)) {
         session_.input.grab = Grab{++grabs_, picked.spot, picked.point};
@@ -168,8 +169,12 @@ void Tools::drag(Moving& moving) {
     const Motion total = moving.gizmo.motion(moving.handle, moving.from, *to, options.snap);
     if (total.offset == moving.done.offset && total.turn == moving.done.turn) return;
     const Motion further{total.pivot, total.turn * glm::inverse(moving.done.turn), total.offset - moving.done.offset};
-    const auto change = [&](Stage& stage, BodyId body) { move(stage, body, further); };
-    session_.editSelection(moving.handle.kind == Handle::Kind::Ring ? "turn" : "move", change, Lasting::ThisRun);
+    session_.edit(moving.handle.kind == Handle::Kind::Ring ? "turn" : "move",
+                  [&, bodies = bodiesToMove()](Stage& stage) {
+                      for (const BodyId body : bodies) {
+                          if (stage.find(body) != nullptr) move(stage, body, further);
+                      }
+                  });
     moving.done = total;
 }
 
@@ -227,6 +232,13 @@ std::optional<Pick> Tools::pickHere() const {
     return pick(session_.stage(), session_.camera, pointer_->place, session_.aspect());
 }
 
+std::vector<BodyId> Tools::bodiesToMove() const {
+    std::vector<BodyId> bodies = session_.selection();
+    std::erase_if(bodies, [&](BodyId body) { return session_.stage().actor(body).ground; });
+    if (!oneAtATime || bodies.empty()) return bodies;
+    return {std::ranges::count(bodies, lastSlid_) > 0 ? lastSlid_ : bodies.back()};
+}
+
 /// Against the surface under the mouse.
 std::optional<SceneBody> Tools::bodyToAdd() const {
     const std::optional<Pick> picked = pickHere();
@@ -247,11 +259,11 @@ std::optional<SceneBody> Tools::bodyToAdd() const {
 
 std::optional<Gizmo> Tools::gizmo() const {
     if (!session_.paused || tool != Tool::Grab) return std::nullopt;
-    const std::optional<Aabb> box = boundsOf(session_.stage(), session_.selection());
+    const std::vector<BodyId> bodies = bodiesToMove();
+    const std::optional<Aabb> box = boundsOf(session_.stage(), bodies);
     if (!box) return std::nullopt;
     // One body turns about its centre of mass, which unlike the middle of its bounds stays put as it does so.
-    const bool single = session_.selection().size() == 1;
-    const Vec3 center = single ? session_.stage().world().state(session_.selection().front()).center : middle(*box);
+    const Vec3 center = bodies.size() == 1 ? session_.stage().world().state(bodies.front()).center : middle(*box);
     return Gizmo{center, kGizmoSize * session_.camera.spanAt(center)};
 }
 

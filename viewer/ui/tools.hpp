@@ -68,6 +68,7 @@ public:
 
     Tool tool = Tool::Grab;
     ToolOptions options{};
+    bool oneAtATime = false;  ///< Whether to move one of the selected bodies and leave the others.
 
 private:
     struct Steering {};
@@ -90,6 +91,7 @@ private:
 
     [[nodiscard]] Ray ray() const { return session_.camera.ray(pointer_->place, session_.aspect()); }
     [[nodiscard]] std::optional<Pick> pickHere() const;
+    [[nodiscard]] std::vector<BodyId> bodiesToMove() const;
     [[nodiscard]] std::optional<SceneBody> bodyToAdd() const;
     void takeHold(Gesture& gesture);
     void drag(Moving& moving);
@@ -100,6 +102,7 @@ private:
     std::optional<Pointer> pointer_;
     std::optional<Gesture> gesture_;
     std::uint64_t grabs_ = 0;
+    BodyId lastSlid_{};
 };
 
 }  // namespace sinew::viewer::ui

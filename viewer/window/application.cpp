@@ -74,6 +74,7 @@ void Application::frame(double seconds, double patience) {
     if (!input.dropped.empty()) desk_.later([this, files = input.dropped] { desk_.library.openFiles(files); });
     update(seconds, patience);
     if (!ImGui::IsAnyMouseDown()) desk_.session.endGesture();
+    if (desk_.browser && desk_.browser->focusName) gui_.awaitFocus();
 
     Notices& notices = desk_.session.notices;
     notices.attempt([&] { drawPictures(); });
@@ -93,6 +94,7 @@ void Application::update(double seconds, double patience) {
     // The time that passed before it was set going is not owed.
     if (wasRunning_) session.notices.attempt([&] { session.advance(seconds, patience); });
     wasRunning_ = animated();
+    desk_.tools.oneAtATime = desk_.inspecting();
     if (desk_.tab == Tab::Collide) session.notices.attempt([&] { desk_.inspector.update(session); });
 }
 

@@ -48,6 +48,8 @@ struct Desk : Workbench {
     Comparison comparison{};
     bool compareFromNow = false;
     int copies = 10;
+
+    const Demo* listedDemo = nullptr;          ///< The one that the list last scrolled to.
     std::optional<std::size_t> heldPicture{};  ///< The one in which a mouse button went down.
 
     std::vector<std::function<void()>> actions{};

@@ -88,7 +88,8 @@ Gui::~Gui() {
 Unclaimed Gui::beginFrame(float zoom) {
     ImGui_ImplOpenGL3_NewFrame();
     rescale(zoom * platform_.contentScale() / platform_.density(), platform_.density());
-    Unclaimed unclaimed = takeEvents();
+    Unclaimed unclaimed = framesToWait_ > 0 ? Unclaimed{} : takeEvents();
+    framesToWait_ = std::max(framesToWait_ - 1, 0);
     ImGui_ImplGlfw_NewFrame();
     feedMouse();
     ImGui::NewFrame();

@@ -31,6 +31,8 @@ public:
     Unclaimed beginFrame(float zoom);
     /// Draws over whatever the window holds.
     void endFrame();
+    /// Holds the events back while a text field takes the focus, so that quick typing reaches it.
+    void awaitFocus() { framesToWait_ = 3; }
 
 private:
     void rescale(float scale, float density);
@@ -47,6 +49,7 @@ private:
     bool mouseInside_ = false;
     std::array<bool, 3> buttons_{};
     bool repeating_ = false;
+    int framesToWait_ = 0;
 };
 
 }  // namespace sinew::viewer::ui

@@ -81,7 +81,7 @@ ShortcutGroup building() {
              {"Ctrl+A", "Select all", [](Desk& desk) { desk.session.select(subjects(desk.session.stage())); }},
              {"Ctrl+D", "Duplicate", [](Desk& desk) { desk.session.duplicateSelection(); }},
              {"Delete", "Delete", [](Desk& desk) { desk.session.removeSelection(); }},
-             {"Ctrl+Z", "Undo", [](Desk& desk) { desk.session.undo(); }, true},
+             {"Ctrl+Z", "Undo", [](Desk& desk) { desk.library.undo(); }, true},
              {"Ctrl+Y", "Redo", [](Desk& desk) { desk.session.redo(); }, true},
              {"Ctrl+Shift+Z", "", [](Desk& desk) { desk.session.redo(); }, true}}};
 }

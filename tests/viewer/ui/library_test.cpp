@@ -174,6 +174,20 @@ TEST_CASE_METHOD(Shop, "a scene that changes on disk is read again, unless that 
     CHECK(bodies() == 1);
 }
 
+TEST_CASE_METHOD(Shop, "undo brings back an edited scene that another replaced") {
+    openCubes();
+    session.select({named(session.stage(), "a")});
+    session.duplicateSelection();
+    library.openFloor();
+    library.jobs.drain();
+    REQUIRE(bodies() == 1);
+    library.undo();
+    CHECK(bodies() == 3);
+    CHECK(library.source().title == "cubes.json");
+    library.undo();
+    CHECK(bodies() == 2);
+}
+
 TEST_CASE_METHOD(Shop, "a saved scene has the camera and colours, and is not taken for a change on disk") {
     openCubes();
     session.camera.orbit(1, 0.2);

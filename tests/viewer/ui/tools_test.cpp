@@ -163,6 +163,16 @@ TEST_CASE("an arrow moves along its axis alone, and a ring turns in whole notche
     CHECK(glm::distance(bench.center("a"), {0, 1.5, 0}) < 1e-6);
 }
 
+TEST_CASE("a drag moves the whole selection, or for the inspector one body of it") {
+    Bench bench({twoCubes()});
+    bench.session.paused = true;
+    bench.session.select({bench.id("a"), bench.id("b")});
+    bench.tools.oneAtATime = GENERATE(false, true);
+    bench.drag({-0.3, 1, 0}, {0.7, 1, 0});
+    CHECK(bench.center("a").x == Approx(1));
+    CHECK(bench.center("b").x == Approx(bench.tools.oneAtATime ? 3 : 4));
+}
+
 TEST_CASE("a pinned body hangs where it was last put, and falls when unpinned") {
     Bench bench({cubesAt({{0, 2, 0}})});
     bench.session.select({bench.id("a")});

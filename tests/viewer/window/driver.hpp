@@ -50,7 +50,6 @@ public:
     /// Into the file browser, which the chord opens.
     void browse(const std::string& chord, const std::string& name) {
         keys(chord);
-        settle();
         xdotool("type --delay 0 '" + name + "\n'");
     }
     void mouse(const glm::vec2& at, const std::string& then = "") {

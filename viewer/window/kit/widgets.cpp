@@ -106,11 +106,15 @@ glm::vec2 paintLegend(std::span<const LegendEntry> entries, const std::optional<
     glm::vec2 at{0};
     glm::vec2 size{0};
     for (const LegendEntry& entry : entries) {
-        const glm::vec2 extent = measureText(entry.label, Font::Small) + glm::vec2{px(13), 0};
+        const bool isTitle = entry.color.a == 0;
+        const glm::vec2 indent{isTitle ? 0 : px(13), 0};
+        const glm::vec2 extent = measureText(entry.label, Font::Small) + indent;
         if (at.x > 0 && at.x + extent.x > width) at = {0, at.y + extent.y + px(3)};
-        if (corner) {
-            paintDot(*corner + at + glm::vec2{px(4), extent.y / 2}, px(4), packed(entry.color));
-            paintText(entry.label, *corner + at + glm::vec2{px(13), 0}, kTextColor, Font::Small);
+        if (corner) paintText(entry.label, *corner + at + indent, isTitle ? kAccentColor : kTextColor, Font::Small);
+        if (corner && !isTitle) {
+            const glm::vec2 dot = *corner + at + glm::vec2{px(4), extent.y / 2};
+            paintDot(dot, px(5), faded(kTextColor, 0.8F));  // Dark colours are meant for the pale floor.
+            paintDot(dot, px(4), packed(entry.color));
         }
         size = glm::max(size, at + extent);
         at.x += extent.x + px(11);
@@ -143,7 +147,8 @@ bool button(std::string_view label, const ButtonStyle& style) {
     rect.cutLeft(std::max(glm::mix(margin, rect.size().x - content - margin, style.align), px(3)));
     paintIcon(style.icon, {rect.low.x + px(8), rect.at({0, 0.5}).y}, px(16), ink);
     rect.cutLeft(iconWidth);
-    if (!style.iconOnly) paintLabel(label, rect, 0, ink);
+    if (!style.iconOnly)
+        paintLabel(label, rect, 0, ink, measureText(label).x > rect.size().x ? Font::Small : Font::Body);
     tooltip(style.tip);
     return clicked;
 }
@@ -153,7 +158,8 @@ bool iconButton(Icon icon, std::string_view label) {
 }
 
 void labelled(std::string_view label) {
-    paintLabel(label, reserve({std::round(kLabelShare * room()), lineHeight()}), 0, kTextColor);
+    const Rect cell = reserve({std::round(kLabelShare * room()), lineHeight()});
+    paintLabel(label, cell, 0, kTextColor, measureText(label).x > cell.size().x - px(4) ? Font::Small : Font::Body);
     ImGui::SameLine(0, 0);
     ImGui::SetNextItemWidth(room());
 }

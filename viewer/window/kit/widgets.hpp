@@ -36,7 +36,8 @@ void heading(std::string_view words);
 void fact(std::string_view label, std::string_view value);
 /// For the control before it.
 void tooltip(std::string_view words);
-/// Coloured dots with their meanings, wrapped to `width`. Returns the size that they take; with no corner, only that.
+/// Coloured dots with their meanings, wrapped to `width`. An entry with no opacity is a title for those after it.
+/// Returns the size that they take; with no corner, it draws nothing.
 glm::vec2 paintLegend(std::span<const LegendEntry> entries, const std::optional<glm::vec2>& corner, float width);
 void legendRow(std::span<const LegendEntry> entries);
 ImU32 packed(const Rgba& color);

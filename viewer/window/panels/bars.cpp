@@ -106,7 +106,7 @@ void drawToolbar(Desk& desk) {
     toolButton(desk, Tool::Shoot, Icon::Target, "Shoot", "Shoot a ball  (2)", narrow);
     toolButton(desk, Tool::Add, Icon::Plus, "Add", "Add a body  (3)", narrow);
     divider();
-    historyButton(desk, Icon::Undo, "Undo", desk.session.playback().nextUndo(), "Ctrl+Z");
+    historyButton(desk, Icon::Undo, "Undo", desk.library.nextUndo(), "Ctrl+Z");
     historyButton(desk, Icon::Redo, "Redo", desk.session.playback().nextRedo(), "Ctrl+Y");
     reserve({std::max(room() - px(100), 0.0F), 0});
     const auto viewButton = [&](Icon icon, std::string_view label, std::string_view chord) {

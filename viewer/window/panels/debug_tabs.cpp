@@ -104,7 +104,7 @@ std::vector<Plot> plotsOf(const History& history) {
     const auto spin = [](const Reading& at) { return glm::length(at.totals.angularMomentum); };
     const auto depth = [](const Reading& at) { return at.totals.deepestOverlap * 1000; };
     return {{"Energy", "J", history.compare({{"total", total}, {"kinetic", kinetic}, {"potential", potential}}), 1e-6},
-            {"Momentum", "kg m/s", history.compare({{"linear", momentum}, {"angular", spin}}), 1e-3},
+            {"Momentum", "N s, N m s", history.compare({{"linear", momentum}, {"angular", spin}}), 1e-3},
             {"Deepest penetration", "mm", history.compare({{"depth", depth}}), 0.1},
             {"Time in a step", "ms", history.stageTimes(), 1e-3, true}};
 }
@@ -121,8 +121,7 @@ void drawOverlays(Desk& desk) {
     for (std::size_t i = 0; i < kOverlays.size(); ++i) {
         const OverlayInfo& info = kOverlays[i];
         bool on = view.overlays.contains(info.overlay);
-        if (toggle(info.overlay == Overlay::Aabbs ? "AABBs" : spoken(info.name), on, kOverlayKeys[i]))
-            toggleOverlay(desk, info.overlay);
+        if (toggle(spoken(info.name), on, kOverlayKeys[i])) toggleOverlay(desk, info.overlay);
         if (!on) {
             tooltip(info.meaning);
             continue;
@@ -180,7 +179,7 @@ void drawPlots(Desk& desk) {
     const std::uint64_t latest = std::max(timeline.last(), timeline.first() + width) - width;
     const std::uint64_t first = std::min(latest, std::max(playback.now(), timeline.first() + 1) - 1);
     const History history{desk.session, first, std::min(first + width, timeline.last())};
-    const float height = std::clamp((ImGui::GetContentRegionAvail().y - px(310)) / 4, px(56), px(150));
+    const float height = std::clamp((ImGui::GetContentRegionAvail().y - px(270)) / 4, px(56), px(150));
     for (const Plot& plot : plotsOf(history))
         drawPlot(plot, width, std::max(playback.now(), first + 1) - first - 1, height);
 }

@@ -91,7 +91,7 @@ void drawHelp() {
             key = key.cutLeft(std::max(measureText(shortcut.chord, Font::Small).x + px(12), px(22)));
             paintBox(key, kWellColor, px(4));
             paintLabel(shortcut.chord, key, 0.5, kTextColor, Font::Small);
-            paintLabel(shortcut.meaning, line, 0, kTextColor);
+            paintLabel(spoken(shortcut.meaning), line, 0, kTextColor);
         }
         if ((i + 1) % groupsInColumn != 0) continue;
         ImGui::EndGroup();
@@ -185,7 +185,7 @@ void drawDialogs(Desk& desk) {
         if (!dialog(title, {560, 460}, [&] { drawBrowser(desk, *desk.browser); }))
             desk.later([&desk] { desk.browser.reset(); });
     } else if (desk.helpOpen) {
-        desk.helpOpen = dialog("Keys and mouse", {880, 590}, drawHelp);
+        desk.helpOpen = dialog("Keys and mouse", {880, 560}, drawHelp);
     }
 }
 

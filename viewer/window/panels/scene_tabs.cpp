@@ -22,6 +22,8 @@ void drawDemoList(Desk& desk) {
         if (button(spoken(demo.name), {.look = look, .width = width, .align = 0, .tip = demo.watch})) {
             desk.later([&desk, &demo] { desk.library.openDemo(demo); });
         }
+        if (look == Look::Chosen && std::exchange(desk.listedDemo, open) != open && !ImGui::IsItemVisible())
+            ImGui::SetScrollHereY();
     }
     ImGui::PopStyleVar();
 }
@@ -32,7 +34,9 @@ void drawParameters(Desk& desk) {
     bool held = false;
     bool changed = desk.parameters.has_value();
     for (Parameter& parameter : parameters) {
-        const char* format = parameter.whole || parameter.high >= 200 ? "%.0f" : parameter.high < 0.5 ? "%.3f" : "%.2f";
+        const char* format = parameter.whole || parameter.high - parameter.low >= 40 ? "%.0f"
+                             : parameter.high < 0.5                                  ? "%.3f"
+                                                                                     : "%.2f";
         const bool logarithmic = parameter.low > 0 && parameter.high >= 100 * parameter.low;
         changed |=
             slider(spoken(parameter.name), parameter.value, {parameter.low, parameter.high, format, logarithmic});

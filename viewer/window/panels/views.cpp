@@ -57,10 +57,12 @@ void followMouse(Desk& desk, const std::vector<Rect>& pictures) {
 
 void paintCaption(std::string_view caption, const Rect& picture, ImU32 color) {
     if (caption.empty()) return;
-    const glm::vec2 size{std::min(measureText(caption).x + px(20), picture.size().x - px(16)), px(26)};
-    const glm::vec2 corner = glm::round(picture.at({0.5, 0}) + glm::vec2{-size.x / 2, px(10)});
-    paintBox({corner, corner + size}, kVeilColor, px(13));
-    paintLabel(caption, {corner, corner + size}, 0.5, color);
+    const Font font = picture.size().y < px(200) ? Font::Small : Font::Body;
+    glm::vec2 size = measureText(caption, font) + glm::vec2{px(16), px(font == Font::Body ? 10 : 4)};
+    size.x = std::min(size.x, picture.size().x - px(16));
+    const glm::vec2 corner = glm::round(picture.low + px(8));
+    paintBox({corner, corner + size}, kVeilColor);
+    paintLabel(caption, {corner, corner + size}, 0.5, color, font);
 }
 
 /// Along the foot of a picture. It is left out if it would take much of it.
@@ -87,8 +89,11 @@ void drawViews(Desk& desk) {
     if (desk.inspecting()) paintCaption(desk.inspector.title(), pictures.back(), kTextColor);
     if (desk.hidden) return;
     std::vector<LegendEntry> entries;
-    for (const Overlay overlay : desk.session.view.overlays)
-        std::ranges::copy(legend(overlay), std::back_inserter(entries));
+    for (const OverlayInfo& info : kOverlays) {
+        if (!desk.session.view.overlays.contains(info.overlay)) continue;
+        entries.push_back({Rgba{0}, info.name});
+        std::ranges::copy(legend(info.overlay), std::back_inserter(entries));
+    }
     paintKey(entries, {pictures.front().low, pictures[stages.size() - 1].high});
     if (desk.inspecting()) paintKey(Inspector::legend(), pictures.back());
 }
