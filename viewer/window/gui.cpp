@@ -124,6 +124,7 @@ void Gui::rescale(float scale, float density) {
 Unclaimed Gui::takeEvents() {
     Unclaimed unclaimed;
     bool typed = false;
+    bool moved = false;
     for (bool frameIsFull = false; !frameIsFull && !platform_.events.empty(); platform_.events.pop_front()) {
         const Event& event = platform_.events.front();
         if (const auto* key = std::get_if<KeyEvent>(&event)) {
@@ -134,10 +135,12 @@ Unclaimed Gui::takeEvents() {
             take(*text, unclaimed);
             typed = true;
         } else if (const auto* button = std::get_if<ButtonEvent>(&event)) {
+            if (moved) break;
             take(*button);
             frameIsFull = true;
         } else if (const auto* move = std::get_if<MoveEvent>(&event)) {
             mouse_ = move->to;
+            moved = true;
             mouseInside_ = true;
         } else if (const auto* scroll = std::get_if<ScrollEvent>(&event)) {
             ImGui_ImplGlfw_ScrollCallback(platform_.handle(), scroll->notches.x, scroll->notches.y);

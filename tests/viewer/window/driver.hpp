@@ -50,7 +50,8 @@ public:
     /// Into the file browser, which the chord opens.
     void browse(const std::string& chord, const std::string& name) {
         keys(chord);
-        xdotool("type --delay 0 '" + name + "\n'");
+        xdotool("type --delay 0 '" + name + "'");
+        keys("Return");
     }
     void mouse(const glm::vec2& at, const std::string& then = "") {
         glm::ivec2 corner{0};
