@@ -46,8 +46,10 @@ void Library::openFloor() {
     open({}, [](const Feedback&) { return std::vector{Act{floorScene()}}; }, false);
 }
 
-void Library::openDemo(const Demo& demo) {
-    open({demo.name, &demo, demo.parameters}, [&demo](const Feedback&) { return demo.make(demo.parameters); }, false);
+void Library::openDemo(const Demo& demo, bool welcome) {
+    open(
+        {demo.name, &demo, demo.parameters, {}, welcome},
+        [&demo](const Feedback&) { return demo.make(demo.parameters); }, false);
 }
 
 void Library::setParameters(const Parameters& parameters) {
@@ -151,7 +153,8 @@ void Library::openMesh(const fs::path& file, const fs::path& proxy) {
         return [this, read = shelveFile(file, {.proxy = proxy}, feedback)] {
             shelve(read);
             const std::vector<Actor>& actors = session_.stage().actors();
-            if (source_.file.empty() && std::ranges::all_of(actors, &Actor::ground)) {
+            const bool bare = source_.file.empty() && std::ranges::all_of(actors, &Actor::ground);
+            if (bare || source_.welcome) {
                 showAlone();
             } else {
                 drop(1);

@@ -15,6 +15,7 @@ struct Source {
     const Demo* demo = nullptr;
     Parameters parameters{};
     std::filesystem::path file{};  ///< A scene file, absolute.
+    bool welcome = false;          ///< The user did not choose it, so it gives way to their first mesh.
 };
 
 class Library {
@@ -26,7 +27,7 @@ public:
     [[nodiscard]] const Source& source() const { return source_; }
 
     void openFloor();
-    void openDemo(const Demo& demo);
+    void openDemo(const Demo& demo, bool welcome = false);
     /// Remakes the open demo.
     void setParameters(const Parameters& parameters);
     /// A scene file replaces the scene, and a mesh is dropped into it. `proxy` collides in each mesh's place.

@@ -34,7 +34,7 @@ void Application::open(const WindowOptions& options) {
     if (options.demo) {
         desk_.library.openDemo(*findDemo(*options.demo));
     } else if (options.files.empty()) {
-        desk_.library.openDemo(openingDemo());
+        desk_.library.openDemo(openingDemo(), true);
     }
     desk_.library.openFiles(options.files, options.proxy);
 }

@@ -121,6 +121,15 @@ TEST_CASE_METHOD(Shop, "a mesh dropped with its proxy and materials is one body,
     CHECK(hasSize("brick", {1, 0.25, 0.5}));
 }
 
+TEST_CASE_METHOD(Shop, "a mesh joins a demo that the user chose, and replaces the one that the viewer opened on") {
+    const Demo demo{
+        .name = "cube", .watch = "", .make = [](const Parameters&) { return std::vector{cubesAt({{0, 0.5, 0}})}; }};
+    const bool welcome = GENERATE(false, true);
+    library.openDemo(demo, welcome);
+    openBrick();
+    CHECK(bodies() == (welcome ? 2 : 3));
+}
+
 TEST_CASE_METHOD(Shop, "a bad file is named, and the scene carries on") {
     openBrick();
     const std::string name = GENERATE("missing.obj", "bad.obj", "bad.json");

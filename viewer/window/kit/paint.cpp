@@ -183,7 +183,7 @@ void paintLabel(std::string_view text, const Rect& rect, float align, ImU32 colo
         const float room = rect.size().x - measureText("...", font).x;
         if (room <= 0) return;
         faceOf(font)->CalcTextSizeA(sizeOf(font), room, 0, text.data(), text.data() + text.size(), &end);
-        shown = std::string(text.data(), end) + "...";
+        shown.replace(static_cast<std::size_t>(end - text.data()), std::string::npos, "...");
     }
     paintText(shown, rect.low + (rect.size() - measureText(shown, font)) * glm::vec2{align, 0.5}, color, font);
 }

@@ -79,7 +79,7 @@ void drawPlot(const Plot& plot, std::size_t width, std::size_t present, float he
     paintLabel(figure(axes.low) + " to " + figure(axes.high) + " " + std::string(plot.unit), titleLine, 1, kDimColor,
                Font::Small);
     paintLine(std::array{axes.at(0, 0), axes.at(width, 0)}, kHoverColor, 1);
-    for (auto series = drawn.rbegin(); series != drawn.rend(); ++series) paintSeries(*series, axes, plot.stacked);
+    for (std::size_t i = drawn.size(); i-- > 0;) paintSeries(drawn[i], axes, plot.stacked);
 
     if (ImGui::IsItemHovered()) {
         const float along = (ImGui::GetIO().MousePos.x - axes.area.low.x) / axes.area.size().x;

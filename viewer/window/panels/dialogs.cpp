@@ -112,7 +112,9 @@ void drawEntry(Desk& desk, Browser& browser, const FileChooser::Entry& entry) {
     if (!entry.folder)
         paintLabel(sizeText(entry.bytes), {lastRect().low, lastRect().high - glm::vec2{px(8), 0}}, 1, kDimColor,
                    Font::Small);
-    if (!clicked) return;
+    // The second click of a double one on a folder lands on whatever is in that folder.
+    const bool stray = look != Look::Chosen && ImGui::GetIO().MouseClickedLastCount[ImGuiMouseButton_Left] > 1;
+    if (!clicked || stray) return;
     if (entry.folder || look == Look::Chosen) {
         desk.later([&desk, name = entry.name] { desk.submit(name); });
     } else {
