@@ -28,18 +28,29 @@ struct Cursor {
     bool operator==(const Cursor&) const = default;
 };
 
-/// The parser's message, without its identifier and its own idea of the place.
-std::string causeOf(const Json::exception& error) {
-    std::string_view message = error.what();
-    const std::size_t dash = message.find(" - ");
-    message.remove_prefix(dash != std::string_view::npos ? dash + 3 : message.find("] ") + 2);
-    return excerpt(message, 200);
-}
-
 bool endsWithTrailingComma(std::string_view text) {
     if (!text.ends_with(']') && !text.ends_with('}')) return false;
     text.remove_suffix(1);
     return text.substr(0, text.find_last_not_of(" \t\r\n") + 1).ends_with(',');
+}
+
+/// The run of characters around `offset` that holds no space or punctuation of JSON's.
+std::string_view wordAt(std::string_view text, std::size_t offset) {
+    constexpr std::string_view kGaps = " \t\r\n,:[]{}";
+    const std::size_t begin = text.substr(0, offset).find_last_of(kGaps) + 1;
+    return text.substr(begin, text.find_first_of(kGaps, offset) - begin);
+}
+
+/// Why the parser stopped at `offset`, without its error's identifier, position and echo of the input.
+std::string causeOf(const Json::exception& error, std::string_view text, std::size_t offset) {
+    if (endsWithTrailingComma(text.substr(0, offset + 1))) return "remove the comma after the last item";
+    std::string_view message = error.what();
+    const std::size_t dash = message.find(" - ");
+    message.remove_prefix(dash != std::string_view::npos ? dash + 3 : message.find("] ") + 2);
+    if (message.starts_with("invalid literal")) {
+        return excerpt(wordAt(text, offset)) + " is not a number, true, false, or text in double quotes";
+    }
+    return excerpt(message.substr(0, message.find("; last read")), 200);
 }
 
 }  // namespace
@@ -73,8 +84,7 @@ public:
     }
 
     bool parse_error(std::size_t, const std::string&, const Json::exception& error) override {
-        const bool comma = endsWithTrailingComma(std::string_view(document_.text_).substr(0, offset() + 1));
-        fail("not valid JSON: " + (comma ? "remove the comma after the last item" : causeOf(error)));
+        fail("not valid JSON: " + causeOf(error, document_.text_, offset()));
     }
 
 private:

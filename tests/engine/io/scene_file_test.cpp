@@ -188,6 +188,8 @@ TEST_CASE("a bad value is refused with its key and what would be right") {
         {"{\n\"bodies\": [\n{\"shape\" 1}]}", "scene.json:3: not valid JSON: unexpected number literal; expected ':'"},
         {"{\r\"rate\": 60,\r}", "scene.json:3: not valid JSON: remove the comma"},
         {"{\r\n\r\n\"rate\":\r\n0}", "scene.json:3: rate: must be a number from 1 to 1e+06, not 0"},
+        {R"({"rate": NaN})", "not valid JSON: NaN is not a number"},
+        {"{'rate': 60}", "'rate' is not a number, true, false, or text in double quotes"},
         {R"({"rate": 1e999})", "number overflow"},
         {R"({"rate": 60, "rate": 30})", "rate: this key is given twice"},
         {R"({"bodies":)" + std::string(100000, '['), "deeper than the limit of 64"},
