@@ -53,7 +53,7 @@ Ring gearOutline(double inset, double y) {
     constexpr int kTeeth = 12;
     // Each corner of one tooth: its share of the pitch, and its radius.
     constexpr std::array<Vec2, 6> kTooth{
-        {{-0.29, 0.39}, {-0.23, 0.45}, {-0.11, 0.5}, {0.11, 0.5}, {0.23, 0.45}, {0.29, 0.39}}};
+        {{-0.3, 0.41}, {-0.25, 0.46}, {-0.14, 0.5}, {0.14, 0.5}, {0.25, 0.46}, {0.3, 0.41}}};
     Ring ring;
     for (int tooth = 0; tooth < kTeeth; ++tooth) {
         for (const Vec2& corner : kTooth) {
@@ -101,7 +101,8 @@ double elephant(Vec3 point) {
         trunk = std::min(trunk, limb(point, kTrunk[i - 1], kTrunk[i], radius, radius * 0.87));
     }
     const Vec3 ear = glm::angleAxis(0.55, Vec3{0, 1, 0}) * (point - Vec3{0.16, 0.55, 0.22});
-    distance = blend(blend(distance, trunk, 0.05), ellipsoid(ear, Vec3{0}, {0.038, 0.16, 0.13}), 0.03);
+    const double pastRim = std::max(glm::length(Vec2{ear.y * 0.8, ear.z}) - 0.1, 0.0);
+    distance = blend(blend(distance, trunk, 0.05), glm::length(Vec2{ear.x, pastRim}) - 0.028, 0.03);
     return -blend(-distance, point.y, 0.02);  // flat feet
 }
 

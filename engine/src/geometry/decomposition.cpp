@@ -14,6 +14,10 @@ constexpr std::string_view kStage = "Finding convex parts";
 /// A user's concave proxy has been simplified already, so it is followed more closely than a mesh.
 constexpr double kProxyDetail = 0.75;
 constexpr double kLeastThickness = 0.004;
+/// A join that deepens a hollow by no more than this factor may pass the goal by as much. That clears up crumbs.
+constexpr double kNoWorse = 1.2;
+/// The depth of hollow that a join is as bad as, if all of its volume is new. It keeps parts out of each other.
+constexpr double kAddedVolumeCost = 0.04;
 constexpr HullLimits kJoinLimits{.close = 0.003, .vertices = 48, .loose = 0.006};
 
 /// What a level of detail asks for.
@@ -69,7 +73,7 @@ struct Cluster {
 std::vector<Cluster> cutUp(const StandIn& model, const DistanceField& field, const Goal& goal,
                            const Feedback& feedback) {
     // Cutting further than the goal gives joining a choice. Shallower hollows than the field resolves are its noise.
-    const double shallow = 0.7 * std::max(goal.hollow, field.spacing());
+    const double shallow = 0.8 * std::max(goal.hollow, field.spacing());
     std::vector<Piece> pieces{pieceOf(boxPolytope(Vec3{1}), simplifiedSurface(model, goal.triangles), field)};
     while (pieces.size() < goal.mostPieces()) {
         reportProgress(feedback, kStage,
@@ -101,26 +105,42 @@ Cluster unionOf(const Cluster& a, const Cluster& b, const DistanceField& field) 
     return {.hull = std::move(hull), .hollow = hollow, .sheet = a.sheet || b.sheet};
 }
 
-/// Always joins the two neighbours whose common hull has the shallowest hollow.
+/// A join that could be made.
+struct Offer {
+    bool needsCrowding = false;  ///< Its hollow is allowed only while there are too many parts.
+    double cost = 0;
+    std::size_t a = 0;
+    std::size_t b = 0;
+    friend auto operator<=>(const Offer&, const Offer&) = default;
+};
+
+/// Always joins the two neighbours whose common hull adds least to what they are.
 void joinUp(std::vector<Cluster>& clusters, const DistanceField& field, const Goal& goal, const Feedback& feedback) {
     const double worst = std::ranges::max_element(clusters, {}, &Cluster::hollow)->hollow;
     const double allowed = std::max(goal.hollow, worst);
     const double allowedWhenCrowded = std::max(2 * goal.hollow, worst);
-    using Offer = std::tuple<double, std::size_t, std::size_t>;
     std::priority_queue<Offer, std::vector<Offer>, std::greater<>> offers;
     const auto offerToEarlier = [&](std::size_t a) {
         reportProgress(feedback, kStage, 0.9);
         const Aabb reach = grown(boxAround(clusters[a].hull.vertices()), allowed);
         for (std::size_t b = 0; b < a; ++b) {
             if (clusters[b].joined || !overlap(reach, boxAround(clusters[b].hull.vertices()))) continue;
-            offers.emplace(unionOf(clusters[a], clusters[b], field).hollow, a, b);
+            const Cluster both = unionOf(clusters[a], clusters[b], field);
+            if (both.hollow > allowedWhenCrowded) continue;
+            const double added = 1 - (clusters[a].hull.volume() + clusters[b].hull.volume()) / both.hull.volume();
+            const bool noWorse = both.hollow <= kNoWorse * std::max(clusters[a].hollow, clusters[b].hollow) &&
+                                 both.hollow <= kNoWorse * allowed;
+            offers.push({.needsCrowding = both.hollow > allowed && !noWorse,
+                         .cost = both.hollow + kAddedVolumeCost * added,
+                         .a = a,
+                         .b = b});
         }
     };
     for (std::size_t i = 0; i < clusters.size(); ++i) offerToEarlier(i);
     for (std::size_t count = clusters.size(); !offers.empty();) {
-        const auto [hollow, a, b] = offers.top();
+        const auto [needsCrowding, cost, a, b] = offers.top();
         offers.pop();
-        if (hollow > (count > goal.parts ? allowedWhenCrowded : allowed)) break;
+        if (needsCrowding && count <= goal.parts) break;
         if (clusters[a].joined || clusters[b].joined) continue;
         clusters[a].joined = clusters[b].joined = true;
         clusters.push_back(unionOf(clusters[a], clusters[b], field));

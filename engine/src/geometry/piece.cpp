@@ -6,9 +6,10 @@
 namespace sinew {
 namespace {
 
-/// A piece keeps a close hull, since it may yet be joined to another. Trial cuts need only a rough one.
+/// A piece keeps a close hull, since it may yet be joined to another.
 constexpr HullLimits kPieceLimits{.close = 0.002, .vertices = 64, .loose = 0.004};
-constexpr HullLimits kTrialLimits{.close = 0.004, .vertices = 24};
+/// A trial hull is good to this share of the hollow. A limit on vertices would hide the void of large sides.
+constexpr double kTrialShare = 0.08;
 constexpr double kOnPlane = 2e-4;
 constexpr std::size_t kProbes = 2500;
 constexpr std::size_t kFewestVoids = 40;
@@ -16,14 +17,16 @@ constexpr std::size_t kMostVoids = 300;
 constexpr std::size_t kFacePlanes = 6;
 constexpr int kValleyPlanes = 6;
 /// Above 1, sharing a void evenly counts as progress. No single cut removes any of a ring's or a cup's.
-constexpr double kEvenness = 1.3;
+constexpr double kEvenness = 1.4;
+/// A sliver holds little void however deep the hollow that it spans, so depth has a cost of its own.
+constexpr double kHollowWeight = 0.2;
 /// A cut along one of the model's own faces leaves the neatest parts, so it wins a near tie.
 constexpr double kFacePlaneDiscount = 0.9;
 
 /// A point of the hull that lies outside the model.
 struct Void {
     Vec3 point{0};
-    double weight = 0;
+    double weight = 0;  ///< Grows with its depth. A piece's weights sum to 1.
 };
 
 /// Evenly spread points of the unit cube, by Roberts's R3 sequence.
@@ -63,9 +66,10 @@ std::vector<Void> voidsOf(const Piece& piece, const DistanceField& field) {
             if (piece.hull.contains(point)) probe(point);
         }
     }
-    if (voids.size() <= kMostVoids) return voids;
-    for (std::size_t i = 0; i < kMostVoids; ++i) voids[i] = voids[i * voids.size() / kMostVoids];
-    voids.resize(kMostVoids);
+    thinOut(voids, kMostVoids);
+    double total = 0;
+    for (const Void& sample : voids) total += sample.weight;
+    for (Void& sample : voids) sample.weight /= total;
     return voids;
 }
 
@@ -211,13 +215,17 @@ private:
             const std::optional<Polytope> cell = clipped(piece_.cell, facing(plane, side));
             if (!cell) return false;
             addBuriedCorners(*cell, field_, sides[side]);
-            const RoughHull hull(std::move(sides[side]), kTrialLimits);
+            const RoughHull hull(
+                std::move(sides[side]),
+                {.close = std::max(kPieceLimits.close, kTrialShare * piece_.hollow.distance), .vertices = 100});
             double held = 0;
             for (const Void& sample : voids_) {
                 if (heightOver(facing(plane, side), sample.point) <= 0 && hull.contains(sample.point))
                     held += sample.weight;
             }
             cost += discount * std::pow(held, kEvenness);
+            if (cost >= leastCost_) return false;
+            cost += discount * kHollowWeight * std::min(hollowOf(hull, field_).distance / piece_.hollow.distance, 1.0);
             if (cost >= leastCost_) return false;
         }
         leastCost_ = cost;

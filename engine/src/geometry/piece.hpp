@@ -9,6 +9,14 @@ namespace sinew {
 /// The hull that a piece collides as. Past its count of vertices, only a round piece needs more.
 inline constexpr HullLimits kPartLimits{.close = 0.005, .vertices = 24, .loose = 0.012};
 
+/// Keeps at most `most` items, evenly spaced.
+template <class Item>
+void thinOut(std::vector<Item>& items, std::size_t most) {
+    if (items.size() <= most) return;
+    for (std::size_t i = 0; i < most; ++i) items[i] = items[i * items.size() / most];
+    items.resize(most);
+}
+
 struct Scrap {
     Triangle triangle{};
     bool sheet = false;

@@ -67,6 +67,12 @@ void RoughHull::addVertex(const Vec3& point) {
     for (const auto& [from, to] : horizon_) addFacet(from, to, static_cast<std::uint32_t>(vertices_.size() - 1));
 }
 
+double RoughHull::volume() const {
+    double sum = 0;
+    for (const Facet& facet : facets_) sum += volumeUnder(triangle(facet), vertices_[0]);
+    return sum;
+}
+
 bool RoughHull::contains(const Vec3& point) const {
     return std::ranges::none_of(facets_,
                                 [&](const Facet& facet) { return heightOver(facet.plane, point) > kVisibleHeight; });

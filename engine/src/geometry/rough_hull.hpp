@@ -30,6 +30,7 @@ public:
         return {vertices_[facet.corners[0]], vertices_[facet.corners[1]], vertices_[facet.corners[2]]};
     }
 
+    [[nodiscard]] double volume() const;
     [[nodiscard]] bool contains(const Vec3& point) const;
     /// 0 inside.
     [[nodiscard]] double distanceTo(const Vec3& point) const;

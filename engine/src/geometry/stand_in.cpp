@@ -84,9 +84,7 @@ std::vector<Scrap> simplifiedSurface(const StandIn& model, std::size_t triangles
         surface.push_back({.triangle = triangleOf(model.mesh, {indices[i], indices[i + 1], indices[i + 2]}),
                            .sheet = onSheet[indices[i]]});
     }
-    const std::size_t most = std::min(surface.size(), kMostOverTarget * triangles);
-    for (std::size_t i = 0; i < most; ++i) surface[i] = surface[i * surface.size() / most];
-    surface.resize(most);
+    thinOut(surface, kMostOverTarget * triangles);
     return surface;
 }
 

@@ -57,6 +57,16 @@ void refuseOtherFormats(std::string_view text) {
     if (static_cast<std::size_t>(controls) > head.size() / 50 + 4) refuseFormat("binary data");
 }
 
+/// Text copied from a web page has no-break spaces, and files joined together have marks in their midst.
+std::string withPlainSpacing(std::string text) {
+    constexpr std::array<std::array<std::string_view, 2>, 2> kPlain{{{"\u00A0", "  "}, {"\uFEFF", "   "}}};
+    for (const auto& [fancy, plain] : kPlain) {
+        for (std::size_t at = text.find(fancy); at != std::string::npos; at = text.find(fancy, at))
+            text.replace(at, fancy.size(), plain);
+    }
+    return text;
+}
+
 /// Something that happened some number of times, and where it did first.
 struct Tally {
     std::size_t count = 0;
@@ -326,7 +336,7 @@ private:
 
 ObjContents parseObj(std::string bytes, const Feedback& feedback) {
     if (isBinaryStl(bytes)) refuseFormat("a binary STL file");
-    const std::string text = decodedText(std::move(bytes));
+    const std::string text = withPlainSpacing(decodedText(std::move(bytes)));
     refuseOtherFormats(text);
     return ObjParser(text).run(feedback);
 }

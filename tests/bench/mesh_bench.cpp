@@ -1,0 +1,53 @@
+// Times a dense mesh from its file to a body's parts. Fails if ten times the triangles cost over 13 times as much.
+#include <chrono>
+#include <cstdio>
+#include <sinew/debug/mesh_report.hpp>
+
+#include "support/sample_meshes.hpp"
+#include "support/temp_folder.hpp"
+
+namespace {
+
+using namespace sinew;
+
+template <class Work>
+double secondsFor(Work work) {
+    const auto start = std::chrono::steady_clock::now();
+    work();
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+/// A ring with bumps at two scales, as a scan would have.
+std::string scanText(std::uint32_t triangles) {
+    constexpr int kAround = 200;
+    debug::NamedMesh scan{.mesh = test::torusMesh(1, 0.3, triangles / (2 * kAround), kAround)};
+    for (Vec3& vertex : scan.mesh.vertices) {
+        const Vec3 phase{vertex.y, vertex.z, vertex.x};
+        vertex = glm::round((vertex + 0.06 * glm::sin(5.0 * phase) + 0.002 * glm::sin(90.0 * phase)) * 1e6) / 1e6;
+    }
+    return debug::objText({&scan, 1});
+}
+
+double measure(std::uint32_t triangles) {
+    const test::TempFolder folder;
+    const std::filesystem::path file = folder.write("scan.obj", scanText(triangles));
+    Shape shape;
+    const double reading = secondsFor([&] { shape = loadMesh(file); });
+    const double splitting = secondsFor([&] { debug::prepare(shape, {}); });
+    const double shading = secondsFor([&] { debug::surfaceOf(shape); });
+    const double total = reading + splitting + shading;
+    std::printf("%9u %9.2f %9.2f %9.2f %9.2f %6zu\n", triangles, reading, splitting, shading, total,
+                shape.data()->solid().parts.size());
+    return total;
+}
+
+}  // namespace
+
+int main() {
+    std::puts("triangles    read s   proxy s normals s   total s  parts");
+    measure(70'000);
+    const double small = measure(100'000);
+    const double ratio = measure(1'000'000) / small;
+    std::printf("ten times the triangles take %.1f times as long\n", ratio);
+    return ratio <= 13 ? 0 : 1;
+}
