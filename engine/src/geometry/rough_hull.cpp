@@ -6,18 +6,28 @@ namespace sinew {
 namespace {
 
 constexpr double kTraceThickness = 1e-3;
-/// A point must be this far over a facet to see it.
-constexpr double kVisibleHeight = 1e-9;
 /// A point may be taken when no other can be more than this many times as far out.
 constexpr double kFarthestSlack = 1.02;
+
+/// With 16 bits to a coordinate, which side of a facet a point is on comes out exactly in double precision.
+/// Rounding there would let nearly flat facets disagree, and tear the hull open.
+Vec3 snapped(const Vec3& point) {
+    constexpr double kSteps = 65536;
+    return Vec3(glm::ivec3(point * kSteps)) / kSteps;
+}
+
+Tetrahedron snappedTetrahedron(std::vector<Vec3> points) {
+    for (Vec3& point : points) point = snapped(point);
+    return wideTetrahedron(points);
+}
 
 }  // namespace
 
 RoughHull::RoughHull(std::vector<Vec3> points, const HullLimits& limits) {
-    Tetrahedron start = wideTetrahedron(points);
+    Tetrahedron start = snappedTetrahedron(points);
     if (start.height < kTraceThickness / 4) {
         points = thickened(std::move(points), kTraceThickness);
-        start = wideTetrahedron(points);
+        start = snappedTetrahedron(points);
     }
     for (const std::size_t corner : start.corners) vertices_.push_back(points[corner]);
     addFacet(0, 1, 2);
@@ -47,19 +57,21 @@ RoughHull::RoughHull(std::vector<Vec3> points, const HullLimits& limits) {
 }
 
 void RoughHull::addFacet(std::uint32_t a, std::uint32_t b, std::uint32_t c) {
-    const Vec3 normal = unitOr(areaVector({vertices_[a], vertices_[b], vertices_[c]}), Vec3{0});
-    facets_.push_back({.corners = {a, b, c}, .plane = {.normal = normal, .offset = glm::dot(normal, vertices_[a])}});
+    const Triangle triangle{snapped(vertices_[a]), snapped(vertices_[b]), snapped(vertices_[c])};
+    const Vec3 normal = areaVector(triangle);
+    facets_.push_back({.corners = {a, b, c}, .plane = {.normal = normal, .offset = glm::dot(normal, triangle[0])}});
 }
 
 /// Replaces the facets that see `point` with a cone from their outline.
 void RoughHull::addVertex(const Vec3& point) {
+    const Vec3 eye = snapped(point);
     horizon_.clear();
     std::erase_if(facets_, [&](const Facet& facet) {
-        if (heightOver(facet.plane, point) <= kVisibleHeight) return false;
+        if (heightOver(facet.plane, eye) <= 0) return false;
         for (std::size_t i = 0; i < 3; ++i) {
             const std::uint32_t from = facet.corners[i];
             const std::uint32_t to = facet.corners[(i + 1) % 3];
-            if (std::erase(horizon_, std::array{to, from}) == 0) horizon_.push_back({from, to});
+            if (std::erase(horizon_, std::pair(to, from)) == 0) horizon_.emplace_back(from, to);
         }
         return true;
     });
@@ -74,14 +86,14 @@ double RoughHull::volume() const {
 }
 
 bool RoughHull::contains(const Vec3& point) const {
-    return std::ranges::none_of(facets_,
-                                [&](const Facet& facet) { return heightOver(facet.plane, point) > kVisibleHeight; });
+    return std::ranges::none_of(facets_, [&](const Facet& facet) { return heightOver(facet.plane, point) > 0; });
 }
 
 double RoughHull::distanceTo(const Vec3& point) const {
+    const Vec3 eye = snapped(point);
     double least = kInfinity;
     for (const Facet& facet : facets_) {
-        if (heightOver(facet.plane, point) <= kVisibleHeight) continue;
+        if (heightOver(facet.plane, eye) <= 0) continue;
         least = std::min(least, lengthSquared(nearestOnTriangle(triangle(facet), point) - point));
     }
     return least < kInfinity ? std::sqrt(least) : 0;

@@ -13,12 +13,12 @@ struct HullLimits {
 };
 
 /// The hull of some of the points, which takes the one farthest outside it until its limits are met.
-/// Its tolerances suit a model about 1 in size.
+/// The points lie within about half a unit of the origin along each axis.
 class RoughHull {
 public:
     struct Facet {
         TriangleIndices corners{};
-        Plane plane{};
+        Plane plane{};  ///< Its normal is as long as its area.
     };
 
     /// `points` is not empty. Flat ones are given a trace of thickness.
@@ -41,7 +41,7 @@ private:
 
     std::vector<Vec3> vertices_;
     std::vector<Facet> facets_;
-    std::vector<std::array<std::uint32_t, 2>> horizon_;
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> horizon_;
 };
 
 /// `points`, doubled across any direction in which they are thinner than `thickness`.

@@ -52,7 +52,9 @@ Tetrahedron wideTetrahedron(std::span<const Vec3> points) {
     const std::size_t b = farthest(points, [&](const Vec3& p) { return lengthSquared(p - origin); });
     const Vec3 axis = unitOr(points[b] - origin, {1, 0, 0});
     const std::size_t c = farthest(points, [&](const Vec3& p) { return lengthSquared(glm::cross(axis, p - origin)); });
-    const Vec3 normal = unitOr(glm::cross(axis, points[c] - origin), perpendicular(axis));
+    // On a line the cross product is rounding noise, which may point along the axis too.
+    const Vec3 across = glm::cross(axis, points[c] - origin);
+    const Vec3 normal = unitOr(across - axis * glm::dot(axis, across), perpendicular(axis));
     const std::size_t d = farthest(points, [&](const Vec3& p) { return std::abs(glm::dot(normal, p - origin)); });
     const double height = glm::dot(normal, points[d] - origin);
     if (height > 0) return {.corners = {a, c, b, d}, .normal = -normal, .height = height};
