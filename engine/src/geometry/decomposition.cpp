@@ -100,7 +100,7 @@ std::vector<Cluster> cutUp(const StandIn& model, const DistanceField& field, con
 Cluster unionOf(const Cluster& a, const Cluster& b, const DistanceField& field) {
     std::vector<Vec3> points = a.hull.vertices();
     points.insert(points.end(), b.hull.vertices().begin(), b.hull.vertices().end());
-    RoughHull hull(std::move(points), kJoinLimits);
+    RoughHull hull(points, kJoinLimits);
     const double hollow = hollowOf(hull, field).distance;
     return {.hull = std::move(hull), .hollow = hollow, .sheet = a.sheet || b.sheet};
 }

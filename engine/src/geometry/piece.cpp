@@ -1,7 +1,6 @@
 #include "geometry/piece.hpp"
 
 #include <numbers>
-#include <numeric>
 
 namespace sinew {
 namespace {
@@ -35,8 +34,9 @@ Vec3 spread(std::size_t i) {
 }
 
 std::vector<Vec3> probesWithin(const RoughHull& hull) {
-    const Vec3 middle = std::accumulate(hull.vertices().begin(), hull.vertices().end(), Vec3{0}) /
-                        static_cast<double>(hull.vertices().size());
+    Vec3 middle{0};
+    for (const RoughHull::Facet& facet : hull.facets()) middle += centroidOf(hull.triangle(facet));
+    middle /= static_cast<double>(hull.facets().size());
     double total = 0;
     for (const RoughHull::Facet& facet : hull.facets()) total += std::abs(volumeUnder(hull.triangle(facet), middle));
     std::vector<Vec3> probes;
@@ -120,11 +120,7 @@ public:
         : piece_(piece), field_(field), frame_(wireframeOf(piece.surface)), voids_(voidsOf(piece, field)) {}
 
     std::optional<Plane> best() && {
-        const std::vector<Vec3>& corners = piece_.hull.vertices();
-        const Tetrahedron wide = wideTetrahedron(corners);
-        const Vec3 longest = glm::normalize(std::max(
-            corners[wide.corners[1]] - corners[wide.corners[0]], corners[wide.corners[2]] - corners[wide.corners[0]],
-            [](const Vec3& a, const Vec3& b) { return lengthSquared(a) < lengthSquared(b); }));
+        const Vec3 longest = wideTetrahedron(piece_.hull.vertices()).axis;
         for (const Vec3& axis : {Vec3{1, 0, 0}, Vec3{0, 1, 0}, Vec3{0, 0, 1}, longest}) {
             const auto [low, high] = extentAlong(axis);
             for (const double share : {0.5, 0.25, 0.75})
@@ -216,7 +212,7 @@ private:
             if (!cell) return false;
             addBuriedCorners(*cell, field_, sides[side]);
             const RoughHull hull(
-                std::move(sides[side]),
+                sides[side],
                 {.close = std::max(kPieceLimits.close, kTrialShare * piece_.hollow.distance), .vertices = 100});
             double held = 0;
             for (const Void& sample : voids_) {
@@ -252,7 +248,7 @@ Peak hollowOf(const RoughHull& hull, const DistanceField& field) {
 Piece pieceOf(Polytope cell, std::vector<Scrap> surface, const DistanceField& field) {
     std::vector<Vec3> points = wireframeOf(surface).points;
     addBuriedCorners(cell, field, points);
-    RoughHull hull(std::move(points), kPieceLimits);
+    RoughHull hull(points, kPieceLimits);
     const Peak hollow = hollowOf(hull, field);
     return {.cell = std::move(cell), .surface = std::move(surface), .hull = std::move(hull), .hollow = hollow};
 }

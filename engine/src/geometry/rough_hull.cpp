@@ -16,20 +16,25 @@ Vec3 snapped(const Vec3& point) {
     return Vec3(glm::ivec3(point * kSteps)) / kSteps;
 }
 
-Tetrahedron snappedTetrahedron(std::vector<Vec3> points) {
+std::vector<Vec3> snapped(std::vector<Vec3> points) {
     for (Vec3& point : points) point = snapped(point);
-    return wideTetrahedron(points);
+    return points;
 }
 
 }  // namespace
 
-RoughHull::RoughHull(std::vector<Vec3> points, const HullLimits& limits) {
-    Tetrahedron start = snappedTetrahedron(points);
+RoughHull::RoughHull(const std::vector<Vec3>& given, const HullLimits& limits) {
+    std::vector<Vec3> points = snapped(given);
+    Tetrahedron start = wideTetrahedron(points);
     if (start.height < kTraceThickness / 4) {
-        points = thickened(std::move(points), kTraceThickness);
-        start = snappedTetrahedron(points);
+        points = snapped(thickened(given, kTraceThickness));
+        start = wideTetrahedron(points);
     }
-    for (const std::size_t corner : start.corners) vertices_.push_back(points[corner]);
+    const auto take = [&](std::size_t index) {
+        vertices_.push_back(given[index % given.size()]);
+        corners_.push_back(points[index]);
+    };
+    for (const std::size_t corner : start.corners) take(corner);
     addFacet(0, 1, 2);
     addFacet(1, 0, 3);
     addFacet(2, 1, 3);
@@ -49,7 +54,8 @@ RoughHull::RoughHull(std::vector<Vec3> points, const HullLimits& limits) {
         const double distance = distanceTo(points[index]);
         if (distance <= enough) continue;
         if (outside.empty() || distance * kFarthestSlack >= outside.top().first) {
-            addVertex(points[index]);
+            take(index);
+            coverLastCorner();
         } else {
             outside.emplace(distance, index);
         }
@@ -57,14 +63,13 @@ RoughHull::RoughHull(std::vector<Vec3> points, const HullLimits& limits) {
 }
 
 void RoughHull::addFacet(std::uint32_t a, std::uint32_t b, std::uint32_t c) {
-    const Triangle triangle{snapped(vertices_[a]), snapped(vertices_[b]), snapped(vertices_[c])};
-    const Vec3 normal = areaVector(triangle);
-    facets_.push_back({.corners = {a, b, c}, .plane = {.normal = normal, .offset = glm::dot(normal, triangle[0])}});
+    const Vec3 normal = areaVector({corners_[a], corners_[b], corners_[c]});
+    facets_.push_back({.corners = {a, b, c}, .plane = {.normal = normal, .offset = glm::dot(normal, corners_[a])}});
 }
 
-/// Replaces the facets that see `point` with a cone from their outline.
-void RoughHull::addVertex(const Vec3& point) {
-    const Vec3 eye = snapped(point);
+/// Replaces the facets that see it with a cone from their outline.
+void RoughHull::coverLastCorner() {
+    const Vec3 eye = corners_.back();
     horizon_.clear();
     std::erase_if(facets_, [&](const Facet& facet) {
         if (heightOver(facet.plane, eye) <= 0) return false;
@@ -75,13 +80,12 @@ void RoughHull::addVertex(const Vec3& point) {
         }
         return true;
     });
-    vertices_.push_back(point);
     for (const auto& [from, to] : horizon_) addFacet(from, to, static_cast<std::uint32_t>(vertices_.size() - 1));
 }
 
 double RoughHull::volume() const {
     double sum = 0;
-    for (const Facet& facet : facets_) sum += volumeUnder(triangle(facet), vertices_[0]);
+    for (const Facet& facet : facets_) sum += volumeUnder(triangle(facet), corners_[0]);
     return sum;
 }
 
@@ -106,7 +110,7 @@ std::vector<Vec3> thickened(std::vector<Vec3> points, double thickness) {
         const auto [lowest, highest] = std::ranges::minmax(points, {}, heightOf);
         const double lacking = thickness - heightOf(highest - lowest);
         if (lacking < 0.1 * thickness) break;
-        for (std::size_t i = points.size(); i-- > 0;) {
+        for (std::size_t i = 0, count = points.size(); i < count; ++i) {
             points.push_back(points[i] + across * (lacking / 2));
             points[i] -= across * (lacking / 2);
         }

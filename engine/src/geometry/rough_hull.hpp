@@ -21,13 +21,14 @@ public:
         Plane plane{};  ///< Its normal is as long as its area.
     };
 
-    /// `points` is not empty. Flat ones are given a trace of thickness.
-    RoughHull(std::vector<Vec3> points, const HullLimits& limits);
+    /// There is at least one point. If they are flat, the facets have a trace of thickness between them.
+    RoughHull(const std::vector<Vec3>& given, const HullLimits& limits);
 
+    /// Some of the given points, unchanged.
     [[nodiscard]] const std::vector<Vec3>& vertices() const { return vertices_; }
     [[nodiscard]] const std::vector<Facet>& facets() const { return facets_; }
     [[nodiscard]] Triangle triangle(const Facet& facet) const {
-        return {vertices_[facet.corners[0]], vertices_[facet.corners[1]], vertices_[facet.corners[2]]};
+        return {corners_[facet.corners[0]], corners_[facet.corners[1]], corners_[facet.corners[2]]};
     }
 
     [[nodiscard]] double volume() const;
@@ -37,14 +38,15 @@ public:
 
 private:
     void addFacet(std::uint32_t a, std::uint32_t b, std::uint32_t c);
-    void addVertex(const Vec3& point);
+    void coverLastCorner();
 
     std::vector<Vec3> vertices_;
+    std::vector<Vec3> corners_;  ///< The vertices as the facets have them.
     std::vector<Facet> facets_;
     std::vector<std::pair<std::uint32_t, std::uint32_t>> horizon_;
 };
 
-/// `points`, doubled across any direction in which they are thinner than `thickness`.
+/// `points`, doubled across any direction in which they are thinner than `thickness`. Copies follow in order.
 std::vector<Vec3> thickened(std::vector<Vec3> points, double thickness);
 
 }  // namespace sinew

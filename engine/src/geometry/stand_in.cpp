@@ -100,7 +100,7 @@ std::vector<Vec3> outermostPoints(const StandIn& model) {
         if (!taken[index]) points.push_back(vertex);
         taken[index] = true;
     }
-    return RoughHull(std::move(points), kOutlineLimits).vertices();
+    return RoughHull(points, kOutlineLimits).vertices();
 }
 
 }  // namespace sinew

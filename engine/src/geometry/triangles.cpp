@@ -57,8 +57,8 @@ Tetrahedron wideTetrahedron(std::span<const Vec3> points) {
     const Vec3 normal = unitOr(across - axis * glm::dot(axis, across), perpendicular(axis));
     const std::size_t d = farthest(points, [&](const Vec3& p) { return std::abs(glm::dot(normal, p - origin)); });
     const double height = glm::dot(normal, points[d] - origin);
-    if (height > 0) return {.corners = {a, c, b, d}, .normal = -normal, .height = height};
-    return {.corners = {a, b, c, d}, .normal = normal, .height = -height};
+    if (height > 0) return {.corners = {a, c, b, d}, .axis = axis, .normal = -normal, .height = height};
+    return {.corners = {a, b, c, d}, .axis = axis, .normal = normal, .height = -height};
 }
 
 void append(Mesh& whole, const Mesh& part, const Pose& pose) {

@@ -63,6 +63,7 @@ void cutTriangle(const Triangle& t, const Plane& plane, double tolerance, Take t
 /// Four of some points, far apart. The first three are anticlockwise seen from the side away from the fourth.
 struct Tetrahedron {
     std::array<std::size_t, 4> corners{};
+    Vec3 axis{0};       ///< The direction in which the points reach furthest.
     Vec3 normal{0};     ///< Of the first three; some direction across the points if they lie on a line.
     double height = 0;  ///< Of the fourth. It is within a small factor of the points' least width.
 };
