@@ -17,6 +17,11 @@ target_compile_features(sinew_core PUBLIC cxx_std_20)
 target_link_libraries(sinew_core PUBLIC glm::glm
                       PRIVATE hwy::hwy Qhull::qhull_r meshoptimizer::meshoptimizer Threads::Threads)
 target_compile_options(sinew_core PRIVATE -fno-math-errno)
+# The kernels keep registers in structs, which vectors of no fixed size do not allow. They are written as plain
+# products and sums, for the compiler to fuse.
+file(GLOB kernel_sources CONFIGURE_DEPENDS src/*/*_kernels.cpp)
+set_source_files_properties(${kernel_sources} PROPERTIES COMPILE_OPTIONS -ffp-contract=fast COMPILE_DEFINITIONS
+  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
 sinew_warnings(sinew_core)
 
 # OBJ and scene files.

@@ -1,0 +1,132 @@
+// A dynamic bounding-volume tree.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "geometry/vectors.hpp"
+
+namespace sinew {
+
+/// A box in single precision, which halves the memory that a search reads.
+struct CompactBox {
+    glm::vec3 low{std::numeric_limits<float>::infinity()};
+    glm::vec3 high{-std::numeric_limits<float>::infinity()};
+    friend bool operator==(const CompactBox&, const CompactBox&) = default;
+};
+
+/// Rounds outward.
+inline CompactBox compact(const Aabb& box) {
+    constexpr double kRounding = std::numeric_limits<float>::epsilon();
+    return {.low = box.low - glm::abs(box.low) * kRounding, .high = box.high + glm::abs(box.high) * kRounding};
+}
+inline Aabb widened(const CompactBox& box) { return {.low = box.low, .high = box.high}; }
+inline bool overlap(const CompactBox& a, const CompactBox& b) {
+    const glm::vec3 gap = glm::max(a.low - b.high, b.low - a.high);
+    return std::max({gap.x, gap.y, gap.z}) <= 0;
+}
+
+/// Holds a box for each of some small integers, and finds those that a box or a cast meets.
+///
+/// A moved leaf only refits its ancestors, which is quick but slowly spoils the tree; `settle` rebuilds it when enough
+/// has changed. New leaves wait in a list until then, so that adding many at once costs one build.
+class AabbTree {
+public:
+    void insert(std::uint32_t item, const CompactBox& box);
+    void remove(std::uint32_t item);
+    void move(std::uint32_t item, const CompactBox& box);
+    /// Searches are right without it, but slow.
+    void settle();
+
+    [[nodiscard]] std::size_t bytes() const { return nodes_.size() * (sizeof(Node) + 2 * sizeof(std::uint32_t)); }
+
+    /// Calls `visit(item)` for each box that overlaps `box`.
+    template <class Visit>
+    void query(const CompactBox& box, Visit visit) const {
+        search([&](const CompactBox& other) { return overlap(box, other); }, visit);
+    }
+
+    /// Calls `visit(item)` for each box that `box` meets within `reach` along `direction`. The visitor may shorten
+    /// `reach` as it finds hits.
+    template <class Visit>
+    void cast(const Aabb& box, const Vec3& direction, const double& reach, Visit visit) const {
+        search([&](const CompactBox& other) { return meets(box, direction, reach, widened(other)); }, visit);
+    }
+
+    /// Calls `visit(box, level, isLeaf)` for every node.
+    template <class Visit>
+    void forEachNode(Visit visit) const {
+        if (root_ != kNone) walk(root_, 0, visit);
+        for (const std::uint32_t leaf : waiting_) visit(nodes_[leaf].box, 0, true);
+    }
+
+    static bool meets(const Aabb& box, const Vec3& direction, double reach, const Aabb& other);
+
+private:
+    static constexpr std::uint32_t kNone = ~0U;
+    /// A build leaves at least an eighth on each side, so it stays within this depth for 2^24 leaves.
+    static constexpr std::size_t kMaxDepth = 128;
+
+    struct Node {
+        CompactBox box{};
+        std::uint32_t left = kNone;  ///< `kNone` in a leaf, whose `right` is its item.
+        std::uint32_t right = kNone;
+    };
+    struct Seed {
+        glm::vec3 middle;
+        std::uint32_t leaf;
+    };
+
+    template <class Test, class Visit>
+    void search(Test test, Visit visit) const {
+        for (const std::uint32_t leaf : waiting_) {
+            if (test(nodes_[leaf].box)) visit(nodes_[leaf].right);
+        }
+        if (root_ == kNone || !test(nodes_[root_].box)) return;
+        std::array<std::uint32_t, kMaxDepth + 2> stack;
+        std::size_t size = 0;
+        stack[size++] = root_;
+        while (size > 0) {
+            const Node& node = nodes_[stack[--size]];
+            if (node.left == kNone) {
+                visit(node.right);
+                continue;
+            }
+            // Pushing without a branch: which children overlap cannot be predicted.
+            stack[size] = node.right;
+            size += test(nodes_[node.right].box) ? 1 : 0;
+            stack[size] = node.left;
+            size += test(nodes_[node.left].box) ? 1 : 0;
+        }
+    }
+
+    template <class Visit>
+    void walk(std::uint32_t index, int level, Visit& visit) const {
+        const Node& node = nodes_[index];
+        visit(node.box, level, node.left == kNone);
+        if (node.left == kNone) return;
+        walk(node.left, level + 1, visit);
+        walk(node.right, level + 1, visit);
+    }
+
+    std::uint32_t allocate();
+    std::uint32_t join(std::uint32_t left, std::uint32_t right);
+    void replace(std::uint32_t parent, std::uint32_t child, std::uint32_t with);
+    void refit(std::uint32_t index);
+    bool attach(std::uint32_t leaf);
+    void rebuild();
+    std::uint32_t build(Seed* first, Seed* last);
+
+    std::vector<Node> nodes_;
+    std::vector<std::uint32_t> parents_;
+    std::vector<std::uint32_t> leafOf_;
+    std::vector<std::uint32_t> spare_;
+    std::vector<std::uint32_t> waiting_;
+    std::vector<Seed> seeds_;
+    std::uint32_t root_ = kNone;
+    std::size_t leafCount_ = 0;
+    std::size_t changes_ = 0;  ///< Since the last build.
+};
+
+}  // namespace sinew

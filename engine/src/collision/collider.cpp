@@ -1,0 +1,149 @@
+#include "collision/collider.hpp"
+
+#include <numeric>
+
+namespace sinew {
+namespace {
+
+/// How far the core reaches from the body's origin.
+double coreReach(const Part& part) {
+    const Pose pose = part.pose.value_or(Pose{});
+    double reach = 0;
+    for (const Vec3& vertex : part.vertices) reach = std::max(reach, glm::length(toWorld(pose, vertex)));
+    if (!part.vertices.empty()) return reach;
+    return glm::length(pose.position) +
+           std::hypot(part.kind == ConvexKind::Cylinder ? part.halfSize.x : 0, part.halfSize.y);
+}
+
+void findNeighbours(TriangleSurface& surface) {
+    std::vector<std::uint32_t>& first = surface.firstNeighbour;
+    first.resize(surface.vertices.size() + 1);
+    for (const auto& triangle : surface.triangles) {
+        for (const std::uint32_t vertex : triangle) first[vertex] += 2;
+    }
+    std::partial_sum(first.begin(), first.end(), first.begin());
+    std::vector<std::uint32_t> repeated(first.back());
+    for (const auto& triangle : surface.triangles) {
+        for (std::size_t i = 0; i < 3; ++i) {
+            repeated[--first[triangle[i]]] = triangle[(i + 1) % 3];
+            repeated[--first[triangle[i]]] = triangle[(i + 2) % 3];
+        }
+    }
+    for (std::size_t vertex = 0; vertex < surface.vertices.size(); ++vertex) {
+        const std::span ring = std::span(repeated).subspan(first[vertex], first[vertex + 1] - first[vertex]);
+        first[vertex] = static_cast<std::uint32_t>(surface.neighbours.size());
+        std::ranges::sort(ring);
+        std::ranges::unique_copy(ring, std::back_inserter(surface.neighbours));
+    }
+    first.back() = static_cast<std::uint32_t>(surface.neighbours.size());
+}
+
+}  // namespace
+
+Quat principalAxes(const Mat3& inertia) {
+    const double negligible = 1e-12 * (inertia[0][0] + inertia[1][1] + inertia[2][2]);
+    Quat axes = kNoRotation;
+    for (int turn = 0; turn < 24; ++turn) {
+        const Mat3 rotation = glm::mat3_cast(axes);
+        const Mat3 turned = glm::transpose(rotation) * inertia * rotation;
+        const int about = turn % 3;
+        const int i = (about + 1) % 3;
+        const int j = (about + 2) % 3;
+        if (std::abs(turned[i][j]) <= negligible) continue;
+        const double angle = std::atan2(2 * turned[i][j], turned[i][i] - turned[j][j]) / 2;
+        axes = glm::normalize(axes * glm::angleAxis(angle, Mat3{1}[about]));
+    }
+    return axes;
+}
+
+Part makePart(const Convex& convex, const Pose& frame) {
+    const Pose pose = toLocal(frame, convex.pose);
+    Part part{.kind = convex.kind, .halfSize = convex.halfSize, .center = pose.position};
+    if (convex.kind == ConvexKind::Hull) {
+        Polytope polytope = convex.polytope;
+        for (Vec3& vertex : polytope.vertices) vertex = toWorld(pose, vertex);
+        part.center = toWorld(pose, massOf(convex.polytope).center);
+        part.innerRadius = kInfinity;
+        for (Face& face : polytope.faces) {
+            face.plane.normal = pose.orientation * face.plane.normal;
+            face.plane.offset += glm::dot(face.plane.normal, pose.position);
+            part.innerRadius = std::min(part.innerRadius, face.plane.offset - glm::dot(face.plane.normal, part.center));
+        }
+        part.topology = topologyOf(polytope);
+        part.vertices = std::move(polytope.vertices);
+    } else {
+        if (pose.position != Vec3{0} || pose.orientation != kNoRotation) part.pose = pose;
+        if (convex.kind == ConvexKind::Sphere) part.halfSize.y = 0;
+        const bool rounded = convex.kind == ConvexKind::Sphere || convex.kind == ConvexKind::Capsule;
+        part.innerRadius = rounded ? convex.halfSize.x : smallest(convex.halfSize);
+        if (convex.kind == ConvexKind::Box) {
+            part.topology = topologyOf(convex.polytope);
+            part.vertices = convex.polytope.vertices;
+        }
+    }
+    part.box = boundsOf(place(part, Mat3{1}, Vec3{0}));
+    part.innerRadius = std::max(part.innerRadius, 1e-4 * largest(sizeOf(part.box)));
+    return part;
+}
+
+PlacedConvex place(const Part& part, const Mat3& rotation, const Vec3& position) {
+    const bool rounded = part.kind == ConvexKind::Sphere || part.kind == ConvexKind::Capsule;
+    return {.kind = part.kind,
+            .radius = rounded ? part.halfSize.x : 0,
+            .size = part.innerRadius,
+            .halfSize = part.halfSize,
+            .vertices = part.vertices,
+            .topology = part.vertices.empty() ? nullptr : &part.topology,
+            .rotation = part.pose ? rotation * glm::mat3_cast(part.pose->orientation) : rotation,
+            .position = part.pose ? position + rotation * part.pose->position : position};
+}
+
+Collider makeCollider(const Solid& solid) {
+    Collider collider{.box = kEmptyBox,
+                      .frame = {.position = solid.mass.center, .orientation = principalAxes(solid.mass.inertia)},
+                      .volume = solid.mass.volume};
+    const Mat3 axes = glm::mat3_cast(collider.frame.orientation);
+    for (int i = 0; i < 3; ++i)
+        collider.gyration[i] = glm::dot(axes[i], solid.mass.inertia * axes[i]) / collider.volume;
+
+    for (const Convex& convex : solid.parts) {
+        const Part& part = collider.parts.emplace_back(makePart(convex, collider.frame));
+        const double reach = coreReach(part);
+        collider.box = merged(collider.box, part.box);
+        collider.innerRadius += part.innerRadius / static_cast<double>(solid.parts.size());
+        collider.spinRadius = std::max(collider.spinRadius, reach);
+        collider.outerRadius = std::max(collider.outerRadius, reach + place(part, Mat3{1}, Vec3{0}).radius);
+        collider.hasCylinder = collider.hasCylinder || part.kind == ConvexKind::Cylinder;
+        if (solid.parts.size() == 1 && part.vertices.empty()) collider.roundRadius = part.halfSize.x;
+    }
+    if (collider.hasTree()) {
+        for (std::uint32_t i = 0; i < collider.parts.size(); ++i)
+            collider.tree.insert(i, compact(collider.parts[i].box));
+        collider.tree.settle();
+    }
+    return collider;
+}
+
+Collider makeCollider(const Mesh& surface) {
+    Aabb bounds = kEmptyBox;
+    for (const Vec3& vertex : surface.vertices) bounds = merged(bounds, vertex);
+    const Vec3 half = sizeOf(bounds) * 0.5;
+    const double radius = glm::length(half);
+    Collider collider{.innerRadius = radius,
+                      .outerRadius = radius,
+                      .spinRadius = radius,
+                      .box = {.low = -half, .high = half},
+                      .frame = {.position = middleOf(bounds)},
+                      .surface = {.vertices = surface.vertices, .triangles = surface.triangles}};
+    for (Vec3& vertex : collider.surface.vertices) vertex -= collider.frame.position;
+    findNeighbours(collider.surface);
+    for (std::uint32_t i = 0; i < surface.triangles.size(); ++i) {
+        Aabb box = kEmptyBox;
+        for (const std::uint32_t vertex : surface.triangles[i]) box = merged(box, collider.surface.vertices[vertex]);
+        collider.tree.insert(i, compact(box));
+    }
+    collider.tree.settle();
+    return collider;
+}
+
+}  // namespace sinew

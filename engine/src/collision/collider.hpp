@@ -1,0 +1,77 @@
+// A shape made ready for collision, in the frame of a body: about the centre of mass, along the principal axes.
+#pragma once
+
+#include <optional>
+#include <sinew/shape.hpp>
+
+#include "collision/aabb_tree.hpp"
+#include "collision/placed_convex.hpp"
+
+namespace sinew {
+
+/// The rotation that makes a symmetric matrix diagonal, by Jacobi's method. It is none if the matrix already is.
+Quat principalAxes(const Mat3& inertia);
+
+/// One convex piece.
+struct Part {
+    ConvexKind kind = ConvexKind::Hull;
+    Vec3 halfSize{0};
+    /// Of a primitive that is not at the body's origin. A hull's vertices are in the body's frame.
+    std::optional<Pose> pose{};
+    std::vector<Vec3> vertices{};
+    HullTopology topology{};
+    Aabb box{};
+    Vec3 center{0};
+    double innerRadius = 0;  ///< m, of a ball at `center` that fits inside
+};
+
+/// `convex` is in the shape's frame, in which the body's frame is `frame`.
+Part makePart(const Convex& convex, const Pose& frame);
+
+PlacedConvex place(const Part& part, const Mat3& rotation, const Vec3& position);
+
+/// The triangles of a static mesh.
+struct TriangleSurface {
+    std::vector<Vec3> vertices{};
+    std::vector<std::array<std::uint32_t, 3>> triangles{};
+    std::vector<std::uint32_t> firstNeighbour{};  ///< Into `neighbours`, for each vertex and one past the last.
+    std::vector<std::uint32_t> neighbours{};      ///< The vertices that share an edge with each.
+
+    [[nodiscard]] std::span<const std::uint32_t> neighboursOf(std::uint32_t vertex) const {
+        return std::span(neighbours)
+            .subspan(firstNeighbour[vertex], firstNeighbour[vertex + 1] - firstNeighbour[vertex]);
+    }
+};
+
+struct Collider {
+    double innerRadius = 0;  ///< m, half the thickness of a typical part; what tolerances are relative to
+    double outerRadius = 0;  ///< m
+    double spinRadius = 0;   ///< m: turning by 1 rad moves the surface by no more than this
+    double roundRadius = 0;  ///< m, of a shape that is one sphere, capsule or cylinder; else 0
+    bool hasCylinder = false;
+    Aabb box{};
+
+    Pose frame{};       ///< The body's frame in the shape's.
+    double volume = 0;  ///< m³
+    Vec3 gyration{0};   ///< m², the principal moments of inertia per unit mass
+
+    std::vector<Part> parts{};
+    TriangleSurface surface{};  ///< In place of parts.
+    AabbTree tree{};            ///< Over the triangles, or the parts if there are many.
+
+    [[nodiscard]] bool isSurface() const { return parts.empty(); }
+    [[nodiscard]] bool hasTree() const { return isSurface() || parts.size() > 24; }
+};
+
+Collider makeCollider(const Solid& solid);
+Collider makeCollider(const Mesh& surface);
+
+/// The box around `box` once it has been turned and moved.
+inline Aabb transformed(const Aabb& box, const Mat3& rotation, const Vec3& position) {
+    const Vec3 middle = position + rotation * middleOf(box);
+    const Vec3 half = sizeOf(box) * 0.5;
+    const Vec3 reach = glm::abs(rotation[0]) * half.x + glm::abs(rotation[1]) * half.y + glm::abs(rotation[2]) * half.z;
+    return {.low = middle - reach, .high = middle + reach};
+}
+
+}  // namespace sinew

@@ -1,0 +1,73 @@
+// The contact manifolds between two movers.
+#pragma once
+
+#include "collision/manifold.hpp"
+#include "collision/patch.hpp"
+#include "collision/time_of_impact.hpp"
+
+namespace sinew {
+
+/// What a pair of bodies keeps between steps.
+struct ContactCache {
+    struct PieceHint {
+        PiecePair pieces;
+        SearchHint hint;
+    };
+
+    Pose relative{};       ///< B in A's frame at the last search.
+    double clearance = 0;  ///< m: at that pose, all that is not in a manifold was at least this far apart
+    std::vector<Manifold> manifolds{};
+    SearchHint hint{};               ///< When each body is one piece.
+    std::vector<PieceHint> hints{};  ///< Otherwise; sorted.
+};
+
+/// Searches for contacts. It holds only scratch space, so each thread has one.
+class NarrowPhase {
+public:
+    /// Replaces the cache's manifolds with the points that are within `margin` (m), or may come to touch in the coming
+    /// step, handing on the forces of the old ones. A is the larger mover; B is not a surface.
+    void search(const Mover& a, const Mover& b, double margin, ContactCache& cache);
+
+private:
+    /// Points with one normal, found at one time.
+    struct Patch {
+        Vec3 normal;
+        double time;
+        double radiusB;
+        std::uint32_t first;
+        std::uint32_t count;
+    };
+    struct Query {
+        const Mover& a;
+        const Mover& b;
+        double margin;
+        double spin;    ///< m, the most that turning moves either surface
+        double motion;  ///< m, the most that the surfaces move past each other
+    };
+
+    double searchPieces(const Query& query, PiecePair pieces, SearchHint& hint);
+    void searchAllPieces(const Query& query, ContactCache& cache);
+    void addPatch(const Mover& a, const Mover& b, PiecePair pieces, const Impact& impact, double reach);
+    void mergePatches(const Query& query, std::vector<Manifold>& manifolds);
+    void splitPatches(const Query& query, std::vector<Manifold>& manifolds);
+
+    std::vector<Patch> patches_;
+    std::vector<PatchPoint> points_;
+    std::vector<PatchPoint> merged_;
+    std::vector<Manifold> previous_;
+    std::vector<ContactCache::PieceHint> hints_;
+};
+
+/// Moves a manifold's points with the bodies. This is all that a pair needs while it barely moves, an idea from Box3D.
+inline void followBodies(Manifold& manifold, const Quat& orientationA, const Mat3& rotationB, const Vec3& offset) {
+    const Vec3 normal = orientationA * Vec3(manifold.localNormal);
+    const Vec3 toSurface = normal * double{manifold.radiusB};
+    manifold.normal.xyz = normal;
+    manifold.offset.xyz = offset;
+    for (std::size_t i = 0; i < manifold.count; ++i) {
+        const Vec3 arm = rotationB * Vec3(manifold.anchors[i]);
+        manifold.points[i] = {arm - toSurface, static_cast<float>(glm::dot(normal, arm + offset) - manifold.levels[i])};
+    }
+}
+
+}  // namespace sinew

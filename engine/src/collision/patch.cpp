@@ -1,0 +1,212 @@
+#include "collision/patch.hpp"
+
+#include <numbers>
+
+namespace sinew {
+namespace {
+
+/// A face with more corners than this is thinned evenly.
+constexpr std::size_t kMaxCorners = 32;
+constexpr std::size_t kCapCorners = 16;
+/// A face tilted further than this cosine from the normal cannot measure distances along it well.
+constexpr double kLeastAlignment = 0.3;
+/// Two segments within this sine of parallel touch along a line.
+constexpr double kParallel = 0.1;
+
+/// Clipping by each edge of another polygon adds at most one corner.
+struct Polygon {
+    std::array<Vec3, 2 * kMaxCorners> corners;
+    std::size_t count = 0;
+
+    void add(const Vec3& corner) {
+        if (count < corners.size()) corners[count++] = corner;
+    }
+};
+
+/// The face or segment that a core turns toward a direction.
+struct Feature {
+    std::uint32_t face = 0;
+    Vec3 normal{0};
+    double alignment = 0;  ///< Of a face's normal with the direction; 0 for a segment.
+};
+
+Vec3 normalOf(const PlacedConvex& shape, const Face& face) {
+    if (!shape.deformed) return face.plane.normal;
+    const std::uint32_t* corners = &shape.topology->corners[face.first];
+    const Vec3& first = shape.vertices[corners[0]];
+    Vec3 area{0};
+    for (std::uint32_t i = 2; i < face.count; ++i) {
+        area += glm::cross(shape.vertices[corners[i - 1]] - first, shape.vertices[corners[i]] - first);
+    }
+    return unitOr(area, Vec3{0});
+}
+
+Feature featureToward(const PlacedConvex& shape, const Vec3& direction) {
+    if (shape.kind == ConvexKind::Capsule) return {};
+    const Vec3 local = direction * shape.rotation;
+    if (shape.kind == ConvexKind::Cylinder) {
+        if (std::abs(local.y) < std::numbers::sqrt2 / 2) return {};
+        return {.normal = shape.rotation[1] * std::copysign(1.0, local.y), .alignment = std::abs(local.y)};
+    }
+    const HullTopology& topology = *shape.topology;
+    const std::uint32_t vertex = support(shape, direction).vertex;
+    Feature best{.alignment = -kInfinity};
+    for (std::uint32_t i = topology.firstFaceAt[vertex]; i < topology.firstFaceAt[vertex + 1]; ++i) {
+        const Vec3 normal = normalOf(shape, topology.faces[topology.facesAt[i]]);
+        const double alignment = glm::dot(normal, local);
+        if (alignment > best.alignment) best = {.face = topology.facesAt[i], .normal = normal, .alignment = alignment};
+    }
+    best.normal = shape.rotation * best.normal;
+    return best;
+}
+
+/// Anticlockwise about the feature's normal.
+void outline(const PlacedConvex& shape, const Feature& feature, const Vec3& direction, Polygon& polygon) {
+    const Vec3& axis = shape.rotation[1];
+    if (shape.topology != nullptr) {
+        const Face& face = shape.topology->faces[feature.face];
+        const std::size_t count = std::min<std::size_t>(face.count, kMaxCorners);
+        for (std::size_t i = 0; i < count; ++i) {
+            const std::size_t corner = count == face.count ? i : i * face.count / count;
+            polygon.add(vertexOf(shape, shape.topology->corners[face.first + corner]));
+        }
+    } else if (feature.alignment > 0) {
+        const Vec3 center = shape.position + feature.normal * shape.halfSize.y;
+        const Vec3 u = shape.rotation[0] * shape.halfSize.x;
+        const Vec3 v = glm::cross(feature.normal, u);
+        for (std::size_t i = 0; i < kCapCorners; ++i) {
+            const double angle = 2 * std::numbers::pi * static_cast<double>(i) / kCapCorners;
+            polygon.add(center + u * std::cos(angle) + v * std::sin(angle));
+        }
+    } else {
+        Vec3 middle = shape.position;
+        if (shape.kind == ConvexKind::Cylinder) {
+            middle += glm::normalize(direction - axis * glm::dot(direction, axis)) * shape.halfSize.x;
+        }
+        polygon.add(middle - axis * shape.halfSize.y);
+        polygon.add(middle + axis * shape.halfSize.y);
+    }
+}
+
+/// Keeps what lies behind the plane through `point` (Sutherland and Hodgman). Two corners are a segment, not a loop.
+void clip(const Polygon& in, const Vec3& point, const Vec3& outward, Polygon& out) {
+    out.count = 0;
+    const Vec3* from = &in.corners[in.count - 1];
+    double fromSide = glm::dot(*from - point, outward);
+    for (std::size_t i = 0; i < in.count; ++i) {
+        const Vec3& to = in.corners[i];
+        const double toSide = glm::dot(to - point, outward);
+        if ((fromSide > 0) != (toSide > 0) && (in.count > 2 || i == 1)) {
+            out.add(*from + (to - *from) * (fromSide / (fromSide - toSide)));
+        }
+        if (toSide <= 0) out.add(to);
+        from = &to;
+        fromSide = toSide;
+    }
+}
+
+/// One feature as a frame to clip the other in: walls along the normal, and a floor to measure from.
+struct Reference {
+    const Polygon& polygon;
+    Vec3 floorNormal;
+    Vec3 direction;  ///< Toward the other shape.
+};
+
+const Polygon& clipTo(const Reference& reference, Polygon& incident, Polygon& spare) {
+    const Polygon& frame = reference.polygon;
+    Polygon* in = &incident;
+    Polygon* out = &spare;
+    for (std::size_t i = 0, previous = frame.count - 1; i < frame.count && in->count > 0; previous = i++) {
+        const Vec3 edge = frame.corners[i] - frame.corners[previous];
+        clip(*in, frame.corners[i], frame.count == 2 ? edge : glm::cross(edge, reference.direction), *out);
+        std::swap(in, out);
+    }
+    return *in;
+}
+
+}  // namespace
+
+void clipFacingFeatures(const PlacedConvex& a, const PlacedConvex& b, const Vec3& normal, double reach,
+                        std::vector<PatchPoint>& points) {
+    if (a.kind == ConvexKind::Sphere || b.kind == ConvexKind::Sphere) return;
+    const Feature featureA = featureToward(a, normal);
+    const Feature featureB = featureToward(b, -normal);
+    Polygon polygonA;
+    Polygon polygonB;
+    outline(a, featureA, normal, polygonA);
+    outline(b, featureB, -normal, polygonB);
+
+    const bool onA = featureA.alignment + 1e-6 >= featureB.alignment;
+    Reference reference{onA ? polygonA : polygonB, onA ? featureA.normal : featureB.normal, onA ? normal : -normal};
+    if (polygonA.count == 2 && polygonB.count == 2) {
+        const Vec3& axis = a.rotation[1];
+        if (lengthSquared(glm::cross(axis, b.rotation[1])) > kParallel * kParallel) return;
+        reference.floorNormal = normal - axis * glm::dot(normal, axis);
+    }
+    const double alignment = glm::dot(reference.floorNormal, reference.direction);
+    if (alignment < kLeastAlignment) return;
+
+    Polygon spare;
+    const Polygon& clipped = clipTo(reference, onA ? polygonB : polygonA, spare);
+    // A deformed face is not quite flat, so its floor goes through the mean of its corners.
+    Vec3 floor{0};
+    for (const Vec3& corner : std::span(reference.polygon.corners).first(reference.polygon.count)) floor += corner;
+    floor *= 1 / static_cast<double>(reference.polygon.count);
+    const Vec3 ruler = reference.floorNormal * (1 / alignment);
+    for (const Vec3& corner : std::span(clipped.corners).first(clipped.count)) {
+        const double gap = glm::dot(corner - floor, ruler);
+        const double distance = gap - a.radius - b.radius;
+        if (distance <= reach) points.push_back({onA ? corner : corner + normal * gap, distance});
+    }
+}
+
+void findPatch(const PlacedConvex& a, const PlacedConvex& b, const Separation& nearest, double reach,
+               std::vector<PatchPoint>& points) {
+    const std::size_t first = points.size();
+    clipFacingFeatures(a, b, nearest.normal, reach, points);
+    // GJK sees the hull of a deformed face, which stands a little proud of it.
+    const bool warped = b.deformed || (a.deformed && a.vertices.size() > 3);
+    const double tolerance = (warped ? 0.05 : 1e-4) * std::min(a.size, b.size);
+    const auto reachesDepth = [&](const PatchPoint& point) { return point.distance <= nearest.distance + tolerance; };
+    if (std::ranges::none_of(std::span(points).subspan(first), reachesDepth)) {
+        points.push_back({nearest.coreB, nearest.distance});
+    }
+}
+
+std::size_t chooseFour(std::span<PatchPoint> points, const Vec3& normal, double tolerance) {
+    // Moves the best of the remaining points into `slot`, if it scores above `least`.
+    const auto choose = [&](std::size_t slot, double least, auto score) {
+        std::size_t best = points.size();
+        for (std::size_t i = slot; i < points.size(); ++i) {
+            const double value = score(points[i]);
+            if (value > least) {
+                least = value;
+                best = i;
+            }
+        }
+        if (best < points.size()) std::swap(points[slot], points[best]);
+        return best < points.size();
+    };
+    const auto area = [&](std::size_t from, std::size_t to, const PatchPoint& point) {
+        return glm::dot(glm::cross(points[to].coreB - points[from].coreB, point.coreB - points[from].coreB), normal);
+    };
+    if (points.size() == 1) return 1;
+
+    // Among points that are about as deep, one on the rim serves better than one in the middle.
+    Vec3 middle{0};
+    for (const PatchPoint& point : points) middle += point.coreB;
+    middle *= 1 / static_cast<double>(points.size());
+    choose(0, -kInfinity, [&](const PatchPoint& p) { return 2e-3 * glm::length(p.coreB - middle) - p.distance; });
+    if (!choose(1, tolerance * tolerance,
+                [&](const PatchPoint& p) { return lengthSquared(p.coreB - points[0].coreB); })) {
+        return 1;
+    }
+    if (points.size() == 2) return 2;
+    const double sliver = tolerance * glm::length(points[1].coreB - points[0].coreB);
+    if (!choose(2, sliver, [&](const PatchPoint& p) { return std::abs(area(0, 1, p)); })) return 2;
+    if (area(0, 1, points[2]) < 0) std::swap(points[1], points[2]);
+    const auto outside = [&](const PatchPoint& p) { return -std::min({area(0, 1, p), area(1, 2, p), area(2, 0, p)}); };
+    return choose(3, sliver, outside) ? 4 : 3;
+}
+
+}  // namespace sinew

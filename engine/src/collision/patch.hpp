@@ -1,0 +1,25 @@
+// From one normal and one pair of nearest points to the whole area in which two convex shapes meet.
+#pragma once
+
+#include "collision/separation.hpp"
+
+namespace sinew {
+
+struct PatchPoint {
+    Vec3 coreB;       ///< In world space. B's surface is its radius from here, against the normal.
+    double distance;  ///< m between the surfaces, along the normal
+};
+
+/// Appends the corners of the area in which the shapes face each other across `normal`, if they are within `reach` (m).
+void clipFacingFeatures(const PlacedConvex& a, const PlacedConvex& b, const Vec3& normal, double reach,
+                        std::vector<PatchPoint>& points);
+
+/// The same along the separation's normal, and with its own point too if the others miss its depth.
+void findPatch(const PlacedConvex& a, const PlacedConvex& b, const Separation& nearest, double reach,
+               std::vector<PatchPoint>& points);
+
+/// Moves to the front, and counts, up to four points: the deepest, and those that then span the most area. Points
+/// within `tolerance` (m) of each other count as one.
+std::size_t chooseFour(std::span<PatchPoint> points, const Vec3& normal, double tolerance);
+
+}  // namespace sinew

@@ -1,0 +1,41 @@
+#include "collision/seams.hpp"
+
+namespace sinew {
+namespace {
+
+/// An edge that rises along the normal by less than this slope counts as level.
+constexpr double kLevel = 1e-4;
+
+bool rises(const Vec3& edge, const Vec3& normal) {
+    const double height = glm::dot(edge, normal);
+    return height > 0 && height * height > kLevel * kLevel * lengthSquared(edge);
+}
+
+}  // namespace
+
+// The normal leaves the triangle at its highest vertex or edge. It is exposed if the surface rises no further there.
+bool isExposed(const Mover& surface, std::uint32_t triangle, const Vec3& normal) {
+    const TriangleSurface& mesh = surface.collider->surface;
+    const Vec3 up = normal * surface.rotation;
+    std::array<std::uint32_t, 3> corners = mesh.triangles[triangle];
+    std::ranges::sort(corners, std::greater{},
+                      [&](std::uint32_t corner) { return glm::dot(mesh.vertices[corner], up); });
+    const Vec3& top = mesh.vertices[corners[0]];
+    if (!rises(top - mesh.vertices[corners[2]], up)) return true;
+
+    const bool onEdge = !rises(top - mesh.vertices[corners[1]], up);
+    return std::ranges::none_of(mesh.neighboursOf(corners[0]), [&](std::uint32_t neighbour) {
+        return rises(mesh.vertices[neighbour] - top, up) &&
+               (!onEdge || std::ranges::binary_search(mesh.neighboursOf(corners[1]), neighbour));
+    });
+}
+
+bool isExposed(const Mover& body, std::uint32_t cell, const Vec3& point, const Vec3& normal) {
+    const Vec3 local = (point - body.position) * body.rotation;
+    const Vec3 out = normal * body.rotation;
+    return std::ranges::none_of(body.cells->rest->siblings[cell], [&](std::uint32_t sibling) {
+        return glm::dot(body.cells->centers[sibling] - local, out) > 0;
+    });
+}
+
+}  // namespace sinew

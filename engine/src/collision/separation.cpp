@@ -1,0 +1,135 @@
+#include "collision/separation.hpp"
+
+#include <optional>
+
+#include "collision/epa.hpp"
+
+namespace sinew {
+namespace {
+
+/// Overlaps up to this share of the smaller size are followed from the hint; deeper ones need EPA.
+constexpr double kShallow = 0.25;
+/// The gap, as a share of that size, that a shallow overlap is pulled open to so that GJK can measure it.
+constexpr double kProbeGap = 2e-3;
+constexpr int kMaxProbes = 5;
+
+bool isRounded(const PlacedConvex& shape) {
+    return shape.kind == ConvexKind::Sphere || shape.kind == ConvexKind::Capsule;
+}
+
+Separation between(const PlacedConvex& a, const PlacedConvex& b, const Vec3& coreA, const Vec3& coreB) {
+    const double distance = glm::length(coreB - coreA);
+    return {.normal = (coreB - coreA) * (1 / distance), .distance = distance - a.radius - b.radius, .coreB = coreB};
+}
+
+/// Spheres and capsules: the nearest points of two segments, either of which may have no length.
+Separation betweenSegments(const PlacedConvex& a, const PlacedConvex& b) {
+    const Vec3 offset = b.position - a.position;
+    const double cosine = glm::dot(a.rotation[1], b.rotation[1]);
+    const double alongA = glm::dot(offset, a.rotation[1]);
+    const double alongB = glm::dot(offset, b.rotation[1]);
+    const double halfA = a.kind == ConvexKind::Capsule ? a.halfSize.y : 0;
+    const double halfB = b.kind == ConvexKind::Capsule ? b.halfSize.y : 0;
+    double s = std::clamp((alongA - cosine * alongB) / std::max(1 - cosine * cosine, 1e-12), -halfA, halfA);
+    const double t = std::clamp(s * cosine - alongB, -halfB, halfB);
+    s = std::clamp(t * cosine + alongA, -halfA, halfA);
+    return between(a, b, a.position + a.rotation[1] * s, b.position + b.rotation[1] * t);
+}
+
+/// Nothing where there is no closed form, or where the cores meet and so give no normal.
+std::optional<Separation> closedForm(const PlacedConvex& a, const PlacedConvex& b) {
+    Separation found;
+    if (isRounded(a) && isRounded(b)) {
+        found = betweenSegments(a, b);
+    } else if (b.kind == ConvexKind::Sphere && a.kind == ConvexKind::Box) {
+        const Vec3 nearest = glm::clamp((b.position - a.position) * a.rotation, -a.halfSize, a.halfSize);
+        found = between(a, b, a.position + a.rotation * nearest, b.position);
+    } else if (b.kind == ConvexKind::Sphere && a.vertices.size() == 3) {
+        Simplex triangle;
+        for (; triangle.count < 3; ++triangle.count)
+            triangle.corners[triangle.count].point = a.vertices[triangle.count];
+        found = between(a, b, b.position + triangle.reduce(b.position), b.position);
+    } else {
+        return std::nullopt;
+    }
+    if (found.distance + a.radius + b.radius <= 1e-7 * std::min(a.size, b.size)) return std::nullopt;
+    return found;
+}
+
+Separation fromCores(const PlacedConvex& a, const PlacedConvex& b, const Simplex& simplex, const Vec3& normal,
+                     double distance) {
+    return {
+        .normal = normal, .distance = distance - a.radius - b.radius, .coreB = simplex.pointOnA() + normal * distance};
+}
+
+void recall(const PlacedConvex& a, const PlacedConvex& b, const SearchHint& hint, Simplex& simplex) {
+    for (std::size_t i = 0; i < hint.count; ++i) {
+        const Vec3 onA = vertexOf(a, hint.verticesA[i]);
+        simplex.corners[i] = {onA - vertexOf(b, hint.verticesB[i]), onA, hint.verticesA[i], hint.verticesB[i]};
+    }
+    simplex.count = std::max<std::size_t>(hint.count, 1);
+}
+
+void remember(const PlacedConvex& a, const PlacedConvex& b, const Simplex& simplex, SearchHint& hint) {
+    const bool hasVertices = a.kind != ConvexKind::Cylinder && b.kind != ConvexKind::Cylinder;
+    hint.count = static_cast<std::uint8_t>(hasVertices ? std::min<std::size_t>(simplex.count, 3) : 0);
+    for (std::size_t i = 0; i < hint.count; ++i) {
+        // Any vertex makes a sound start, so a number too large to keep may wrap.
+        hint.verticesA[i] = static_cast<std::uint16_t>(simplex.corners[i].vertexA);
+        hint.verticesB[i] = static_cast<std::uint16_t>(simplex.corners[i].vertexB);
+    }
+}
+
+/// Starts from the hint's normal. Where the cores overlap a little along it, B is imagined pulled clear, and GJK finds
+/// the nearest features from there. Each new normal has less overlap than the last, and the search ends on a face of
+/// A - B, usually at the first try: far quicker than EPA.
+std::optional<Separation> followHint(const PlacedConvex& a, const PlacedConvex& b, double reach, const SearchHint& hint,
+                                     Simplex& simplex) {
+    const double size = std::min(a.size, b.size);
+    const double radii = a.radius + b.radius;
+    Vec3 normal = glm::normalize(Vec3(hint.normal));
+    simplex.corners[0] = support(a, b, normal);
+    double gap = -glm::dot(simplex.corners[0].point, normal);
+    if (gap - radii > reach) return Separation{.normal = normal, .distance = gap - radii};
+    if (gap < -kShallow * size) return std::nullopt;
+
+    recall(a, b, hint, simplex);
+    for (int probe = 0; probe < kMaxProbes; ++probe) {
+        const double pull = std::max(kProbeGap * size - gap, 0.0);
+        const GjkResult found = gjk(a, b, normal * pull, reach + radii + pull, simplex);
+        if (found.overlapping) break;
+        const double agreement = glm::dot(found.normal, normal);
+        normal = found.normal;
+        gap = found.distance - pull * agreement;
+        const bool onFace = simplex.count == 3 && agreement > 0.9;
+        if (pull == 0 || onFace || agreement > 1 - 1e-8 || gap - radii > reach) {
+            return fromCores(a, b, simplex, normal, gap);
+        }
+    }
+    return std::nullopt;
+}
+
+}  // namespace
+
+Separation separationAfresh(const PlacedConvex& a, const PlacedConvex& b, double reach, Simplex& simplex,
+                            Trace* trace) {
+    simplex.corners[0] = support(a, b, unitOr(b.position - a.position, {0, 1, 0}));
+    simplex.count = 1;
+    const GjkResult found = gjk(a, b, Vec3{0}, reach + a.radius + b.radius, simplex, trace);
+    if (!found.overlapping) return fromCores(a, b, simplex, found.normal, found.distance);
+    const Penetration overlap = epa(a, b, simplex, trace);
+    return fromCores(a, b, simplex, overlap.normal, -overlap.depth);
+}
+
+Separation separation(const PlacedConvex& a, const PlacedConvex& b, double reach, SearchHint& hint) {
+    if (const std::optional<Separation> found = closedForm(a, b)) return *found;
+    Simplex simplex;
+    std::optional<Separation> found;
+    if (hint.normal != glm::vec3{0}) found = followHint(a, b, reach, hint, simplex);
+    if (!found) found = separationAfresh(a, b, reach, simplex);
+    hint.normal = found->normal;
+    if (simplex.count > 0) remember(a, b, simplex, hint);
+    return *found;
+}
+
+}  // namespace sinew

@@ -1,0 +1,30 @@
+// When two moving convex pieces first touch, by conservative advancement (Mirtich, 1996).
+#pragma once
+
+#include "collision/mover.hpp"
+#include "collision/separation.hpp"
+
+namespace sinew {
+
+/// A piece of each of two movers.
+struct PiecePair {
+    std::uint32_t a = 0;
+    std::uint32_t b = 0;
+    friend auto operator<=>(const PiecePair&, const PiecePair&) = default;
+};
+
+struct Impact {
+    double time = 0;  ///< The share of the movers' course.
+    Separation separation{};
+    double radiusB = 0;  ///< m, around the core of B's piece
+};
+
+/// The most that the gap along `normal` can close over the movers' whole course (m).
+double closingBound(const Mover& a, const Mover& b, const Vec3& normal);
+
+/// The first time at which the pieces are within `tolerance` (m), if they ever are. It is never late. A fast spin that
+/// keeps grazing can make it early, and then the separation says by how much.
+std::optional<Impact> timeOfImpact(const Mover& a, const Mover& b, PiecePair pieces, double tolerance,
+                                   SearchHint hint = {});
+
+}  // namespace sinew

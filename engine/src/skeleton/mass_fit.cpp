@@ -1,0 +1,105 @@
+// The most even shares with given means of some features f are proportional to exp(θ·f). Newton's method finds θ.
+#include "skeleton/mass_fit.hpp"
+
+#include <array>
+#include <numeric>
+
+#include "geometry/vectors.hpp"
+
+namespace sinew {
+namespace {
+
+/// The three coordinates and their six products, each shifted so that its wanted mean is 0.
+constexpr std::size_t kFeatures = 9;
+using Features = std::array<double, kFeatures>;
+
+/// A penalty on θ, so that a moment that the particles cannot reach is missed and no share vanishes in the attempt.
+double slackOf(std::size_t feature) { return feature < 3 ? 1e-7 : 2e-3; }
+
+/// Fills in the shares, and returns the convex function of θ that the answer minimises.
+double evaluate(std::span<const Features> features, const Features& theta, std::vector<double>& shares) {
+    for (std::size_t i = 0; i < features.size(); ++i) {
+        shares[i] = std::exp(std::inner_product(theta.begin(), theta.end(), features[i].begin(), 0.0));
+    }
+    const double total = std::reduce(shares.begin(), shares.end());
+    for (double& share : shares) share /= total;
+    double value = std::log(total);
+    for (std::size_t k = 0; k < kFeatures; ++k) value += slackOf(k) * theta[k] * theta[k] / 2;
+    return value;
+}
+
+/// Gauss-Jordan elimination, which needs no pivoting for a positive definite matrix.
+Features solve(std::array<Features, kFeatures> matrix, Features right) {
+    for (std::size_t pivot = 0; pivot < kFeatures; ++pivot) {
+        for (std::size_t row = 0; row < kFeatures; ++row) {
+            const double factor = row == pivot ? 0 : matrix[row][pivot] / matrix[pivot][pivot];
+            for (std::size_t column = 0; column < kFeatures; ++column)
+                matrix[row][column] -= factor * matrix[pivot][column];
+            right[row] -= factor * right[pivot];
+        }
+    }
+    for (std::size_t row = 0; row < kFeatures; ++row) right[row] /= matrix[row][row];
+    return right;
+}
+
+Features newtonStep(std::span<const Features> features, const Features& theta, std::span<const double> shares) {
+    Features mean{};
+    for (std::size_t i = 0; i < features.size(); ++i) {
+        for (std::size_t k = 0; k < kFeatures; ++k) mean[k] += shares[i] * features[i][k];
+    }
+    Features gradient{};
+    std::array<Features, kFeatures> hessian{};
+    for (std::size_t k = 0; k < kFeatures; ++k) {
+        gradient[k] = mean[k] + slackOf(k) * theta[k];
+        hessian[k][k] = slackOf(k);
+        for (std::size_t l = 0; l < kFeatures; ++l) {
+            for (std::size_t i = 0; i < features.size(); ++i) {
+                hessian[k][l] += shares[i] * (features[i][k] - mean[k]) * (features[i][l] - mean[l]);
+            }
+        }
+    }
+    return solve(hessian, gradient);
+}
+
+}  // namespace
+
+std::vector<float> fitMassShares(std::span<const glm::vec3> particles, const Vec3& gyration) {
+    const double radiusSquared = (gyration.x + gyration.y + gyration.z) / 2;
+    const Vec3 deviation = glm::sqrt(glm::max(radiusSquared - gyration, 1e-8 * radiusSquared));
+    std::vector<Features> features;
+    for (const glm::vec3& particle : particles) {
+        const Vec3 p = Vec3(particle) / deviation;
+        features.push_back(
+            {p.x, p.y, p.z, p.x * p.x - 1, p.y * p.y - 1, p.z * p.z - 1, p.x * p.y, p.y * p.z, p.z * p.x});
+    }
+
+    Features theta{};
+    std::vector<double> shares(particles.size());
+    std::vector<double> trialShares(particles.size());
+    double value = evaluate(features, theta, shares);
+    for (bool improved = true; improved;) {
+        const Features step = newtonStep(features, theta, shares);
+        improved = false;
+        for (int halvings = 0; halvings < 20 && !improved; ++halvings) {
+            Features trial = theta;
+            for (std::size_t k = 0; k < kFeatures; ++k) trial[k] -= std::ldexp(step[k], -halvings);
+            const double trialValue = evaluate(features, trial, trialShares);
+            improved = std::isfinite(trialValue) && trialValue < value - 1e-13;
+            if (!improved) continue;
+            theta = trial;
+            value = trialValue;
+            shares = trialShares;
+        }
+    }
+
+    // A particle far out from the rest could still be left too light for single precision.
+    const double least = 1e-3 / static_cast<double>(shares.size());
+    for (double& share : shares) share = std::max(share, least);
+    const double total = std::reduce(shares.begin(), shares.end());
+    std::vector<float> result;
+    result.reserve(shares.size());
+    for (const double share : shares) result.push_back(static_cast<float>(share / total));
+    return result;
+}
+
+}  // namespace sinew

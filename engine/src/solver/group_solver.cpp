@@ -1,0 +1,132 @@
+#include "solver/group_solver.hpp"
+
+namespace sinew {
+namespace {
+
+/// Batches that a thread takes at a time: a few microseconds of work.
+constexpr std::size_t kGrain = 16;
+
+}  // namespace
+
+void GroupSolver::solve(Dynamics& dynamics, const IslandPlan& plan, const Group& group, ThreadPool* pool) {
+    dynamics_ = &dynamics;
+    plan_ = &plan;
+    group_ = &group;
+    pool_ = pool;
+    prepare();
+    for (std::uint32_t substep = 0; substep < group.substeps; ++substep) {
+        impacts_.rebound(substep_, bodyBatches_);
+        accelerate();
+        solveConstraints();
+        move();
+        relax();
+    }
+    finish();
+}
+
+template <class Work>
+void GroupSolver::forEachBlock(std::size_t count, std::size_t grain, const Work& work) {
+    if (pool_ != nullptr) {
+        pool_->forEachBlock(count, grain, [&](std::size_t first, std::size_t last, std::size_t) { work(first, last); });
+        return;
+    }
+    for (std::size_t first = 0; first < count; first += grain) work(first, std::min(first + grain, count));
+}
+
+template <class Work>
+void GroupSolver::forEach(std::size_t count, std::size_t grain, const Work& work) {
+    forEachBlock(count, grain, [&](std::size_t first, std::size_t last) {
+        for (std::size_t i = first; i < last; ++i) work(i);
+    });
+}
+
+template <class Batch, class Kernel>
+void GroupSolver::forEachColour(const Colouring& colouring, std::vector<Batch>& batches, const Kernel& kernel) {
+    for (const Range& colour : colouring.colours()) {
+        forEachBlock(colour.count, kGrain, [&](std::size_t first, std::size_t last) {
+            kernel(substep_, std::span(batches).subspan(colour.first + first, last - first));
+        });
+    }
+}
+
+template <class Kernel>
+void GroupSolver::forAllBodies(const Kernel& kernel) {
+    forEachBlock(bodyBatchCount_, 2 * kGrain, [&](std::size_t first, std::size_t last) {
+        kernel(substep_, std::span(bodyBatches_).subspan(first, last - first));
+    });
+}
+
+void GroupSolver::prepare() {
+    colour();
+    const auto time = static_cast<float>(dynamics_->stepTime / group_->substeps);
+    substep_ = {.velocities = velocities_.data(),
+                .shifts = shifts_.data(),
+                .responses = responses_.data(),
+                .orientations = orientations_.data(),
+                .time = time,
+                .rate = 1 / time,
+                .contact = springFor(kContactFrequencyShare, kContactDampingRatio, time),
+                .joint = springFor(kJointFrequencyShare, kJointDampingRatio, time)};
+
+    forAllBodies([&](const Substep& substep, std::span<BodyBatch> batches) {
+        for (const BodyBatch& batch : batches) loadBodies(&batch - bodyBatches_.data());
+        prepareBodies(substep, batches);
+    });
+    forEachColour(contacts_, contactBatches_, [&](const Substep& substep, std::span<ContactBatch> batches) {
+        for (const ContactBatch& batch : batches) loadContacts(&batch - contactBatches_.data());
+        prepareContacts(substep, batches);
+    });
+    forEach(joints_.batchCount(), kGrain, [&](std::size_t index) { loadJoints(index); });
+    loadSingleRows();
+    softContacts_.resize(softTouches_.size());
+    forEach(softTouches_.size(), kGrain, [&](std::size_t i) {
+        softContacts_[i] = SoftContact(substep_, *dynamics_, *softTouches_[i].touch, softTouches_[i].slots);
+    });
+
+    for (SoftContact& contact : softContacts_) contact.warmStartBodies(substep_);
+    for (SoftJoint& joint : softJoints_) joint.readParticles(substep_);
+    forEachColour(joints_, jointBatches_, warmStartJoints);
+    forAllBodies(adoptWarmStart);
+}
+
+void GroupSolver::accelerate() {
+    forAllBodies(accelerateBodies);
+    for (SoftBody* body : softBodies_) body->accelerate();
+    for (const SoftContact& contact : softContacts_) contact.warmStartParticles();
+    for (SoftJoint& joint : softJoints_) joint.warmStartParticles();
+    for (SoftBody* body : softBodies_) body->balance();
+}
+
+/// Contacts come last, since an overlap shows more than a joint's give.
+void GroupSolver::solveConstraints() {
+    for (SoftJoint& joint : softJoints_) joint.readParticles(substep_);
+    forEachColour(joints_, jointBatches_, solveJoints);
+    for (SoftJoint& joint : softJoints_) joint.pushParticles();
+    forEachColour(contacts_, contactBatches_, solveContacts);
+    for (SoftContact& contact : softContacts_) contact.solve(substep_, false);
+}
+
+void GroupSolver::move() {
+    forAllBodies(moveBodies);
+    forEach(softBodies_.size(), 4, [&](std::size_t i) { softBodies_[i]->advance(); });
+}
+
+/// Joints are not relaxed: the speed that keeps one closed is real, and taking it back would damp every swing.
+void GroupSolver::relax() {
+    forEachColour(contacts_, contactBatches_, relaxContacts);
+    for (SoftContact& contact : softContacts_) contact.solve(substep_, true);
+}
+
+void GroupSolver::finish() {
+    const auto stepRate = static_cast<float>(1 / dynamics_->stepTime);
+    forEachBlock(contacts_.batchCount(), kGrain, [&](std::size_t first, std::size_t last) {
+        finishContacts(substep_, std::span(contactBatches_).subspan(first, last - first), stepRate);
+    });
+    for (const SoftContact& contact : softContacts_) contact.finish(substep_, stepRate);
+    impacts_.report(stepRate);
+    forEach(joints_.batchCount(), kGrain, [&](std::size_t index) { storeJoints(index); });
+    forEach(group_->bodies.count, kGrain * kLanes, [&](std::size_t index) { storeBodies(index); });
+    forEach(softBodies_.size(), 4, [&](std::size_t i) { softBodies_[i]->end(); });
+}
+
+}  // namespace sinew

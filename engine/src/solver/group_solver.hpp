@@ -1,0 +1,82 @@
+// Takes one group of islands through all the substeps of a step.
+#pragma once
+
+#include "solver/colouring.hpp"
+#include "solver/impacts.hpp"
+#include "solver/soft_rows.hpp"
+#include "solver/thread_pool.hpp"
+
+namespace sinew {
+
+/// Holds only scratch space, so each thread has one.
+class GroupSolver {
+public:
+    /// With a `pool`, each stage is shared among its threads. The result is the same without.
+    void solve(Dynamics& dynamics, const IslandPlan& plan, const Group& group, ThreadPool* pool);
+
+private:
+    struct SlottedTouch {
+        const Touch* touch;
+        SlotPair slots;
+    };
+
+    // group_loading.cpp
+    void colour();
+    SlotPair slotsOf(std::uint32_t a, std::uint32_t b);
+    void loadBodies(std::size_t index);
+    void loadContacts(std::size_t index);
+    void loadJoints(std::size_t index);
+    void loadSingleRows();
+    void storeBodies(std::size_t index);
+    void storeJoints(std::size_t index);
+
+    // group_solver.cpp
+    void prepare();
+    void accelerate();
+    void solveConstraints();
+    void move();
+    void relax();
+    void finish();
+    template <class Work>
+    void forEachBlock(std::size_t count, std::size_t grain, const Work& work);
+    template <class Work>
+    void forEach(std::size_t count, std::size_t grain, const Work& work);
+    template <class Batch, class Kernel>
+    void forEachColour(const Colouring& colouring, std::vector<Batch>& batches, const Kernel& kernel);
+    template <class Kernel>
+    void forAllBodies(const Kernel& kernel);
+
+    Dynamics* dynamics_ = nullptr;
+    const IslandPlan* plan_ = nullptr;
+    const Group* group_ = nullptr;
+    ThreadPool* pool_ = nullptr;
+    Substep substep_;
+
+    /// The body in each slot after the static one: the group's own, and then a copy of a kinematic body for each
+    /// constraint on it, so that no two of those share a slot.
+    std::vector<std::uint32_t> members_;
+    std::vector<Motion> velocities_;
+    std::vector<Motion> shifts_;
+    std::vector<Response> responses_;
+    std::vector<Packed> orientations_;
+
+    // These only grow, since clearing a batch costs as much as filling it.
+    std::vector<BodyBatch> bodyBatches_;
+    std::vector<ContactBatch> contactBatches_;
+    std::vector<JointBatch> jointBatches_;
+    std::size_t bodyBatchCount_ = 0;
+    Colouring contacts_;
+    Colouring joints_;
+    Manifold noContact_{
+        .points = {
+            {{.w = Manifold::kAbsent}, {.w = Manifold::kAbsent}, {.w = Manifold::kAbsent}, {.w = Manifold::kAbsent}}}};
+
+    std::vector<SlottedTouch> softTouches_;
+    std::vector<SlottedTouch> bouncyTouches_;
+    std::vector<SoftBody*> softBodies_;
+    std::vector<SoftContact> softContacts_;
+    std::vector<SoftJoint> softJoints_;
+    Impacts impacts_;
+};
+
+}  // namespace sinew

@@ -1,0 +1,183 @@
+#include "solver/islands.hpp"
+
+#include <bit>
+#include <utility>
+
+#include "solver/batches.hpp"
+
+namespace sinew {
+namespace {
+
+/// A group is closed at about this many bodies and constraints, whose rows fill half of a 512 kB cache.
+constexpr std::uint32_t kGroupWeight = 640;
+/// s for which an island remembers its stress.
+constexpr float kStressMemory = 1;
+/// An island goes down a tier only when it needs less than this share of its substeps, so that it does not waver.
+constexpr float kCoarsenBelow = 0.45F;
+/// A soft body's surface should move no more than this share of its particles' spacing in a substep.
+constexpr float kSoftStride = 0.12F;
+/// A soft body asks for substeps to vibrate truly up to this rate (1/s). Any stiffer, and its vibration is not seen.
+constexpr float kMostSoftRate = 960;
+
+}  // namespace
+
+void IslandPlan::make(const Dynamics& dynamics, std::span<const Touch> found) {
+    findIslands(dynamics, found);
+    measure(dynamics, found);
+    for (std::size_t i = 0; i < islands.size(); ++i) chooseSubsteps(islands[i], demands_[i], dynamics.stepTime);
+    pack();
+    distribute(dynamics, found);
+}
+
+void IslandPlan::unite(std::uint32_t a, std::uint32_t b) {
+    if (a != kNoIndex && parents_[a] != kNoIndex && parents_[b] != kNoIndex) uniteSets(parents_, a, b);
+}
+
+/// Afterwards `parents_` holds each body's island.
+void IslandPlan::findIslands(const Dynamics& dynamics, std::span<const Touch> found) {
+    for (const std::vector<std::uint32_t>* planned : {&bodies, &kinematic_}) {
+        for (const std::uint32_t body : *planned) {
+            parents_[body] = kNoIndex;
+            slots[body] = kStaticSlot;
+        }
+    }
+    parents_.resize(dynamics.bodies.size(), kNoIndex);
+    slots.resize(dynamics.bodies.size(), kStaticSlot);
+    for (const std::uint32_t body : dynamics.awakeBodies) parents_[body] = body;
+    kinematic_ = dynamics.awakeKinematics;
+    for (const std::uint32_t body : kinematic_) {
+        parents_[body] = kNoIndex;
+        slots[body] = kMovingSlot;
+    }
+    for (const Touch& touch : found) unite(touch.a, touch.b);
+    for (const std::uint32_t joint : dynamics.awakeJoints) unite(dynamics.joints[joint].a, dynamics.joints[joint].b);
+
+    // A parent comes before its children, so it has its island by the time that they ask.
+    std::uint32_t count = 0;
+    for (const std::uint32_t body : dynamics.awakeBodies) {
+        if (parents_[body] != kNoIndex) parents_[body] = parents_[body] == body ? count++ : parents_[parents_[body]];
+    }
+    islands.assign(count, {});
+    demands_.assign(count, {});
+}
+
+std::uint32_t IslandPlan::islandOf(std::uint32_t a, std::uint32_t b) const {
+    return parents_[b] != kNoIndex ? parents_[b] : parents_[a];
+}
+
+void IslandPlan::measure(const Dynamics& dynamics, std::span<const Touch> found) {
+    const auto gravity = static_cast<float>(glm::length(dynamics.gravity));
+    const Vec3 down = unitOr(dynamics.gravity, Vec3{0});
+    for (const std::uint32_t index : dynamics.awakeBodies) {
+        if (parents_[index] == kNoIndex) continue;
+        const Body& body = dynamics.bodies[index];
+        Island& island = islands[parents_[index]];
+        Demand& demand = demands_[parents_[index]];
+        const auto depth = static_cast<float>(glm::dot(body.position, down));
+        ++island.bodies.count;
+        island.stress = std::max(island.stress, body.stress);
+        demand.weight += gravity / body.inverseMass + glm::length(body.force);
+        demand.frailty = std::max(demand.frailty, body.inverseMass / (2 * body.innerRadius));
+        demand.lowest = std::min(demand.lowest, depth);
+        demand.highest = std::max(demand.highest, depth);
+        demand.thickness += 2 * body.innerRadius;
+        demand.lastSubsteps = std::max(demand.lastSubsteps, body.substeps);
+        if (body.soft == kNoIndex) continue;
+        const SoftBody& soft = dynamics.softs[body.soft];
+        const auto stride = static_cast<float>(glm::length(body.velocity)) / (kSoftStride * soft.skeleton().spacing);
+        demand.softRate = std::max({demand.softRate, stride, std::min(1 / soft.idealSubstep(), kMostSoftRate)});
+    }
+    const auto moves = [&](std::uint32_t body) { return body != kNoIndex && slots[body] == kMovingSlot; };
+    for (const Touch& touch : found) {
+        const std::uint32_t island = islandOf(touch.a, touch.b);
+        ++demands_[island].touches;
+        islands[island].constraints += touch.soft ? 4 : 1;
+        demands_[island].contactStress = std::max(demands_[island].contactStress, touch.stress);
+        if (moves(touch.a) || moves(touch.b)) islands[island].driven = true;
+    }
+    for (const std::uint32_t index : dynamics.awakeJoints) {
+        const Joint& joint = dynamics.joints[index];
+        const std::uint32_t island = islandOf(joint.a, joint.b);
+        ++demands_[island].joints;
+        ++islands[island].constraints;
+        demands_[island].jointStress = std::max(demands_[island].jointStress, joint.stress);
+        if ((joint.speed != 0 && joint.strength > 0) || moves(joint.a) || moves(joint.b)) islands[island].driven = true;
+    }
+}
+
+/// A constraint gives way by its stress x substep² / `kContactStiffness`, as a share of its bodies' size. So an island
+/// takes the substeps that keep its most stressed constraint within `kOverlapShare`, rounded up to a tier. Stress comes
+/// from forces, which are the same in any tier, so the choice does not chase itself.
+void IslandPlan::chooseSubsteps(Island& island, const Demand& demand, double stepTime) {
+    const auto time = static_cast<float>(stepTime);
+    // Impacts are over too soon to sink anything, so only load that the island's weight explains is counted.
+    const float load = std::min(demand.contactStress, 2 * demand.weight * demand.frailty);
+    const float height = (demand.highest - demand.lowest) * static_cast<float>(island.bodies.count) / demand.thickness;
+    const float slenderness = std::max(height / kStableHeight, 1.0F);
+    island.stress =
+        std::max({island.stress / (1 + time / kStressMemory), load * slenderness * slenderness, demand.jointStress});
+    const float needed =
+        time * std::max(std::sqrt(island.stress / (kContactStiffness * kOverlapShare)), demand.softRate);
+
+    const auto base = static_cast<std::uint32_t>(std::max(std::ceil(kBaseSubstepRate * stepTime - 1e-6), 2.0));
+    std::uint32_t substeps = base;
+    while (substeps < base * kMostRefinement && 2 * substeps * island.constraints <= kIslandBudget) {
+        const bool had = 2 * substeps <= demand.lastSubsteps;
+        if (needed <= static_cast<float>(substeps) * (had ? 2 * kCoarsenBelow : 1)) break;
+        substeps *= 2;
+    }
+    island.substeps = substeps;
+}
+
+void IslandPlan::pack() {
+    groups.clear();
+    std::array<std::uint32_t, 33> open;  // For each tier, by the width of its number of substeps.
+    open.fill(kNoIndex);
+    for (std::size_t i = 0; i < islands.size(); ++i) {
+        Island& island = islands[i];
+        const std::uint32_t weight = island.bodies.count + island.constraints;
+        std::uint32_t& current = open[std::bit_width(island.substeps)];
+        if (current == kNoIndex || groups[current].weight + weight > kGroupWeight) {
+            current = static_cast<std::uint32_t>(groups.size());
+            groups.push_back({.substeps = island.substeps});
+        }
+        Group& group = groups[current];
+        island.group = current;
+        island.bodies.first = group.bodies.count;
+        group.weight += weight;
+        group.bodies.count += island.bodies.count;
+        group.touches.count += demands_[i].touches;
+        group.joints.count += demands_[i].joints;
+    }
+}
+
+void IslandPlan::distribute(const Dynamics& dynamics, std::span<const Touch> found) {
+    std::uint32_t bodyCount = 0;
+    std::uint32_t touchCount = 0;
+    std::uint32_t jointCount = 0;
+    for (Group& group : groups) {
+        group.bodies.first = std::exchange(bodyCount, bodyCount + group.bodies.count);
+        group.touches = {.first = std::exchange(touchCount, touchCount + group.touches.count)};
+        group.joints = {.first = std::exchange(jointCount, jointCount + group.joints.count)};
+    }
+    for (Island& island : islands) island.bodies = {.first = island.bodies.first + groups[island.group].bodies.first};
+    bodies.resize(bodyCount);
+    touches.resize(touchCount);
+    joints.resize(jointCount);
+
+    const auto next = [](Range& range) { return range.first + range.count++; };
+    for (const std::uint32_t body : dynamics.awakeBodies) {
+        if (parents_[body] == kNoIndex) continue;
+        Island& island = islands[parents_[body]];
+        const std::uint32_t place = next(island.bodies);
+        bodies[place] = body;
+        slots[body] = place - groups[island.group].bodies.first + 1;
+    }
+    for (const Touch& touch : found) touches[next(groups[islands[islandOf(touch.a, touch.b)].group].touches)] = touch;
+    for (const std::uint32_t index : dynamics.awakeJoints) {
+        const Joint& joint = dynamics.joints[index];
+        joints[next(groups[islands[islandOf(joint.a, joint.b)].group].joints)] = index;
+    }
+}
+
+}  // namespace sinew

@@ -1,0 +1,162 @@
+#include "solver/soft_rows.hpp"
+
+namespace sinew {
+namespace {
+
+/// An impact may dent a surface by this share of the particles' spacing in a substep. The rest stops the rigid motion.
+constexpr float kMostDent = 0.15F;
+
+/// The material that is at `local` when the particles are at rest, or else as they are now.
+MaterialPoint materialAt(Dynamics& dynamics, std::uint32_t index, const glm::vec3& local, bool atRest) {
+    if (index == kNoIndex || dynamics.bodies[index].soft == kNoIndex) return {};
+    const Body& body = dynamics.bodies[index];
+    SoftBody& soft = dynamics.softs[body.soft];
+    const Weights weights = weightsAt(local, atRest ? std::span(soft.skeleton().particles) : soft.positions());
+    return {.body = &soft,
+            .weights = weights,
+            .rotation = glm::mat3_cast(glm::quat(body.orientation)),
+            .give = soft.give(weights)};
+}
+
+/// A round body collides in its shape at rest, so its contacts have yet to allow for its deformation.
+bool collidesAtRest(const Dynamics& dynamics, std::uint32_t body) {
+    const std::uint32_t soft = dynamics.bodies[body].soft;
+    return soft != kNoIndex && dynamics.softs[soft].skeleton().cellWeights.empty();
+}
+
+MaterialPoint touchedMaterial(Dynamics& dynamics, std::uint32_t body, const glm::vec3& arm) {
+    const glm::vec3 local = glm::conjugate(glm::quat(dynamics.bodies[body].orientation)) * arm;
+    return materialAt(dynamics, body, local, collidesAtRest(dynamics, body));
+}
+
+}  // namespace
+
+SoftContact::SoftContact(const Substep& substep, Dynamics& dynamics, const Touch& touch, SlotPair slots)
+    : slots_(slots), manifold_(touch.manifold) {
+    const glm::vec3& normal = manifold_->normal.xyz;
+    const glm::vec3& offset = manifold_->offset.xyz;
+    const Packed& point = manifold_->points[0];
+    // A point of a future impact is where the bodies will then be, already touching.
+    const auto now = glm::vec3(dynamics.bodies[touch.b].position - dynamics.bodies[touch.a].position);
+    const float gap = point.w + glm::dot(offset - now, normal);
+    a_ = touchedMaterial(dynamics, touch.a, point.xyz + offset - normal * gap);
+    b_ = touchedMaterial(dynamics, touch.b, point.xyz);
+
+    const glm::vec3 shown = (collidesAtRest(dynamics, touch.b) ? glm::vec3{0} : b_.offset()) -
+                            (collidesAtRest(dynamics, touch.a) ? glm::vec3{0} : a_.offset());
+    startDistance_ = point.w - glm::dot(normal, shown);
+    distance_ = startDistance_ + glm::dot(normal, b_.offset() - a_.offset());
+    const glm::vec3 arm = point.xyz + (collidesAtRest(dynamics, touch.b) ? b_.offset() : -normal * std::min(gap, 0.0F));
+    const glm::vec3 tangent = perpendicular(normal);
+    const std::array directions{normal, tangent, glm::cross(normal, tangent)};
+    for (int i = 0; i < 3; ++i) {
+        rows_[i] = PointRow(substep, slots, offset, arm, directions[i]);
+        impulses_[i] =
+            (i == 0 ? manifold_->forces[0] : glm::dot(manifold_->friction.xyz, directions[i])) * substep.time;
+    }
+
+    const Body& bodyA = dynamics.bodies[touch.a];
+    const Body& bodyB = dynamics.bodies[touch.b];
+    const float stride =
+        -substep.time * rows_[0].read({{bodyA.velocity}, {bodyA.spin}}, {{bodyB.velocity}, {bodyB.spin}});
+    for (MaterialPoint* material : {&a_, &b_}) {
+        const float dent = material->body != nullptr ? kMostDent * material->body->skeleton().spacing : stride;
+        if (stride <= dent) continue;
+        material->felt = std::min(rows_[0].inverseMass * dent / (stride - dent) / material->give, 1.0F);
+    }
+}
+
+glm::vec3 SoftContact::inWorld(const glm::vec3& alongRows) const {
+    return rows_[0].direction * alongRows[0] + rows_[1].direction * alongRows[1] + rows_[2].direction * alongRows[2];
+}
+
+void SoftContact::warmStartBodies(const Substep& substep) {
+    for (int i = 0; i < 3; ++i) rows_[i].push(substep.velocities[slots_.a], substep.velocities[slots_.b], impulses_[i]);
+}
+
+void SoftContact::warmStartParticles() const {
+    if (impulses_ == glm::vec3{0}) return;
+    a_.push(-inWorld(impulses_));
+    b_.push(inWorld(impulses_));
+}
+
+void SoftContact::solve(const Substep& substep, bool relaxing) {
+    const glm::vec3& normal = rows_[0].direction;
+    if (relaxing) {
+        distance_ = startDistance_ + rows_[0].read(substep.shifts[slots_.a], substep.shifts[slots_.b]) +
+                    glm::dot(normal, b_.offset() - a_.offset());
+    }
+    Motion& a = substep.velocities[slots_.a];
+    Motion& b = substep.velocities[slots_.b];
+    const glm::vec3 flexing = b_.velocity() - a_.velocity();
+    const float give = a_.inverseMass() + b_.inverseMass();
+    const glm::vec3 before = impulses_;
+
+    const Spring spring = distance_ > 0 ? Spring{.rate = substep.rate} : (relaxing ? Spring{} : substep.contact);
+    const float speed =
+        rows_[0].read(a, b) + glm::dot(flexing, normal) + std::max(distance_ * spring.rate, -kMostPushSpeed);
+    impulses_[0] = std::max(before[0] * (1 - spring.leak) - spring.scale * speed / (rows_[0].inverseMass + give), 0.0F);
+    if (impulses_[0] == 0 && before == glm::vec3{0}) return;
+    rows_[0].push(a, b, impulses_[0] - before[0]);
+
+    const float mass = 1 / (std::max(rows_[1].inverseMass, rows_[2].inverseMass) + give);
+    for (int i = 1; i < 3; ++i) impulses_[i] -= mass * (rows_[i].read(a, b) + glm::dot(flexing, rows_[i].direction));
+    const float grip = std::sqrt(impulses_[1] * impulses_[1] + impulses_[2] * impulses_[2]);
+    const float limit = manifold_->normal.w * impulses_[0];
+    for (int i = 1; i < 3; ++i) {
+        if (grip > limit) impulses_[i] *= limit / grip;
+        rows_[i].push(a, b, impulses_[i] - before[i]);
+    }
+    a_.push(inWorld(before - impulses_));
+    b_.push(inWorld(impulses_ - before));
+    if (relaxing) totalImpulse_ += impulses_[0];
+}
+
+void SoftContact::finish(const Substep& substep, float stepRate) const {
+    manifold_->forces[0] = impulses_[0] * substep.rate;
+    manifold_->meanForces[0] = totalImpulse_ * stepRate;
+    manifold_->friction.xyz = inWorld({0, impulses_[1], impulses_[2]}) * substep.rate;
+}
+
+SoftJoint::SoftJoint(Dynamics& dynamics, const Joint& joint, JointBatch& batch, std::size_t lane)
+    : a_(materialAt(dynamics, joint.a, joint.frameA.position, true)),
+      b_(materialAt(dynamics, joint.b, joint.frameB.position, true)),
+      restA_(batch.anchorA.get(lane)),
+      restB_(batch.anchorB.get(lane)),
+      batch_(&batch),
+      lane_(lane) {}
+
+void SoftJoint::shareWith(std::span<const SoftJoint> all) {
+    const auto onMyBodies = [&](const MaterialPoint& other) {
+        return other.body != nullptr && (other.body == a_.body || other.body == b_.body);
+    };
+    sharing_ = static_cast<float>(std::ranges::count_if(
+        all, [&](const SoftJoint& other) { return onMyBodies(other.a_) || onMyBodies(other.b_); }));
+}
+
+void SoftJoint::warmStartParticles() {
+    pushed_ = glm::vec3{0};
+    pushParticles();
+}
+
+void SoftJoint::readParticles(const Substep& substep) {
+    const auto follow = [&](MaterialPoint& material, std::uint32_t slot, const glm::vec3& rest, Lanes3& anchor) {
+        if (material.body == nullptr) return;
+        const Packed& orientation = substep.orientations[slot];
+        material.rotation = glm::mat3_cast(glm::quat(orientation.w, orientation.xyz));
+        anchor.set(lane_, rest + blend(material.weights, material.body->offsets()));
+    };
+    follow(a_, batch_->a[lane_], restA_, batch_->anchorA);
+    follow(b_, batch_->b[lane_], restB_, batch_->anchorB);
+    batch_->flexVelocity.set(lane_, b_.velocity() - a_.velocity());
+    batch_->give.lane[lane_] = (a_.inverseMass() + b_.inverseMass()) * sharing_;
+}
+
+void SoftJoint::pushParticles() {
+    const glm::vec3 applied = batch_->applied.get(lane_);
+    a_.push(pushed_ - applied);
+    b_.push(applied - pushed_);
+    pushed_ = applied;
+}
+
+}  // namespace sinew

@@ -1,0 +1,230 @@
+// Numbers, vectors and rotations eight lanes wide, in the notation of their scalar kin.
+//
+// Highway compiles this file, and each kernel, once for every instruction set, and picks the best at run time. Where a
+// register holds fewer than eight lanes, a `Wide` is several registers.
+#if defined(SINEW_WIDE_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef SINEW_WIDE_INL
+#undef SINEW_WIDE_INL
+#else
+#define SINEW_WIDE_INL
+#endif
+
+#include <hwy/highway.h>
+
+#include "solver/batches.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace sinew::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+using Tag = hn::CappedTag<float, kLanes>;
+using Register = hn::Vec<Tag>;
+inline constexpr std::size_t kWidth = hn::MaxLanes(Tag{});
+inline constexpr std::size_t kRegisters = kLanes / kWidth;
+
+struct Wide {
+    Register part[kRegisters];
+
+    Wide() = default;
+    HWY_INLINE Wide(float value) {
+        for (Register& each : part) each = hn::Set(Tag{}, value);
+    }
+    HWY_INLINE Wide(const Lanes& lanes) {
+        for (std::size_t i = 0; i < kRegisters; ++i) part[i] = hn::Load(Tag{}, &lanes.lane[i * kWidth]);
+    }
+};
+
+HWY_INLINE void store(Lanes& lanes, const Wide& value) {
+    for (std::size_t i = 0; i < kRegisters; ++i) hn::Store(value.part[i], Tag{}, &lanes.lane[i * kWidth]);
+}
+
+#define SINEW_LANEWISE(expression)                                              \
+    Wide result;                                                                \
+    for (std::size_t i = 0; i < kRegisters; ++i) result.part[i] = (expression); \
+    return result
+
+// The compiler fuses multiplications with additions where the processor can.
+HWY_INLINE Wide operator+(const Wide& a, const Wide& b) { SINEW_LANEWISE(hn::Add(a.part[i], b.part[i])); }
+HWY_INLINE Wide operator-(const Wide& a, const Wide& b) { SINEW_LANEWISE(hn::Sub(a.part[i], b.part[i])); }
+HWY_INLINE Wide operator*(const Wide& a, const Wide& b) { SINEW_LANEWISE(hn::Mul(a.part[i], b.part[i])); }
+HWY_INLINE Wide operator/(const Wide& a, const Wide& b) { SINEW_LANEWISE(hn::Div(a.part[i], b.part[i])); }
+HWY_INLINE Wide operator-(const Wide& a) { SINEW_LANEWISE(hn::Neg(a.part[i])); }
+HWY_INLINE Wide min(const Wide& a, const Wide& b) { SINEW_LANEWISE(hn::Min(a.part[i], b.part[i])); }
+HWY_INLINE Wide max(const Wide& a, const Wide& b) { SINEW_LANEWISE(hn::Max(a.part[i], b.part[i])); }
+HWY_INLINE Wide abs(const Wide& a) { SINEW_LANEWISE(hn::Abs(a.part[i])); }
+HWY_INLINE Wide sqrt(const Wide& a) { SINEW_LANEWISE(hn::Sqrt(a.part[i])); }
+/// `yes` in the lanes where `test` is above zero, and `no` in the others.
+HWY_INLINE Wide ifPositive(const Wide& test, const Wide& yes, const Wide& no) {
+    SINEW_LANEWISE(hn::IfThenElse(hn::Gt(test.part[i], hn::Zero(Tag{})), yes.part[i], no.part[i]));
+}
+#undef SINEW_LANEWISE
+
+HWY_INLINE Wide clamp(const Wide& a, const Wide& low, const Wide& high) { return min(max(a, low), high); }
+/// Zero for zero: a row between two bodies that cannot move along it has no mass and does nothing.
+HWY_INLINE Wide reciprocal(const Wide& a) { return ifPositive(a - 1e-30F, Wide(1) / a, 0); }
+/// The factor that brings a vector of this squared length within `limit`.
+HWY_INLINE Wide shrinkTo(const Wide& limit, const Wide& squared) { return min(limit / sqrt(squared + 1e-36F), 1); }
+
+struct Wide3 {
+    Wide x, y, z;
+
+    Wide3() = default;
+    HWY_INLINE Wide3(const Wide& ofX, const Wide& ofY, const Wide& ofZ) : x(ofX), y(ofY), z(ofZ) {}
+    HWY_INLINE Wide3(const Lanes3& lanes) : x(lanes.x), y(lanes.y), z(lanes.z) {}
+};
+
+HWY_INLINE void store(Lanes3& lanes, const Wide3& v) {
+    store(lanes.x, v.x);
+    store(lanes.y, v.y);
+    store(lanes.z, v.z);
+}
+HWY_INLINE Wide3 operator+(const Wide3& a, const Wide3& b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
+HWY_INLINE Wide3 operator-(const Wide3& a, const Wide3& b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
+HWY_INLINE Wide3 operator-(const Wide3& a) { return {-a.x, -a.y, -a.z}; }
+HWY_INLINE Wide3 operator*(const Wide3& a, const Wide& k) { return {a.x * k, a.y * k, a.z * k}; }
+HWY_INLINE Wide3 operator*(const Wide3& a, const Wide3& b) { return {a.x * b.x, a.y * b.y, a.z * b.z}; }
+HWY_INLINE Wide dot(const Wide3& a, const Wide3& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+HWY_INLINE Wide3 cross(const Wide3& a, const Wide3& b) {
+    return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+HWY_INLINE Wide3 ifPositive(const Wide& test, const Wide3& yes, const Wide3& no) {
+    return {ifPositive(test, yes.x, no.x), ifPositive(test, yes.y, no.y), ifPositive(test, yes.z, no.z)};
+}
+
+/// Eight `Packed`, or eight quaternions.
+struct Wide4 {
+    Wide3 xyz;
+    Wide w;
+};
+
+HWY_INLINE Wide4 load(const LanesQuat& q) { return {q.xyz, q.w}; }
+HWY_INLINE Wide4 conjugate(const Wide4& q) { return {-q.xyz, q.w}; }
+HWY_INLINE Wide4 compose(const Wide4& p, const Wide4& q) {
+    return {q.xyz * p.w + p.xyz * q.w + cross(p.xyz, q.xyz), p.w * q.w - dot(p.xyz, q.xyz)};
+}
+HWY_INLINE Wide3 rotate(const Wide4& q, const Wide3& v) {
+    const Wide3 twice = cross(q.xyz, v + v);
+    return v + twice * q.w + cross(q.xyz, twice);
+}
+
+/// Eight `Response`.
+struct WideResponse {
+    Wide inverseMass;
+    Wide3 diagonal, across;
+
+    [[nodiscard]] HWY_INLINE Wide3 turnFrom(const Wide3& v) const {
+        return {diagonal.x * v.x + across.x * v.y + across.z * v.z, across.x * v.x + diagonal.y * v.y + across.y * v.z,
+                across.z * v.x + across.y * v.y + diagonal.z * v.z};
+    }
+};
+
+struct WideMotion {
+    Wide3 linear, angular;
+};
+
+HWY_INLINE const float* floatsOf(const Packed& packed) { return &packed.xyz.x; }
+HWY_INLINE float* floatsOf(Packed& packed) { return &packed.xyz.x; }
+
+#if HWY_TARGET != HWY_SCALAR
+/// Transposes each block of four lanes across the four registers.
+HWY_INLINE void transpose(Register& a, Register& b, Register& c, Register& d) {
+    const Register lowAC = hn::InterleaveLower(Tag{}, a, c);
+    const Register lowBD = hn::InterleaveLower(Tag{}, b, d);
+    const Register highAC = hn::InterleaveUpper(Tag{}, a, c);
+    const Register highBD = hn::InterleaveUpper(Tag{}, b, d);
+    a = hn::InterleaveLower(Tag{}, lowAC, lowBD);
+    b = hn::InterleaveUpper(Tag{}, lowAC, lowBD);
+    c = hn::InterleaveLower(Tag{}, highAC, highBD);
+    d = hn::InterleaveUpper(Tag{}, highAC, highBD);
+}
+
+template <class D, class Address>
+HWY_INLINE hn::Vec<D> loadBlocks(D tag, const Address& address, std::size_t lane) {
+    if constexpr (hn::MaxLanes(D{}) == 4) {
+        return hn::Load(tag, address(lane));
+    } else {
+        return hn::Combine(tag, hn::Load(hn::Half<D>{}, address(lane + 4)), hn::Load(hn::Half<D>{}, address(lane)));
+    }
+}
+
+template <class D, class Address>
+HWY_INLINE void storeBlocks(hn::Vec<D> blocks, D tag, const Address& address, std::size_t lane) {
+    if constexpr (hn::MaxLanes(D{}) == 4) {
+        hn::Store(blocks, tag, address(lane));
+    } else {
+        hn::Store(hn::LowerHalf(hn::Half<D>{}, blocks), hn::Half<D>{}, address(lane));
+        hn::Store(hn::UpperHalf(hn::Half<D>{}, blocks), hn::Half<D>{}, address(lane + 4));
+    }
+}
+#endif
+
+/// Loads the four floats at `address(lane)` for each lane.
+template <class Address>
+HWY_INLINE Wide4 gather(const Address& address) {
+    Wide4 v;
+    for (std::size_t i = 0; i < kRegisters; ++i) {
+#if HWY_TARGET == HWY_SCALAR
+        v.xyz.x.part[i] = hn::Load(Tag{}, address(i));
+        v.xyz.y.part[i] = hn::Load(Tag{}, address(i) + 1);
+        v.xyz.z.part[i] = hn::Load(Tag{}, address(i) + 2);
+        v.w.part[i] = hn::Load(Tag{}, address(i) + 3);
+#else
+        v.xyz.x.part[i] = loadBlocks(Tag{}, address, i * kWidth);
+        v.xyz.y.part[i] = loadBlocks(Tag{}, address, i * kWidth + 1);
+        v.xyz.z.part[i] = loadBlocks(Tag{}, address, i * kWidth + 2);
+        v.w.part[i] = loadBlocks(Tag{}, address, i * kWidth + 3);
+        transpose(v.xyz.x.part[i], v.xyz.y.part[i], v.xyz.z.part[i], v.w.part[i]);
+#endif
+    }
+    return v;
+}
+
+template <class Address>
+HWY_INLINE void scatter(Wide4 v, const Address& address) {
+    for (std::size_t i = 0; i < kRegisters; ++i) {
+#if HWY_TARGET == HWY_SCALAR
+        hn::Store(v.xyz.x.part[i], Tag{}, address(i));
+        hn::Store(v.xyz.y.part[i], Tag{}, address(i) + 1);
+        hn::Store(v.xyz.z.part[i], Tag{}, address(i) + 2);
+        hn::Store(v.w.part[i], Tag{}, address(i) + 3);
+#else
+        transpose(v.xyz.x.part[i], v.xyz.y.part[i], v.xyz.z.part[i], v.w.part[i]);
+        storeBlocks(v.xyz.x.part[i], Tag{}, address, i * kWidth);
+        storeBlocks(v.xyz.y.part[i], Tag{}, address, i * kWidth + 1);
+        storeBlocks(v.xyz.z.part[i], Tag{}, address, i * kWidth + 2);
+        storeBlocks(v.w.part[i], Tag{}, address, i * kWidth + 3);
+#endif
+    }
+}
+
+using Slots = PerLane<std::uint32_t>;
+
+HWY_INLINE Wide4 gather(const Packed* packed, const Slots& slots) {
+    return gather([&](std::size_t lane) { return floatsOf(packed[slots[lane]]); });
+}
+
+HWY_INLINE WideMotion gather(const Motion* motions, const Slots& slots) {
+    return {gather([&](std::size_t lane) { return floatsOf(motions[slots[lane]].linear); }).xyz,
+            gather([&](std::size_t lane) { return floatsOf(motions[slots[lane]].angular); }).xyz};
+}
+
+HWY_INLINE WideResponse gather(const Response* responses, const Slots& slots) {
+    const Wide4 diagonal = gather([&](std::size_t lane) { return floatsOf(responses[slots[lane]].diagonal); });
+    return {diagonal.w, diagonal.xyz,
+            gather([&](std::size_t lane) { return floatsOf(responses[slots[lane]].across); }).xyz};
+}
+
+/// Leaves the static slot alone, which other threads may be reading.
+HWY_INLINE void scatter(const WideMotion& motion, Motion* motions, const Slots& slots) {
+    Motion unused;
+    PerLane<Motion*> targets;
+    for (std::size_t lane = 0; lane < kLanes; ++lane)
+        targets[lane] = slots[lane] == kStaticSlot ? &unused : motions + slots[lane];
+    scatter({motion.linear, 0}, [&](std::size_t lane) { return floatsOf(targets[lane]->linear); });
+    scatter({motion.angular, 0}, [&](std::size_t lane) { return floatsOf(targets[lane]->angular); });
+}
+
+}  // namespace sinew::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,91 @@
+#include <numbers>
+
+#include "world/simulation.hpp"
+
+namespace sinew::debug {
+namespace {
+
+/// The core's vertices. A cylinder's rims are sampled.
+std::vector<Vec3> cornersOf(const PlacedConvex& shape) {
+    constexpr std::uint32_t kRimPoints = 32;
+    std::vector<Vec3> corners;
+    if (shape.kind != ConvexKind::Cylinder) {
+        for (std::uint32_t i = 0; i < std::max<std::size_t>(shape.vertices.size(), 2); ++i)
+            corners.push_back(vertexOf(shape, i));
+        return corners;
+    }
+    for (std::uint32_t i = 0; i < 2 * kRimPoints; ++i) {
+        const double angle = 2 * std::numbers::pi * i / kRimPoints;
+        corners.push_back(
+            support(shape, shape.rotation * Vec3{std::cos(angle), i < kRimPoints ? -1 : 1, std::sin(angle)}).point);
+    }
+    return corners;
+}
+
+Mesh differenceOf(const PlacedConvex& a, const PlacedConvex& b) {
+    Mesh mesh;
+    const std::vector<Vec3> cornersB = cornersOf(b);
+    for (const Vec3& onA : cornersOf(a)) {
+        for (const Vec3& onB : cornersB) mesh.vertices.push_back(onA - onB);
+    }
+    // Round cores can leave it a point, a segment or a flat polygon, which is then given as its corners alone.
+    const std::optional<Polytope> hull = convexHull(mesh.vertices);
+    if (!hull) return mesh;
+    mesh.vertices = hull->vertices;
+    for (const Face& face : hull->faces) {
+        const std::uint32_t* corners = &hull->corners[face.first];
+        for (std::uint32_t i = 2; i < face.count; ++i)
+            mesh.triangles.push_back({corners[0], corners[i - 1], corners[i]});
+    }
+    return mesh;
+}
+
+struct Closest {
+    Mover a{};
+    Mover b{};
+    NearestPieces nearest{};
+};
+
+/// Looks farther and farther, so that a large surface is not searched whole.
+Closest closestOf(const WorldState& state, const Entity& entityA, const Entity& entityB) {
+    Closest closest;
+    for (int doublings = -8; closest.nearest.distance == kInfinity; ++doublings) {
+        for (const std::uint32_t memberA : entityA.members) {
+            for (const std::uint32_t memberB : entityB.members) {
+                const Mover a = state.moverOf(memberA);
+                const Mover b = state.moverOf(memberB);
+                const bool flipped = b.collider->isSurface();
+                NearestPieces found = nearestPieces(flipped ? b : a, flipped ? a : b, std::ldexp(1.0, doublings));
+                if (flipped) std::swap(found.pieces.a, found.pieces.b);
+                if (found.distance < closest.nearest.distance) closest = {a, b, found};
+            }
+        }
+    }
+    return closest;
+}
+
+}  // namespace
+
+CollisionTrace traceCollision(const World& world, BodyId a, BodyId b) {
+    const WorldState& state = world.internals().state;
+    const Entity& entityA = entityOf(state, a, "a");
+    const Entity& entityB = entityOf(state, b, "b");
+    if (entityA.model->collider().isSurface() && entityB.model->collider().isSurface()) {
+        throw Error("a and b are both static meshes, which never collide");
+    }
+    const Closest closest = closestOf(state, entityA, entityB);
+    TriangleCorners corners;
+    const PlacedConvex pieceA = closest.a.piece(closest.nearest.pieces.a, corners);
+    const PlacedConvex pieceB = closest.b.piece(closest.nearest.pieces.b, corners);
+
+    CollisionTrace trace{.difference = differenceOf(pieceA, pieceB), .rounding = pieceA.radius + pieceB.radius};
+    Simplex simplex;
+    const Separation found = separationAfresh(pieceA, pieceB, kInfinity, simplex, &trace.steps);
+    trace.normal = found.normal;
+    trace.separation = found.distance;
+    trace.pointB = found.coreB - found.normal * pieceB.radius;
+    trace.pointA = trace.pointB - found.normal * found.distance;
+    return trace;
+}
+
+}  // namespace sinew::debug

@@ -1,0 +1,145 @@
+// What sinew/debug/internals.hpp shows of a world.
+#include <numbers>
+#include <numeric>
+
+#include "world/simulation.hpp"
+
+namespace sinew::debug {
+namespace {
+
+constexpr int kCircleSegments = 24;
+
+void appendArc(const Vec3& center, const Vec3& u, const Vec3& v, int segments, std::vector<Segment>& out) {
+    const auto at = [&](int i) {
+        const double angle = 2 * std::numbers::pi * i / kCircleSegments;
+        return center + u * std::cos(angle) + v * std::sin(angle);
+    };
+    for (int i = 0; i < segments; ++i) out.push_back({at(i), at(i + 1)});
+}
+
+void appendRound(const PlacedConvex& shape, std::vector<Segment>& out) {
+    const Mat3 axes = shape.rotation * shape.halfSize.x;
+    const Vec3 half = shape.rotation[1] * shape.halfSize.y;
+    for (const double end : {-1.0, 1.0}) {
+        const Vec3 center = shape.position + half * end;
+        appendArc(center, axes[0], axes[2], kCircleSegments, out);
+        for (const Vec3& across : {axes[0], axes[2]}) {
+            if (shape.radius > 0) appendArc(center, across, axes[1] * end, kCircleSegments / 2, out);
+            if (shape.halfSize.y > 0)
+                out.push_back({shape.position + across * end - half, shape.position + across * end + half});
+        }
+    }
+}
+
+void appendEdges(const PlacedConvex& shape, std::vector<Segment>& out) {
+    if (shape.topology == nullptr) {
+        appendRound(shape, out);
+        return;
+    }
+    for (const Face& face : shape.topology->faces) {
+        for (std::uint32_t i = 0; i < face.count; ++i) {
+            const std::uint32_t from = shape.topology->corners[face.first + i];
+            const std::uint32_t to = shape.topology->corners[face.first + (i + 1) % face.count];
+            if (from < to) out.push_back({vertexOf(shape, from), vertexOf(shape, to)});
+        }
+    }
+}
+
+/// Each body's island, named by one of its bodies.
+std::vector<std::uint32_t> islandRoots(const WorldState& state) {
+    const std::vector<Body>& bodies = state.dynamics.bodies;
+    std::vector<std::uint32_t> roots(bodies.size());
+    std::iota(roots.begin(), roots.end(), 0U);
+    const auto unite = [&](std::uint32_t a, std::uint32_t b) {
+        if (a != kNoIndex && bodies[a].isDynamic() && bodies[b].isDynamic()) uniteSets(roots, a, b);
+    };
+    for (const Pair& pair : state.pairs) {
+        if (state.isCurrent(pair) && !pair.cache.manifolds.empty()) unite(pair.a, pair.b);
+    }
+    for (const Joint& joint : state.dynamics.joints) unite(joint.a, joint.b);
+    for (std::uint32_t& root : roots) root = roots[root];
+    return roots;
+}
+
+}  // namespace
+
+std::vector<TreeNode> treeNodes(const World& world) {
+    std::vector<TreeNode> nodes;
+    world.internals().state.movingTree.forEachNode(
+        [&](const CompactBox& box, int level, bool leaf) { nodes.push_back({widened(box), level, leaf}); });
+    return nodes;
+}
+
+std::vector<BroadPair> broadPairs(const World& world) {
+    const WorldState& state = world.internals().state;
+    std::vector<BroadPair> pairs;
+    for (const Pair& pair : state.pairs) {
+        if (!state.isCurrent(pair)) continue;
+        const Segment line{state.dynamics.bodies[pair.a].position, state.dynamics.bodies[pair.b].position};
+        pairs.push_back({pair.ownerA, pair.ownerB, line, pair.touching});
+    }
+    return pairs;
+}
+
+std::vector<Island> islands(const World& world) {
+    const WorldState& state = world.internals().state;
+    const std::vector<std::uint32_t> roots = islandRoots(state);
+    std::vector<std::size_t> places(roots.size());
+    std::vector<Island> found;
+    for (std::uint32_t index = 0; index < roots.size(); ++index) {
+        const Body& body = state.dynamics.bodies[index];
+        if (!body.isDynamic()) continue;
+        if (roots[index] == index) {
+            places[index] = found.size();
+            found.push_back({.box = kEmptyBox, .substeps = static_cast<int>(body.substeps), .asleep = !body.awake});
+        }
+        Island& island = found[places[roots[index]]];
+        const Mover mover = state.moverOf(index);
+        island.box = merged(island.box, transformed(mover.box(), mover.rotation, mover.position));
+        if (island.bodies.empty() || island.bodies.back() != state.ownerOf(index))
+            island.bodies.push_back(state.ownerOf(index));
+    }
+    return found;
+}
+
+void appendProxyEdges(const World& world, BodyId body, std::vector<Segment>& out) {
+    const WorldState& state = world.internals().state;
+    for (const std::uint32_t member : entityOf(state, body).members) {
+        const Mover mover = state.moverOf(member);
+        TriangleCorners corners;
+        for (std::uint32_t piece = 0; piece < mover.pieceCount(); ++piece)
+            appendEdges(mover.piece(piece, corners), out);
+    }
+}
+
+std::vector<StageTime> stageTimes(const World& world) {
+    const auto& times = world.internals().stageTimes;
+    return {times.begin(), times.end()};
+}
+
+Totals totals(const World& world) {
+    const WorldState& state = world.internals().state;
+    Totals sum;
+    for (std::size_t index = 0; index < state.dynamics.bodies.size(); ++index) {
+        const Body& body = state.dynamics.bodies[index];
+        if (!body.isDynamic()) continue;
+        const double mass = state.records[index].mass;
+        const Vec3 spinMomentum =
+            body.orientation * (body.collider->gyration * (glm::conjugate(body.orientation) * body.spin)) * mass;
+        sum.kineticEnergy += (mass * lengthSquared(body.velocity) + glm::dot(spinMomentum, body.spin)) / 2;
+        sum.potentialEnergy -= mass * glm::dot(state.dynamics.gravity, body.position);
+        sum.momentum += body.velocity * mass;
+        sum.angularMomentum += spinMomentum + glm::cross(body.position, body.velocity) * mass;
+        sum.awakeBodies += body.awake ? 1 : 0;
+        if (body.soft == kNoIndex) continue;
+        sum.kineticEnergy += state.dynamics.softs[body.soft].kineticEnergy();
+        sum.potentialEnergy += state.dynamics.softs[body.soft].elasticEnergy();
+    }
+    for (const Contact& contact : world.contacts()) {
+        sum.deepestOverlap = std::max(sum.deepestOverlap, contact.depth);
+        ++sum.contactPoints;
+    }
+    return sum;
+}
+
+}  // namespace sinew::debug

@@ -1,0 +1,61 @@
+#include <sinew/scene.hpp>
+
+namespace sinew {
+namespace {
+
+/// Runs `work`, and adds to any error which item of the scene it is about.
+template <class Work>
+auto naming(std::string_view list, std::size_t index, const std::string& name, const Work& work) {
+    try {
+        return work();
+    } catch (const Error& error) {
+        throw Error(std::string(list) + "[" + std::to_string(index) + "]" +
+                    (name.empty() ? "" : " (\"" + name + "\")") + ": " + error.what());
+    }
+}
+
+BodyId handleOf(const std::vector<BodyId>& bodies, std::size_t index) {
+    if (index >= bodies.size()) throw Error("there is no body " + std::to_string(index));
+    return bodies[index];
+}
+
+}  // namespace
+
+SceneWorld start(const Scene& scene) {
+    SceneWorld running{World(scene.settings), {}, {}};
+    for (const SceneBody& body : scene.bodies) {
+        running.bodies.push_back(
+            naming("bodies", running.bodies.size(), body.name, [&] { return running.world.add(body.def); }));
+    }
+    for (const SceneJoint& joint : scene.joints) {
+        running.joints.push_back(naming("joints", running.joints.size(), "", [&] {
+            JointDef def = joint.def;
+            def.a = handleOf(running.bodies, joint.a);
+            def.b = joint.b ? std::optional(handleOf(running.bodies, *joint.b)) : std::nullopt;
+            return running.world.join(def);
+        }));
+    }
+    return running;
+}
+
+Scene capture(const Scene& scene, const SceneWorld& running) {
+    if (scene.bodies.size() != running.bodies.size() || scene.joints.size() != running.joints.size()) {
+        throw Error("running was not started from this scene");
+    }
+    Scene now{.settings = running.world.settings(), .camera = scene.camera};
+    std::vector<std::size_t> places;
+    for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
+        places.push_back(now.bodies.size());
+        if (!running.world.contains(running.bodies[i])) continue;
+        now.bodies.emplace_back(scene.bodies[i]).def = running.world.describe(running.bodies[i]);
+    }
+    for (std::size_t i = 0; i < scene.joints.size(); ++i) {
+        if (!running.world.contains(running.joints[i])) continue;
+        const SceneJoint& joint = scene.joints[i];
+        now.joints.push_back({running.world.describe(running.joints[i]), places[joint.a],
+                              joint.b ? std::optional(places[*joint.b]) : std::nullopt});
+    }
+    return now;
+}
+
+}  // namespace sinew

@@ -1,0 +1,74 @@
+#include "world/sweep.hpp"
+
+#include "world/broad_phase.hpp"
+
+namespace sinew {
+namespace {
+
+/// The radii to sweep with, as shares of a part's inner radius. A smaller one is for a part that began sunk in.
+constexpr std::array kRadiusShares{0.9, 0.45, 0.05};
+
+Pose lastPoseOf(const WorldState& state, std::uint32_t body) {
+    const Body& now = state.dynamics.bodies[body];
+    return now.awake ? state.dynamics.lastPoses[body] : now.pose();
+}
+
+/// The share of the step after which `body` would be in `other`; 1 if it stays out.
+double freeShare(const WorldState& state, std::uint32_t body, std::uint32_t other, Probe& probe) {
+    const Mover target = state.moverOf(other);
+    const Pose now = state.dynamics.bodies[body].pose();
+    // Where it began, as seen from the other body.
+    const Pose before =
+        toWorld(state.dynamics.bodies[other].pose(), toLocal(lastPoseOf(state, other), lastPoseOf(state, body)));
+    double share = 1;
+    for (const Part& part : state.dynamics.bodies[body].collider->parts) {
+        const Vec3 from = toWorld(before, part.center);
+        const Vec3 travel = toWorld(now, part.center) - from;
+        if (lengthSquared(travel) < 0.25 * part.innerRadius * part.innerRadius) continue;
+        // A soft body is meant to let its middle come closer.
+        const bool soft = state.dynamics.bodies[body].soft != kNoIndex;
+        for (const double radiusShare : std::span(kRadiusShares).subspan(soft ? 2 : 0)) {
+            const double radius = radiusShare * part.innerRadius;
+            const std::optional<Impact> impact = castAgainst(target, probe.cast(from, travel, radius), 0.01 * radius);
+            if (impact && impact->time == 0) continue;
+            if (impact) share = std::min(share, impact->time);
+            break;
+        }
+    }
+    return share;
+}
+
+void sweep(WorldState& state, std::uint32_t index, Probe& probe) {
+    Body& body = state.dynamics.bodies[index];
+    const Pose before = state.dynamics.lastPoses[index];
+    const Aabb path = grown(swept({.low = before.position, .high = before.position}, body.position - before.position),
+                            body.collider->outerRadius);
+    double least = 1;
+    std::uint32_t obstacle = kNoIndex;
+    const auto consider = [&](std::uint32_t other) {
+        if (!mayCollide(state, index, other)) return;
+        // Of two free bodies, the lighter gives way.
+        const Body& met = state.dynamics.bodies[other];
+        if (met.inverseMass > 2 * body.inverseMass) return;
+        const double share = freeShare(state, index, other, probe);
+        if (share < least) obstacle = other;
+        least = std::min(least, share);
+    };
+    state.staticTree.query(compact(path), consider);
+    state.movingTree.query(compact(path), consider);
+    if (obstacle == kNoIndex) return;
+
+    const Pose start = toWorld(state.dynamics.bodies[obstacle].pose(), toLocal(lastPoseOf(state, obstacle), before));
+    body.position = glm::mix(start.position, body.position, least);
+    body.orientation = glm::normalize(glm::slerp(start.orientation, body.orientation, least));
+}
+
+}  // namespace
+
+void sweepFastBodies(WorldState& state, Probe& probe) {
+    for (const std::uint32_t body : state.dynamics.awakeBodies) {
+        if (state.dynamics.bodies[body].deflected) sweep(state, body, probe);
+    }
+}
+
+}  // namespace sinew

@@ -1,0 +1,137 @@
+#include "world/validation.hpp"
+
+#include <sstream>
+
+#include "geometry/vectors.hpp"
+
+namespace sinew {
+namespace {
+
+constexpr int kMostThreads = 256;
+
+void require(bool holds, const char* message) {
+    if (!holds) throw Error(message);
+}
+
+void validateParticles(const BodyDef& def) {
+    require(!def.particles.empty(), "particles must not be empty in a particles body");
+    requireWithin(def.radius, 1e-6, 1e6, "radius");
+    for (const Particle& particle : def.particles) validate(particle);
+    for (const Link& link : def.links) {
+        if (std::max(link.a, link.b) >= def.particles.size()) {
+            throw Error("links: there is no particle " + std::to_string(std::max(link.a, link.b)) + " among the " +
+                        std::to_string(def.particles.size()));
+        }
+        require(link.a != link.b, "links: a link must join two different particles");
+        if (link.length) requireWithin(*link.length, 0, kLargestPlace, "a link's length");
+    }
+}
+
+void validate(const Pose& pose, std::string_view name) {
+    requireVector(pose.position, kLargestPlace, name);
+    requireRotation(pose.orientation, name);
+}
+
+}  // namespace
+
+void requireWithin(double value, double low, double high, std::string_view name) {
+    if (value >= low && value <= high) return;
+    std::ostringstream message;
+    message << name << " must be from " << low << " to " << high << ", not " << value;
+    throw Error(message.str());
+}
+
+void requireVector(const Vec3& vector, double largestSize, std::string_view name) {
+    for (int axis = 0; axis < 3; ++axis) requireWithin(vector[axis], -largestSize, largestSize, name);
+}
+
+void requireMass(double mass, std::string_view name) { requireWithin(mass, 1e-12, 1e15, name); }
+
+Quat requireRotation(const Quat& rotation, std::string_view name) {
+    const double length = glm::length(rotation);
+    if (!(length > 1e-12 && length < 1e12))
+        throw Error(std::string(name) + " must be a finite quaternion that is not zero");
+    return rotation / length;
+}
+
+Vec3 requireDirection(const Vec3& direction, std::string_view name) {
+    const double length = glm::length(direction);
+    if (!(length > 0 && std::isfinite(length))) throw Error(std::string(name) + " must be finite and not zero");
+    return direction / length;
+}
+
+void validate(const Settings& settings) {
+    requireVector(settings.gravity, kLargestSpeed, "gravity");
+    requireWithin(settings.rate, 1, 1e6, "rate");
+    requireWithin(settings.threads, 0, kMostThreads, "threads");
+    requireWithin(settings.iterations, 1, 1e4, "iterations");
+}
+
+void validate(const Particle& particle) {
+    requireVector(particle.position, kLargestPlace, "a particle's position");
+    requireVector(particle.velocity, kLargestSpeed, "a particle's velocity");
+    requireMass(particle.mass, "a particle's mass");
+    requireVector(particle.force, kLargestForce, "a particle's force");
+    if (particle.target) requireVector(*particle.target, kLargestPlace, "a particle's target");
+}
+
+void validate(const BodyDef& def) {
+    requireWithin(def.friction, 0, 1e6, "friction");
+    requireWithin(def.restitution, 0, 1, "restitution");
+    requireWithin(def.rollingResistance, 0, 1e6, "rolling resistance");
+    requireWithin(def.softness, 0, 1, "softness");
+    requireWithin(def.damping, 0, 1e9, "damping");
+    requireVector(def.position, kLargestPlace, "position");
+    requireRotation(def.orientation, "orientation");
+    requireVector(def.velocity, kLargestSpeed, "velocity");
+    requireVector(def.angularVelocity, kLargestSpeed, "angular velocity");
+    requireVector(def.force, kLargestForce, "force");
+    requireVector(def.torque, kLargestForce, "torque");
+    requireWithin(def.density, 1e-9, 1e18, "density");
+    if (def.mass) requireMass(*def.mass, "mass");
+    for (const DeformationSample& sample : def.deformation) {
+        requireVector(sample.point, kLargestPlace, "a deformation's point");
+        requireVector(sample.offset, kLargestPlace, "a deformation's offset");
+        requireVector(sample.velocity, kLargestSpeed, "a deformation's velocity");
+    }
+    requireWithin(static_cast<double>(def.deformation.size()), 0, 65535, "the number of deformation samples");
+    if (def.type == BodyType::Particles) {
+        validateParticles(def);
+        return;
+    }
+    require(def.shape.data() != nullptr, "shape is missing: only a particles body has none");
+    require(def.particles.empty() && def.links.empty(), "particles and links need a body whose type is Particles");
+}
+
+void validate(const Motor& motor) {
+    requireWithin(motor.speed, -kLargestSpeed, kLargestSpeed, "a motor's speed");
+    requireWithin(motor.maxTorque, 0, kLargestForce, "a motor's maximum torque");
+}
+
+void validate(const JointDef& def) {
+    require(def.b != def.a, "b must be another body than a");
+    require(def.type != JointType::Drag || !def.b, "b must be left out of a drag joint");
+    requireVector(def.anchor, kLargestPlace, "anchor");
+    requireDirection(def.axis, "axis");
+    require(def.type == JointType::Distance || (!def.anchorB && !def.length),
+            "anchorB and length need a distance joint");
+    require(def.type == JointType::Ball || !def.cone, "cone needs a ball joint");
+    require(def.type == JointType::Hinge || !def.motor, "motor needs a hinge");
+    require(def.type == JointType::Hinge || def.type == JointType::Slider || !def.limits,
+            "limits need a hinge or a slider");
+    if (def.anchorB) requireVector(*def.anchorB, kLargestPlace, "anchorB");
+    if (def.length) requireWithin(*def.length, 0, kLargestPlace, "length");
+    if (def.cone) requireWithin(*def.cone, 0, glm::pi<double>(), "cone");
+    if (def.motor) validate(*def.motor);
+    if (def.limits) {
+        requireWithin(def.limits->low, -kLargestPlace, kLargestPlace, "the low end of limits");
+        requireWithin(def.limits->high, def.limits->low, kLargestPlace, "the high end of limits");
+    }
+    if (def.frames) {
+        validate(def.frames->a, "frames.a");
+        validate(def.frames->b, "frames.b");
+        requireWithin(def.frames->turn, -kLargestPlace, kLargestPlace, "frames.turn");
+    }
+}
+
+}  // namespace sinew
