@@ -171,7 +171,7 @@ Mesh gear() {
 
 Mesh figure() {
     constexpr double kSpacing = 0.024;
-    Mesh mesh = contour(elephant, {.low = {-0.52, -0.06, -17 * kSpacing}, .high = {0.68, 0.8, 0.42}}, kSpacing);
+    Mesh mesh = contour(elephant, {.low = {-0.525, -0.06, -17 * kSpacing}, .high = {0.68, 0.8, 0.42}}, kSpacing);
     append(mesh, tube(lifted(arc({-0.4, 0.3}, {0.09, 0.2}, kPi / 2, kPi, 6)), 0.022, 0.012, 10));
     for (const double side : {-1.0, 1.0}) {
         const std::vector<Vec2> curve = arc({0.44, 0.48}, {0.13, 0.12}, kPi, 1.65 * kPi, 6);

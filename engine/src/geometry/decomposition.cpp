@@ -13,7 +13,10 @@ namespace {
 constexpr std::string_view kStage = "Finding convex parts";
 /// A user's concave proxy has been simplified already, so it is followed more closely than a mesh.
 constexpr double kProxyDetail = 0.75;
-constexpr double kLeastThickness = 0.004;
+/// Just over the tolerance of a part's hull, so that both sides of a thin plate survive it.
+constexpr double kLeastThickness = 1.2 * kPartLimits.close;
+/// Cutting stops once it has handled this many times the triangles wanted. Only tangles and foliage get so far.
+constexpr std::size_t kMostPasses = 60;
 /// A join that deepens a hollow by no more than this factor may pass the goal by as much. That clears up crumbs.
 constexpr double kNoWorse = 1.2;
 /// The depth of hollow that a join is as bad as, if all of its volume is new. It keeps parts out of each other.
@@ -75,11 +78,12 @@ std::vector<Cluster> cutUp(const StandIn& model, const DistanceField& field, con
     // Cutting further than the goal gives joining a choice. Shallower hollows than the field resolves are its noise.
     const double shallow = 0.8 * std::max(goal.hollow, field.spacing());
     std::vector<Piece> pieces{pieceOf(boxPolytope(Vec3{1}), simplifiedSurface(model, goal.triangles), field)};
-    while (pieces.size() < goal.mostPieces()) {
+    for (std::size_t handled = 0; pieces.size() < goal.mostPieces() && handled < kMostPasses * goal.triangles;) {
         reportProgress(feedback, kStage,
                        0.2 + 0.7 * static_cast<double>(pieces.size()) / static_cast<double>(goal.mostPieces()));
         Piece& worst = *std::ranges::max_element(pieces, {}, [](const Piece& piece) { return piece.hollow.distance; });
         if (worst.hollow.distance <= shallow) break;
+        handled += worst.surface.size();
         if (auto halves = split(worst, field)) {
             worst = std::move((*halves)[0]);
             pieces.push_back(std::move((*halves)[1]));
