@@ -25,9 +25,10 @@ inline constexpr NumberRange kCoordinate{-1e9, 1e9};  ///< m, and the parts of a
 inline constexpr NumberRange kSize{1e-6, 1e6};        ///< m
 inline constexpr NumberRange kLength{0, 1e6};         ///< m
 inline constexpr NumberRange kScale{1e-9, 1e9};
-inline constexpr NumberRange kMotion{-1e6, 1e6};   ///< m/s, rad/s and m/s²
-inline constexpr NumberRange kMass{1e-12, 1e18};   ///< kg and kg/m³
-inline constexpr NumberRange kForce{-1e18, 1e18};  ///< N and N m
+inline constexpr NumberRange kMotion{-1e6, 1e6};    ///< m/s, rad/s and m/s²
+inline constexpr NumberRange kMass{1e-12, 1e15};    ///< kg
+inline constexpr NumberRange kDensity{1e-9, 1e18};  ///< kg/m³
+inline constexpr NumberRange kForce{-1e18, 1e18};   ///< N and N m
 inline constexpr NumberRange kCoefficient{0, 1e6};
 inline constexpr NumberRange kShare{0, 1};
 inline constexpr NumberRange kRate{1, 1e6};  ///< Steps per second.

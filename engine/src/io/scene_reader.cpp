@@ -286,7 +286,7 @@ private:
         def.orientation = pose.orientation;
         read(entry, "velocity", kMotion, def.velocity);
         read(entry, "angular_velocity", kMotion, def.angularVelocity);
-        read(entry, "density", kMass, def.density);
+        read(entry, "density", kDensity, def.density);
         read(entry, "mass", kMass, def.mass);
         if (def.mass && entry.find("density")) entry["mass"].fail("give either \"mass\" or \"density\", not both");
         read(entry, "rolling_resistance", kCoefficient, def.rollingResistance);
