@@ -37,8 +37,8 @@ Nearest onTriangle(const Corners& p, std::size_t i, std::size_t j, std::size_t k
     const double area = lengthSquared(normal);
     const bool flat = area <= 1e-20 * lengthSquared(u) * lengthSquared(v);
     const Vec3 across = glm::cross(p[i], normal);
-    const double atJ = -glm::dot(across, v);
-    const double atK = glm::dot(across, u);
+    const double atJ = glm::dot(across, v);
+    const double atK = -glm::dot(across, u);
     const double atI = area - atJ - atK;
 
     Nearest nearest;

@@ -17,7 +17,7 @@ struct SkeletonLink {
 };
 
 /// Four nearby particles. Links cannot tell a body from its mirror image, but the sign of their volume can.
-struct Tetrahedron {
+struct VolumeGuard {
     std::array<std::uint16_t, 4> corners{};
     float perVolume = 0;  ///< 1 / `tripleProduct` at rest
 };
@@ -32,7 +32,7 @@ struct Skeleton {
     std::vector<float> shares{};         ///< Of the mass; they sum to 1.
     std::vector<float> perShares{};      ///< Their reciprocals.
     std::vector<SkeletonLink> links{};
-    std::vector<Tetrahedron> tetrahedra{};
+    std::vector<VolumeGuard> tetrahedra{};
 
     /// What a soft body collides as. A ball or drum stays one round part, so that it rolls.
     Cells cells{};

@@ -188,7 +188,7 @@ void SoftBody::settleShape() {
             farthest = std::max(farthest, glm::dot(offsets_[i], offsets_[i]));
         }
         float distress = std::max(measureLinks(), std::sqrt(farthest) / (kMostOffset * skeleton_->size));
-        for (const Tetrahedron& tetrahedron : skeleton_->tetrahedra) {
+        for (const VolumeGuard& tetrahedron : skeleton_->tetrahedra) {
             const float volume = tripleProduct(tetrahedron.corners, positions_) * tetrahedron.perVolume;
             distress = std::max(distress, (1 - volume) / kMostCrush);
         }
