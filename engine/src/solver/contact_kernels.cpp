@@ -219,7 +219,9 @@ HWY_INLINE void solveBatch(const Substep& substep, ContactBatch& batch) {
             kept = ifPositive(distance, before, before * (1 - substep.contact.leak));
         }
         const Wide speed = (parting + bias + added * inverseMass) + turningAlong(point.row, bodies.a, bodies.b);
-        const Wide impulse = max(kept - mass * speed, 0);
+        Wide impulse = max(kept - mass * speed, 0);
+        // Braking for a gap is left to the next substep, where it may turn out to be a bounce.
+        if constexpr (Relaxing) impulse = ifPositive(distance, min(impulse, before), impulse);
         bodies.turn(point.row.turnA, point.row.turnB, impulse - before);
         added = added + (impulse - before);
         load = load + impulse;

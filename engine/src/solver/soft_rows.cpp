@@ -96,6 +96,7 @@ void SoftContact::solve(const Substep& substep, bool relaxing) {
     const float speed =
         rows_[0].read(a, b) + glm::dot(flexing, normal) + std::max(distance_ * spring.rate, -kMostPushSpeed);
     impulses_[0] = std::max(before[0] * (1 - spring.leak) - spring.scale * speed / (rows_[0].inverseMass + give), 0.0F);
+    if (relaxing && distance_ > 0) impulses_[0] = std::min(impulses_[0], before[0]);
     if (impulses_[0] == 0 && before == glm::vec3{0}) return;
     rows_[0].push(a, b, impulses_[0] - before[0]);
 
