@@ -163,6 +163,7 @@ private:
     /// The planes of the largest faces that lie within the hull.
     void considerFaces() {
         std::vector<std::pair<double, std::size_t>> bySize;
+        bySize.reserve(piece_.surface.size());
         for (std::size_t i = 0; i < piece_.surface.size(); ++i)
             bySize.emplace_back(-areaOf(piece_.surface[i].triangle), i);
         std::ranges::sort(bySize);
