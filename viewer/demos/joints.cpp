@@ -32,12 +32,12 @@ std::vector<Act> wreckingBall(const Parameters& parameters) {
     constexpr int kLinks = 14;
     constexpr double kLink = 0.42;  // m long
     constexpr double kRadius = 0.85;
-    Scene scene = floorScene({4.5, 6, 16.5}, {-0.2, 3.9, 0});
-    constexpr Vec3 kMast{-1.2, 0, -4.2};
+    Scene scene = floorScene({5.5, 7.4, 15.5}, {0, 3.7, 0});
+    constexpr Vec3 kMast{-4.4, 0, -3.6};
     addStatic(scene, cylinder(0.9, 0.4), kMast + kY * 0.2, kIron);
     addBeam(scene, kMast, kMast + kY * 8.85, 0.17, kAmber);
-    addBeam(scene, kMast + Vec3{0, 8.85, -1}, kPivot + kY * 0.25, 0.14, kAmber);
-    addBeam(scene, kMast + kY * 6.4, kPivot + Vec3{0, 0.25, -1.6}, 0.09, kAmber);
+    addBeam(scene, kMast + Vec3{-0.8, 8.85, -0.9}, kPivot + kY * 0.25, 0.14, kAmber);
+    addBeam(scene, kMast + kY * 6.4, kPivot + Vec3{-1.28, 0.25, -1.44}, 0.09, kAmber);
     addBrickTower(scene, {1.6, 0, 0}, countOf(parameters, "Courses"));
 
     const Vec3 along = glm::angleAxis(-glm::radians(valueOf(parameters, "Swing (degrees)")), kZ) * -kY;
@@ -183,8 +183,8 @@ void addCrank(Scene& scene, const Vec3& axle, const Motor& motor) {
 
 std::vector<Act> machine(const Parameters& parameters) {
     const Motor motor{valueOf(parameters, "Speed (rad/s)"), valueOf(parameters, "Torque (N m)")};
-    Scene scene = floorScene({2.4, 5.6, 8.6}, {0, 0.7, -1});
-    addCrank(scene, {-2.4, 1.2, -3.2}, motor);
+    Scene scene = floorScene({0.6, 4.8, 9.4}, {-2.3, 0.8, -0.6});
+    addCrank(scene, {-6.2, 1.2, -2.2}, motor);
     addPen(scene, 1.9, 0.45);
     const Shape blade = box({3.6, 0.3, 0.1});
     const Shape cross = compound({{.shape = blade},
@@ -196,7 +196,7 @@ std::vector<Act> machine(const Parameters& parameters) {
     const std::array shapes{sphere(0.16), box(Vec3{0.26})};
     for (std::size_t i = 0; i < 48; ++i) {
         const auto place = static_cast<double>(i);
-        add(scene, {.shape = shapes[i % 2], .position = aroundY(2.4 * place, 1.1, 0.7 + 0.08 * place), .mass = 1},
+        add(scene, {.shape = shapes[i % 2], .position = aroundY(2.4 * place, 0.6 + 0.02 * place, 0.7 + 0.03 * place), .mass = 1},
             paletteColor(i));
     }
     return {{.scene = scene}};

@@ -137,7 +137,7 @@ private:
         const auto deepest = static_cast<float>(std::max(treeLevels(stage_) - 1, 1));
         for (const debug::TreeNode& node : debug::treeNodes(world_)) {
             // A leaf above the chosen level stands for its branch there.
-            if (level_ && node.level != *level_ && !(node.leaf && node.level < *level_)) continue;
+            if (level_ && (node.leaf ? node.level > *level_ : node.level != *level_)) continue;
             const auto inside = [&node](const Aabb& box) {
                 const Vec3 middle = (box.low + box.high) / 2.0;
                 return glm::clamp(middle, node.box.low, node.box.high) == middle;
