@@ -13,15 +13,15 @@ inline constexpr std::uint32_t kMostRefinement = 16;
 /// An island refines only while substeps x constraints stays within this, so that large scenes stay fast.
 inline constexpr std::uint32_t kIslandBudget = 32768;
 /// The overlap of a loaded contact that an island aims to stay within, as a share of the smaller body's thickness.
-inline constexpr float kOverlapShare = 0.0018F;
+inline constexpr float kOverlapShare = 0.0035F;
 /// A stack over this many bodies high must be stiffer in proportion, or it buckles.
 inline constexpr float kStableHeight = 12;
 
-/// Contact frequency as a share of the substep rate. Stacks start to jitter near 1/4.
-inline constexpr float kContactFrequencyShare = 3.0F / 16;
-inline constexpr float kContactDampingRatio = 10;
-/// Joints get one pass in a substep where contacts get two, so they must be a little softer.
-inline constexpr float kJointFrequencyShare = 1.0F / 7;
+/// Contact frequency as a share of the substep rate. Pyramids start to creep near 1/6.
+inline constexpr float kContactFrequencyShare = 2.0F / 15;
+inline constexpr float kContactDampingRatio = 5;
+/// The same for joints.
+inline constexpr float kJointFrequencyShare = 1.0F / 8;
 inline constexpr float kJointDampingRatio = 4;
 /// m/s. Overlapping bodies part, and stretched joints close, no faster.
 inline constexpr float kMostPushSpeed = 2;
