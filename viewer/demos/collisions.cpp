@@ -48,7 +48,7 @@ std::vector<Act> restitution(const Parameters& parameters) {
     return {{.scene = scene}};
 }
 
-/// A ramp that falls toward +x and meets the floor at x = 2.
+/// A ramp that falls toward +x and meets the floor at x = 2, and a buffer beyond it.
 struct Ramp {
     static constexpr double kLength = 7;
     static constexpr Vec3 kFoot{2, 0, 0};
@@ -61,7 +61,9 @@ struct Ramp {
             corners.insert(corners.end(), {{0, 0, z}, {top.x, 0, z}, {top.x, top.y, z}});
         }
         // With a friction of 1 here, a pair's is the square root of the other body's.
-        add(scene, {.type = BodyType::Static, .shape = hull(corners), .position = kFoot, .friction = 1}, kStone);
+        add(scene, {.type = BodyType::Static, .shape = hull(corners), .position = kFoot, .friction = 1},
+            blend(kStone, kCream, 0.3));
+        addStatic(scene, box({0.3, 0.6, width}), kFoot + Vec3{2.8, 0.3, 0});
     }
 
     /// Near the top, `height` off the slope.
@@ -69,7 +71,7 @@ struct Ramp {
 };
 
 std::vector<Act> frictionRamp(const Parameters& parameters) {
-    Scene scene = floorScene({7.2, 5.2, 8.2}, {-0.4, 0.9, 0});
+    Scene scene = floorScene({6.4, 6, 10}, {0.2, 0.6, 0});
     const Ramp ramp(scene, valueOf(parameters, "Slope (degrees)"), 5.6);
     const Shape block = box({0.7, 0.4, 0.6});
     for (int i = 0; i < 6; ++i) {
@@ -86,7 +88,7 @@ std::vector<Act> frictionRamp(const Parameters& parameters) {
 
 std::vector<Act> rollingRace(const Parameters& parameters) {
     constexpr double kRadius = 0.4;
-    Scene scene = floorScene({4.5, 4.6, 9.6}, {0, 0.4, 0});
+    Scene scene = floorScene({4.2, 6.6, 9}, {0.2, 0, 0});
     const Ramp ramp(scene, valueOf(parameters, "Slope (degrees)"), 4.4);
     const Quat sideways = yAlong(kZ);
     add(scene,
@@ -100,7 +102,6 @@ std::vector<Act> rollingRace(const Parameters& parameters) {
         kAmber, "cylinder");
     add(scene, {.shape = sphere(kRadius), .position = ramp.start(kRadius, -1.6), .rollingResistance = 0.08}, kCoral,
         "ball with rolling resistance");
-    addStatic(scene, box({0.3, 0.6, 4.4}), {5.2, 0.3, 0});
     return {{.scene = scene}};
 }
 
@@ -112,7 +113,7 @@ std::vector<Act> bullets(const Parameters& parameters) {
     constexpr std::array kLanes{-1.7, 0.0, 1.7};
     const double thickness = valueOf(parameters, "Walls (mm)") / 1000;
     const double speed = valueOf(parameters, "Speed (m/s)");
-    Scene scene = floorScene({-4.4, 3.4, 7}, {-0.2, 0.8, 0});
+    Scene scene = floorScene({-3.6, 4.4, 8.8}, {-0.3, 0.5, 0});
     addStatic(scene, box({thickness, 2, 1.3}), {2, 1, kLanes[0]}, kBlue);
     addGantry(scene, {2, 2.1, -0.75}, {2, 2.1, 0.75}, 0.03);
     const std::size_t flap =
@@ -199,7 +200,7 @@ void addShower(Scene& scene, int count, int row, double pitch, const Vec3& base)
 }
 
 std::vector<Act> mixedPile(const Parameters& parameters) {
-    Scene scene = floorScene({4.6, 5.6, 8.6}, {0, 1.1, 0});
+    Scene scene = floorScene({4.6, 5.8, 8.6}, {0, 0.8, 0});
     addPen(scene, 3.2, 0.7);
     addShower(scene, countOf(parameters, "Bodies"), 4, 0.82, {0, 1.5, 0});
     return {{.scene = scene}};
@@ -207,7 +208,7 @@ std::vector<Act> mixedPile(const Parameters& parameters) {
 
 std::vector<Act> terrain(const Parameters& parameters) {
     static const Shape hills = mesh(models::terrain());
-    Scene scene = floorScene({8, 12.5, 18}, {0, 0, 0});
+    Scene scene = floorScene({5, 10, 14.5}, {0, 0.6, 0});
     addStatic(scene, hills, {0, 0.05, 0}, blend(kGreen, kStone, 0.45));
     addShower(scene, countOf(parameters, "Bodies"), 10, 1.4, {0, 4, 0});
     return {{.scene = scene}};

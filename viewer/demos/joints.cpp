@@ -32,7 +32,7 @@ std::vector<Act> wreckingBall(const Parameters& parameters) {
     constexpr int kLinks = 14;
     constexpr double kLink = 0.42;  // m long
     constexpr double kRadius = 0.85;
-    Scene scene = floorScene({5.5, 7.4, 15.5}, {0, 3.7, 0});
+    Scene scene = floorScene({5.5, 7.8, 17}, {0.4, 3.6, 0});
     constexpr Vec3 kMast{-4.4, 0, -3.6};
     addStatic(scene, cylinder(0.9, 0.4), kMast + kY * 0.2, kIron);
     addBeam(scene, kMast, kMast + kY * 8.85, 0.17, kAmber);
@@ -63,7 +63,7 @@ std::vector<Act> bridge(const Parameters& parameters) {
     constexpr double kHeight = 2.6;
     constexpr double kSag = 0.7;
     const int planks = countOf(parameters, "Planks");
-    Scene scene = floorScene({4.5, 6, 12}, {0, 1.8, 0});
+    Scene scene = floorScene({3.2, 6.4, 13}, {0.3, 1.6, 0});
     for (const double side : {-1.0, 1.0}) {
         addStatic(scene, box({1.6, kHeight, 2.6}), {side * (kSpan / 2 + 0.85), kHeight / 2, 0});
     }
@@ -140,7 +140,7 @@ std::vector<Act> ragdolls(const Parameters& parameters) {
     constexpr int kSteps = 10;
     constexpr double kRise = 0.3;
     constexpr double kTread = 0.36;
-    Scene scene = floorScene({6, 4.4, 7.2}, {0, 1.7, -1});
+    Scene scene = floorScene({4.4, 4.2, 6.8}, {0, 1.8, -1});
     for (int i = 0; i < kSteps; ++i) {
         const double height = (i + 1) * kRise;
         addStatic(scene, box({6, height, kTread}), {0, height / 2, -i * kTread}, blend(kStone, kCream, i % 2 * 0.15));
@@ -171,9 +171,9 @@ void addCrank(Scene& scene, const Vec3& axle, const Motor& motor) {
         add(scene, {.shape = box({0.9, 0.5, 0.5}), .position = head, .mass = 15}, kAmber, "piston");
     join(scene, {.type = JointType::Ball, .anchor = wrist}, rod, piston);
     join(scene, {.type = JointType::Slider, .anchor = head, .axis = kX}, piston);
-    addStatic(scene, box({2.2, axle.y - 0.27, 0.6}), {head.x, (axle.y - 0.27) / 2, head.z});
+    addStatic(scene, box({1.5, axle.y - 0.27, 0.2}), {head.x, (axle.y - 0.27) / 2, head.z});
 
-    const Vec3 pivot = head + Vec3{1.35, 2, 0};  // The piston knocks a pendulum.
+    const Vec3 pivot = head + Vec3{1.15, 2, 0};  // The piston knocks a pendulum.
     addGantry(scene, pivot - kZ * 0.7, pivot + kZ * 0.7, 0.04);
     const std::size_t bob =
         add(scene, {.shape = sphere(0.35), .position = pivot - kY * 2.0, .mass = 5, .restitution = 0.3, .damping = 0.3},
@@ -196,7 +196,10 @@ std::vector<Act> machine(const Parameters& parameters) {
     const std::array shapes{sphere(0.16), box(Vec3{0.26})};
     for (std::size_t i = 0; i < 48; ++i) {
         const auto place = static_cast<double>(i);
-        add(scene, {.shape = shapes[i % 2], .position = aroundY(2.4 * place, 0.6 + 0.02 * place, 0.7 + 0.03 * place), .mass = 1},
+        add(scene,
+            {.shape = shapes[i % 2],
+             .position = aroundY(2.4 * place, 0.6 + 0.02 * place, 0.7 + 0.03 * place),
+             .mass = 1},
             paletteColor(i));
     }
     return {{.scene = scene}};

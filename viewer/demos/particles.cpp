@@ -45,9 +45,10 @@ std::vector<Act> fountain(const Parameters& parameters) {
     const auto drop = [=](std::uint64_t number) {
         const auto turn = static_cast<double>(number);
         const double spread = 0.1 + 0.09 * std::fmod(turn * std::numbers::sqrt2, 1.0);
-        return Particle{.position = kNozzle, .velocity = aroundY(2.39996 * turn, spread, 1) * speed, .mass = 0.05};
+        const double lift = 1 - 0.22 * std::fmod(turn * std::numbers::sqrt3, 1.0);
+        return Particle{.position = kNozzle, .velocity = aroundY(2.39996 * turn, spread, lift) * speed, .mass = 0.05};
     };
-    Scene scene = floorScene({3.6, 3.6, 7}, {0, 1.4, 0});
+    Scene scene = floorScene({3.6, 4, 7}, {0, 1.05, 0});
     addPen(scene, 2.7, 0.3);
     addStatic(scene, cylinder(0.14, 0.65), {0, 0.325, 0});
     for (int i = 0; i < 5; ++i) {
@@ -57,7 +58,7 @@ std::vector<Act> fountain(const Parameters& parameters) {
     BodyDef spray{.type = BodyType::Particles, .friction = 0.2, .restitution = 0.25, .radius = 0.035};
     for (std::uint64_t i = 0; i < flow * kLifetime; ++i) {  // It starts in full flow, the oldest drops first.
         Particle particle = drop(i);
-        const double flight = 2 * speed / -scene.settings.gravity.y;
+        const double flight = 2 * particle.velocity.y / -scene.settings.gravity.y;
         const double age = flight * (1 - static_cast<double>(i) / static_cast<double>(flow * kLifetime));
         particle.position += (particle.velocity + scene.settings.gravity * (age / 2)) * age;
         particle.velocity += scene.settings.gravity * age;
@@ -99,10 +100,11 @@ std::vector<Act> rope(const Parameters& parameters) {
 std::vector<Act> cloth(const Parameters& parameters) {
     constexpr double kSide = 2.4;
     const auto row = static_cast<std::uint32_t>(countOf(parameters, "Particles a side"));
-    Scene scene = floorScene({1.6, 3.8, 6.2}, {0, 0.9, 0});
-    addStatic(scene, sphere(0.65), {-1.7, 0.95, 0}, kStone);
-    addStatic(scene, cylinder(0.25, 0.4), {-1.7, 0.2, 0}, kStone);
-    scene.bodies.push_back(sheet({-1.7, 2.3, 0}, kSide, row, kCoral));
+    Scene scene = floorScene({0.6, 4.4, 6.4}, {0, 0.8, 0});
+    addStatic(scene, box({1.3, 0.2, 1.3}), {-1.7, 1.1, 0}, kWood, glm::angleAxis(0.3, kY));
+    addStatic(scene, cylinder(0.12, 1), {-1.7, 0.5, 0}, kIron);
+    addStatic(scene, sphere(0.25), {-1.7, 1.4, 0});
+    scene.bodies.push_back(sheet({-1.7, 2.1, 0}, kSide, row, kCoral));
 
     constexpr Vec3 kHammock{1.6, 1.5, 0};
     SceneBody hammock = sheet(kHammock, kSide, row, kTeal);
@@ -161,7 +163,7 @@ std::vector<Act> arm(const Parameters& parameters) {
 std::vector<Act> integrators(const Parameters& parameters) {
     const auto act = [&parameters](Integrator integrator, const char* caption) {
         constexpr Vec3 kPin{0, 3, 0};
-        Scene scene = floorScene({0.6, 2.4, 6.4}, {0, 1.7, 0});
+        Scene scene = floorScene({0.2, 2.1, 4.9}, {0, 1.7, 0});
         scene.settings.solver = Solver::Classic;
         scene.settings.integrator = integrator;
         scene.settings.iterations = countOf(parameters, "Iterations");
@@ -190,7 +192,7 @@ std::vector<Demo> particleDemos() {
          .make = rope},
         {.name = "cloth",
          .watch =
-             "One sheet drapes over a ball, and a pinned one catches what falls. Switch on the links for the strain.",
+             "One sheet drapes over a table, and a pinned one catches what falls. Switch on the links for the strain.",
          .parameters = {{"Particles a side", 27, 12, 48, true}},
          .make = cloth},
         {.name = "arm",

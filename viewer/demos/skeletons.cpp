@@ -7,9 +7,9 @@ namespace sinew::viewer {
 namespace {
 
 /// Made on first use and kept, so that moving a slider does not work out the model's proxy again.
-template <Mesh (*Model)()>
+template <auto Model, auto... Proxy>
 const Shape& shapeOf() {
-    static const Shape shape = mesh(Model());
+    static const Shape shape = mesh(Model(), Proxy()...);
     return shape;
 }
 
@@ -22,9 +22,13 @@ BodyDef skeleton(const Shape& shape, const Vec3& position, double softness, cons
 }
 
 std::vector<Act> meshPile(const Parameters& parameters) {
-    const std::array shapes{shapeOf<models::figure>(), shapeOf<models::ring>(), shapeOf<models::chair>(),
-                            shapeOf<models::mug>(),    shapeOf<models::gear>(), shapeOf<models::bowl>(),
-                            shapeOf<models::table>()};
+    const std::array shapes{shapeOf<models::figure>(),
+                            shapeOf<models::ring>(),
+                            shapeOf<models::chair, models::chairProxy>(),
+                            shapeOf<models::mug>(),
+                            shapeOf<models::gear>(),
+                            shapeOf<models::bowl>(),
+                            shapeOf<models::table, models::tableProxy>()};
     Scene scene = floorScene({3.8, 4.2, 7.2}, {0, 1, 0});
     addPen(scene, 2.6, 0.4);
     Dice dice;
@@ -42,7 +46,7 @@ std::vector<Act> meshPile(const Parameters& parameters) {
 std::vector<Act> stoneToJelly(const Parameters& parameters) {
     constexpr std::size_t kCount = 5;
     const double height = valueOf(parameters, "Drop (m)");
-    Scene scene = floorScene({0.8, 1.8 + height * 0.3, 5.8 + height * 0.5}, {0, 0.5 + height * 0.3, 0});
+    Scene scene = floorScene({0.4, 2 + height * 0.3, 6.4 + height * 0.5}, {0, 0.5 + height * 0.3, 0});
     const std::size_t first = scene.bodies.size();
     const auto start = [height](std::size_t i) { return Vec3{(static_cast<double>(i) - 2) * 1.4, height, 0}; };
     constexpr std::array kColors{kStone, kBlue, kTeal, kAmber, kCoral};
@@ -62,7 +66,7 @@ std::vector<Act> jellyTower(const Parameters& parameters) {
     const double top = tiers * (kTier + 0.25);
     Scene scene = floorScene(Vec3{0.7, 0.7, 1.15} * (top + 1.2), {0, top * 0.38, 0});
     for (int i = 0; i < tiers; ++i) {
-        const double width = 0.7 + 0.22 * (tiers - 1 - i);
+        const double width = 0.65 + 0.13 * (tiers - 1 - i);
         add(scene,
             skeleton(box({width, kTier, width}), {0, (i + 0.6) * (kTier + 0.25), 0}, valueOf(parameters, "Softness"),
                      glm::angleAxis(0.2 * i, kY)),
@@ -85,7 +89,7 @@ void addRingChain(Scene& scene, const Vec3& hook, double softness) {
 
 std::vector<Act> mugsAndRings(const Parameters& parameters) {
     const double softness = valueOf(parameters, "Softness");
-    Scene scene = floorScene({1.6, 4.4, 7.8}, {0, 1.4, 0});
+    Scene scene = floorScene({1.2, 5, 8.2}, {0, 1.4, 0});
     addRingChain(scene, {0, 3.5, -1.2}, softness);
     constexpr Vec3 kPeg{2.5, 0, 0.4};
     addBeam(scene, kPeg, kPeg + kY * 1.6, 0.09, kWood);
@@ -108,11 +112,11 @@ std::vector<Act> mugsAndRings(const Parameters& parameters) {
 
 std::vector<Act> stiffAndSoft(const Parameters& parameters) {
     const auto act = [](double softness, const char* caption) {
-        Scene scene = floorScene({1.6, 2.4, 4.6}, {0, 1, 0});
+        Scene scene = floorScene({0.7, 2.1, 4.6}, {0, 1, 0});
         for (const double x : {-1.1, 1.1}) addStatic(scene, box({0.4, 0.7, 1.3}), {x, 0.35, 0});
         add(scene, skeleton(box({2.8, 0.3, 1}), {0, 0.86, 0}, softness * 0.5), kAmber, "beam");
-        add(scene, skeleton(shapeOf<models::figure>(), {0, 1.8, 0}, softness), kTeal, "elephant");
-        add(scene, skeleton(shapeOf<models::ring>(), {0, 2.2, 1.3}, softness, yAlong(kZ)), kCoral, "ring");
+        add(scene, skeleton(shapeOf<models::figure>(), {-0.65, 1.8, 0}, softness), kTeal, "elephant");
+        add(scene, skeleton(shapeOf<models::ring>(), {0.7, 2.2, 0}, softness, yAlong(kZ)), kCoral, "ring");
         return Act{.scene = scene, .caption = caption};
     };
     return {act(0, "Stiff"), act(valueOf(parameters, "Softness"), "Soft")};
@@ -122,7 +126,7 @@ std::vector<Act> defaultAndClassic(const Parameters& parameters) {
     const int count = countOf(parameters, "Cubes");
     const auto act = [count](Solver solver, const char* caption) {
         const double height = count * 0.6;
-        Scene scene = floorScene(Vec3{0.7, 0.75, 1.6} * (height + 1), {0, height * 0.46, 0});
+        Scene scene = floorScene(Vec3{0.45, 0.62, 1.05} * (height + 1), {0, height * 0.46, 0});
         scene.settings.solver = solver;
         const Shape cube = box(Vec3{0.6});
         Dice dice;
@@ -146,11 +150,11 @@ std::vector<Demo> skeletonDemos() {
          .make = meshPile},
         {.name = "stone-to-jelly",
          .watch = "One mesh at softness 0, 0.25, 0.5, 0.75 and 1. Switch on the links to see the strain as they land.",
-         .parameters = {{"Drop (m)", 1.2, 0.1, 4}},
+         .parameters = {{"Drop (m)", 0.7, 0.1, 4}},
          .make = stoneToJelly},
         {.name = "jelly-tower",
          .watch = "Jellies land on jellies, wobble, carry a rigid weight, and come to rest.",
-         .parameters = {{"Tiers", 6, 2, 10, true}, {"Softness", 0.8, 0, 1}},
+         .parameters = {{"Tiers", 6, 2, 10, true}, {"Softness", 0.9, 0, 1}},
          .make = jellyTower},
         {.name = "mugs-and-rings",
          .watch = "Proxies keep their hollows: mugs hold balls, and rings go on a peg and link into a chain.",

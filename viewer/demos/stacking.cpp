@@ -113,7 +113,12 @@ std::vector<Act> houseOfCards(const Parameters& parameters) {
     const double pitch = 2 * spread + 0.03;
     Scene scene = floorScene(Vec3{0.7, 0.7, 1.6} * (storeys + 0.6), {0, storeys * 0.44, 0});
     const auto addCard = [&scene](const Shape& shape, const Vec3& position, double lean, const Color& color) {
-        add(scene, {.shape = shape, .position = position, .orientation = glm::angleAxis(lean, kZ), .friction = 0.9},
+        add(scene,
+            {.shape = shape,
+             .position = position,
+             .orientation = glm::angleAxis(lean, kZ),
+             .density = 300,
+             .friction = 0.9},
             color);
     };
     const Shape card = box(kCard);
@@ -133,7 +138,7 @@ std::vector<Act> houseOfCards(const Parameters& parameters) {
     }
     const Vec3 start{-storeys * pitch / 2 - 1.2, 0.18, 0};
     const std::size_t ball =
-        add(scene, {.shape = sphere(0.18), .position = start, .density = 3000, .rollingResistance = 0.02}, kAmber);
+        add(scene, {.shape = sphere(0.18), .position = start, .density = 7800, .rollingResistance = 0.02}, kAmber);
     return {{.scene = scene, .hook = throwAfter(300, ball, kX * valueOf(parameters, "Ball's speed (m/s)"))}};
 }
 
@@ -158,7 +163,7 @@ std::vector<Act> dominoes(const Parameters& parameters) {
         angle += spacing / radius;
         radius += kWinding * spacing / radius;
     }
-    scene.camera = {Vec3{0.6, 1.4, 1.9} * radius, {0, -0.1 * radius, 0}};
+    scene.camera = {Vec3{0.6, 1.55, 2.1} * radius, {0, -0.1 * radius, 0}};
     return {{.scene = scene}};
 }
 
