@@ -216,7 +216,7 @@ void Inspector::frame(const Session& session) {
     camera.frame(box, std::min(session.aspect(), kUsualAspect));
 }
 
-void Inspector::pushTogether(Session& session) const {
+void Inspector::pushTogether(Session& session) {
     const bool movesB = isLoose(session.stage().actor(pair_->b).type);
     const double travel = std::max(trace_->separation + trace_->rounding, 0.0) + kPushShare * bodySize_;
     const BodyId body = movesB ? pair_->b : pair_->a;
@@ -224,6 +224,7 @@ void Inspector::pushTogether(Session& session) const {
     session.edit("push together", [&](Stage& stage) {
         if (stage.find(body) != nullptr) move(stage, body, {.offset = trace_->normal * (movesB ? -travel : travel)});
     });
+    pair_.reset();  // So that it is framed and paged anew.
 }
 
 std::vector<LegendEntry> Inspector::legend() {

@@ -38,7 +38,7 @@ public:
     [[nodiscard]] Marks sceneMarks() const;
     void frame(const Session& session);
     /// Moves one body into the other, so that EPA has work to do.
-    void pushTogether(Session& session) const;
+    void pushTogether(Session& session);
 
     static std::vector<LegendEntry> legend();
 

@@ -12,6 +12,7 @@ constexpr double kGizmoSize = 0.17;
 
 constexpr double kOrbitRate = 3;        ///< rad for a drag of one picture height
 constexpr double kZoomPerNotch = 0.88;  ///< Of the distance.
+constexpr double kLowestEye = 0.01;     ///< Over the ground, likewise.
 constexpr Rgba kHandColor{1, 0.62, 0.2, 1};
 
 /// The nearest of 1, 2, 5, 10, 20... by ratio.
@@ -159,8 +160,20 @@ void Tools::moveTo(const std::optional<Pointer>& pointer) {
     } else if (auto* moving = std::get_if<Moving>(&gesture_->action)) {
         drag(*moving);
     } else {
-        steerCamera(session_.camera, gesture_->purpose, (pointer->place - before->place) * inHeights);
+        steer((pointer->place - before->place) * inHeights);
     }
+}
+
+/// Stops at the ground, from under which nothing shows where things stand.
+void Tools::steer(const glm::dvec2& travel) {
+    const Camera before = session_.camera;
+    steerCamera(session_.camera, gesture_->purpose, travel);
+    const auto ground = std::ranges::find_if(session_.stage().actors(), &Actor::ground);
+    if (ground == session_.stage().actors().end()) return;
+    const double lowest = session_.stage().world().bounds(ground->id).high.y + kLowestEye * before.distance();
+    if (session_.camera.eye().y >= std::min(lowest, before.eye().y)) return;
+    session_.camera = before;
+    steerCamera(session_.camera, gesture_->purpose, {travel.x, 0});
 }
 
 void Tools::drag(Moving& moving) {

@@ -94,6 +94,7 @@ private:
     [[nodiscard]] std::vector<BodyId> bodiesToMove() const;
     [[nodiscard]] std::optional<SceneBody> bodyToAdd() const;
     void takeHold(Gesture& gesture);
+    void steer(const glm::dvec2& travel);
     void drag(Moving& moving);
     bool click(const Gesture& gesture);
     void shoot();

@@ -11,6 +11,7 @@ void Desk::showTab(Tab shown) {
     if (const std::optional<BodyPair> pair = pairToInspect(session.stage(), selection)) {
         session.select({pair->a, pair->b});
         session.paused = true;
+        session.frame();
     }
 }
 

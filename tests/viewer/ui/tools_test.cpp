@@ -71,6 +71,13 @@ TEST_CASE("a drag over the ground orbits, at the same distance") {
     CHECK(bench.session.camera.distance() == Approx(before.distance()));
 }
 
+TEST_CASE("orbiting stops at the ground") {
+    Bench bench({twoCubes()});
+    bench.tools.press({0, {0.5, 0.9}}, Press::Orbit);
+    for (int i = 0; i < 80; ++i) bench.tools.moveTo(Pointer{0, {0.5, 0.9 - 0.01 * i}});
+    CHECK(bench.session.camera.eye().y == Approx(0.25).margin(0.25));
+}
+
 TEST_CASE("a body let go in motion flies on at the speed of the hand") {
     Bench bench({cubesAt({{-4, 2, 0}})});
     bench.session.setGravity(Vec3{0});
@@ -224,9 +231,9 @@ TEST_CASE("the inspector pairs a body with its neighbour, and follows the pair a
     CHECK(bench.inspector.trace()->separation == Approx(2));
     CHECK_THAT(bench.inspector.title(), ContainsSubstring("GJK, iteration 1"));
 
-    bench.inspector.turnBy(1000);
     bench.inspector.pushTogether(bench.session);
     bench.inspector.update(bench.session);
+    bench.inspector.turnBy(1000);
     const double depth = 1 - bench.center("b").x;
     CHECK(depth > 0.1);
     CHECK(bench.inspector.trace()->separation == Approx(-depth).margin(1e-4));
