@@ -12,6 +12,7 @@ constexpr Rgba kOrigin{1, 1, 1, 1};
 constexpr Rgba kSimplex{1, 0.62, 0.2, 1};
 constexpr Rgba kPolytope{0.3, 0.7, 1, 1};
 constexpr Rgba kSupport{0.4, 0.92, 0.5, 1};
+constexpr Rgba kProxy{0.08, 0.1, 0.15, 0.75};
 constexpr Rgba kResult{1, 0.35, 0.55, 1};
 
 constexpr double kCreaseCosine = 0.9999;
@@ -196,8 +197,14 @@ Marks Inspector::differenceMarks() const {
     return marks;
 }
 
-Marks Inspector::sceneMarks() const {
+Marks Inspector::sceneMarks(const Stage& stage) const {
     Marks marks{.hiddenOpacity = 1};
+    std::vector<debug::Segment> edges;
+    for (const BodyId body : {pair_->a, pair_->b}) {
+        const Actor* actor = stage.find(body);
+        if (actor != nullptr && isLoose(actor->type)) debug::appendProxyEdges(stage.world(), body, edges);
+    }
+    for (const debug::Segment& edge : edges) marks.line(edge.from, edge.to, kProxy, 1.2F);
     marks.line(trace_->pointA, trace_->pointB, kResult, 4);
     marks.arrow(trace_->pointA, trace_->pointA + trace_->normal * bodySize_ / 2.0, kResult);
     marks.point(trace_->pointA, kResult);

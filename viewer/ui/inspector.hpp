@@ -34,8 +34,8 @@ public:
     [[nodiscard]] std::string explanation() const;
     /// In the space of the Minkowski difference.
     [[nodiscard]] Marks differenceMarks() const;
-    /// The nearest or deepest points and the normal, on the bodies.
-    [[nodiscard]] Marks sceneMarks() const;
+    /// The two bodies' proxies, their nearest or deepest points, and the normal.
+    [[nodiscard]] Marks sceneMarks(const Stage& stage) const;
     void frame(const Session& session);
     /// Moves one body into the other, so that EPA has work to do.
     void pushTogether(Session& session);

@@ -1,6 +1,8 @@
 #include "ui/tools.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace sinew::viewer::ui {
 namespace {
@@ -104,7 +106,7 @@ void Tools::reset() {
     gesture_.reset();
     const double span = session_.camera.spanAt(session_.camera.target());
     options.size = roundish(span / 10);
-    options.shotRadius = roundish(span / 30);
+    options.shotRadius = roundish(span / 22);
     options.shotSpeed = roundish(10 * std::sqrt(span));  // The same arc at any scale.
     options.snap.distance = options.size / 10;
 }
@@ -236,7 +238,7 @@ void Tools::shoot() {
     // It is aimed high enough to land on what was clicked, unless that is out of range.
     const double flight = std::min((range - lead) / options.shotSpeed, 1.0);
     shot.def.velocity = aim.direction * options.shotSpeed - session_.stage().world().settings().gravity * flight / 2.0;
-    shot.def.density = 4000;
+    shot.def.density = 7800;  // Steel.
     shot.def.rollingResistance = 0.15;
     session_.add("shot", [&](Stage& stage) { return std::vector{stage.add(shot)}; });
 }

@@ -133,7 +133,7 @@ void Application::drawStage(const Stage& stage, const Rect& rect) {
         const std::span<const BodyId> only = view.selectionOnly ? selection : std::span<const BodyId>();
         marks.push_back(overlayMarks(stage, view.overlays, {only, view.treeLevel}));
     }
-    if (desk_.inspecting() && &stage == &session.stage()) marks.push_back(desk_.inspector.sceneMarks());
+    if (desk_.inspecting() && &stage == &session.stage()) marks.push_back(desk_.inspector.sceneMarks(stage));
     if (!desk_.wantsScreenshot) marks.push_back(desk_.tools.marks(stage));
     renderer_.draw({.stage = &stage,
                     .camera = session.camera,

@@ -10,7 +10,7 @@ void openWindow(const WindowOptions& options) {
     if (options.demo && findDemo(*options.demo) == nullptr) {
         throw Error("there is no demo named \"" + *options.demo + "\"; `sinew demos` lists them");
     }
-    ui::Application application(options, {1360, 820});
+    ui::Application application(options, {1480, 820});
     application.desk().session.notices.echo = [](const ui::Notice& notice) {
         std::cerr << (notice.severity == ui::Severity::Error ? "sinew: " : "sinew: warning: ") << notice.text << '\n';
     };

@@ -251,8 +251,8 @@ TEST_CASE("the inspector draws the difference of two cubes as a cube, without di
         return line.color.b > line.color.r && line.color.b > line.color.g;
     };
     double length = 0;
-    for (const Marks::Line& line : bench.inspector.differenceMarks().lines)
-        length += isEdge(line) ? glm::distance(line.from, line.to) : 0;
+    const Marks marks = bench.inspector.differenceMarks();
+    for (const Marks::Line& line : marks.lines) length += isEdge(line) ? glm::distance(line.from, line.to) : 0;
     CHECK(length == Approx(12 * 2));
 }
 

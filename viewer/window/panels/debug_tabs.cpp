@@ -6,7 +6,8 @@
 namespace sinew::viewer::ui {
 namespace {
 
-constexpr double kPlotSeconds = 10;
+constexpr double kShortestPlot = 2;  ///< s
+constexpr double kLongestPlot = 10;
 constexpr std::array<Rgba, 8> kInks{{{1, 0.65, 0.3, 1},
                                      {0.41, 0.7, 1, 1},
                                      {0.45, 0.85, 0.55, 1},
@@ -89,7 +90,7 @@ struct History {
              session.playback().timeline().record(first).readings[session.focus()].times) {
             const std::size_t index = all.size();
             all.push_back(series(time.name, index, session.focus(), [index](const Reading& reading) {
-                return index < reading.times.size() ? reading.times[index].seconds * 1000 : 0;
+                return index < reading.times.size() ? std::round(reading.times[index].seconds * 1e7) / 10 : 0;
             }));
         }
         return all;
@@ -106,7 +107,7 @@ std::vector<Plot> plotsOf(const History& history) {
     return {{"Energy", "J", history.compare({{"total", total}, {"kinetic", kinetic}, {"potential", potential}}), 1e-6},
             {"Momentum", "N s, N m s", history.compare({{"linear", momentum}, {"angular", spin}}), 1e-3},
             {"Deepest penetration", "mm", history.compare({{"depth", depth}}), 0.1},
-            {"Time in a step", "ms", history.stageTimes(), 1e-3, true}};
+            {"Time in a step", "µs", history.stageTimes(), 1, true}};
 }
 
 }  // namespace
@@ -174,7 +175,9 @@ void drawInspector(Desk& desk) {
 void drawPlots(Desk& desk) {
     const Playback& playback = desk.session.playback();
     const Timeline& timeline = playback.timeline();
-    const auto width = std::max<std::uint64_t>(std::llround(kPlotSeconds * playback.rate()), 2);
+    const auto kept = static_cast<double>(timeline.last() - timeline.first());
+    const double steps = std::clamp(kept, kShortestPlot * playback.rate(), kLongestPlot * playback.rate());
+    const auto width = std::max<std::uint64_t>(std::llround(steps), 2);
     // The latest stretch, unless the present has been taken back before it.
     const std::uint64_t latest = std::max(timeline.last(), timeline.first() + width) - width;
     const std::uint64_t first = std::min(latest, std::max(playback.now(), timeline.first() + 1) - 1);
