@@ -1,4 +1,5 @@
 #include <numbers>
+#include <random>
 
 #include "support/catch.hpp"
 #include "support/viewer_scenes.hpp"
@@ -268,5 +269,56 @@ TEST_CASE("panels and pictures fill the window without overlapping, at any size"
             const glm::vec2 point = window * glm::vec2{x, y} / 19.1F;
             REQUIRE(std::ranges::count_if(parts, [&](const Rect& part) { return part.contains(point); }) == 1);
         }
+    }
+}
+
+TEST_CASE("any run of clicks, drags, edits, undos and rewinds works, and leaves a past that replays") {
+    Act act = rope();
+    for (const double x : {0.0, 1.5}) act.scene.bodies.push_back({{.shape = box(Vec3{1}), .position = {x, 0.5, 1}}});
+    const unsigned seed = GENERATE(1U, 2U, 3U, 4U, 5U, 6U);
+    Bench bench(compared(act, {.kind = seed % 2 == 0 ? Comparison::Kind::Softness : Comparison::Kind::None}));
+    Session& session = bench.session;
+    std::minstd_rand random(seed);
+    const auto somewhere = [&] { return Pointer{0, glm::dvec2{40 + random() % 35, 30 + random() % 40} / 100.0}; };
+    const std::vector<std::function<void()>> moves{
+        [&] { bench.tools.press(somewhere(), Press::Use); },
+        [&] { bench.tools.moveTo(somewhere()); },
+        [&] { bench.tools.release(); },
+        [&] { bench.tools.tool = static_cast<Tool>(random() % 3); },
+        [&] { session.paused = !session.paused; },
+        [&] {
+            session.paused = false;
+            bench.run(9);
+        },
+        [&] { session.select({session.stage().actors()[random() % session.stage().actors().size()].id}); },
+        [&] { session.duplicateSelection(); },
+        [&] { session.togglePin(); },
+        [&] {
+            if (session.stage().actors().size() > 3) session.removeSelection();
+        },
+        [&] {
+            session.redefineSelection(
+                "kind", [kind = static_cast<BodyType>(random() % 4)](SceneBody& body) { setKind(body.def, kind); });
+        },
+        [&] {
+            session.editSelection(
+                "soften", [](Stage& stage, BodyId body) { soften(stage, body, 0.6); }, Lasting::Always);
+        },
+        [&] { session.undo(); },
+        [&] { session.redo(); },
+        [&] { session.seek(random() % (session.playback().timeline().last() + 1)); },
+        [&] {
+            if (random() % 4 == 0) session.restart();
+        },
+    };
+    for (int i = 0; i < 300; ++i) {
+        INFO("seed " << seed << ", move " << i);
+        REQUIRE_NOTHROW(moves[random() % moves.size()]());
+        const std::uint64_t now = session.playback().now();
+        const double energy = debug::totals(session.stage().world()).kineticEnergy;
+        if (i % 10 != 0) continue;
+        session.seek(0);
+        session.seek(now);
+        REQUIRE(debug::totals(session.stage().world()).kineticEnergy == energy);
     }
 }
