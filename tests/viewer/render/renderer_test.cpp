@@ -225,10 +225,12 @@ TEST_CASE_METHOD(Studio, "pictures repeat, and each overlay draws something of i
 TEST_CASE("every demo opens with its bodies in view") {
     for (const Demo& demo : demos()) {
         CAPTURE(demo.name);
-        const Stage stage(demo.make(demo.parameters).at(0));
+        const std::vector<Act> acts = demo.make(demo.parameters);
+        const double aspect = 1.6 / static_cast<double>(acts.size());
+        const Stage stage(acts.at(0));
         const Aabb subject = stage.subjectBounds();
         const Vec3 base{(subject.low.x + subject.high.x) / 2, subject.low.y, (subject.low.z + subject.high.z) / 2};
-        const glm::dvec2 place = openingCamera(stage, 1.6).project(base, 1.6).value();
+        const glm::dvec2 place = openingCamera(stage, aspect).project(base, aspect).value();
         CHECK(glm::clamp(place, 0.05, 0.95) == place);
     }
 }
