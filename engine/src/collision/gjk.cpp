@@ -115,6 +115,7 @@ GjkResult gjk(const PlacedConvex& a, const PlacedConvex& b, const Vec3& shift, d
               Trace* trace) {
     const double tolerance = kTolerance * std::min(a.size, b.size);
     double previous = kInfinity;
+    GjkResult widest{.overlapping = true};
     for (int iteration = 0;; ++iteration) {
         const Vec3 nearest = simplex.reduce(shift);
         const double distance = glm::length(nearest);
@@ -129,9 +130,12 @@ GjkResult gjk(const PlacedConvex& a, const PlacedConvex& b, const Vec3& shift, d
         // No point of A - B lies beyond `next`, so the true distance is between these two.
         const double atLeast = glm::dot(shift - next.point, normal);
         if (atLeast > reach) return {.normal = normal, .distance = atLeast};
-        if (distance - atLeast <= tolerance || distance >= previous || iteration == kMaxIterations) {
-            return {.normal = normal, .distance = distance};
-        }
+        if (distance - atLeast <= tolerance) return {.normal = normal, .distance = distance};
+
+        // Once rounding stalls the search, its normal can point anywhere. The one that showed the widest gap is sound,
+        // and if none showed a gap, the cores touch.
+        if (atLeast > widest.distance) widest = {.normal = normal, .distance = atLeast};
+        if (distance >= previous || iteration == kMaxIterations) return widest;
         previous = distance;
         simplex.corners[simplex.count++] = next;
     }
