@@ -73,7 +73,7 @@ void ContactStage::applyChanges(WorldState& state) {
         if (state.records[pair.a].change == Change::None && state.records[pair.b].change == Change::None) continue;
         wake(state, pair.a);
         wake(state, pair.b);
-        if (!state.isCurrent(pair) || !overlap(bodies[pair.a].reserved, bodies[pair.b].reserved)) drop(state, i);
+        if (!state.isCurrent(pair)) drop(state, i);
     }
     for (const std::uint32_t body : state.changed) {
         if (state.records[body].change == Change::Renewed) {
