@@ -49,7 +49,8 @@ struct Closest {
 /// Looks farther and farther, so that a large surface is not searched whole.
 Closest closestOf(const WorldState& state, const Entity& entityA, const Entity& entityB) {
     Closest closest;
-    for (int doublings = -8; closest.nearest.distance == kInfinity; ++doublings) {
+    // What is found beyond the reach may not be the nearest.
+    for (int doublings = -8; closest.nearest.distance > std::ldexp(1.0, doublings - 1); ++doublings) {
         for (const std::uint32_t memberA : entityA.members) {
             for (const std::uint32_t memberB : entityB.members) {
                 const Mover a = state.moverOf(memberA);
@@ -70,6 +71,7 @@ CollisionTrace traceCollision(const World& world, BodyId a, BodyId b) {
     const WorldState& state = world.internals().state;
     const Entity& entityA = entityOf(state, a, "a");
     const Entity& entityB = entityOf(state, b, "b");
+    if (a == b) throw Error("b must be another body than a");
     if (entityA.model->collider().isSurface() && entityB.model->collider().isSurface()) {
         throw Error("a and b are both static meshes, which never collide");
     }

@@ -96,8 +96,11 @@ std::vector<Island> islands(const World& world) {
         Island& island = found[places[roots[index]]];
         const Mover mover = state.moverOf(index);
         island.box = merged(island.box, transformed(mover.box(), mover.rotation, mover.position));
-        if (island.bodies.empty() || island.bodies.back() != state.ownerOf(index))
-            island.bodies.push_back(state.ownerOf(index));
+        island.bodies.push_back(state.ownerOf(index));
+    }
+    for (Island& island : found) {
+        std::ranges::sort(island.bodies);
+        island.bodies.erase(std::unique(island.bodies.begin(), island.bodies.end()), island.bodies.end());
     }
     return found;
 }

@@ -88,7 +88,9 @@ void placeParticle(WorldState& state, std::uint32_t index, const Particle& parti
     body.position = particle.position;
     body.velocity = particle.pinned ? Vec3{0} : particle.velocity;
     body.inverseMass = particle.pinned ? 0 : static_cast<float>(1 / particle.mass);
-    body.force = record.force = particle.force;
+    // What has been applied for this step stays.
+    body.force = particle.force + Vec3(body.force - glm::vec3(record.force));
+    record.force = particle.force;
     record.mass = particle.mass;
 }
 
@@ -147,9 +149,7 @@ void dropDeformation(WorldState& state, Body& body) {
 }  // namespace
 
 const Entity& entityOf(const WorldState& state, BodyId body, std::string_view name) {
-    if (!isLive(state.entities, body)) {
-        throw Error(std::string(name) + " is a stale handle: it was removed, or never was in this world");
-    }
+    requireLive(state.entities, body, name);
     return state.entities[body.index];
 }
 

@@ -133,7 +133,13 @@ bool isLive(const std::vector<Slot>& slots, Handle handle) {
            slots[handle.index].def;
 }
 
-/// Throws `Error` for a stale handle, calling it `name`.
+/// Throws `Error` for a stale handle, calling it `name`. So does the next.
+template <class Slot, class Handle>
+void requireLive(const std::vector<Slot>& slots, Handle handle, std::string_view name) {
+    if (isLive(slots, handle)) return;
+    throw Error(std::string(name) + " is a stale handle: it was removed, or never was in this world");
+}
+
 const Entity& entityOf(const WorldState& state, BodyId body, std::string_view name = "body");
 
 }  // namespace sinew

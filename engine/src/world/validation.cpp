@@ -64,6 +64,8 @@ void validate(const Settings& settings) {
     requireVector(settings.gravity, kLargestSpeed, "gravity");
     requireWithin(settings.rate, 1, 1e6, "rate");
     requireWithin(settings.threads, 0, kMostThreads, "threads");
+    require(settings.solver <= Solver::Classic, "solver must be one of Solver's values");
+    require(settings.integrator <= Integrator::Naive, "integrator must be one of Integrator's values");
     requireWithin(settings.iterations, 1, 1e4, "iterations");
 }
 
@@ -76,6 +78,7 @@ void validate(const Particle& particle) {
 }
 
 void validate(const BodyDef& def) {
+    require(def.type <= BodyType::Particles, "type must be one of BodyType's values");
     requireWithin(def.friction, 0, 1e6, "friction");
     requireWithin(def.restitution, 0, 1, "restitution");
     requireWithin(def.rollingResistance, 0, 1e6, "rolling resistance");
@@ -109,6 +112,7 @@ void validate(const Motor& motor) {
 }
 
 void validate(const JointDef& def) {
+    require(def.type <= JointType::Drag, "type must be one of JointType's values");
     require(def.b != def.a, "b must be another body than a");
     require(def.type != JointType::Drag || !def.b, "b must be left out of a drag joint");
     requireVector(def.anchor, kLargestPlace, "anchor");

@@ -15,8 +15,8 @@ const Settings& checked(const Settings& settings) {
     return settings;
 }
 
-const JointDef& defOf(const World& world, JointId joint) {
-    if (!world.contains(joint)) throw Error("joint is a stale handle: it was removed, or never was in this world");
+const JointDef& defOf(const World& world, JointId joint, std::string_view name = "joint") {
+    requireLive(world.internals().state.jointRecords, joint, name);
     return *world.internals().state.jointRecords[joint.index].def;
 }
 
@@ -215,7 +215,7 @@ JointDef World::describe(JointId joint) const {
 }
 
 void World::setMotor(JointId hinge, const Motor& motor) {
-    JointDef def = defOf(*this, hinge);
+    JointDef def = defOf(*this, hinge, "hinge");
     def.motor = motor;
     validate(def);
     WorldState& state = simulation_->state;
@@ -228,7 +228,8 @@ void World::setMotor(JointId hinge, const Motor& motor) {
 }
 
 void World::setTarget(JointId drag, const Vec3& target) {
-    if (defOf(*this, drag).type != JointType::Drag) throw Error("drag is a joint of another type, which has no target");
+    if (defOf(*this, drag, "drag").type != JointType::Drag)
+        throw Error("drag is a joint of another type, which has no target");
     requireVector(target, kLargestPlace, "target");
     Joint& joint = simulation_->state.dynamics.joints[drag.index];
     joint.frameA.position = target;
