@@ -1,0 +1,232 @@
+// A world that is meddled with at random keeps its laws.
+#include <set>
+
+#include "world/simulation.hpp"
+#include "worlds.hpp"
+
+using namespace sinew;
+using namespace sinew::test;
+
+namespace {
+
+using BodyPairs = std::set<std::pair<BodyId, BodyId>>;
+
+class Meddler {
+public:
+    Meddler(std::uint32_t seed, Solver solver) : world({.threads = 1, .solver = solver}), dice_(seed) {
+        world.add(floorDef());
+        for (const Vec3& side : {Vec3{1, 0, 0}, Vec3{-1, 0, 0}, Vec3{0, 0, 1}, Vec3{0, 0, -1}})
+            world.add({.type = BodyType::Static, .shape = box(Vec3{20}), .position = side * 13.0 + kUp * 9.0});
+        for (std::uint32_t kind = 0; kind < Dice::kConvexKinds; ++kind) shapes_.push_back(dice_.convex(kind, 0.5));
+        shapes_.push_back(compound({{shapes_[3]}, {shapes_[0], {0.5, 0, 0}}}));
+        saved_ = {world.snapshot(), known};
+    }
+
+    void meddle() {
+        if (known.bodies.size() < 6 || (known.bodies.size() < 24 && dice_.oneIn(4))) {
+            known.bodies.push_back(world.add(anyBody()));
+        } else if (dice_.oneIn(30)) {
+            saved_ = {world.snapshot(), known};
+        } else if (dice_.oneIn(80)) {
+            world.restore(saved_.first);
+            known = saved_.second;
+        } else if (dice_.oneIn(4)) {
+            meddleWithJoints();
+        } else {
+            meddleWith(pick(known.bodies));
+        }
+        std::erase_if(known.bodies, [&](BodyId body) { return !world.contains(body); });
+        std::erase_if(known.joints, [&](JointId joint) { return !world.contains(joint); });
+    }
+
+    /// Also checks that each pair's events alternate.
+    void step() {
+        world.step();
+        for (const ContactEvent& event : world.events()) {
+            const std::pair<BodyId, BodyId> pair = std::minmax(event.a, event.b);
+            REQUIRE((event.began ? known.touching.insert(pair).second : known.touching.erase(pair) == 1));
+        }
+    }
+
+    /// Takes away whatever can do work, and the joints, which may have been set against each other.
+    void letGo() {
+        for (const JointId joint : std::exchange(known.joints, {})) world.remove(joint);
+        for (const BodyId body : known.bodies) {
+            BodyDef def = world.describe(body);
+            if (def.type == BodyType::Kinematic) world.setVelocity(body, Vec3{0});
+            for (std::size_t i = 0; i < def.particles.size(); ++i) {
+                def.particles[i].target.reset();
+                def.particles[i].pinned = false;
+                world.setParticle(body, i, def.particles[i]);
+            }
+        }
+    }
+
+    struct Known {
+        std::vector<BodyId> bodies;
+        std::vector<JointId> joints;
+        BodyPairs touching;
+    };
+    World world;
+    Known known;
+
+private:
+    template <class T>
+    T pick(const std::vector<T>& items) {
+        return items[dice_.below(items.size())];
+    }
+    Vec3 anyPlace() { return dice_.vector(-2, 2) + kUp * 2.5; }
+
+    BodyDef anyBody() {
+        if (dice_.oneIn(5)) return ropeAt(anyPlace(), 1 + dice_.below(4));
+        using enum BodyType;
+        BodyDef def{pick<BodyType>({Static, Kinematic, Rigid, Rigid, Rigid, Rigid, Skeleton, Skeleton}), pick(shapes_),
+                    anyPlace(), dice_.rotation()};
+        def.softness = dice_.between(0, 1);
+        def.restitution = dice_.oneIn(4) ? 0.5 : 0;
+        def.filter = {1 + dice_.below(3), dice_.oneIn(4) ? 1U : ~0U};
+        return def;
+    }
+
+    void meddleWith(BodyId body) {
+        const BodyDef def = world.describe(body);
+        const std::uint32_t choice = dice_.below(8);
+        if (choice == 0) {
+            world.remove(body);
+        } else if (choice == 1) {
+            world.change(body, dice_.oneIn(2) ? def : anyBody());
+        } else if (choice == 2) {
+            world.setPose(body, {anyPlace(), dice_.rotation()});
+        } else if (choice == 3 && def.type != BodyType::Static) {
+            world.setVelocity(body, dice_.oneIn(2) ? Vec3{0} : dice_.direction());
+        } else if (choice == 4) {
+            world.applyImpulse(body, dice_.direction() * world.state(body).mass * 3.0);
+        } else if (def.type == BodyType::Skeleton) {
+            world.setSoftness(body, std::max(dice_.between(-0.5, 1), 0.0));
+        } else if (def.type == BodyType::Particles) {
+            const std::size_t index = dice_.below(def.particles.size());
+            Particle particle = def.particles[index];
+            particle.pinned = dice_.oneIn(2);
+            particle.target = dice_.oneIn(3) ? std::optional(anyPlace()) : std::nullopt;
+            world.setParticle(body, index, particle);
+        } else {
+            world.applyForce(body, dice_.direction() * world.state(body).mass * 50.0);
+        }
+    }
+
+    void meddleWithJoints() {
+        if (known.joints.size() > dice_.below(10)) {
+            const JointId joint = pick(known.joints);
+            if (world.describe(joint).type == JointType::Drag && dice_.oneIn(2)) {
+                world.setTarget(joint, anyPlace());
+            } else {
+                world.remove(joint);
+            }
+            return;
+        }
+        JointDef def{.type = static_cast<JointType>(dice_.below(6)), .a = pick(known.bodies), .b = pick(known.bodies)};
+        if (world.settings().solver == Solver::Classic) def.type = JointType::Drag;
+        if (def.b == def.a || def.type == JointType::Drag) def.b.reset();
+        def.anchor = world.state(def.a).center + dice_.direction() * 0.3;
+        def.axis = dice_.direction();
+        def.collide = dice_.oneIn(2);
+        if (def.type == JointType::Distance) def.anchorB = def.b ? world.state(*def.b).center : anyPlace();
+        known.joints.push_back(world.join(def));
+    }
+
+    Dice dice_;
+    std::vector<Shape> shapes_;
+    std::pair<Snapshot, Known> saved_;
+};
+
+/// There is one pair for each two bodies whose boxes overlapped when pairs were last found, and no other.
+void checkPairs(const WorldState& state) {
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> found;
+    for (const Pair& pair : state.pairs) found.emplace_back(std::minmax(pair.a, pair.b));
+    std::ranges::sort(found);
+    decltype(found) expected;
+    const std::vector<Body>& bodies = state.dynamics.bodies;
+    for (std::uint32_t a = 0; a < bodies.size(); ++a) {
+        if (bodies[a].collider == nullptr) continue;
+        const Mover mover = state.moverOf(a);
+        TriangleCorners corners;
+        for (std::uint32_t piece = 0; piece < mover.pieceCount(); ++piece)
+            REQUIRE(encloses(grown(widened(bodies[a].reserved), 1e-5), boundsOf(mover.piece(piece, corners))));
+        REQUIRE((bodies[a].reboxed || bodies[a].reserved == state.pairedBoxes[a]));
+        for (std::uint32_t b = a + 1; b < bodies.size(); ++b) {
+            if (bodies[b].collider != nullptr && overlap(state.pairedBoxes[a], state.pairedBoxes[b]) &&
+                mayCollide(state, a, b)) {
+                expected.emplace_back(a, b);
+            }
+        }
+    }
+    REQUIRE(found == expected);
+}
+
+void checkLaws(const Meddler& meddler) {
+    const World& world = meddler.world;
+    REQUIRE(std::ranges::all_of(readingsOf(world, meddler.known.bodies), [](double x) { return std::isfinite(x); }));
+    checkPairs(world.internals().state);
+    BodyPairs touching;
+    for (const debug::BroadPair& pair : debug::broadPairs(world)) {
+        if (pair.touching) touching.insert(std::minmax(pair.a, pair.b));
+    }
+    REQUIRE((touching == meddler.known.touching));
+}
+
+double energyOf(const World& world) {
+    const debug::Totals totals = debug::totals(world);
+    return totals.kineticEnergy + totals.potentialEnergy;
+}
+
+}  // namespace
+
+TEST_CASE("Random changes keep a world finite, its pairs exact and its events paired") {
+    for (std::uint32_t seed = 0; seed < 12; ++seed) {
+        Meddler meddler(seed, seed % 4 == 3 ? Solver::Classic : Solver::Default);
+        for (int step = 0; step < 600; ++step) {
+            CAPTURE(seed, step);
+            // Bursts of changes, with lulls in which bodies can fall asleep.
+            for (int i = 0; step % 200 < 100 && i < step % 4; ++i) meddler.meddle();
+            meddler.step();
+            checkLaws(meddler);
+        }
+    }
+}
+
+TEST_CASE("A world that is left alone gains no energy") {
+    for (std::uint32_t seed = 0; seed < 6; ++seed) {
+        CAPTURE(seed);
+        Meddler meddler(seed, Solver::Default);
+        for (int step = 0; step < 200; ++step) {
+            meddler.meddle();
+            meddler.step();
+        }
+        meddler.letGo();
+        // Parting the bodies that were put inside each other does work.
+        run(meddler.world, 60);
+        double mass = 0;
+        for (const BodyId body : meddler.known.bodies) mass += meddler.world.state(body).mass;
+        const double first = energyOf(meddler.world);
+        double most = first;
+        for (int step = 0; step < 240; ++step) {
+            meddler.world.step();
+            most = std::max(most, energyOf(meddler.world));
+        }
+        // Less than would lift everything by a centimetre.
+        CHECK(most - first < mass * 9.81 * 0.01);
+    }
+}
+
+TEST_CASE("Memory stays flat as bodies and joints come and go") {
+    Meddler meddler(1, Solver::Default);
+    std::array<std::size_t, 2> peaks{};
+    for (std::size_t& peak : peaks) {
+        for (int step = 0; step < 500; ++step) {
+            for (int i = 0; i < 20; ++i) meddler.meddle();
+            meddler.step();
+            peak = std::max(peak, meddler.world.snapshot().bytes());
+        }
+    }
+    CHECK(peaks[1] < peaks[0] + peaks[0] / 3);
+}
