@@ -9,6 +9,7 @@ namespace fs = std::filesystem;
 namespace {
 
 constexpr double kPollSeconds = 0.4;
+constexpr double kReframingGrowth = 2.5;  ///< A mesh that is rescaled by more would fill the picture, or vanish in it.
 
 /// Whether `file` was only dropped along with a mesh that uses it.
 bool isCompanion(const fs::path& file, const std::vector<fs::path>& files) {
@@ -213,6 +214,8 @@ void Library::reimport(std::size_t index, const ImportOptions& options) {
             }
         };
         session_.edit("mesh change", change, Lasting::Always);
+        const double growth = glm::length(fresh.imported.size) / glm::length(old.imported.size);
+        if (std::max(growth, 1 / growth) > kReframingGrowth) session_.frame();
         fresh.shapes.merge(old.shapes);
         old = std::move(fresh);
         watch(old);

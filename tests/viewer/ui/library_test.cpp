@@ -149,6 +149,7 @@ TEST_CASE_METHOD(Shop, "scale and up axis change every copy, clear of the floor,
     CHECK(hasSize("brick", {4, 2, 1}));
     CHECK(hasSize("brick 2", {4, 2, 1}));
     CHECK(centerOf(session.stage(), "brick").y == Approx(1).margin(0.01));
+    CHECK(session.camera.distance() > 4);
     session.restart();
     CHECK(hasSize("brick", {4, 2, 1}));
 }

@@ -11,6 +11,8 @@ constexpr float kLabelShare = 0.4F;  ///< Of a line.
 
 float lineHeight() { return ImGui::GetFrameHeight(); }
 
+Font fontToFit(std::string_view words, float width) { return measureText(words).x > width ? Font::Small : Font::Body; }
+
 void pushId(std::string_view id) { ImGui::PushID(id.data(), id.data() + id.size()); }
 
 ImU32 fillOf(Look look, bool hovered) {
@@ -88,8 +90,8 @@ void heading(std::string_view words) {
 
 void fact(std::string_view label, std::string_view value) {
     Rect line = reserve({room(), measureText(label).y});
-    paintLabel(label, line.cutLeft(std::max(kLabelShare * line.size().x, measureText(label).x + px(8))), 0, kDimColor);
-    paintLabel(value, line, 1, kTextColor);
+    paintLabel(label, line.cutLeft(measureText(label).x + px(8)), 0, kDimColor);
+    paintLabel(value, line, 1, kTextColor, fontToFit(value, line.size().x));
 }
 
 void tooltip(std::string_view words) {
@@ -147,8 +149,7 @@ bool button(std::string_view label, const ButtonStyle& style) {
     rect.cutLeft(std::max(glm::mix(margin, rect.size().x - content - margin, style.align), px(3)));
     paintIcon(style.icon, {rect.low.x + px(8), rect.at({0, 0.5}).y}, px(16), ink);
     rect.cutLeft(iconWidth);
-    if (!style.iconOnly)
-        paintLabel(label, rect, 0, ink, measureText(label).x > rect.size().x ? Font::Small : Font::Body);
+    if (!style.iconOnly) paintLabel(label, rect, 0, ink, fontToFit(label, rect.size().x));
     tooltip(style.tip);
     return clicked;
 }
@@ -159,7 +160,7 @@ bool iconButton(Icon icon, std::string_view label) {
 
 void labelled(std::string_view label) {
     const Rect cell = reserve({std::round(kLabelShare * room()), lineHeight()});
-    paintLabel(label, cell, 0, kTextColor, measureText(label).x > cell.size().x - px(4) ? Font::Small : Font::Body);
+    paintLabel(label, cell, 0, kTextColor, fontToFit(label, cell.size().x - px(4)));
     ImGui::SameLine(0, 0);
     ImGui::SetNextItemWidth(room());
 }

@@ -81,6 +81,7 @@ std::string titleOf(const Actor& actor) {
 
 std::string spoken(std::string_view name) {
     if (name == "aabbs") return "AABBs";
+    if (name == "newtons-cradle") return "Newton's cradle";
     std::string words(name);
     std::ranges::replace(words, '-', ' ');
     if (!words.empty()) words[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(words[0])));
