@@ -10,7 +10,7 @@
 namespace sinew {
 namespace {
 
-const Settings& checked(const Settings& settings) {
+Settings checked(const Settings& settings) {
     validate(settings);
     return settings;
 }
