@@ -136,6 +136,7 @@ std::vector<Vec3> cornersOf(const Solid& solid, const Pose& frame) {
     }
     std::vector<Vec3> corners;
     const std::size_t count = std::min(all.size(), kMostCorners);
+    corners.reserve(count);
     for (std::size_t i = 0; i < count; ++i) corners.push_back(all[i * all.size() / count]);
     return corners;
 }

@@ -146,6 +146,7 @@ void addTetrahedra(Skeleton& skeleton) {
 /// By power iteration on the links' stiffness.
 float topFrequencySquared(const Skeleton& skeleton) {
     std::vector<glm::vec3> mode;
+    mode.reserve(skeleton.particles.size());
     for (std::size_t i = 0; i < skeleton.particles.size(); ++i) {
         mode.push_back(glm::sin(glm::vec3{12.9F, 78.2F, 37.7F} * static_cast<float>(i + 1)));
     }

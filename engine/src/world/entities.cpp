@@ -70,6 +70,7 @@ void buildSolid(WorldState& state, std::uint32_t owner, const BodyDef& def) {
     setSoftness(state, owner, def.softness);
     if (body.soft != kNoIndex && !def.deformation.empty()) {
         std::vector<DeformationSample> samples;
+        samples.reserve(def.deformation.size());
         const Quat intoBody = glm::conjugate(collider.frame.orientation);
         for (const DeformationSample& sample : def.deformation) {
             samples.push_back(
