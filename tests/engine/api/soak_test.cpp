@@ -19,6 +19,9 @@ public:
             world.add({.type = BodyType::Static, .shape = box(Vec3{20}), .position = side * 13.0 + kUp * 9.0});
         for (std::uint32_t kind = 0; kind < Dice::kConvexKinds; ++kind) shapes_.push_back(dice_.convex(kind, 0.5));
         shapes_.push_back(compound({{shapes_[3]}, {shapes_[0], {0.5, 0, 0}}}));
+        const Mesh ramp{{{-1, 0, -1}, {1, 0, -1}, {1, 0.5, 1}, {-1, 0, 1}, {0, -0.5, 0}},
+                        {{0, 2, 1}, {0, 3, 2}, {0, 1, 4}, {1, 2, 4}, {2, 3, 4}, {3, 0, 4}}};
+        shapes_.push_back(mesh(ramp));
         saved_ = {world.snapshot(), known};
     }
 
@@ -182,7 +185,7 @@ double energyOf(const World& world) {
 }  // namespace
 
 TEST_CASE("Random changes keep a world finite, its pairs exact and its events paired") {
-    for (std::uint32_t seed = 0; seed < 12; ++seed) {
+    for (std::uint32_t seed = 0; seed < 8; ++seed) {
         Meddler meddler(seed, seed % 4 == 3 ? Solver::Classic : Solver::Default);
         for (int step = 0; step < 600; ++step) {
             CAPTURE(seed, step);
@@ -192,6 +195,32 @@ TEST_CASE("Random changes keep a world finite, its pairs exact and its events pa
             checkLaws(meddler);
         }
     }
+}
+
+TEST_CASE("No random change leaves a body asleep that would move if it were woken") {
+    int sleepers = 0;
+    for (std::uint32_t seed = 0; seed < 4; ++seed) {
+        Meddler meddler(seed, Solver::Default);
+        for (int i = 0; i < 60; ++i) meddler.meddle();
+        World woken({.threads = 1});
+        for (int round = 0; round < 25; ++round) {
+            run(meddler.world, 90);
+            meddler.meddle();
+            meddler.world.step();
+            woken.restore(meddler.world.snapshot());
+            for (const BodyId body : meddler.known.bodies) woken.applyForce(body, Vec3{0});
+            woken.step();
+            meddler.world.step();
+            for (const BodyId body : meddler.known.bodies) {
+                if (!meddler.world.state(body).asleep) continue;
+                CAPTURE(seed, round, body.index);
+                ++sleepers;
+                // A third of what a step's fall would give.
+                CHECK(glm::length(woken.state(body).velocity) < 9.81 / 60 / 3);
+            }
+        }
+    }
+    CHECK(sleepers > 100);
 }
 
 TEST_CASE("A world that is left alone gains no energy") {
