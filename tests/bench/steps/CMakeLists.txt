@@ -1,0 +1,51 @@
+option(SINEW_BENCH_PEERS "Time Box3D, Jolt and Bullet in bench_steps too, if they are installed" OFF)
+find_package(CLI11 REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(bench_steps ${sources})
+set_target_properties(bench_steps PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+target_link_libraries(bench_steps PRIVATE sinew_stage CLI11::CLI11)
+sinew_warnings(bench_steps)
+add_test(NAME bench_steps COMMAND bench_steps --scaling CONFIGURATIONS bench)
+set_tests_properties(bench_steps PROPERTIES LABELS bench RUN_SERIAL ON)
+
+if(NOT SINEW_BENCH_PEERS)
+  return()
+endif()
+
+# Each adapter is a library, so that its peer's compiler flags reach no other source.
+function(sinew_bench_peer name)
+  message(STATUS "bench_steps will also time ${name}")
+  add_library(sinew_bench_${name} STATIC peers/${name}.cpp)
+  target_include_directories(sinew_bench_${name} PRIVATE .)
+  target_link_libraries(sinew_bench_${name} PRIVATE sinew::core ${ARGN})
+  sinew_warnings(sinew_bench_${name})
+  target_link_libraries(bench_steps PRIVATE sinew_bench_${name})
+  string(TOUPPER ${name} upper)
+  set_property(SOURCE engine.cpp APPEND PROPERTY COMPILE_DEFINITIONS SINEW_BENCH_${upper})
+endfunction()
+
+find_package(box3d CONFIG QUIET)
+if(box3d_FOUND)
+  sinew_bench_peer(box3d box3d::box3d)
+endif()
+
+find_package(Jolt CONFIG QUIET)
+if(Jolt_FOUND)
+  # Jolt picks its features by the user's configuration, but they must match the library's. Its fastest,
+  # Distribution, has none of these.
+  get_target_property(configurations Jolt::Jolt IMPORTED_CONFIGURATIONS)
+  if(configurations STREQUAL "DISTRIBUTION")
+    get_target_property(definitions Jolt::Jolt INTERFACE_COMPILE_DEFINITIONS)
+    list(FILTER definitions EXCLUDE REGEX "JPH_DEBUG_RENDERER|JPH_PROFILE_ENABLED")
+    set_target_properties(Jolt::Jolt PROPERTIES INTERFACE_COMPILE_DEFINITIONS "${definitions};NDEBUG")
+  endif()
+  sinew_bench_peer(jolt Jolt::Jolt)
+  target_compile_options(sinew_bench_jolt PRIVATE -fno-rtti)
+endif()
+
+find_package(Bullet MODULE QUIET)
+if(BULLET_FOUND)
+  sinew_bench_peer(bullet ${BULLET_LIBRARIES})
+  target_include_directories(sinew_bench_bullet SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
+endif()

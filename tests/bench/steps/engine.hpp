@@ -1,0 +1,42 @@
+// One face for Sinew and the engines that it is timed against.
+#pragma once
+
+#include <sinew/debug/internals.hpp>
+#include <sinew/scene.hpp>
+
+namespace sinew::bench {
+
+/// A scene, running on some engine.
+class Engine {
+public:
+    Engine() = default;
+    Engine(const Engine&) = delete;
+    Engine& operator=(const Engine&) = delete;
+    virtual ~Engine() = default;
+
+    virtual void step() = 0;
+    /// m, of the scene's body of that index
+    [[nodiscard]] virtual Vec3 center(std::size_t body) const = 0;
+    /// Of the last step. Empty for a peer.
+    [[nodiscard]] virtual std::vector<debug::StageTime> stageTimes() const { return {}; }
+};
+
+struct Contender {
+    std::string name;
+    std::unique_ptr<Engine> (*start)(const Scene& scene);
+};
+
+template <class Kind>
+std::unique_ptr<Engine> startAs(const Scene& scene) {
+    return std::make_unique<Kind>(scene);
+}
+
+/// Sinew, then each peer that was found.
+std::vector<Contender> contenders();
+
+// Peers offer what the scenes use: static and rigid bodies, and ball joints between two bodies.
+Contender box3dContender();
+Contender joltContender();
+Contender bulletContender();
+
+}  // namespace sinew::bench

@@ -1,0 +1,34 @@
+// Times Sinew's step on large scenes, beside any other engines that were found, and prints Markdown.
+#include <CLI/CLI.hpp>
+#include <iostream>
+
+#include "reports.hpp"
+#include "scenes.hpp"
+
+int main(int argc, char** argv) try {
+    using namespace sinew::bench;
+    std::vector<std::string> names{"scaling"};
+    for (const Case& each : cases()) names.emplace_back(each.name);
+
+    Options options;
+    bool scaling = false;
+    CLI::App app("Times Sinew's step on large scenes, beside any other engines that were found.");
+    app.add_option("--threads", options.threads, "Threads for each engine")
+        ->check(CLI::Range(1, 32))
+        ->capture_default_str();
+    app.add_option("--runs", options.runs, "Runs of each scene; the fastest counts")
+        ->check(CLI::Range(1, 1000))
+        ->capture_default_str();
+    app.add_option("--steps", options.steps, "Steps in a run, in place of each scene's own number")
+        ->check(CLI::Range(1, 1'000'000));
+    app.add_option("--only", options.only, "Run only these")->check(CLI::IsMember(names));
+    app.add_flag("--scaling", scaling, "Also measure growth with size, memory, sleep and allocations");
+    CLI11_PARSE(app, argc, argv);
+
+    const bool right = reportSpeed(options, std::cout);
+    if (scaling || std::ranges::count(options.only, "scaling") > 0) reportScaling(options, std::cout);
+    return right ? 0 : 1;
+} catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return 1;
+}

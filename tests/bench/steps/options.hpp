@@ -1,0 +1,16 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace sinew::bench {
+
+struct Options {
+    int threads = 1;
+    int runs = 3;
+    std::optional<int> steps{};       ///< None: each scene's own number.
+    std::vector<std::string> only{};  ///< Empty: every scene.
+};
+
+}  // namespace sinew::bench

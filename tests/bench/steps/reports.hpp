@@ -1,0 +1,14 @@
+#pragma once
+
+#include <ostream>
+
+#include "options.hpp"
+
+namespace sinew::bench {
+
+/// Time per step of each chosen scene on each engine. False if a scene did not end as it should on Sinew.
+bool reportSpeed(const Options& options, std::ostream& out);
+/// How time and memory grow with the number of bodies, the cost of sleeping ones, and allocations in steady steps.
+void reportScaling(const Options& options, std::ostream& out);
+
+}  // namespace sinew::bench

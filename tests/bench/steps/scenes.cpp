@@ -1,0 +1,221 @@
+#include "scenes.hpp"
+
+#include <models/models.hpp>
+
+#include "demos/kit.hpp"
+
+namespace sinew::bench {
+namespace {
+
+using viewer::Dice;
+
+constexpr int kNetSide = 60;
+
+Scene emptyScene() { return {.settings = {.sleep = false}}; }
+
+void addBlock(Scene& scene, const Vec3& size, const Vec3& position) {
+    scene.bodies.push_back({{.type = BodyType::Static, .shape = box(size), .position = position}});
+}
+
+/// A slab whose top is at y = 0.
+Scene ground(double size = 200) {
+    Scene scene = emptyScene();
+    addBlock(scene, {size, 2, size}, {0, -1, 0});
+    return scene;
+}
+
+/// Ground, and four walls at `half` from the y axis.
+Scene bin(double half, double height) {
+    Scene scene = ground();
+    for (const double at : {half + 0.5, -half - 0.5}) {
+        addBlock(scene, {1, height, 2 * half + 2}, {at, height / 2, 0});
+        addBlock(scene, {2 * half + 2, height, 1}, {0, height / 2, at});
+    }
+    return scene;
+}
+
+/// Stacks unit cubes, with the middle of the lowest row at about `cube.position`.
+void addPyramid(Scene& scene, int base, const BodyDef& cube) {
+    for (int row = 0; row < base; ++row) {
+        for (int i = 0; i < base - row; ++i) {
+            scene.bodies.push_back({cube});
+            scene.bodies.back().def.position += Vec3{(i + (row - base) / 2.0) * 1.02, row + 0.5, 0};
+        }
+    }
+}
+
+/// Square layers of bodies, one above another.
+struct Layers {
+    int count;          ///< Bodies in all.
+    int side;           ///< Bodies along a layer's edge.
+    double gap;         ///< m, between centres
+    double lift = 1;    ///< m, the lowest layer's height
+    double jitter = 0;  ///< m, sideways, without which spheres would stand in columns
+};
+
+/// Adds bodies like `def`, of random shapes and orientations.
+Scene scattered(Scene scene, const Layers& layers, const std::vector<Shape>& shapes, BodyDef def = {}) {
+    Dice dice;
+    const double middle = (layers.side - 1) / 2.0;
+    for (int i = 0; i < layers.count; ++i) {
+        const int row = i / layers.side;
+        const int layer = row / layers.side;
+        def.shape = shapes.at(static_cast<std::size_t>(dice.between(0, static_cast<double>(shapes.size()))));
+        def.orientation = dice.orientation();
+        def.position = Vec3{i % layers.side - middle, layer, row % layers.side - middle} * layers.gap +
+                       Vec3{dice.between(-1, 1) * layers.jitter, layers.lift, dice.between(-1, 1) * layers.jitter};
+        scene.bodies.push_back({def});
+    }
+    return scene;
+}
+
+/// Hulls of 16 points on a sphere.
+std::vector<Shape> rocks(std::size_t count, double radius) {
+    Dice dice;
+    std::vector<Shape> shapes(count);
+    for (Shape& shape : shapes) {
+        std::vector<Vec3> points(16);
+        for (Vec3& point : points) point = dice.orientation() * Vec3{radius, 0, 0};
+        shape = hull(points);
+    }
+    return shapes;
+}
+
+/// A bumpy hollow, 120 m square.
+Mesh hills() {
+    constexpr std::uint32_t kCells = 120;
+    Mesh sheet;
+    for (std::uint32_t i = 0; i <= kCells; ++i) {
+        for (std::uint32_t k = 0; k <= kCells; ++k) {
+            const double x = i - kCells / 2.0;
+            const double z = k - kCells / 2.0;
+            sheet.vertices.emplace_back(x, std::sin(x / 3) * std::cos(z / 4) + (x * x + z * z) / 600, z);
+            if (i == kCells || k == kCells) continue;
+            const std::uint32_t here = i * (kCells + 1) + k;
+            const std::uint32_t next = here + kCells + 1;
+            sheet.triangles.push_back({here, here + 1, next + 1});
+            sheet.triangles.push_back({here, next + 1, next});
+        }
+    }
+    return sheet;
+}
+
+/// The model, centred on its origin and 1 m along its longest side.
+Shape unitMesh(Mesh model) {
+    Aabb bounds{model.vertices.front(), model.vertices.front()};
+    for (const Vec3& vertex : model.vertices) bounds = {glm::min(bounds.low, vertex), glm::max(bounds.high, vertex)};
+    const Vec3 size = bounds.high - bounds.low;
+    for (Vec3& vertex : model.vertices)
+        vertex = (vertex - bounds.low - size / 2.0) / std::max({size.x, size.y, size.z});
+    return mesh(model);
+}
+
+Scene manyPyramids() { return pyramids(100); }
+
+Scene largePyramid() {
+    Scene scene = ground();
+    addPyramid(scene, 80, {.shape = box(Vec3{1})});
+    return scene;
+}
+
+Scene hullPile() { return scattered(bin(9, 30), {.count = 3000, .side = 15, .gap = 1.1}, rocks(16, 0.5)); }
+
+Scene rainOnTerrain() {
+    Scene scene = emptyScene();
+    scene.bodies.push_back({{.type = BodyType::Static, .shape = mesh(hills())}});
+    return scattered(std::move(scene), {.count = 2700, .side = 30, .gap = 1.5, .lift = 5},
+                     {box({0.8, 0.6, 0.7}), sphere(0.4), capsule(0.25, 0.6)});
+}
+
+/// A level net of balls, which swings down from its fixed first row.
+Scene jointNet() {
+    constexpr std::size_t kSide = kNetSide;
+    Scene scene = emptyScene();
+    const Shape ball = sphere(0.4);
+    const auto join = [&](std::size_t a, std::size_t b) {
+        scene.joints.push_back({{.anchor = (scene.bodies[a].def.position + scene.bodies[b].def.position) / 2.0}, a, b});
+    };
+    for (std::size_t row = 0; row < kSide; ++row) {
+        for (std::size_t column = 0; column < kSide; ++column) {
+            const std::size_t index = scene.bodies.size();
+            const BodyType type = row == 0 ? BodyType::Static : BodyType::Rigid;
+            scene.bodies.push_back({{.type = type, .shape = ball, .position = {column, 0, row}}});
+            if (row > 0) join(index, index - kSide);
+            if (row > 0 && column > 0) join(index, index - 1);
+        }
+    }
+    return scene;
+}
+
+Scene skeletonPyramids() { return pyramids(40, BodyType::Skeleton); }
+Scene rigidPyramids() { return pyramids(40); }
+
+Scene softPile() {
+    return scattered(bin(5.2, 30), {.count = 200, .side = 5, .gap = 2, .lift = 1.5},
+                     {unitMesh(models::figure()), unitMesh(models::mug()), unitMesh(models::gear())},
+                     {.type = BodyType::Skeleton, .softness = 0.5});
+}
+
+/// 3,000 bricks in three walls, and five iron balls on their way through them.
+Scene wallSmash() {
+    Scene scene = ground(400);
+    const Shape brick = box({1, 0.5, 0.5});
+    for (const double z : {0, 3, 6}) {
+        for (int row = 0; row < 20; ++row) {
+            for (int i = 0; i < 50; ++i) {
+                const Vec3 position{(i - 25 + row % 2 * 0.5) * 1.02, 0.25 + row * 0.5, z};
+                scene.bodies.push_back({{.shape = brick, .position = position}});
+            }
+        }
+    }
+    const Shape ball = sphere(1.5);
+    for (const double x : {-20, -10, 0, 10, 20})
+        scene.bodies.push_back({{.shape = ball, .position = {x, 4, -8}, .velocity = {0, 2, 15}, .density = 7800}});
+    return scene;
+}
+
+Scene spherePit() {
+    return scattered(bin(10.5, 30), {.count = 5000, .side = 20, .gap = 1, .jitter = 0.05}, {sphere(0.4)});
+}
+
+Scene deepPile() {
+    return scattered(bin(5, 50), {.count = 2000, .side = 8, .gap = 1.2},
+                     {box({0.8, 0.5, 0.6}), sphere(0.35), capsule(0.2, 0.5), rocks(1, 0.45).front()});
+}
+
+bool stands(const Vec3& built, const Vec3& center) { return glm::distance(built, center) < 0.2; }
+bool nearlyStands(const Vec3& built, const Vec3& center) { return glm::distance(built, center) < 1; }
+bool onGround(const Vec3& /*built*/, const Vec3& center) { return center.y > -1; }
+bool onHills(const Vec3& /*built*/, const Vec3& center) { return center.y > -1.5; }
+bool hangs(const Vec3& /*built*/, const Vec3& center) { return std::hypot(center.y, center.z) < 1.15 * kNetSide; }
+
+}  // namespace
+
+Scene pyramids(int count, BodyType type) {
+    Scene scene = ground(1000);
+    const Shape cube = box(Vec3{1});
+    for (int i = 0; i < count; ++i)
+        addPyramid(scene, 10, {.type = type, .shape = cube, .position = {i % 10 * 14, 0, i / 10 * 3}});
+    return scene;
+}
+
+std::vector<Case> cases() {
+    return {
+        {.name = "many_pyramids", .steps = 120, .make = manyPyramids, .mayEnd = stands, .headline = true},
+        {.name = "large_pyramid", .steps = 120, .make = largePyramid, .mayEnd = nearlyStands, .headline = true},
+        {.name = "hull_pile", .steps = 300, .make = hullPile, .mayEnd = onGround, .headline = true},
+        {.name = "rain_on_terrain", .steps = 300, .make = rainOnTerrain, .mayEnd = onHills, .headline = true},
+        {.name = "joint_net", .steps = 240, .make = jointNet, .mayEnd = hangs, .headline = true},
+        {.name = "skeleton_pyramids",
+         .steps = 120,
+         .make = skeletonPyramids,
+         .mayEnd = stands,
+         .makeForPeers = rigidPyramids},
+        {.name = "soft_pile", .steps = 300, .make = softPile, .mayEnd = onGround, .makeForPeers = hullPile},
+        {.name = "wall_smash", .steps = 240, .make = wallSmash, .mayEnd = onGround},
+        {.name = "sphere_pit", .steps = 240, .make = spherePit, .mayEnd = onGround},
+        {.name = "deep_pile", .steps = 360, .make = deepPile, .mayEnd = onGround},
+    };
+}
+
+}  // namespace sinew::bench
