@@ -138,9 +138,7 @@ Collider makeCollider(const Mesh& surface) {
     for (Vec3& vertex : collider.surface.vertices) vertex -= collider.frame.position;
     findNeighbours(collider.surface);
     for (std::uint32_t i = 0; i < surface.triangles.size(); ++i) {
-        Aabb box = kEmptyBox;
-        for (const std::uint32_t vertex : surface.triangles[i]) box = merged(box, collider.surface.vertices[vertex]);
-        collider.tree.insert(i, compact(box));
+        collider.tree.insert(i, compact(collider.surface.boxOf(i)));
     }
     collider.tree.settle();
     return collider;

@@ -37,6 +37,11 @@ struct TriangleSurface {
     std::vector<std::uint32_t> firstNeighbour{};  ///< Into `neighbours`, for each vertex and one past the last.
     std::vector<std::uint32_t> neighbours{};      ///< The vertices that share an edge with each.
 
+    [[nodiscard]] Aabb boxOf(std::uint32_t triangle) const {
+        Aabb box = kEmptyBox;
+        for (const std::uint32_t vertex : triangles[triangle]) box = merged(box, vertices[vertex]);
+        return box;
+    }
     [[nodiscard]] std::span<const std::uint32_t> neighboursOf(std::uint32_t vertex) const {
         return std::span(neighbours)
             .subspan(firstNeighbour[vertex], firstNeighbour[vertex + 1] - firstNeighbour[vertex]);

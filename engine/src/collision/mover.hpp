@@ -20,8 +20,9 @@ struct DeformedCells {
     std::vector<Aabb> boxes{};
     std::vector<Vec3> centers{};
     Aabb box{};
-    double bulge = 0;  ///< m, the farthest that any point has moved
-    double speed = 0;  ///< m/s, of the fastest point
+    double bulge = 0;    ///< m, the farthest that any point has moved
+    double speed = 0;    ///< m/s, of the fastest point
+    double mileage = 0;  ///< m: between two steps, no particle has moved by more than this has grown
 };
 
 /// Holds the corners of a triangle while it is placed.
@@ -96,20 +97,39 @@ inline Mover moverAt(const Collider& collider, const Pose& pose) {
             .rotation = glm::mat3_cast(pose.orientation)};
 }
 
+/// B's course as A sees it. B is not a surface.
+class Approach {
+public:
+    Approach(const Mover& a, const Mover& b)
+        : b_(b),
+          rotation_(glm::transpose(a.rotation) * b.rotation),
+          position_((b.position - a.position) * a.rotation),
+          travel_((b.travel - a.travel) * a.rotation),
+          ball_(grown({.low = position_, .high = position_},
+                      b.collider->outerRadius + (b.cells != nullptr ? b.cells->bulge : 0))) {}
+
+    /// In A's frame, around a piece of B and `margin` (m) more, as it travels.
+    [[nodiscard]] Aabb boxOf(std::uint32_t piece, double margin) const {
+        const Aabb turned = transformed(b_.boxOf(piece), rotation_, position_);
+        return grown(
+            swept({.low = glm::max(turned.low, ball_.low), .high = glm::min(turned.high, ball_.high)}, travel_),
+            margin);
+    }
+
+private:
+    const Mover& b_;
+    Mat3 rotation_;
+    Vec3 position_;
+    Vec3 travel_;
+    Aabb ball_;
+};
+
 /// Calls `visit(pieceOfA, pieceOfB)` for each pair whose boxes come within `margin` (m) as B travels past A.
-/// B is not a surface.
 template <class Visit>
 void forEachNearPieces(const Mover& a, const Mover& b, double margin, Visit visit) {
-    const Mat3 intoA = glm::transpose(a.rotation);
-    const Mat3 rotation = intoA * b.rotation;
-    const Vec3 position = intoA * (b.position - a.position);
-    const Vec3 travel = intoA * (b.travel - a.travel);
-    const Aabb ball =
-        grown({.low = position, .high = position}, b.collider->outerRadius + (b.cells != nullptr ? b.cells->bulge : 0));
+    const Approach approach(a, b);
     for (std::uint32_t pieceB = 0; pieceB < b.parts().size(); ++pieceB) {
-        const Aabb turned = transformed(b.boxOf(pieceB), rotation, position);
-        const Aabb tight{.low = glm::max(turned.low, ball.low), .high = glm::min(turned.high, ball.high)};
-        const Aabb box = grown(swept(tight, travel), margin);
+        const Aabb box = approach.boxOf(pieceB, margin);
         if (overlap(box, a.box())) a.forEachPieceIn(box, [&](std::uint32_t pieceA) { visit(pieceA, pieceB); });
     }
 }

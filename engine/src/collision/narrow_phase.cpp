@@ -14,6 +14,14 @@ constexpr float kSameContact = 0.8F;
 /// Pieces within this share of the margin have touched, as far as a time of impact is concerned.
 constexpr double kTouchShare = 0.05;
 
+/// Triangles are gathered this share of a body's radius beyond its need.
+constexpr double kTriangleRoom = 0.3;
+
+ContactCache::PieceHint hintFor(const ContactCache& cache, PiecePair pieces) {
+    const auto known = std::ranges::lower_bound(cache.hints, pieces, {}, &ContactCache::PieceHint::pieces);
+    return known != cache.hints.end() && known->pieces == pieces ? *known : ContactCache::PieceHint{pieces, {}};
+}
+
 double sizeOf(const Mover& a, const Mover& b) { return std::min(a.collider->innerRadius, b.collider->innerRadius); }
 double bulgeOfRound(const Mover& mover) {
     return mover.cells != nullptr && mover.cells->vertices.empty() ? mover.cells->bulge : 0;
@@ -109,7 +117,10 @@ void NarrowPhase::search(const Mover& a, const Mover& b, double margin, ContactC
         return;
     }
 
-    previous_.assign(cache.manifolds.begin(), cache.manifolds.end());
+    previous_.clear();
+    for (const Manifold& old : cache.manifolds) {
+        if (old.forces != decltype(old.forces){}) previous_.push_back(old);
+    }
     cache.manifolds.clear();
     if (a.cells != nullptr || b.cells != nullptr) {
         splitPatches(query, cache.manifolds);
@@ -124,13 +135,35 @@ void NarrowPhase::searchAllPieces(const Query& query, ContactCache& cache) {
     const double turning = std::min(query.spin, 2 * (query.a.collider->outerRadius + query.b.collider->outerRadius));
     cache.clearance = query.margin;
     hints_.clear();
+    if (query.a.collider->isSurface() && query.b.pieceCount() == 1) {
+        searchTriangles(query, query.margin + turning, cache);
+        return;
+    }
     forEachNearPieces(query.a, query.b, query.margin + turning, [&](std::uint32_t pieceA, std::uint32_t pieceB) {
-        ContactCache::PieceHint entry{.pieces = {pieceA, pieceB}, .hint = {}};
-        const auto known = std::ranges::lower_bound(cache.hints, entry.pieces, {}, &ContactCache::PieceHint::pieces);
-        if (known != cache.hints.end() && known->pieces == entry.pieces) entry.hint = known->hint;
+        ContactCache::PieceHint entry = hintFor(cache, {pieceA, pieceB});
         cache.clearance = std::min(cache.clearance, searchPieces(query, entry.pieces, entry.hint));
         if (entry.hint.normal != glm::vec3{0}) hints_.push_back(entry);
     });
+    keepHints(cache);
+}
+
+/// One piece on a surface. The tree is asked for a little more than is needed, and the answer is kept while it serves.
+void NarrowPhase::searchTriangles(const Query& query, double margin, ContactCache& cache) {
+    const TriangleSurface& surface = query.a.collider->surface;
+    const Aabb box = Approach(query.a, query.b).boxOf(0, margin);
+    if (!encloses(widened(cache.covered), box)) {
+        cache.covered = compact(grown(box, kTriangleRoom * query.b.collider->outerRadius));
+        query.a.collider->tree.query(cache.covered,
+                                     [&](std::uint32_t triangle) { hints_.push_back(hintFor(cache, {triangle, 0})); });
+        keepHints(cache);
+    }
+    for (ContactCache::PieceHint& entry : cache.hints) {
+        if (!overlap(box, surface.boxOf(entry.pieces.a))) continue;
+        cache.clearance = std::min(cache.clearance, searchPieces(query, entry.pieces, entry.hint));
+    }
+}
+
+void NarrowPhase::keepHints(ContactCache& cache) {
     std::ranges::sort(hints_, {}, &ContactCache::PieceHint::pieces);
     cache.hints.assign(hints_.begin(), hints_.end());
 }
@@ -145,7 +178,7 @@ double NarrowPhase::searchPieces(const Query& query, PiecePair pieces, SearchHin
     if (a.collider->isSurface()) {
         const Vec3 normal = normalToward(corners, centerOf(b, pieces.b));
         const double height = glm::dot(support(pieceB, -normal).point - corners[0], normal) - pieceB.radius;
-        if (height > query.margin + std::max(closingBound(a, b, normal), 0.0)) return height;
+        if (height > query.margin + query.spin + std::max(-glm::dot(b.travel, normal), 0.0)) return height;
     }
     const Separation now = separation(pieceA, pieceB, query.margin + query.motion, hint);
     if (now.distance > query.margin + query.motion) return now.distance;
@@ -220,23 +253,22 @@ void NarrowPhase::mergePatches(const Query& query, std::vector<Manifold>& manifo
 /// Each point of a soft body moves and grips by itself, so each gets a manifold. Cells repeat the corners they share.
 void NarrowPhase::splitPatches(const Query& query, std::vector<Manifold>& manifolds) {
     const double size = sizeOf(query.a, query.b);
-    const auto apart = static_cast<float>(0.2 * size);
+    const auto apart = static_cast<float>(
+        std::max(0.2 * size, 0.1 * std::min(query.a.collider->outerRadius, query.b.collider->outerRadius)));
     for (const Patch& patch : patches_) {
         const Mover a = patch.time == 0 ? query.a : query.a.at(patch.time);
         const Mover b = patch.time == 0 ? query.b : query.b.at(patch.time);
         const std::span points = std::span(points_).subspan(patch.first, patch.count);
         for (const PatchPoint& point : points.first(chooseFour(points, patch.normal, 0.01 * size))) {
-            const Manifold manifold = makeManifold(a, b, {&point, 1}, patch.normal, patch.radiusB, patch.time);
+            const glm::vec3 arm = point.coreB - b.position - patch.normal * patch.radiusB;
             const auto twin = std::ranges::find_if(manifolds, [&](const Manifold& other) {
-                const glm::vec3 between = other.points[0].xyz - manifold.points[0].xyz;
+                const glm::vec3 between = other.points[0].xyz - arm;
                 return glm::dot(between, between) < apart * apart &&
-                       glm::dot(other.normal.xyz, manifold.normal.xyz) > kSameContact;
+                       glm::dot(other.normal.xyz, glm::vec3(patch.normal)) > kSameContact;
             });
-            if (twin == manifolds.end()) {
-                manifolds.push_back(manifold);
-            } else if (manifold.points[0].w < twin->points[0].w - 0.02F * apart) {
-                *twin = manifold;
-            }
+            if (twin != manifolds.end() && point.distance >= twin->points[0].w - 0.004 * size) continue;
+            (twin != manifolds.end() ? *twin : manifolds.emplace_back()) =
+                makeManifold(a, b, {&point, 1}, patch.normal, patch.radiusB, patch.time);
         }
     }
 }

@@ -19,6 +19,7 @@ struct ContactCache {
     std::vector<Manifold> manifolds{};
     SearchHint hint{};               ///< When each body is one piece.
     std::vector<PieceHint> hints{};  ///< Otherwise; sorted.
+    CompactBox covered{};            ///< In A's frame. Each triangle that overlaps it has a hint.
 };
 
 /// Searches for contacts. It holds only scratch space, so each thread has one.
@@ -47,6 +48,8 @@ private:
 
     double searchPieces(const Query& query, PiecePair pieces, SearchHint& hint);
     void searchAllPieces(const Query& query, ContactCache& cache);
+    void searchTriangles(const Query& query, double margin, ContactCache& cache);
+    void keepHints(ContactCache& cache);
     void addPatch(const Mover& a, const Mover& b, PiecePair pieces, const Impact& impact, double reach);
     void mergePatches(const Query& query, std::vector<Manifold>& manifolds);
     void splitPatches(const Query& query, std::vector<Manifold>& manifolds);

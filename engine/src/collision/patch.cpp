@@ -174,13 +174,18 @@ void findPatch(const PlacedConvex& a, const PlacedConvex& b, const Separation& n
 }
 
 std::size_t chooseFour(std::span<PatchPoint> points, const Vec3& normal, double tolerance) {
-    // Moves the best of the remaining points into `slot`, if it scores above `least`.
+    if (points.size() == 1) return 1;
+    const double touching =
+        std::max(std::ranges::min(points, {}, &PatchPoint::distance).distance, 0.0) + 0.1 * tolerance;
+    // Moves the best of the remaining points into `slot`, if it scores above `least`. One that touches beats any that
+    // only may, or a body on several feet would rock as they took turns.
     const auto choose = [&](std::size_t slot, double least, auto score) {
         std::size_t best = points.size();
+        std::pair bestRank{false, least};
         for (std::size_t i = slot; i < points.size(); ++i) {
-            const double value = score(points[i]);
-            if (value > least) {
-                least = value;
+            const std::pair rank{points[i].distance <= touching, score(points[i])};
+            if (rank.second > least && rank > bestRank) {
+                bestRank = rank;
                 best = i;
             }
         }
@@ -190,7 +195,6 @@ std::size_t chooseFour(std::span<PatchPoint> points, const Vec3& normal, double 
     const auto area = [&](std::size_t from, std::size_t to, const PatchPoint& point) {
         return glm::dot(glm::cross(points[to].coreB - points[from].coreB, point.coreB - points[from].coreB), normal);
     };
-    if (points.size() == 1) return 1;
 
     // Among points that are about as deep, one on the rim serves better than one in the middle.
     Vec3 middle{0};

@@ -12,10 +12,10 @@ constexpr double kLeastSoftness = 0.01;
 /// It is far weaker than the links, but leaves a sheet or a thin limb no way to fold for free.
 constexpr float kMemory = 0.1F;
 /// Vibration decays at this many times sound speed / size, per second.
-constexpr float kDamping = 0.3F;
+constexpr float kDamping = 0.45F;
 /// Links also resist their rate of strain, as if it acted for this share of the time that sound takes to cross the
 /// body.
-constexpr float kViscosity = 0.03F;
+constexpr float kViscosity = 0.05F;
 /// The most that (frequency x substep)² may be. Integration fails at 4, and stretched links are stiffer than at rest.
 constexpr float kStability = 2;
 
@@ -36,6 +36,7 @@ SoftBody::SoftBody(const Skeleton& skeleton, double mass, double softness)
       velocities_(offsets_),
       positions_(offsets_),
       pulls_(offsets_),
+      shown_(offsets_),
       cells_{.rest = &skeleton.cells,
              .vertices = std::vector<Vec3>(skeleton.cellWeights.size()),
              .boxes = std::vector<Aabb>(skeleton.cells.parts.size()),
@@ -91,7 +92,7 @@ double SoftBody::elasticEnergy() const {
 }
 
 std::size_t SoftBody::bytes() const {
-    return sizeof(SoftBody) + 4 * offsets_.size() * sizeof(glm::vec3) +
+    return sizeof(SoftBody) + 5 * offsets_.size() * sizeof(glm::vec3) +
            (cells_.vertices.size() + 3 * cells_.boxes.size()) * sizeof(Vec3);
 }
 
@@ -203,26 +204,30 @@ void SoftBody::settleShape() {
 void SoftBody::deformCells() {
     float bulge = 0;
     float speed = 0;
+    float moved = 0;
     for (std::size_t i = 0; i < offsets_.size(); ++i) {
         bulge = std::max(bulge, glm::dot(offsets_[i], offsets_[i]));
         speed = std::max(speed, glm::dot(velocities_[i], velocities_[i]));
+        moved = std::max(moved, glm::dot(offsets_[i] - shown_[i], offsets_[i] - shown_[i]));
+        shown_[i] = offsets_[i];
     }
     cells_.speed = std::sqrt(speed);
+    cells_.mileage += std::sqrt(moved);
     cells_.box = kEmptyBox;
     std::size_t vertex = 0;
     for (std::size_t cell = 0; cell < cells_.boxes.size(); ++cell) {
         const Part& rest = cells_.rest->parts[cell];
         Aabb box = rest.vertices.empty() ? grown(rest.box, std::sqrt(bulge)) : kEmptyBox;
-        glm::vec3 moved{0};
+        glm::vec3 sum{0};
         for (const Vec3& corner : rest.vertices) {
             const glm::vec3 offset = blend(skeleton_->cellWeights[vertex], offsets_);
             cells_.vertices[vertex] = corner + Vec3(offset);
             box = merged(box, cells_.vertices[vertex++]);
-            moved += offset;
+            sum += offset;
             bulge = std::max(bulge, glm::dot(offset, offset));
         }
         cells_.boxes[cell] = box;
-        cells_.centers[cell] = rest.center + Vec3(moved) / std::max(static_cast<double>(rest.vertices.size()), 1.0);
+        cells_.centers[cell] = rest.center + Vec3(sum) / std::max(static_cast<double>(rest.vertices.size()), 1.0);
         cells_.box = merged(cells_.box, box);
     }
     cells_.bulge = std::sqrt(bulge);

@@ -71,6 +71,7 @@ private:
     std::vector<glm::vec3> velocities_;
     std::vector<glm::vec3> positions_;
     std::vector<glm::vec3> pulls_;  ///< 1/m: the links' force on each particle, over mass and sound speed squared
+    std::vector<glm::vec3> shown_;  ///< The offsets that the cells were last given.
     DeformedCells cells_;
 };
 

@@ -20,14 +20,22 @@ struct Dynamics {
     double stepTime = 0;  ///< s
 };
 
+/// The material that a manifold's point holds on soft bodies. It is found once, and kept as long as the manifold.
+struct MaterialGrip {
+    Weights a{};
+    Weights b{};
+    float shown = 0;  ///< m, the deformation along the normal that the manifold's distance includes
+    bool known = false;
+};
+
 /// A manifold to solve in this step.
 struct Touch {
     std::uint32_t a = 0;
     std::uint32_t b = 0;
     Manifold* manifold = nullptr;
+    MaterialGrip* grip = nullptr;  ///< Null unless a body is soft.
     float stress = 0;  ///< 1/s²: the acceleration that its load could give the bodies, over the smaller one's thickness
     std::uint8_t points = 0;
-    bool soft = false;
     bool bouncy = false;
     bool resistsRolling = false;
 };

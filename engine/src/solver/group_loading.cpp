@@ -1,4 +1,6 @@
 // Moves a group's bodies and constraints into the solver's batches, and the results back out.
+#include <hwy/cache_control.h>
+
 #include "solver/group_solver.hpp"
 
 namespace sinew {
@@ -20,6 +22,9 @@ bool isSane(const Motion& motion) {
     const glm::vec3 sizes = glm::abs(motion.linear.xyz) + glm::abs(motion.angular.xyz);
     return sizes.x + sizes.y + sizes.z < kFastest;
 }
+
+/// Motion that dies away would end in subnormal numbers, which some processors are very slow with.
+glm::vec3 withoutDust(const glm::vec3& motion) { return glm::dot(motion, motion) > 1e-24F ? motion : glm::vec3{0}; }
 
 /// One end of a joint as the kernel sees it. The static slot has no pose, so such an end is given in world axes.
 struct JointEnd {
@@ -59,7 +64,7 @@ void GroupSolver::colour() {
     for (const Touch& touch : group_->touches.of(plan_->touches)) {
         const SlotPair slots = slotsOf(touch.a, touch.b);
         if (touch.bouncy) bouncyTouches_.push_back({&touch, slots});
-        if (touch.soft) {
+        if (touch.grip != nullptr) {
             softTouches_.push_back({&touch, slots});
         } else {
             contacts_.add({slots.a, slots.b, static_cast<std::uint32_t>(&touch - plan_->touches.data()), touch.points});
@@ -123,6 +128,10 @@ void GroupSolver::loadContacts(std::size_t index) {
         batch.a[lane] = edges[lane].a;
         batch.b[lane] = edges[lane].b;
         batch.manifolds[lane] = touch.manifold;
+        // They are read once a run of batches has been loaded.
+        hwy::Prefetch(&touch.manifold->normal);
+        hwy::Prefetch(&touch.manifold->points[2]);
+        hwy::Prefetch(&touch.manifold->friction);
         batch.resistsRolling = batch.resistsRolling || touch.resistsRolling;
     }
 }
@@ -196,8 +205,8 @@ void GroupSolver::storeBodies(std::size_t index) {
     const glm::vec3 shift = shifts_[index + 1].linear.xyz;
     body.position += Vec3(shift);
     body.orientation = glm::normalize(Quat(orientation.w, Vec3(orientation.xyz)));
-    body.velocity = motion.linear.xyz;
-    body.spin = motion.angular.xyz;
+    body.velocity = withoutDust(motion.linear.xyz);
+    body.spin = withoutDust(motion.angular.xyz);
     // The narrow phase looked ahead along `travel`, and not where the body went instead.
     const glm::vec3 surprise = shift - body.travel;
     const float thin = body.innerRadius * body.innerRadius;

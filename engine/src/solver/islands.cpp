@@ -10,8 +10,9 @@ namespace {
 
 /// A group is closed at about this many bodies and constraints, whose rows fill half of a 512 kB cache.
 constexpr std::uint32_t kGroupWeight = 640;
-/// s for which an island remembers its stress.
-constexpr float kStressMemory = 1;
+/// s over which an island's stress follows its load down, and up. A brief load that is not severe thus passes unseen.
+constexpr float kStressFall = 0.4F;
+constexpr float kStressRise = 0.1F;
 /// An island goes down a tier only when it needs less than this share of its substeps, so that it does not waver.
 constexpr float kCoarsenBelow = 0.45F;
 /// A soft body's surface should move no more than this share of its particles' spacing in a substep.
@@ -91,7 +92,7 @@ void IslandPlan::measure(const Dynamics& dynamics, std::span<const Touch> found)
     for (const Touch& touch : found) {
         const std::uint32_t island = islandOf(touch.a, touch.b);
         ++demands_[island].touches;
-        islands[island].constraints += touch.soft ? 4 : 1;
+        islands[island].constraints += touch.grip != nullptr ? 4 : 1;
         demands_[island].contactStress = std::max(demands_[island].contactStress, touch.stress);
         if (moves(touch.a) || moves(touch.b)) islands[island].driven = true;
     }
@@ -111,11 +112,13 @@ void IslandPlan::measure(const Dynamics& dynamics, std::span<const Touch> found)
 void IslandPlan::chooseSubsteps(Island& island, const Demand& demand, double stepTime) {
     const auto time = static_cast<float>(stepTime);
     // Impacts are over too soon to sink anything, so only load that the island's weight explains is counted.
-    const float load = std::min(demand.contactStress, 2 * demand.weight * demand.frailty);
+    const float explained = std::min(demand.contactStress, 2 * demand.weight * demand.frailty);
     const float height = (demand.highest - demand.lowest) * static_cast<float>(island.bodies.count) / demand.thickness;
     const float slenderness = std::max(height / kStableHeight, 1.0F);
-    island.stress =
-        std::max({island.stress / (1 + time / kStressMemory), load * slenderness * slenderness, demand.jointStress});
+    const float load = explained * slenderness * slenderness;
+    const float followed =
+        glm::mix(island.stress, load, time / (time + (load > island.stress ? kStressRise : kStressFall)));
+    island.stress = std::max({followed, load / 4, demand.jointStress});
     const float needed =
         time * std::max(std::sqrt(island.stress / (kContactStiffness * kOverlapShare)), demand.softRate);
 

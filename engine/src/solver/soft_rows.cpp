@@ -6,27 +6,34 @@ namespace {
 /// An impact may dent a surface by this share of the particles' spacing in a substep. The rest stops the rigid motion.
 constexpr float kMostDent = 0.15F;
 
-/// The material that is at `local` when the particles are at rest, or else as they are now.
-MaterialPoint materialAt(Dynamics& dynamics, std::uint32_t index, const glm::vec3& local, bool atRest) {
-    if (index == kNoIndex || dynamics.bodies[index].soft == kNoIndex) return {};
-    const Body& body = dynamics.bodies[index];
-    SoftBody& soft = dynamics.softs[body.soft];
-    const Weights weights = weightsAt(local, atRest ? std::span(soft.skeleton().particles) : soft.positions());
-    return {.body = &soft,
+SoftBody* softOf(Dynamics& dynamics, std::uint32_t body) {
+    return body == kNoIndex || dynamics.bodies[body].soft == kNoIndex ? nullptr
+                                                                      : &dynamics.softs[dynamics.bodies[body].soft];
+}
+
+MaterialPoint materialOf(Dynamics& dynamics, std::uint32_t body, const Weights& weights) {
+    SoftBody* soft = softOf(dynamics, body);
+    if (soft == nullptr) return {};
+    return {.body = soft,
             .weights = weights,
-            .rotation = glm::mat3_cast(glm::quat(body.orientation)),
-            .give = soft.give(weights)};
+            .rotation = glm::mat3_cast(glm::quat(dynamics.bodies[body].orientation)),
+            .give = soft->give(weights)};
+}
+
+/// The material that is at `local` when the body is at rest.
+MaterialPoint anchoredMaterial(Dynamics& dynamics, std::uint32_t body, const glm::vec3& local) {
+    const SoftBody* soft = softOf(dynamics, body);
+    return soft != nullptr ? materialOf(dynamics, body, weightsAt(local, soft->skeleton().particles)) : MaterialPoint{};
 }
 
 /// A round body collides in its shape at rest, so its contacts have yet to allow for its deformation.
-bool collidesAtRest(const Dynamics& dynamics, std::uint32_t body) {
-    const std::uint32_t soft = dynamics.bodies[body].soft;
-    return soft != kNoIndex && dynamics.softs[soft].skeleton().cellWeights.empty();
-}
+bool collidesAtRest(const SoftBody* soft) { return soft != nullptr && soft->skeleton().cellWeights.empty(); }
 
-MaterialPoint touchedMaterial(Dynamics& dynamics, std::uint32_t body, const glm::vec3& arm) {
+Weights touchedWeights(Dynamics& dynamics, std::uint32_t body, const glm::vec3& arm) {
+    const SoftBody* soft = softOf(dynamics, body);
+    if (soft == nullptr) return {};
     const glm::vec3 local = glm::conjugate(glm::quat(dynamics.bodies[body].orientation)) * arm;
-    return materialAt(dynamics, body, local, collidesAtRest(dynamics, body));
+    return weightsAt(local, collidesAtRest(soft) ? std::span(soft->skeleton().particles) : soft->positions());
 }
 
 }  // namespace
@@ -39,14 +46,23 @@ SoftContact::SoftContact(const Substep& substep, Dynamics& dynamics, const Touch
     // A point of a future impact is where the bodies will then be, already touching.
     const auto now = glm::vec3(dynamics.bodies[touch.b].position - dynamics.bodies[touch.a].position);
     const float gap = point.w + glm::dot(offset - now, normal);
-    a_ = touchedMaterial(dynamics, touch.a, point.xyz + offset - normal * gap);
-    b_ = touchedMaterial(dynamics, touch.b, point.xyz);
-
-    const glm::vec3 shown = (collidesAtRest(dynamics, touch.b) ? glm::vec3{0} : b_.offset()) -
-                            (collidesAtRest(dynamics, touch.a) ? glm::vec3{0} : a_.offset());
-    startDistance_ = point.w - glm::dot(normal, shown);
-    distance_ = startDistance_ + glm::dot(normal, b_.offset() - a_.offset());
-    const glm::vec3 arm = point.xyz + (collidesAtRest(dynamics, touch.b) ? b_.offset() : -normal * std::min(gap, 0.0F));
+    MaterialGrip& grip = *touch.grip;
+    if (!grip.known) {
+        grip.a = touchedWeights(dynamics, touch.a, point.xyz + offset - normal * gap);
+        grip.b = touchedWeights(dynamics, touch.b, point.xyz);
+    }
+    a_ = materialOf(dynamics, touch.a, grip.a);
+    b_ = materialOf(dynamics, touch.b, grip.b);
+    const glm::vec3 offsetA = a_.offset();
+    const glm::vec3 offsetB = b_.offset();
+    if (!grip.known) {
+        grip.shown = (collidesAtRest(b_.body) ? 0 : glm::dot(normal, offsetB)) -
+                     (collidesAtRest(a_.body) ? 0 : glm::dot(normal, offsetA));
+        grip.known = true;
+    }
+    startDistance_ = point.w - grip.shown;
+    distance_ = startDistance_ + glm::dot(normal, offsetB - offsetA);
+    const glm::vec3 arm = point.xyz + (collidesAtRest(b_.body) ? offsetB : -normal * std::min(gap, 0.0F));
     const glm::vec3 tangent = perpendicular(normal);
     const std::array directions{normal, tangent, glm::cross(normal, tangent)};
     for (int i = 0; i < 3; ++i) {
@@ -86,6 +102,7 @@ void SoftContact::solve(const Substep& substep, bool relaxing) {
         distance_ = startDistance_ + rows_[0].read(substep.shifts[slots_.a], substep.shifts[slots_.b]) +
                     glm::dot(normal, b_.offset() - a_.offset());
     }
+    if (relaxing && distance_ > 0 && impulses_ == glm::vec3{0}) return;
     Motion& a = substep.velocities[slots_.a];
     Motion& b = substep.velocities[slots_.b];
     const glm::vec3 flexing = b_.velocity() - a_.velocity();
@@ -120,8 +137,8 @@ void SoftContact::finish(const Substep& substep, float stepRate) const {
 }
 
 SoftJoint::SoftJoint(Dynamics& dynamics, const Joint& joint, JointBatch& batch, std::size_t lane)
-    : a_(materialAt(dynamics, joint.a, joint.frameA.position, true)),
-      b_(materialAt(dynamics, joint.b, joint.frameB.position, true)),
+    : a_(anchoredMaterial(dynamics, joint.a, joint.frameA.position)),
+      b_(anchoredMaterial(dynamics, joint.b, joint.frameB.position)),
       restA_(batch.anchorA.get(lane)),
       restB_(batch.anchorB.get(lane)),
       batch_(&batch),

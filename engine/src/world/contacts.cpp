@@ -10,8 +10,27 @@ namespace {
 
 /// Manifolds are reused until the bodies have shifted by this share of the thinner one's inner radius.
 constexpr double kReuseShare = 0.01;
+/// A soft surface is never so exact.
+constexpr double kSoftReuseShare = 0.05;
 /// A cylinder's contact points slide along its rim as it turns, so stale ones would push it along.
 constexpr double kCylinderReuseShare = 1e-4;
+
+/// Pairs. Their bodies and manifolds lie scattered in memory, and are asked for this far ahead.
+constexpr std::size_t kPrefetchAhead = 6;
+
+void prefetch(const WorldState& state, const Pair& pair) {
+    for (const std::uint32_t body : {pair.a, pair.b}) {
+        hwy::Prefetch(&state.dynamics.bodies[body].position);
+        hwy::Prefetch(&state.dynamics.bodies[body].innerRadius);
+    }
+    if (pair.cache.manifolds.empty()) return;
+    const Manifold& manifold = pair.cache.manifolds[0];
+    hwy::Prefetch(&manifold.normal);
+    hwy::Prefetch(&manifold.points[2]);
+    hwy::Prefetch(&manifold.friction);
+    hwy::Prefetch(&manifold.anchors[3]);
+    hwy::Prefetch(&manifold.count);
+}
 
 Mover courseOf(const WorldState& state, std::uint32_t index) {
     const Body& body = state.dynamics.bodies[index];
@@ -21,15 +40,29 @@ Mover courseOf(const WorldState& state, std::uint32_t index) {
     return mover;
 }
 
-/// Whether the last search still holds: nothing that it left out can come near within the coming step.
-bool stillHolds(const ContactCache& cache, const Body& a, const Body& b, const Pose& relative, double margin) {
+/// m, the most that deformation moves the surface in the coming step.
+double wobbleOf(const WorldState& state, const Body& body) {
+    return body.soft != kNoIndex ? state.dynamics.softs[body.soft].cells().speed * state.lookahead() : 0;
+}
+
+double mileageOf(const WorldState& state, const Body& body) {
+    return body.soft != kNoIndex ? state.dynamics.softs[body.soft].cells().mileage : 0;
+}
+
+/// Whether the last search still holds: nothing that it left out can come near within the coming step. The surfaces
+/// have since deformed by up to `flexed` (m).
+bool stillHolds(const ContactCache& cache, const Body& a, const Body& b, const Pose& relative, double margin,
+                double flexed) {
     const double motion = glm::length(b.travel - a.travel) + a.sweep + b.sweep;
     double allowed = cache.clearance - motion - margin / 2;
-    if (allowed <= 0 || a.soft != kNoIndex || b.soft != kNoIndex) return false;
     if (!cache.manifolds.empty()) {
         const bool rim = a.collider->hasCylinder || b.collider->hasCylinder;
-        allowed = std::min(allowed, (rim ? kCylinderReuseShare : kReuseShare) * std::min(a.innerRadius, b.innerRadius));
+        const double share =
+            rim ? kCylinderReuseShare : (a.soft != kNoIndex || b.soft != kNoIndex ? kSoftReuseShare : kReuseShare);
+        allowed = std::min(allowed, share * std::min(a.innerRadius, b.innerRadius));
     }
+    allowed -= flexed;
+    if (allowed <= 0) return false;
     const double cosine = glm::dot(relative.orientation, cache.relative.orientation);
     const double turned = 4 * (1 - cosine * cosine) * b.spinRadius * b.spinRadius;
     // (x + y)² is at most 2 (x² + y²).
@@ -95,13 +128,7 @@ void ContactStage::update(WorldState& state, ThreadPool& pool) {
     for (std::size_t done = 0; done < state.awakePairs;) {
         const std::size_t count = state.awakePairs - done;
         found_.fill(pool, count, 128, [&](std::size_t i, std::vector<Touch>& touches, std::size_t thread) {
-            if (i + 4 < count) {
-                const Pair& ahead = state.pairs[done + i + 4];
-                for (const std::uint32_t body : {ahead.a, ahead.b}) {
-                    hwy::Prefetch(&state.dynamics.bodies[body].position);
-                    hwy::Prefetch(&state.dynamics.bodies[body].collider);
-                }
-            }
+            if (i + kPrefetchAhead < count) prefetch(state, state.pairs[done + i + kPrefetchAhead]);
             updatePair(state, done + i, fall, workers_[thread], touches);
         });
         found_.forEach([&](const Touch& touch) { touches_.push_back(touch); });
@@ -128,10 +155,16 @@ void ContactStage::updatePair(WorldState& state, std::size_t index, double fall,
     const float thinner = std::min(a.innerRadius, b.innerRadius);
     const double margin = contactMargin(thinner, fall);
     const Pose relative = toLocal(a.pose(), b.pose());
-    if (!stillHolds(cache, a, b, relative, margin)) {
-        const double wobble = (a.soft != kNoIndex ? a.sweep : 0) + (b.soft != kNoIndex ? b.sweep : 0);
+    const bool soft = a.soft != kNoIndex || b.soft != kNoIndex;
+    const double mileage = mileageOf(state, a) + mileageOf(state, b);
+    if (!stillHolds(cache, a, b, relative, margin, soft ? mileage - pair.mileage : 0)) {
+        const double wobble = soft ? wobbleOf(state, a) + wobbleOf(state, b) + kSoftReuseShare * thinner : 0;
         worker.narrowPhase.search(courseOf(state, pair.a), courseOf(state, pair.b), margin + wobble, cache);
         cache.relative = relative;
+        if (soft) {
+            pair.grips.assign(cache.manifolds.size(), {});
+            pair.mileage = mileage;
+        }
         for (Manifold& manifold : cache.manifolds) {
             manifold.normal.w = std::sqrt(a.friction * b.friction);
             manifold.offset.w = rollingLever(a, b);
@@ -149,14 +182,13 @@ void ContactStage::updatePair(WorldState& state, std::size_t index, double fall,
             manifold.forces = {};
             manifold.friction = manifold.rolling = {};
         }
-        const bool soft = a.soft != kNoIndex || b.soft != kNoIndex;
         touching = touching || isTouching(manifold, a, b, static_cast<float>(kTouchingShare * margin));
         touches.push_back({.a = pair.a,
                            .b = pair.b,
                            .manifold = &manifold,
+                           .grip = soft ? &pair.grips[&manifold - cache.manifolds.data()] : nullptr,
                            .stress = std::isfinite(load) ? load * (a.inverseMass + b.inverseMass) / (2 * thinner) : 0,
                            .points = static_cast<std::uint8_t>(manifold.count),
-                           .soft = soft,
                            .bouncy = a.restitution > 0 || b.restitution > 0,
                            .resistsRolling = manifold.offset.w > 0});
     }
