@@ -36,7 +36,7 @@ struct Touch {
     MaterialGrip* grip = nullptr;  ///< Null unless a body is soft.
     float stress = 0;  ///< 1/s²: the acceleration that its load could give the bodies, over the smaller one's thickness
     std::uint8_t points = 0;
-    bool bouncy = false;
+    bool strikes = false;  ///< It is bouncy, or closing fast.
     bool resistsRolling = false;
 };
 

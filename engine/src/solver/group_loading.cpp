@@ -10,6 +10,8 @@ namespace {
 constexpr double kReboundSteps = 1.5;
 /// m/s. Nor from less than this, with no gravity.
 constexpr double kSlowestRebound = 0.005;
+/// A blow with no bounce is followed until this share of its speed is left. The substeps can take the rest.
+constexpr double kBlowRemainder = 0.1;
 /// m/s and rad/s. Absurd forces could otherwise overflow single precision.
 constexpr float kFastest = 1e7F;
 
@@ -60,10 +62,10 @@ void GroupSolver::colour() {
     contacts_.clear();
     joints_.clear();
     softTouches_.clear();
-    bouncyTouches_.clear();
+    strikingTouches_.clear();
     for (const Touch& touch : group_->touches.of(plan_->touches)) {
         const SlotPair slots = slotsOf(touch.a, touch.b);
-        if (touch.bouncy) bouncyTouches_.push_back({&touch, slots});
+        if (touch.strikes) strikingTouches_.push_back({&touch, slots});
         if (touch.grip != nullptr) {
             softTouches_.push_back({&touch, slots});
         } else {
@@ -169,11 +171,14 @@ void GroupSolver::loadJoints(std::size_t index) {
 void GroupSolver::loadSingleRows() {
     const std::vector<Body>& bodies = dynamics_->bodies;
     impacts_.clear();
-    for (const auto& [touch, slots] : bouncyTouches_) {
+    for (const auto& [touch, slots] : strikingTouches_) {
         const double pull = std::abs(glm::dot(dynamics_->gravity, Vec3(touch->manifold->normal.xyz)));
-        impacts_.add(substep_, slots, *touch->manifold,
-                     std::max(bodies[touch->a].restitution, bodies[touch->b].restitution),
-                     static_cast<float>(kSlowestRebound + kReboundSteps * pull * dynamics_->stepTime));
+        const Body& a = bodies[touch->a];
+        const Body& b = bodies[touch->b];
+        const float restitution = std::max(a.restitution, b.restitution);
+        const double least = restitution > 0 ? kSlowestRebound : kBlowRemainder * glm::length(b.velocity - a.velocity);
+        impacts_.add(substep_, slots, *touch->manifold, restitution,
+                     static_cast<float>(least + kReboundSteps * pull * dynamics_->stepTime));
     }
 
     softBodies_.clear();

@@ -5,6 +5,8 @@ namespace {
 
 /// Batches that a thread takes at a time: a few microseconds of work.
 constexpr std::size_t kGrain = 16;
+/// Further passes in each substep for soft contacts that close violently.
+constexpr int kViolentPasses = 3;
 
 }  // namespace
 
@@ -83,7 +85,11 @@ void GroupSolver::prepare() {
         softContacts_[i] = SoftContact(substep_, *dynamics_, *softTouches_[i].touch, softTouches_[i].slots);
     });
 
-    for (SoftContact& contact : softContacts_) contact.warmStartBodies(substep_);
+    violentContacts_.clear();
+    for (SoftContact& contact : softContacts_) {
+        contact.warmStartBodies(substep_);
+        if (contact.isViolent()) violentContacts_.push_back(&contact);
+    }
     for (SoftJoint& joint : softJoints_) joint.readParticles(substep_);
     forEachColour(joints_, jointBatches_, warmStartJoints);
     forAllBodies(adoptWarmStart);
@@ -104,6 +110,9 @@ void GroupSolver::solveConstraints() {
     for (SoftJoint& joint : softJoints_) joint.pushParticles();
     forEachColour(contacts_, contactBatches_, solveContacts);
     for (SoftContact& contact : softContacts_) contact.solve(substep_, false);
+    for (int pass = 0; pass < kViolentPasses; ++pass) {
+        for (SoftContact* contact : violentContacts_) contact->solve(substep_, false);
+    }
 }
 
 void GroupSolver::move() {

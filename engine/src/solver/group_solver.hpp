@@ -72,9 +72,10 @@ private:
             {{.w = Manifold::kAbsent}, {.w = Manifold::kAbsent}, {.w = Manifold::kAbsent}, {.w = Manifold::kAbsent}}}};
 
     std::vector<SlottedTouch> softTouches_;
-    std::vector<SlottedTouch> bouncyTouches_;
+    std::vector<SlottedTouch> strikingTouches_;
     std::vector<SoftBody*> softBodies_;
     std::vector<SoftContact> softContacts_;
+    std::vector<SoftContact*> violentContacts_;
     std::vector<SoftJoint> softJoints_;
     Impacts impacts_;
 };

@@ -52,7 +52,7 @@ void grip(const Substep& substep, SlotPair slots, const Manifold& manifold, cons
 }  // namespace
 
 void Impacts::add(const Substep& substep, SlotPair slots, Manifold& manifold, float restitution, float slowest) {
-    BouncyContact& contact = contacts_.emplace_back(BouncyContact{slots, &manifold, restitution, slowest});
+    Strike& contact = contacts_.emplace_back(Strike{slots, &manifold, restitution, slowest});
     for (std::size_t i = 0; i < manifold.count; ++i) {
         contact.rows[i] = PointRow(substep, slots, manifold.offset.xyz, manifold.points[i].xyz, manifold.normal.xyz);
     }
@@ -68,7 +68,7 @@ void Impacts::rebound(const Substep& substep, std::span<BodyBatch> bodies) {
     }
 }
 
-bool Impacts::rebound(const Substep& substep, std::span<BodyBatch> bodies, BouncyContact& contact) {
+bool Impacts::rebound(const Substep& substep, std::span<BodyBatch> bodies, Strike& contact) {
     const Manifold& manifold = *contact.manifold;
     Motion a = substep.velocities[contact.slots.a];
     Motion b = substep.velocities[contact.slots.b];
@@ -120,7 +120,7 @@ bool Impacts::rebound(const Substep& substep, std::span<BodyBatch> bodies, Bounc
 }
 
 void Impacts::report(float stepRate) const {
-    for (const BouncyContact& contact : contacts_) {
+    for (const Strike& contact : contacts_) {
         for (std::size_t i = 0; i < Manifold::kMaxPoints; ++i)
             contact.manifold->meanForces[i] += contact.totals[i] * stepRate;
     }

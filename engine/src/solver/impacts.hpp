@@ -1,6 +1,6 @@
-// Restitution.
+// Impacts: restitution, and blows too sudden for a single pass of the solver to share out evenly.
 //
-// Before each substep, every bouncy contact that would close in it rebounds from the speed that it will have at that
+// Before each substep, every such contact that would close in it rebounds from the speed that it will have at that
 // moment, and its bodies are placed as if they had turned back then. Contacts are taken pair by pair, again and again,
 // so an impact passes along a row of touching balls instead of moving them as one.
 #pragma once
@@ -21,7 +21,7 @@ public:
 private:
     using PerPoint = std::array<float, Manifold::kMaxPoints>;
 
-    struct BouncyContact {
+    struct Strike {
         SlotPair slots;
         Manifold* manifold;
         float restitution;
@@ -30,9 +30,9 @@ private:
         PerPoint totals{};  ///< N s
     };
 
-    static bool rebound(const Substep& substep, std::span<BodyBatch> bodies, BouncyContact& contact);
+    static bool rebound(const Substep& substep, std::span<BodyBatch> bodies, Strike& contact);
 
-    std::vector<BouncyContact> contacts_;
+    std::vector<Strike> contacts_;
 };
 
 }  // namespace sinew

@@ -13,6 +13,8 @@ constexpr std::uint32_t kGroupWeight = 640;
 /// s over which an island's stress follows its load down, and up. A brief load that is not severe thus passes unseen.
 constexpr float kStressFall = 0.4F;
 constexpr float kStressRise = 0.1F;
+/// No steady stress is taken to exceed this many times that of the island's whole weight on its frailest body.
+constexpr float kMostLeverage = 5;
 /// An island goes down a tier only when it needs less than this share of its substeps, so that it does not waver.
 constexpr float kCoarsenBelow = 0.45F;
 /// A soft body's surface should move no more than this share of its particles' spacing in a substep.
@@ -112,7 +114,7 @@ void IslandPlan::measure(const Dynamics& dynamics, std::span<const Touch> found)
 void IslandPlan::chooseSubsteps(Island& island, const Demand& demand, double stepTime) {
     const auto time = static_cast<float>(stepTime);
     // Impacts are over too soon to sink anything, so only load that the island's weight explains is counted.
-    const float explained = std::min(demand.contactStress, 2 * demand.weight * demand.frailty);
+    const float explained = std::min(demand.contactStress, kMostLeverage * demand.weight * demand.frailty);
     const float height = (demand.highest - demand.lowest) * static_cast<float>(island.bodies.count) / demand.thickness;
     const float slenderness = std::max(height / kStableHeight, 1.0F);
     const float load = explained * slenderness * slenderness;

@@ -77,6 +77,7 @@ SoftContact::SoftContact(const Substep& substep, Dynamics& dynamics, const Touch
         -substep.time * rows_[0].read({{bodyA.velocity}, {bodyA.spin}}, {{bodyB.velocity}, {bodyB.spin}});
     for (MaterialPoint* material : {&a_, &b_}) {
         const float dent = material->body != nullptr ? kMostDent * material->body->skeleton().spacing : stride;
+        violent_ = violent_ || (material->body != nullptr && stride > dent / 3);
         if (stride <= dent) continue;
         material->felt = std::min(rows_[0].inverseMass * dent / (stride - dent) / material->give, 1.0F);
     }

@@ -41,6 +41,8 @@ public:
     void warmStartParticles() const;
     void solve(const Substep& substep, bool relaxing);
     void finish(const Substep& substep, float stepRate) const;
+    /// Whether it closes so fast that one pass in a substep would leave a visible overlap.
+    [[nodiscard]] bool isViolent() const { return violent_; }
 
 private:
     [[nodiscard]] glm::vec3 inWorld(const glm::vec3& alongRows) const;
@@ -53,6 +55,7 @@ private:
     float startDistance_ = 0;  ///< m, were neither body deformed
     float distance_ = 0;
     float totalImpulse_ = 0;
+    bool violent_ = false;
 };
 
 /// Feeds the deformation at a joint's anchors to its lane of the wide kernel, and the impulse back.

@@ -10,6 +10,9 @@ namespace {
 
 /// Manifolds are reused until the bodies have shifted by this share of the thinner one's inner radius.
 constexpr double kReuseShare = 0.01;
+/// Bodies that close in a step by this share of that radius, and by this many steps' fall, meet with a blow.
+constexpr double kBlowShare = 0.1;
+constexpr double kBlowSteps = 4;
 /// A soft surface is never so exact.
 constexpr double kSoftReuseShare = 0.05;
 /// A cylinder's contact points slide along its rim as it turns, so stale ones would push it along.
@@ -78,18 +81,22 @@ float rollingLever(const Body& a, const Body& b) {
     return resistance * (round > 0 ? static_cast<float>(round) : std::min(a.innerRadius, b.innerRadius));
 }
 
-/// N. A heavy body above a light one is taken to rest on it already, since by the time that its force showed, it would
+/// N. A face that bears on one edge is near to tipping, where a little give matters more, so that load counts for more.
+/// A heavy body above a light one is taken to rest on it already, since by the time that its force showed, it would
 /// have sunk in.
 float loadOf(const Manifold& manifold, const Body& a, const Body& b, const glm::vec3& gravity) {
-    const float force = manifold.forces[0] + manifold.forces[1] + manifold.forces[2] + manifold.forces[3];
+    float force = manifold.forces[0] + manifold.forces[1] + manifold.forces[2] + manifold.forces[3];
+    if (manifold.count == Manifold::kMaxPoints && force > 0) {
+        const float unevenness = Manifold::kMaxPoints * std::ranges::max(manifold.forces) / force;
+        force *= std::min(unevenness * unevenness, 4.0F);
+    }
     const float pressing = glm::dot(gravity, manifold.normal.xyz);
     const float upper = pressing > 0 ? a.inverseMass : b.inverseMass;
     return upper > 0 ? std::max(force, std::abs(pressing) / upper) : force;
 }
 
-/// Whether a point touches, or is about to within the step.
-bool isTouching(const Manifold& manifold, const Body& a, const Body& b, float gap) {
-    const float closing = std::max(glm::dot(a.travel - b.travel, manifold.normal.xyz), 0.0F);
+/// Whether a point touches, or is about to as the bodies close by `closing` (m) in the step.
+bool isTouching(const Manifold& manifold, float closing, float gap) {
     for (std::size_t i = 0; i < manifold.count; ++i) {
         if (manifold.points[i].w - closing <= gap || manifold.forces[i] > 0) return true;
     }
@@ -182,14 +189,16 @@ void ContactStage::updatePair(WorldState& state, std::size_t index, double fall,
             manifold.forces = {};
             manifold.friction = manifold.rolling = {};
         }
-        touching = touching || isTouching(manifold, a, b, static_cast<float>(kTouchingShare * margin));
+        const float closing = std::max(glm::dot(a.travel - b.travel, manifold.normal.xyz), 0.0F);
+        touching = touching || isTouching(manifold, closing, static_cast<float>(kTouchingShare * margin));
         touches.push_back({.a = pair.a,
                            .b = pair.b,
                            .manifold = &manifold,
                            .grip = soft ? &pair.grips[&manifold - cache.manifolds.data()] : nullptr,
                            .stress = std::isfinite(load) ? load * (a.inverseMass + b.inverseMass) / (2 * thinner) : 0,
                            .points = static_cast<std::uint8_t>(manifold.count),
-                           .bouncy = a.restitution > 0 || b.restitution > 0,
+                           .strikes = a.restitution > 0 || b.restitution > 0 ||
+                                      (!soft && closing > kBlowShare * thinner + kBlowSteps * fall),
                            .resistsRolling = manifold.offset.w > 0});
     }
     if (touching != pair.touching) worker.notices.push_back({Notice::Kind::TouchChanged, index});
