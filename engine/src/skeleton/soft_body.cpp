@@ -26,6 +26,8 @@ constexpr float kMostCrush = 0.85F;    ///< Of a tetrahedron's volume.
 constexpr float kMostOffset = 0.4F;    ///< Of the body's size.
 /// From this distress on, the body yields less and less.
 constexpr float kHardening = 0.6F;
+/// Its yield in the substep after it has run into a limit.
+constexpr float kStoppedYield = 0.01F;
 
 }  // namespace
 
@@ -51,7 +53,7 @@ void SoftBody::setSoftness(double softness) {
         for (glm::vec3& offset : offsets_) offset *= soundSpeed_ / speed;
     }
     soundSpeed_ = speed;
-    settleShape();
+    shrinkToLimits();
     deformCells();
 }
 
@@ -70,7 +72,7 @@ void SoftBody::deform(std::span<const DeformationSample> samples) {
         velocities_[i] = blend(weights, velocities);
     }
     removeRigidPart(offsets_);
-    settleShape();
+    shrinkToLimits();
     end();
 }
 
@@ -92,7 +94,7 @@ double SoftBody::elasticEnergy() const {
 }
 
 std::size_t SoftBody::bytes() const {
-    return sizeof(SoftBody) + 5 * offsets_.size() * sizeof(glm::vec3) +
+    return sizeof(SoftBody) + 6 * offsets_.size() * sizeof(glm::vec3) +
            (cells_.vertices.size() + 3 * cells_.boxes.size()) * sizeof(Vec3);
 }
 
@@ -131,12 +133,20 @@ float SoftBody::give(const Weights& point) const {
 
 void SoftBody::advance() {
     balance();
+    before_ = offsets_;
     for (std::size_t i = 0; i < offsets_.size(); ++i) offsets_[i] += velocities_[i] * substep_;
+    const bool finite = std::isfinite(velocities_[0].x + velocities_[0].y + velocities_[0].z);
+    if (finite && settleShape()) return;
+    // A move past a limit is not made, so no body can ever turn inside out.
+    offsets_ = before_;
+    std::ranges::fill(velocities_, glm::vec3{0});
     settleShape();
+    yield_ = std::min(yield_, kStoppedYield);
 }
 
 void SoftBody::end() {
     balance();
+    if (!std::isfinite(kineticEnergy())) still();
     deformCells();
 }
 
@@ -179,25 +189,27 @@ float SoftBody::measureLinks() {
     return std::max(-least / kMostSqueeze, most / kMostStretch);
 }
 
-/// Brings positions, pulls and yield up to date with the offsets. The shape at rest is within every limit, so one that
-/// has passed a limit is drawn back toward it: no body can ever turn inside out.
-void SoftBody::settleShape() {
-    while (true) {
-        float farthest = 0;
-        for (std::size_t i = 0; i < offsets_.size(); ++i) {
-            positions_[i] = skeleton_->particles[i] + offsets_[i];
-            farthest = std::max(farthest, glm::dot(offsets_[i], offsets_[i]));
-        }
-        float distress = std::max(measureLinks(), std::sqrt(farthest) / (kMostOffset * skeleton_->size));
-        for (const VolumeGuard& tetrahedron : skeleton_->tetrahedra) {
-            const float volume = tripleProduct(tetrahedron.corners, positions_) * tetrahedron.perVolume;
-            distress = std::max(distress, (1 - volume) / kMostCrush);
-        }
-        const float room = std::min((1 - distress) / (1 - kHardening), 1.0F);
-        yield_ = room * room;
-        if (!(distress >= 1)) return;
-        for (glm::vec3& offset : offsets_) offset *= 0.98F / distress;
-        std::ranges::fill(velocities_, glm::vec3{0});
+/// Brings positions, pulls and yield up to date with the offsets. Returns whether they are within every limit.
+bool SoftBody::settleShape() {
+    float farthest = 0;
+    for (std::size_t i = 0; i < offsets_.size(); ++i) {
+        positions_[i] = skeleton_->particles[i] + offsets_[i];
+        farthest = std::max(farthest, glm::dot(offsets_[i], offsets_[i]));
+    }
+    float distress = std::max(measureLinks(), std::sqrt(farthest) / (kMostOffset * skeleton_->size));
+    for (const VolumeGuard& tetrahedron : skeleton_->tetrahedra) {
+        const float volume = tripleProduct(tetrahedron.corners, positions_) * tetrahedron.perVolume;
+        distress = std::max(distress, (1 - volume) / kMostCrush);
+    }
+    const float room = std::clamp((1 - distress) / (1 - kHardening), 0.0F, 1.0F);
+    yield_ = room * room;
+    return distress < 1;
+}
+
+/// The shape at rest is within every limit, so shrinking the offsets always reaches one that is.
+void SoftBody::shrinkToLimits() {
+    while (!settleShape()) {
+        for (glm::vec3& offset : offsets_) offset *= 0.95F;
     }
 }
 

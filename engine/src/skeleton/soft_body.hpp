@@ -56,7 +56,8 @@ public:
 private:
     void removeRigidPart(std::span<glm::vec3> field) const;
     float measureLinks();
-    void settleShape();
+    bool settleShape();
+    void shrinkToLimits();
     void deformCells();
 
     const Skeleton* skeleton_ = nullptr;
@@ -70,8 +71,9 @@ private:
     std::vector<glm::vec3> offsets_;
     std::vector<glm::vec3> velocities_;
     std::vector<glm::vec3> positions_;
-    std::vector<glm::vec3> pulls_;  ///< 1/m: the links' force on each particle, over mass and sound speed squared
-    std::vector<glm::vec3> shown_;  ///< The offsets that the cells were last given.
+    std::vector<glm::vec3> pulls_;   ///< 1/m: the links' force on each particle, over mass and sound speed squared
+    std::vector<glm::vec3> before_;  ///< The offsets before the last substep.
+    std::vector<glm::vec3> shown_;   ///< The offsets that the cells were last given.
     DeformedCells cells_;
 };
 

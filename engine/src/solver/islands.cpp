@@ -116,7 +116,8 @@ void IslandPlan::chooseSubsteps(Island& island, const Demand& demand, double ste
     // Impacts are over too soon to sink anything, so only load that the island's weight explains is counted.
     const float explained = std::min(demand.contactStress, kMostLeverage * demand.weight * demand.frailty);
     const float height = (demand.highest - demand.lowest) * static_cast<float>(island.bodies.count) / demand.thickness;
-    const float slenderness = std::max(height / kStableHeight, 1.0F);
+    const float aspect = height * height / static_cast<float>(island.bodies.count);
+    const float slenderness = std::max({height / kStableHeight, std::min(aspect / kStableAspect, 2.0F), 1.0F});
     const float load = explained * slenderness * slenderness;
     const float followed =
         glm::mix(island.stress, load, time / (time + (load > island.stress ? kStressRise : kStressFall)));
@@ -125,10 +126,14 @@ void IslandPlan::chooseSubsteps(Island& island, const Demand& demand, double ste
         time * std::max(std::sqrt(island.stress / (kContactStiffness * kOverlapShare)), demand.softRate);
 
     const auto base = static_cast<std::uint32_t>(std::max(std::ceil(kBaseSubstepRate * stepTime - 1e-6), 2.0));
+    // A new stack has no forces to start from, and would slump while it found them. So it starts fine, and like any
+    // island comes down one tier at a time.
+    const bool isNewStack = demand.lastSubsteps == 0 && demand.touches > 1;
+    const std::uint32_t least = isNewStack ? base * kFirstRefinement : demand.lastSubsteps / 2;
     std::uint32_t substeps = base;
     while (substeps < base * kMostRefinement && 2 * substeps * island.constraints <= kIslandBudget) {
         const bool had = 2 * substeps <= demand.lastSubsteps;
-        if (needed <= static_cast<float>(substeps) * (had ? 2 * kCoarsenBelow : 1)) break;
+        if (substeps >= least && needed <= static_cast<float>(substeps) * (had ? 2 * kCoarsenBelow : 1)) break;
         substeps *= 2;
     }
     island.substeps = substeps;

@@ -10,12 +10,16 @@ namespace sinew {
 inline constexpr double kBaseSubstepRate = 240;
 /// An island may take up to this many times the base number of substeps.
 inline constexpr std::uint32_t kMostRefinement = 16;
+/// That factor in a new stack's first step.
+inline constexpr std::uint32_t kFirstRefinement = 8;
 /// An island refines only while substeps x constraints stays within this, so that large scenes stay fast.
 inline constexpr std::uint32_t kIslandBudget = 32768;
 /// The overlap of a loaded contact that an island aims to stay within, as a share of the smaller body's thickness.
 inline constexpr float kOverlapShare = 0.0035F;
 /// A stack over this many bodies high must be stiffer in proportion, or it buckles.
 inline constexpr float kStableHeight = 12;
+/// So must one over this many times as high as it is wide, since each of its contacts is a hinge.
+inline constexpr float kStableAspect = 2;
 
 /// Contact frequency as a share of the substep rate. Pyramids start to creep near 1/6.
 inline constexpr float kContactFrequencyShare = 2.0F / 15;
