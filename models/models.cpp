@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numbers>
+#include <ranges>
 
 #include "models/modelling.hpp"
 
@@ -164,7 +165,7 @@ Mesh gear() {
     };
     std::vector<Ring> rings{gearOutline(0.008, -0.08), gearOutline(0, -0.07), gearOutline(0, 0.07),
                             gearOutline(0.008, 0.08)};
-    for (auto point = face.rbegin(); point != face.rend(); ++point) rings.push_back(turned(*point, 1));
+    for (const Vec2& point : std::views::reverse(face)) rings.push_back(turned(point, 1));
     for (const Vec2& point : face) rings.push_back(turned(point, -1));
     return loft(rings, true);
 }
