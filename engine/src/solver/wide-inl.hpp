@@ -13,6 +13,12 @@
 
 #include "solver/batches.hpp"
 
+// Forced into one function, a kernel and its sanitizer's checks take minutes to compile.
+#if HWY_IS_ASAN || HWY_IS_TSAN
+#undef HWY_INLINE
+#define HWY_INLINE inline
+#endif
+
 HWY_BEFORE_NAMESPACE();
 namespace sinew::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
