@@ -145,6 +145,7 @@ private:
 /// There is one pair for each two bodies whose boxes overlapped when pairs were last found, and no other.
 void checkPairs(const WorldState& state) {
     std::vector<std::pair<std::uint32_t, std::uint32_t>> found;
+    found.reserve(state.pairs.size());
     for (const Pair& pair : state.pairs) found.emplace_back(std::minmax(pair.a, pair.b));
     std::ranges::sort(found);
     decltype(found) expected;
