@@ -20,6 +20,7 @@ constexpr double kCylinderReuseShare = 1e-4;
 
 /// Pairs. Their bodies and manifolds lie scattered in memory, and are asked for this far ahead.
 constexpr std::size_t kPrefetchAhead = 6;
+constexpr std::size_t kPairsPerBlock = 128;
 
 void prefetch(const WorldState& state, const Pair& pair) {
     for (const std::uint32_t body : {pair.a, pair.b}) {
@@ -134,8 +135,10 @@ void ContactStage::update(WorldState& state, ThreadPool& pool) {
     // Waking an island brings its pairs into play, and those may wake others.
     for (std::size_t done = 0; done < state.awakePairs;) {
         const std::size_t count = state.awakePairs - done;
-        found_.fill(pool, count, 128, [&](std::size_t i, std::vector<Touch>& touches, std::size_t thread) {
-            if (i + kPrefetchAhead < count) prefetch(state, state.pairs[done + i + kPrefetchAhead]);
+        found_.fill(pool, count, kPairsPerBlock, [&](std::size_t i, std::vector<Touch>& touches, std::size_t thread) {
+            // The next block may be another thread's, which is changing its pairs.
+            const std::size_t blockEnd = std::min(count, (i / kPairsPerBlock + 1) * kPairsPerBlock);
+            if (i + kPrefetchAhead < blockEnd) prefetch(state, state.pairs[done + i + kPrefetchAhead]);
             updatePair(state, done + i, fall, workers_[thread], touches);
         });
         found_.forEach([&](const Touch& touch) { touches_.push_back(touch); });
