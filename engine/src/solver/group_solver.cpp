@@ -110,8 +110,7 @@ void GroupSolver::solveConstraints() {
     for (SoftJoint& joint : softJoints_) joint.pushParticles();
     forEachColour(contacts_, contactBatches_, solveContacts);
     for (SoftContact& contact : softContacts_) contact.solve(substep_, false);
-    for (int pass = 0; pass < kViolentPasses && !violentContacts_.empty(); ++pass) {
-        for (SoftBody* body : softBodies_) body->balance();
+    for (int pass = 0; pass < kViolentPasses; ++pass) {
         for (SoftContact* contact : violentContacts_) contact->solve(substep_, false);
     }
 }

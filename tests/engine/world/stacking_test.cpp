@@ -122,6 +122,12 @@ TEST_CASE("a staircase of cubes stands only while all but the lowest have their 
           (centerAbove < 0.5));
 }
 
+TEST_CASE("a taller staircase stands on a margin of 5 cm") {
+    Bodies cubes;
+    for (int level = 0; level < 4; ++level) cubes.push_back({.shape = box(Vec3{1}), .position = {0, level + 0.5, level * 0.18}});
+    CHECK(balances({.shape = box(Vec3{1}), .position = {0, 4.5, 4 * 0.18}}, cubes));
+}
+
 TEST_CASE("a compound balances on its centre of mass, not on its origin") {
     const BodyDef mallet{
         .shape = compound({{.shape = box({1.6, 0.1, 0.1})}, {.shape = box({0.3, 0.1, 0.8}), .position = {0.95, 0, 0}}}),
