@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <compare>
 #include <cstdint>
 #include <sinew/math.hpp>
 
@@ -11,6 +12,13 @@ namespace sinew {
 struct alignas(16) Packed {
     glm::vec3 xyz{0};
     float w = 0;
+};
+
+/// A piece of each of two movers.
+struct PiecePair {
+    std::uint32_t a = 0;
+    std::uint32_t b = 0;
+    friend auto operator<=>(const PiecePair&, const PiecePair&) = default;
 };
 
 struct Manifold {
@@ -36,6 +44,7 @@ struct Manifold {
     glm::vec3 localNormal{0};                     ///< In A's frame.
     float radiusB = 0;                            ///< m
     std::uint32_t count = 0;
+    PiecePair pieces{};  ///< Only where a body is soft.
 };
 
 }  // namespace sinew

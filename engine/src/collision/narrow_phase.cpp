@@ -205,7 +205,9 @@ double NarrowPhase::searchPieces(const Query& query, PiecePair pieces, SearchHin
 
 void NarrowPhase::addPatch(const Mover& a, const Mover& b, PiecePair pieces, const Impact& impact, double reach) {
     const Separation& nearest = impact.separation;
-    if (a.cells != nullptr && !isExposed(a, pieces.a, nearest.coreB, nearest.normal)) return;
+    if (a.cells != nullptr &&
+        !isExposed(a, pieces.a, nearest.coreB - nearest.normal * nearest.distance, nearest.normal))
+        return;
     if (b.cells != nullptr && !isExposed(b, pieces.b, nearest.coreB, -nearest.normal)) return;
 
     TriangleCorners corners;
@@ -220,7 +222,7 @@ void NarrowPhase::addPatch(const Mover& a, const Mover& b, PiecePair pieces, con
         findPatch(pieceA, pieceB, nearest, reach, points_);
     }
     const auto count = static_cast<std::uint32_t>(points_.size()) - first;
-    if (count > 0) patches_.push_back({normal, impact.time, pieceB.radius, first, count});
+    if (count > 0) patches_.push_back({normal, impact.time, pieceB.radius, first, count, pieces});
 }
 
 /// Rigid bodies need only the outline of each plane in which they touch.
@@ -267,8 +269,9 @@ void NarrowPhase::splitPatches(const Query& query, std::vector<Manifold>& manifo
                        glm::dot(other.normal.xyz, glm::vec3(patch.normal)) > kSameContact;
             });
             if (twin != manifolds.end() && point.distance >= twin->points[0].w - 0.004 * size) continue;
-            (twin != manifolds.end() ? *twin : manifolds.emplace_back()) =
-                makeManifold(a, b, {&point, 1}, patch.normal, patch.radiusB, patch.time);
+            Manifold& manifold = twin != manifolds.end() ? *twin : manifolds.emplace_back();
+            manifold = makeManifold(a, b, {&point, 1}, patch.normal, patch.radiusB, patch.time);
+            manifold.pieces = patch.pieces;
         }
     }
 }

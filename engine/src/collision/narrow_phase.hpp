@@ -37,6 +37,7 @@ private:
         double radiusB;
         std::uint32_t first;
         std::uint32_t count;
+        PiecePair pieces;
     };
     struct Query {
         const Mover& a;

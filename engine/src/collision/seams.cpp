@@ -5,6 +5,8 @@ namespace {
 
 /// An edge that rises along the normal by less than this slope counts as level.
 constexpr double kLevel = 1e-4;
+/// A normal within this cosine of the way to the next cell crosses the cut between them.
+constexpr double kIntoSibling = 0.7;
 
 bool rises(const Vec3& edge, const Vec3& normal) {
     const double height = glm::dot(edge, normal);
@@ -34,7 +36,9 @@ bool isExposed(const Mover& body, std::uint32_t cell, const Vec3& point, const V
     const Vec3 local = (point - body.position) * body.rotation;
     const Vec3 out = normal * body.rotation;
     return std::ranges::none_of(body.cells->rest->siblings[cell], [&](std::uint32_t sibling) {
-        return glm::dot(body.cells->centers[sibling] - local, out) > 0;
+        const Vec3& center = body.cells->centers[sibling];
+        const Vec3 across = center - body.cells->centers[cell];
+        return glm::dot(center - local, out) > 0 && glm::dot(across, out) > kIntoSibling * glm::length(across);
     });
 }
 

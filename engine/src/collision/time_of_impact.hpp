@@ -1,17 +1,11 @@
 // When two moving convex pieces first touch, by conservative advancement (Mirtich, 1996).
 #pragma once
 
+#include "collision/manifold.hpp"
 #include "collision/mover.hpp"
 #include "collision/separation.hpp"
 
 namespace sinew {
-
-/// A piece of each of two movers.
-struct PiecePair {
-    std::uint32_t a = 0;
-    std::uint32_t b = 0;
-    friend auto operator<=>(const PiecePair&, const PiecePair&) = default;
-};
 
 struct Impact {
     double time = 0;  ///< The share of the movers' course.

@@ -9,6 +9,8 @@ namespace {
 constexpr int kRoundSides = 24;
 /// Every cell is tested for collision, so a solid gets no more than this many, or two for each part.
 constexpr std::size_t kFewCells = 12;
+/// A cell whose inner radius is under this share of the cell size is a plate or a rod.
+constexpr double kThin = 0.12;
 
 /// A part's own axes, and its extent along them.
 struct Grid {
@@ -45,6 +47,14 @@ double chooseCellSize(const Solid& solid, std::span<const Grid> grids) {
         if (cells <= std::max(kFewCells, 2 * grids.size())) return cellSize;
         cellSize *= 1.1;
     }
+}
+
+/// The middle of a thin cell can sag out through its faces, and must then collide too.
+void addCenterAsVertex(Part& cell) {
+    HullTopology& topology = cell.topology;
+    cell.vertices.push_back(cell.center);
+    for (std::uint32_t face = 0; face < topology.faces.size(); ++face) topology.facesAt.push_back(face);
+    topology.firstFaceAt.push_back(static_cast<std::uint32_t>(topology.facesAt.size()));
 }
 
 std::vector<Slice> slice(const Polytope& polytope, const Grid& grid, double cellSize) {
@@ -106,9 +116,10 @@ CutSolid cutIntoCells(const Solid& solid, const Pose& frame) {
         const std::vector<Slice> slices = slice(cut.parts[part], grids[part], cut.cellSize);
         const auto first = static_cast<std::uint32_t>(cells.parts.size());
         for (const Slice& cell : slices) {
-            cells.parts.push_back(makePart({.polytope = cell.polytope}, frame));
+            Part& made = cells.parts.emplace_back(makePart({.polytope = cell.polytope}, frame));
+            if (made.innerRadius < kThin * cut.cellSize) addCenterAsVertex(made);
             cells.firstVertex.push_back(vertices);
-            vertices += static_cast<std::uint32_t>(cell.polytope.vertices.size());
+            vertices += static_cast<std::uint32_t>(made.vertices.size());
             std::vector<std::uint32_t>& siblings = cells.siblings.emplace_back();
             for (std::uint32_t other = 0; other < slices.size(); ++other) {
                 const glm::ivec3 apart = glm::abs(slices[other].place - cell.place);

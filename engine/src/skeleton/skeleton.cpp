@@ -16,7 +16,7 @@ constexpr std::size_t kInnerParticles = 24;
 constexpr std::size_t kLinkedNeighbours = 10;
 constexpr std::size_t kAlwaysLinked = 5;
 /// Six times the volume over the longest edge cubed: 0.71 when regular. Flatter ones may turn over in honest bending.
-constexpr float kLeastPlumpness = 0.2F;
+constexpr float kLeastPlumpness = 0.17F;
 
 /// Adds the candidate farthest from all the particles until `most` are added or none is `spacing` (m) away.
 void addFarthest(std::vector<glm::vec3>& particles, std::span<const Vec3> candidates, double spacing,
@@ -112,35 +112,42 @@ void addLinks(Skeleton& skeleton, const CutSolid& cut, const Pose& frame) {
     for (SkeletonLink& link : skeleton.links) link.stiffness /= modulus;
 }
 
-/// The plumpest tetrahedron that each particle makes with its nearest neighbours.
+using Corners = std::array<std::uint16_t, 4>;
+
+float plumpnessOf(const Corners& corners, std::span<const glm::vec3> particles) {
+    float longest = 0;
+    for (const std::uint16_t from : corners) {
+        for (const std::uint16_t to : corners)
+            longest = std::max(longest, glm::distance(particles[from], particles[to]));
+    }
+    return std::abs(tripleProduct(corners, particles)) / (longest * longest * longest);
+}
+
+/// The plumpest tetrahedra that each particle makes with its nearest neighbours. Near ties are all kept, so that a
+/// particle in a regular lattice is guarded on every side.
 void addTetrahedra(Skeleton& skeleton) {
     const std::vector<glm::vec3>& particles = skeleton.particles;
-    std::set<std::array<std::uint16_t, 4>> chosen;
+    std::set<Corners> chosen;
     for (std::size_t index = 0; index < particles.size(); ++index) {
         const auto tip = static_cast<std::uint16_t>(index);
         const std::vector<std::uint16_t> near = neighboursOf(particles, tip);
-        std::optional<std::array<std::uint16_t, 4>> best;
-        float plumpest = kLeastPlumpness;
-        for (std::size_t k = 2; k < std::min<std::size_t>(near.size(), 7); ++k) {
+        std::vector<Corners> candidates;
+        float least = kLeastPlumpness;
+        for (std::size_t k = 2; k < std::min<std::size_t>(near.size(), 8); ++k) {
             for (std::size_t j = 1; j < k; ++j) {
                 for (std::size_t i = 0; i < j; ++i) {
-                    std::array corners{tip, near[i], near[j], near[k]};
-                    float longest = 0;
-                    for (const std::uint16_t from : corners) {
-                        for (const std::uint16_t to : corners)
-                            longest = std::max(longest, glm::distance(particles[from], particles[to]));
-                    }
-                    const float plumpness = std::abs(tripleProduct(corners, particles)) / (longest * longest * longest);
-                    if (plumpness <= plumpest) continue;
-                    plumpest = plumpness;
-                    std::ranges::sort(corners);
-                    best = corners;
+                    candidates.push_back({tip, near[i], near[j], near[k]});
+                    least = std::max(least, 0.9F * plumpnessOf(candidates.back(), particles));
                 }
             }
         }
-        if (best) chosen.insert(*best);
+        for (Corners& corners : candidates) {
+            std::ranges::sort(corners);
+            if (plumpnessOf(corners, particles) >= least) chosen.insert(corners);
+        }
     }
-    for (const auto& corners : chosen) skeleton.tetrahedra.push_back({corners, 1 / tripleProduct(corners, particles)});
+    for (const Corners& corners : chosen)
+        skeleton.tetrahedra.push_back({corners, 1 / tripleProduct(corners, particles)});
 }
 
 /// By power iteration on the links' stiffness.

@@ -11,23 +11,27 @@ constexpr double kLeastSoftness = 0.01;
 /// Each particle is also drawn to its place in the rigid frame, with this frequency squared over (sound speed / size)².
 /// It is far weaker than the links, but leaves a sheet or a thin limb no way to fold for free.
 constexpr float kMemory = 0.1F;
+/// That pull doubles at an offset of this share of the size, so a thin part cannot stay snapped through.
+constexpr float kMemoryReach = 0.06F;
 /// Vibration decays at this many times sound speed / size, per second.
 constexpr float kDamping = 0.45F;
 /// Links also resist their rate of strain, as if it acted for this share of the time that sound takes to cross the
 /// body.
-constexpr float kViscosity = 0.05F;
+constexpr float kViscosity = 0.04F;
 /// The most that (frequency x substep)² may be. Integration fails at 4, and stretched links are stiffer than at rest.
 constexpr float kStability = 2;
 
 // Distress reaches 1 at any of these limits.
-constexpr float kMostSqueeze = 0.65F;  ///< Of a link's length.
+constexpr float kMostSqueeze = 0.75F;  ///< Of a link's length.
 constexpr float kMostStretch = 1;      ///< Likewise.
-constexpr float kMostCrush = 0.85F;    ///< Of a tetrahedron's volume.
+constexpr float kMostCrush = 0.95F;    ///< Of a tetrahedron's volume.
 constexpr float kMostOffset = 0.4F;    ///< Of the body's size.
 /// From this distress on, the body yields less and less.
-constexpr float kHardening = 0.6F;
+constexpr float kHardening = 0.75F;
 /// Its yield in the substep after it has run into a limit.
 constexpr float kStoppedYield = 0.01F;
+/// The share of its deformation that it then keeps.
+constexpr float kEasing = 0.995F;
 
 }  // namespace
 
@@ -89,7 +93,11 @@ double SoftBody::elasticEnergy() const {
         sum += link.stiffness * stretch * stretch;
     }
     const double memory = kMemory / (skeleton_->size * skeleton_->size);
-    for (std::size_t i = 0; i < offsets_.size(); ++i) sum += memory * skeleton_->shares[i] * lengthSquared(offsets_[i]);
+    const double reach = kMemoryReach * skeleton_->size;
+    for (std::size_t i = 0; i < offsets_.size(); ++i) {
+        const double squared = lengthSquared(offsets_[i]);
+        sum += memory * skeleton_->shares[i] * squared * (1 + squared / (2 * reach * reach));
+    }
     return sum * mass_ * soundSpeed_ * soundSpeed_ / 2;
 }
 
@@ -116,10 +124,12 @@ void SoftBody::accelerate() {
     const float crossings = soundSpeed_ / skeleton_->size;
     const float kick = substep_ * share_ * soundSpeed_ * soundSpeed_;
     const float memory = kMemory / (skeleton_->size * skeleton_->size);
+    const float perReach = 1 / (kMemoryReach * skeleton_->size);
     // Near its limits the body also turns viscous, or it would chatter against them.
     const float kept = std::sqrt(yield_) / (1 + substep_ * kDamping * crossings * std::sqrt(share_));
     for (std::size_t i = 0; i < offsets_.size(); ++i) {
-        velocities_[i] = (velocities_[i] + (pulls_[i] * skeleton_->perShares[i] - offsets_[i] * memory) * kick) * kept;
+        const float recall = memory * (1 + glm::dot(offsets_[i], offsets_[i]) * perReach * perReach);
+        velocities_[i] = (velocities_[i] + (pulls_[i] * skeleton_->perShares[i] - offsets_[i] * recall) * kick) * kept;
     }
 }
 
@@ -138,9 +148,10 @@ void SoftBody::advance() {
     const bool finite = std::isfinite(velocities_[0].x + velocities_[0].y + velocities_[0].z);
     if (finite && settleShape()) return;
     // A move past a limit is not made, so no body can ever turn inside out.
-    offsets_ = before_;
+    // It eases back a little as well, or a body whose own links drove it there would stay.
+    for (std::size_t i = 0; i < offsets_.size(); ++i) offsets_[i] = before_[i] * kEasing;
     std::ranges::fill(velocities_, glm::vec3{0});
-    settleShape();
+    shrinkToLimits();
     yield_ = std::min(yield_, kStoppedYield);
 }
 

@@ -2,17 +2,22 @@
 
 #include <algorithm>
 #include <limits>
+#include <tuple>
 
 namespace sinew {
 
-Weights weightsAt(const glm::vec3& point, std::span<const glm::vec3> particles) {
+namespace {
+
+template <class Point>
+Weights fitWeights(const glm::vec3& point, std::span<const Point> particles) {
+    const auto armTo = [&](std::size_t i) { return glm::vec3(particles[i]) - point; };
     constexpr std::size_t kCount = debug::kSkinParticles;
     // One more than is used, in order: the last sets the distance at which influence has faded.
     std::array<float, kCount + 1> squared;
     std::array<std::uint16_t, kCount + 1> nearest{};
     squared.fill(std::numeric_limits<float>::infinity());
     for (std::size_t i = 0; i < particles.size(); ++i) {
-        const float distance = glm::dot(particles[i] - point, particles[i] - point);
+        const float distance = glm::dot(armTo(i), armTo(i));
         if (distance >= squared[kCount]) continue;
         std::size_t slot = kCount;
         for (; slot > 0 && squared[slot - 1] > distance; --slot) {
@@ -41,17 +46,50 @@ Weights weightsAt(const glm::vec3& point, std::span<const glm::vec3> particles) 
     glm::vec3 middle{0};
     for (std::size_t i = 0; i < count; ++i) {
         result.weights[i] /= total;
-        middle += (particles[nearest[i]] - point) * result.weights[i];
+        middle += armTo(nearest[i]) * result.weights[i];
     }
     glm::mat3 spread{0};
     std::array<glm::vec3, kCount> arms;
     for (std::size_t i = 0; i < count; ++i) {
-        arms[i] = particles[nearest[i]] - point - middle;
+        arms[i] = armTo(nearest[i]) - middle;
         spread += glm::outerProduct(arms[i] * result.weights[i], arms[i]);
     }
     // Tilting the weights moves their mean from `middle` to the point, and keeps their sum.
     const glm::vec3 tilt = inverseSpread(spread) * -middle;
     for (std::size_t i = 0; i < count; ++i) result.weights[i] *= 1 + glm::dot(tilt, arms[i]);
+    return result;
+}
+
+}  // namespace
+
+Weights weightsAt(const glm::vec3& point, std::span<const glm::vec3> particles) { return fitWeights(point, particles); }
+
+Weights weightsThrough(const glm::vec3& point, std::span<const Vec3> vertices, std::span<const Weights> ofVertices) {
+    using Term = std::pair<float, std::uint16_t>;
+    std::array<Term, debug::kSkinParticles * debug::kSkinParticles> terms{};
+    std::size_t count = 0;
+    const Weights onVertices = fitWeights(point, vertices);
+    for (std::size_t i = 0; i < debug::kSkinParticles; ++i) {
+        const Weights& onParticles = ofVertices[onVertices.particles[i]];
+        for (std::size_t j = 0; j < debug::kSkinParticles; ++j) {
+            const float weight = onVertices.weights[i] * onParticles.weights[j];
+            if (std::abs(weight) < 1e-3F) continue;
+            std::size_t slot = 0;
+            while (slot < count && terms[slot].second != onParticles.particles[j]) ++slot;
+            terms[slot] = {terms[slot].first + weight, onParticles.particles[j]};
+            count = std::max(count, slot + 1);
+        }
+    }
+    std::ranges::sort(std::span(terms).first(count), std::greater{},
+                      [](const Term& term) { return std::abs(term.first); });
+
+    Weights result;
+    float total = 0;
+    for (std::size_t i = 0; i < debug::kSkinParticles; ++i) {
+        std::tie(result.weights[i], result.particles[i]) = terms[i];
+        total += terms[i].first;
+    }
+    result.weights[0] += 1 - total;
     return result;
 }
 

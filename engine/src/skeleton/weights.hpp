@@ -11,6 +11,9 @@ using Weights = debug::SkinWeights;
 /// and at a particle they are all its own.
 Weights weightsAt(const glm::vec3& point, std::span<const glm::vec3> particles);
 
+/// Weights on the particles for a point that moves with some `vertices`, which have the weights `ofVertices`.
+Weights weightsThrough(const glm::vec3& point, std::span<const Vec3> vertices, std::span<const Weights> ofVertices);
+
 inline glm::vec3 blend(const Weights& weights, std::span<const glm::vec3> values) {
     glm::vec3 sum{0};
     for (std::size_t i = 0; i < debug::kSkinParticles; ++i) sum += values[weights.particles[i]] * weights.weights[i];

@@ -29,11 +29,17 @@ MaterialPoint anchoredMaterial(Dynamics& dynamics, std::uint32_t body, const glm
 /// A round body collides in its shape at rest, so its contacts have yet to allow for its deformation.
 bool collidesAtRest(const SoftBody* soft) { return soft != nullptr && soft->skeleton().cellWeights.empty(); }
 
-Weights touchedWeights(Dynamics& dynamics, std::uint32_t body, const glm::vec3& arm) {
+/// A contact must move what collides, so it pushes the particles that its cell's vertices follow.
+Weights touchedWeights(Dynamics& dynamics, std::uint32_t body, std::uint32_t cell, const glm::vec3& arm) {
     const SoftBody* soft = softOf(dynamics, body);
     if (soft == nullptr) return {};
     const glm::vec3 local = glm::conjugate(glm::quat(dynamics.bodies[body].orientation)) * arm;
-    return weightsAt(local, collidesAtRest(soft) ? std::span(soft->skeleton().particles) : soft->positions());
+    const Skeleton& skeleton = soft->skeleton();
+    if (collidesAtRest(soft)) return weightsAt(local, skeleton.particles);
+    const std::size_t first = skeleton.cells.firstVertex[cell];
+    const std::size_t count = skeleton.cells.parts[cell].vertices.size();
+    return weightsThrough(local, std::span(soft->cells().vertices).subspan(first, count),
+                          std::span(skeleton.cellWeights).subspan(first, count));
 }
 
 }  // namespace
@@ -48,8 +54,8 @@ SoftContact::SoftContact(const Substep& substep, Dynamics& dynamics, const Touch
     const float gap = point.w + glm::dot(offset - now, normal);
     MaterialGrip& grip = *touch.grip;
     if (!grip.known) {
-        grip.a = touchedWeights(dynamics, touch.a, point.xyz + offset - normal * gap);
-        grip.b = touchedWeights(dynamics, touch.b, point.xyz);
+        grip.a = touchedWeights(dynamics, touch.a, manifold_->pieces.a, point.xyz + offset - normal * gap);
+        grip.b = touchedWeights(dynamics, touch.b, manifold_->pieces.b, point.xyz);
     }
     a_ = materialOf(dynamics, touch.a, grip.a);
     b_ = materialOf(dynamics, touch.b, grip.b);

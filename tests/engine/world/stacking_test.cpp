@@ -124,7 +124,8 @@ TEST_CASE("a staircase of cubes stands only while all but the lowest have their 
 
 TEST_CASE("a taller staircase stands on a margin of 5 cm") {
     Bodies cubes;
-    for (int level = 0; level < 4; ++level) cubes.push_back({.shape = box(Vec3{1}), .position = {0, level + 0.5, level * 0.18}});
+    for (int level = 0; level < 4; ++level)
+        cubes.push_back({.shape = box(Vec3{1}), .position = {0, level + 0.5, level * 0.18}});
     CHECK(balances({.shape = box(Vec3{1}), .position = {0, 4.5, 4 * 0.18}}, cubes));
 }
 
