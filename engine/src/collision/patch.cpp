@@ -164,6 +164,9 @@ void findPatch(const PlacedConvex& a, const PlacedConvex& b, const Separation& n
                std::vector<PatchPoint>& points) {
     const std::size_t first = points.size();
     clipFacingFeatures(a, b, nearest.normal, reach, points);
+    // Nothing is nearer than the nearest point. A warped face, taken as a plane, can seem so.
+    for (PatchPoint& point : std::span(points).subspan(first))
+        point.distance = std::max(point.distance, nearest.distance);
     // GJK sees the hull of a deformed face, which stands a little proud of it.
     const bool warped = b.deformed || (a.deformed && a.vertices.size() > 3);
     const double tolerance = (warped ? 0.05 : 1e-4) * std::min(a.size, b.size);

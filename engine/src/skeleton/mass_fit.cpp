@@ -92,8 +92,8 @@ std::vector<float> fitMassShares(std::span<const glm::vec3> particles, const Vec
         }
     }
 
-    // A particle far out from the rest could still be left too light for single precision.
-    const double least = 1e-3 / static_cast<double>(shares.size());
+    // A particle far out from the rest could still be left too light to bear a contact.
+    const double least = 0.03 / static_cast<double>(shares.size());
     for (double& share : shares) share = std::max(share, least);
     const double total = std::reduce(shares.begin(), shares.end());
     std::vector<float> result;

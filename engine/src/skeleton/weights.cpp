@@ -8,6 +8,9 @@ namespace sinew {
 
 namespace {
 
+/// Bounds the mean square of the weights' tilt. A point far outside its particles would magnify their every tremor.
+constexpr float kMostLeverage = 3;
+
 template <class Point>
 Weights fitWeights(const glm::vec3& point, std::span<const Point> particles) {
     const auto armTo = [&](std::size_t i) { return glm::vec3(particles[i]) - point; };
@@ -55,7 +58,9 @@ Weights fitWeights(const glm::vec3& point, std::span<const Point> particles) {
         spread += glm::outerProduct(arms[i] * result.weights[i], arms[i]);
     }
     // Tilting the weights moves their mean from `middle` to the point, and keeps their sum.
-    const glm::vec3 tilt = inverseSpread(spread) * -middle;
+    glm::vec3 tilt = inverseSpread(spread) * -middle;
+    const float leverage = glm::dot(tilt, spread * tilt);
+    if (leverage > kMostLeverage) tilt *= std::sqrt(kMostLeverage / leverage);
     for (std::size_t i = 0; i < count; ++i) result.weights[i] *= 1 + glm::dot(tilt, arms[i]);
     return result;
 }

@@ -116,7 +116,9 @@ void SoftContact::solve(const Substep& substep, bool relaxing) {
     const float give = a_.inverseMass() + b_.inverseMass();
     const glm::vec3 before = impulses_;
 
-    const Spring spring = distance_ > 0 ? Spring{.rate = substep.rate} : (relaxing ? Spring{} : substep.contact);
+    Spring spring = distance_ > 0 ? Spring{.rate = substep.rate} : (relaxing ? Spring{} : substep.contact);
+    // The limit on the speed of pushing would otherwise limit the force that one light particle can bear.
+    spring.leak *= kMostPushSpeed / std::max(-distance_ * spring.rate, kMostPushSpeed);
     const float speed =
         rows_[0].read(a, b) + glm::dot(flexing, normal) + std::max(distance_ * spring.rate, -kMostPushSpeed);
     impulses_[0] = std::max(before[0] * (1 - spring.leak) - spring.scale * speed / (rows_[0].inverseMass + give), 0.0F);

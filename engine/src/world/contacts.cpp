@@ -49,6 +49,17 @@ double wobbleOf(const WorldState& state, const Body& body) {
     return body.soft != kNoIndex ? state.dynamics.softs[body.soft].cells().speed * state.lookahead() : 0;
 }
 
+/// m. Bodies that fall together seem not to close, until the lower one lands within the step. Convex ones would soon
+/// part again, but those of many pieces could end up hooked, so their contacts are found ahead by the travel they
+/// share.
+double pileUpReach(const Body& a, const Body& b) {
+    const auto isIntricate = [](const Body& body) { return body.soft != kNoIndex || body.collider->parts.size() > 1; };
+    if (!isIntricate(a) && !isIntricate(b)) return 0;
+    const float shared = std::sqrt(std::max(
+        std::min({glm::dot(a.travel, a.travel), glm::dot(b.travel, b.travel), glm::dot(a.travel, b.travel)}), 0.0F));
+    return std::max(shared - std::min(a.innerRadius, b.innerRadius) / 2, 0.0F);
+}
+
 double mileageOf(const WorldState& state, const Body& body) {
     return body.soft != kNoIndex ? state.dynamics.softs[body.soft].cells().mileage : 0;
 }
@@ -169,7 +180,8 @@ void ContactStage::updatePair(WorldState& state, std::size_t index, double fall,
     const double mileage = mileageOf(state, a) + mileageOf(state, b);
     if (!stillHolds(cache, a, b, relative, margin, soft ? mileage - pair.mileage : 0)) {
         const double wobble = soft ? wobbleOf(state, a) + wobbleOf(state, b) + kSoftReuseShare * thinner : 0;
-        worker.narrowPhase.search(courseOf(state, pair.a), courseOf(state, pair.b), margin + wobble, cache);
+        worker.narrowPhase.search(courseOf(state, pair.a), courseOf(state, pair.b), margin + wobble + pileUpReach(a, b),
+                                  cache);
         cache.relative = relative;
         if (soft) {
             pair.grips.assign(cache.manifolds.size(), {});

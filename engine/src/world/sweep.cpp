@@ -21,13 +21,15 @@ double freeShare(const WorldState& state, std::uint32_t body, std::uint32_t othe
     const Pose before =
         toWorld(state.dynamics.bodies[other].pose(), toLocal(lastPoseOf(state, other), lastPoseOf(state, body)));
     double share = 1;
-    for (const Part& part : state.dynamics.bodies[body].collider->parts) {
-        const Vec3 from = toWorld(before, part.center);
-        const Vec3 travel = toWorld(now, part.center) - from;
+    const Mover mover = state.moverOf(body);
+    for (std::size_t index = 0; index < mover.parts().size(); ++index) {
+        const Part& part = mover.parts()[index];
+        const Vec3& center = mover.cells != nullptr ? mover.cells->centers[index] : part.center;
+        const Vec3 from = toWorld(before, center);
+        const Vec3 travel = toWorld(now, center) - from;
         if (lengthSquared(travel) < 0.25 * part.innerRadius * part.innerRadius) continue;
         // A soft body is meant to let its middle come closer.
-        const bool soft = state.dynamics.bodies[body].soft != kNoIndex;
-        for (const double radiusShare : std::span(kRadiusShares).subspan(soft ? 2 : 0)) {
+        for (const double radiusShare : std::span(kRadiusShares).subspan(mover.cells != nullptr ? 2 : 0)) {
             const double radius = radiusShare * part.innerRadius;
             const std::optional<Impact> impact = castAgainst(target, probe.cast(from, travel, radius), 0.01 * radius);
             if (impact && impact->time == 0) continue;
@@ -38,7 +40,7 @@ double freeShare(const WorldState& state, std::uint32_t body, std::uint32_t othe
     return share;
 }
 
-void sweep(WorldState& state, std::uint32_t index, Probe& probe) {
+void sweep(WorldState& state, std::uint32_t index, const AabbTree& obstacles, Probe& probe) {
     Body& body = state.dynamics.bodies[index];
     const Pose before = state.dynamics.lastPoses[index];
     const Aabb path = grown(swept({.low = before.position, .high = before.position}, body.position - before.position),
@@ -47,15 +49,14 @@ void sweep(WorldState& state, std::uint32_t index, Probe& probe) {
     std::uint32_t obstacle = kNoIndex;
     const auto consider = [&](std::uint32_t other) {
         if (!mayCollide(state, index, other)) return;
-        // Of two free bodies, the lighter gives way.
+        // Of two free bodies, the lighter gives way. Two soft ones change shape too much for their paths to be known.
         const Body& met = state.dynamics.bodies[other];
-        if (met.inverseMass > 2 * body.inverseMass) return;
+        if (met.inverseMass > 2 * body.inverseMass || (met.soft != kNoIndex && body.soft != kNoIndex)) return;
         const double share = freeShare(state, index, other, probe);
         if (share < least) obstacle = other;
         least = std::min(least, share);
     };
-    state.staticTree.query(compact(path), consider);
-    state.movingTree.query(compact(path), consider);
+    obstacles.query(compact(path), consider);
     if (obstacle == kNoIndex) return;
 
     const Pose start = toWorld(state.dynamics.bodies[obstacle].pose(), toLocal(lastPoseOf(state, obstacle), before));
@@ -67,7 +68,10 @@ void sweep(WorldState& state, std::uint32_t index, Probe& probe) {
 
 void sweepFastBodies(WorldState& state, Probe& probe) {
     for (const std::uint32_t body : state.dynamics.awakeBodies) {
-        if (state.dynamics.bodies[body].deflected) sweep(state, body, probe);
+        if (!state.dynamics.bodies[body].deflected) continue;
+        // Static bodies have the last word, since keeping a body out of a moving one carries it along.
+        sweep(state, body, state.movingTree, probe);
+        sweep(state, body, state.staticTree, probe);
     }
 }
 
