@@ -93,7 +93,24 @@ glm::vec3 SoftContact::inWorld(const glm::vec3& alongRows) const {
     return rows_[0].direction * alongRows[0] + rows_[1].direction * alongRows[1] + rows_[2].direction * alongRows[2];
 }
 
+void SoftContact::applyTorque(const Substep& substep, const glm::vec3& impulse) const {
+    substep.velocities[slots_.a].angular.xyz -= substep.responses[slots_.a].turnFrom(impulse);
+    substep.velocities[slots_.b].angular.xyz += substep.responses[slots_.b].turnFrom(impulse);
+}
+
+void SoftContact::resistRolling(const Substep& substep) {
+    const glm::vec3 inverse = substep.responses[slots_.a].diagonal.xyz + substep.responses[slots_.b].diagonal.xyz;
+    const glm::vec3 spin = substep.velocities[slots_.b].angular.xyz - substep.velocities[slots_.a].angular.xyz;
+    glm::vec3 impulse = rollImpulse_ - spin / (inverse.x + inverse.y + inverse.z);
+    const float limit = manifold_->offset.w * impulses_[0];
+    if (glm::length(impulse) > limit) impulse *= limit / glm::length(impulse);
+    applyTorque(substep, impulse - rollImpulse_);
+    rollImpulse_ = impulse;
+}
+
 void SoftContact::warmStartBodies(const Substep& substep) {
+    rollImpulse_ = manifold_->rolling.xyz * substep.time;
+    if (manifold_->offset.w > 0) applyTorque(substep, rollImpulse_);
     for (int i = 0; i < 3; ++i) rows_[i].push(substep.velocities[slots_.a], substep.velocities[slots_.b], impulses_[i]);
 }
 
@@ -136,11 +153,13 @@ void SoftContact::solve(const Substep& substep, bool relaxing) {
     }
     a_.push(inWorld(before - impulses_));
     b_.push(inWorld(impulses_ - before));
+    if (manifold_->offset.w > 0) resistRolling(substep);
     if (relaxing) totalImpulse_ += impulses_[0];
 }
 
 void SoftContact::finish(const Substep& substep, float stepRate) const {
     manifold_->forces[0] = impulses_[0] * substep.rate;
+    manifold_->rolling.xyz = rollImpulse_ * substep.rate;
     manifold_->meanForces[0] = totalImpulse_ * stepRate;
     manifold_->friction.xyz = inWorld({0, impulses_[1], impulses_[2]}) * substep.rate;
 }

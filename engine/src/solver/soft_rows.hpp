@@ -47,11 +47,15 @@ public:
 private:
     [[nodiscard]] glm::vec3 inWorld(const glm::vec3& alongRows) const;
 
+    void resistRolling(const Substep& substep);
+    void applyTorque(const Substep& substep, const glm::vec3& impulse) const;
+
     SlotPair slots_;
     Manifold* manifold_ = nullptr;
     MaterialPoint a_, b_;
     std::array<PointRow, 3> rows_;  ///< The normal and two tangents.
     glm::vec3 impulses_{0};
+    glm::vec3 rollImpulse_{0};
     float startDistance_ = 0;  ///< m, were neither body deformed
     float distance_ = 0;
     float totalImpulse_ = 0;

@@ -120,6 +120,22 @@ TEST_CASE("two jellies that collide squash, recover and keep their momentum") {
     }
 }
 
+TEST_CASE("rolling resistance stops a soft ball where it would a stiff one") {
+    Lab lab;
+    lab.add(ground());
+    const BodyId ball = lab.add({.type = BodyType::Skeleton,
+                                 .shape = sphere(0.5),
+                                 .position = {0, 0.5, 0},
+                                 .velocity = {2, 0, 0},
+                                 .angularVelocity = {0, 0, -4},
+                                 .rollingResistance = 0.1,
+                                 .softness = 0.3});
+    lab.run(5);
+    const double distance = 2 * 2 / (2 * 0.1 * 9.81 / 1.4);
+    CHECK(std::abs(lab.center(ball).x / distance - 1) < 0.1);
+    CHECK(glm::length(lab.velocity(ball)) < 0.01);
+}
+
 TEST_CASE("a jelly dropped from 10 m, any way up, does not turn inside out") {
     Dice dice;
     for (int drop = 0; drop < 10; ++drop) {
