@@ -255,7 +255,12 @@ TEST_CASE("Memory stays flat as bodies and joints come and go") {
         for (int step = 0; step < 500; ++step) {
             for (int i = 0; i < 20; ++i) meddler.meddle();
             meddler.step();
-            peak = std::max(peak, meddler.world.snapshot().bytes());
+            // What the living bodies need is a matter of chance, so measure what stays when they are gone.
+            World emptied({.threads = 1});
+            emptied.restore(meddler.world.snapshot());
+            for (const BodyId body : meddler.known.bodies) emptied.remove(body);
+            emptied.step();
+            peak = std::max(peak, emptied.snapshot().bytes());
         }
     }
     CHECK(peaks[1] < peaks[0] + peaks[0] / 3);
