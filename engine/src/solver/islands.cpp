@@ -21,6 +21,9 @@ constexpr float kCoarsenBelow = 0.45F;
 constexpr float kSoftStride = 0.12F;
 /// A soft body asks for substeps to vibrate truly up to this rate (1/s). Any stiffer, and its vibration is not seen.
 constexpr float kMostSoftRate = 960;
+/// 1/s. A body of many parts rocks from foot to foot. Each landing sinks by a substep's travel, and being pushed back
+/// out must give it less energy than the landing took.
+constexpr float kManyFeetRate = 900;
 
 }  // namespace
 
@@ -85,10 +88,11 @@ void IslandPlan::measure(const Dynamics& dynamics, std::span<const Touch> found)
         demand.highest = std::max(demand.highest, depth);
         demand.thickness += 2 * body.innerRadius;
         demand.lastSubsteps = std::max(demand.lastSubsteps, body.substeps);
+        if (body.collider->parts.size() > 1) demand.leastRate = std::max(demand.leastRate, kManyFeetRate);
         if (body.soft == kNoIndex) continue;
         const SoftBody& soft = dynamics.softs[body.soft];
         const auto stride = static_cast<float>(glm::length(body.velocity)) / (kSoftStride * soft.skeleton().spacing);
-        demand.softRate = std::max({demand.softRate, stride, std::min(1 / soft.idealSubstep(), kMostSoftRate)});
+        demand.leastRate = std::max({demand.leastRate, stride, std::min(1 / soft.idealSubstep(), kMostSoftRate)});
     }
     const auto moves = [&](std::uint32_t body) { return body != kNoIndex && slots[body] == kMovingSlot; };
     for (const Touch& touch : found) {
@@ -123,7 +127,7 @@ void IslandPlan::chooseSubsteps(Island& island, const Demand& demand, double ste
         glm::mix(island.stress, load, time / (time + (load > island.stress ? kStressRise : kStressFall)));
     island.stress = std::max({followed, load / 4, demand.jointStress});
     const float needed =
-        time * std::max(std::sqrt(island.stress / (kContactStiffness * kOverlapShare)), demand.softRate);
+        time * std::max(std::sqrt(island.stress / (kContactStiffness * kOverlapShare)), demand.leastRate);
 
     const auto base = static_cast<std::uint32_t>(std::max(std::ceil(kBaseSubstepRate * stepTime - 1e-6), 2.0));
     // A new stack has no forces to start from, and would slump while it found them. So it starts fine, and like any

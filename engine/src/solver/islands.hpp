@@ -65,7 +65,7 @@ private:
         float lowest = std::numeric_limits<float>::infinity();
         float highest = -std::numeric_limits<float>::infinity();
         float thickness = 0;  ///< m, summed
-        float softRate = 0;   ///< 1/s, the substep rate that its soft bodies would like
+        float leastRate = 0;  ///< 1/s, the substep rate that its bodies would like whatever their load
         std::uint32_t touches = 0;
         std::uint32_t joints = 0;
         std::uint32_t lastSubsteps = 0;
