@@ -146,7 +146,7 @@ std::vector<Demo> skeletonDemos() {
     return {
         {.name = "mesh-pile",
          .watch = "Hollow, leggy meshes tangle just as they look. Switch on the proxies to see what collides.",
-         .parameters = {{"Meshes", 28, 1, 120, true}, {"Softness", 0, 0, 1}},
+         .parameters = {{"Meshes", 28, 1, 120, true}, {"Softness", 0.3, 0, 1}},
          .make = meshPile},
         {.name = "stone-to-jelly",
          .watch = "One mesh at softness 0, 0.25, 0.5, 0.75 and 1. Switch on the links to see the strain as they land.",

@@ -4,15 +4,11 @@
 #include <array>
 #include <compare>
 #include <cstdint>
-#include <sinew/math.hpp>
+#include <span>
+
+#include "wide/lanes.hpp"
 
 namespace sinew {
-
-/// A vector and a number that the wide solver loads as one unit.
-struct alignas(16) Packed {
-    glm::vec3 xyz{0};
-    float w = 0;
-};
 
 /// A piece of each of two movers.
 struct PiecePair {
@@ -44,7 +40,10 @@ struct Manifold {
     glm::vec3 localNormal{0};                     ///< In A's frame.
     float radiusB = 0;                            ///< m
     std::uint32_t count = 0;
-    PiecePair pieces{};  ///< Only where a body is soft.
 };
+
+/// Gives each old force to the nearest new point, so the total is kept however the points have changed. `size` (m) is
+/// the thinner body's inner radius.
+void inheritForces(const Manifold& old, std::span<Manifold> manifolds, float size);
 
 }  // namespace sinew

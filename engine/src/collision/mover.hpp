@@ -22,7 +22,7 @@ struct DeformedCells {
     Aabb box{};
     double bulge = 0;    ///< m, the farthest that any point has moved
     double speed = 0;    ///< m/s, of the fastest point
-    double mileage = 0;  ///< m: between two steps, no particle has moved by more than this has grown
+    double mileage = 0;  ///< m: between two steps, no particle has moved by much more than this has grown
 };
 
 /// Holds the corners of a triangle while it is placed.

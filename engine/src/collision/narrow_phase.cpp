@@ -9,8 +9,6 @@ namespace {
 
 /// Patches whose normals agree to this cosine (2 degrees) become one manifold.
 constexpr double kSameNormal = 0.9994;
-/// A manifold inherits the forces of one whose normal agrees to this cosine.
-constexpr float kSameContact = 0.8F;
 /// Pieces within this share of the margin have touched, as far as a time of impact is concerned.
 constexpr double kTouchShare = 0.05;
 
@@ -66,45 +64,18 @@ Manifold makeManifold(const Mover& a, const Mover& b, std::span<const PatchPoint
     return manifold;
 }
 
-std::size_t nearestPoint(const Manifold& manifold, const glm::vec3& arm, float& squared) {
-    std::size_t nearest = 0;
-    squared = std::numeric_limits<float>::infinity();
-    for (std::size_t i = 0; i < manifold.count; ++i) {
-        const glm::vec3 apart = manifold.points[i].xyz - arm;
-        nearest = glm::dot(apart, apart) < squared ? i : nearest;
-        squared = std::min(squared, glm::dot(apart, apart));
-    }
-    return nearest;
-}
-
-/// Gives each old force to the nearest new point, so the total is kept however the points have changed.
-void inheritForces(const Manifold& old, std::span<Manifold> manifolds, float size) {
-    Manifold* heir = nullptr;
-    float least = std::numeric_limits<float>::infinity();
-    for (Manifold& manifold : manifolds) {
-        const float agreement = glm::dot(manifold.normal.xyz, old.normal.xyz);
-        float squared = 0;
-        if (manifolds.size() > 1) nearestPoint(manifold, old.points[0].xyz, squared);
-        const float unlikeness = squared + 20 * size * size * (1 - agreement);
-        if (agreement > kSameContact && unlikeness < least) {
-            least = unlikeness;
-            heir = &manifold;
-        }
-    }
-    if (heir == nullptr) return;
-    for (std::size_t i = 0; i < old.count; ++i) {
-        float squared = 0;
-        if (old.forces[i] > 0) heir->forces[nearestPoint(*heir, old.points[i].xyz, squared)] += old.forces[i];
-    }
-    heir->friction = {heir->friction.xyz + old.friction.xyz, heir->friction.w + old.friction.w};
-    heir->rolling.xyz += old.rolling.xyz;
+ContactOffer::End endOf(const Mover& mover, std::uint32_t piece, const Vec3& core, double radius) {
+    return {.core = (core - mover.position) * mover.rotation,
+            .radius = radius,
+            .piece = piece,
+            .onRim = !mover.collider->isSurface() && mover.parts()[piece].kind == ConvexKind::Cylinder};
 }
 
 }  // namespace
 
-void NarrowPhase::search(const Mover& a, const Mover& b, double margin, ContactCache& cache) {
+void NarrowPhase::findPatches(const Mover& a, const Mover& b, double margin, double fling, ContactCache& cache) {
     const double spin = glm::length(a.turn) * a.collider->spinRadius + glm::length(b.turn) * b.collider->spinRadius;
-    const Query query{a, b, margin + bulgeOfRound(a) + bulgeOfRound(b), spin, spin + glm::length(b.travel - a.travel)};
+    const Query query{a, b, margin, fling, spin, spin + glm::length(b.travel - a.travel)};
     patches_.clear();
     points_.clear();
     if (a.pieceCount() == 1 && b.pieceCount() == 1) {
@@ -112,6 +83,10 @@ void NarrowPhase::search(const Mover& a, const Mover& b, double margin, ContactC
     } else {
         searchAllPieces(query, cache);
     }
+}
+
+void NarrowPhase::search(const Mover& a, const Mover& b, double margin, ContactCache& cache) {
+    findPatches(a, b, margin, 0, cache);
     if (patches_.empty()) {
         cache.manifolds.clear();
         return;
@@ -122,12 +97,44 @@ void NarrowPhase::search(const Mover& a, const Mover& b, double margin, ContactC
         if (old.forces != decltype(old.forces){}) previous_.push_back(old);
     }
     cache.manifolds.clear();
-    if (a.cells != nullptr || b.cells != nullptr) {
-        splitPatches(query, cache.manifolds);
-    } else {
-        mergePatches(query, cache.manifolds);
-    }
+    mergePatches(a, b, cache.manifolds);
     for (const Manifold& old : previous_) inheritForces(old, cache.manifolds, static_cast<float>(sizeOf(a, b)));
+}
+
+std::span<const ContactOffer> NarrowPhase::offer(const Mover& a, const Mover& b, double margin, ContactCache& cache) {
+    margin += bulgeOfRound(a) + bulgeOfRound(b);
+    findPatches(a, b, margin, 0, cache);
+    listOffers(a, b);
+    // When one end of a body is stopped, the other whips round at up to twice its speed.
+    double fling = 0;
+    for (const ContactOffer& found : offers_) fling = std::max(fling, found.closing - std::max(found.distance, 0.0));
+    if (fling > margin / 2 && a.pieceCount() + b.pieceCount() > 2) {
+        findPatches(a, b, margin, fling, cache);
+        listOffers(a, b);
+    }
+    std::ranges::sort(offers_, {}, &ContactOffer::distance);
+    return offers_;
+}
+
+void NarrowPhase::listOffers(const Mover& a, const Mover& b) {
+    offers_.clear();
+    for (const Patch& patch : patches_) {
+        const Mover thenA = patch.time == 0 ? a : a.at(patch.time);
+        const Mover thenB = patch.time == 0 ? b : b.at(patch.time);
+        for (const PatchPoint& point : std::span(points_).subspan(patch.first, patch.count)) {
+            const Vec3 coreA = point.coreB - patch.normal * (point.distance + patch.radiusA + patch.radiusB);
+            const ContactOffer::End onA = endOf(thenA, patch.pieces.a, coreA, patch.radiusA);
+            const ContactOffer::End onB = endOf(thenB, patch.pieces.b, point.coreB, patch.radiusB);
+            const Vec3 offset = b.position - a.position;
+            const Vec3 arm = b.rotation * onB.core;
+            const double distance =
+                glm::dot(patch.normal, offset + arm - a.rotation * onA.core) - onA.radius - onB.radius;
+            // Such a point has yet to swing round to the front.
+            if (patch.time > 0 && distance < 0) continue;
+            offers_.push_back(
+                {onA, onB, patch.normal, distance, closingAt(a, b, offset, arm, patch.normal), patch.time > 0});
+        }
+    }
 }
 
 void NarrowPhase::searchAllPieces(const Query& query, ContactCache& cache) {
@@ -136,14 +143,15 @@ void NarrowPhase::searchAllPieces(const Query& query, ContactCache& cache) {
     cache.clearance = query.margin;
     hints_.clear();
     if (query.a.collider->isSurface() && query.b.pieceCount() == 1) {
-        searchTriangles(query, query.margin + turning, cache);
+        searchTriangles(query, query.margin + query.fling + turning, cache);
         return;
     }
-    forEachNearPieces(query.a, query.b, query.margin + turning, [&](std::uint32_t pieceA, std::uint32_t pieceB) {
-        ContactCache::PieceHint entry = hintFor(cache, {pieceA, pieceB});
-        cache.clearance = std::min(cache.clearance, searchPieces(query, entry.pieces, entry.hint));
-        if (entry.hint.normal != glm::vec3{0}) hints_.push_back(entry);
-    });
+    forEachNearPieces(query.a, query.b, query.margin + query.fling + turning,
+                      [&](std::uint32_t pieceA, std::uint32_t pieceB) {
+                          ContactCache::PieceHint entry = hintFor(cache, {pieceA, pieceB});
+                          cache.clearance = std::min(cache.clearance, searchPieces(query, entry.pieces, entry.hint));
+                          if (entry.hint.normal != glm::vec3{0}) hints_.push_back(entry);
+                      });
     keepHints(cache);
 }
 
@@ -175,15 +183,17 @@ double NarrowPhase::searchPieces(const Query& query, PiecePair pieces, SearchHin
     TriangleCorners corners;
     const PlacedConvex pieceA = a.piece(pieces.a, corners);
     const PlacedConvex pieceB = b.piece(pieces.b, corners);
+    const double near = query.margin + query.fling;
     if (a.collider->isSurface()) {
         const Vec3 normal = normalToward(corners, centerOf(b, pieces.b));
         const double height = glm::dot(support(pieceB, -normal).point - corners[0], normal) - pieceB.radius;
-        if (height > query.margin + query.spin + std::max(-glm::dot(b.travel, normal), 0.0)) return height;
+        if (height > near + query.spin + std::max(-glm::dot(b.travel, normal), 0.0)) return height;
     }
-    const Separation now = separation(pieceA, pieceB, query.margin + query.motion, hint);
-    if (now.distance > query.margin + query.motion) return now.distance;
-    const double reach = query.margin + std::max(closingBound(a, b, now.normal), 0.0);
+    const Separation now = separation(pieceA, pieceB, near + query.motion, hint);
+    if (now.distance > near + query.motion) return now.distance;
+    const double reach = near + std::max(closingBound(a, b, now.normal), 0.0);
     if (now.distance > reach) return now.distance;
+    if ((a.cells == nullptr) != (b.cells == nullptr)) addCorners(a, b, pieces, now.normal, reach);
 
     // The solver treats a contact as a plane. A pair that slides past or spins while it closes may never reach what
     // that plane stands for, or reach something else first, so it is followed along its course.
@@ -193,10 +203,10 @@ double NarrowPhase::searchPieces(const Query& query, PiecePair pieces, SearchHin
         const double sliding = glm::length(glm::cross(b.travel - a.travel, now.normal));
         if ((closing > now.distance && sliding > query.margin) || query.spin > sizeOf(a, b) / 2) {
             if (const std::optional<Impact> impact = timeOfImpact(a, b, pieces, tolerance, hint)) {
-                addPatch(a.at(impact->time), b.at(impact->time), pieces, *impact, query.margin + query.motion);
+                addPatch(a.at(impact->time), b.at(impact->time), pieces, *impact, near + query.motion);
                 return 0;
             }
-            if (closing > now.distance || now.distance > query.margin) return now.distance;
+            if (closing > now.distance || now.distance > near) return now.distance;
         }
     }
     addPatch(a, b, pieces, {.time = 0, .separation = now}, reach);
@@ -222,11 +232,27 @@ void NarrowPhase::addPatch(const Mover& a, const Mover& b, PiecePair pieces, con
         findPatch(pieceA, pieceB, nearest, reach, points_);
     }
     const auto count = static_cast<std::uint32_t>(points_.size()) - first;
-    if (count > 0) patches_.push_back({normal, impact.time, pieceB.radius, first, count, pieces});
+    if (count > 0) patches_.push_back({normal, impact.time, pieceA.radius, pieceB.radius, first, count, pieces});
+}
+
+/// Any corner of a soft cell may be the next to land on a hard face, and not only those that now face it.
+void NarrowPhase::addCorners(const Mover& a, const Mover& b, PiecePair pieces, const Vec3& normal, double reach) {
+    TriangleCorners corners;
+    const PlacedConvex pieceA = a.piece(pieces.a, corners);
+    const PlacedConvex pieceB = b.piece(pieces.b, corners);
+    const auto first = static_cast<std::uint32_t>(points_.size());
+    if (b.cells != nullptr) {
+        addCornersOver(pieceA, pieceB, normal, reach, b.travel - a.travel, points_);
+    } else {
+        addCornersOver(pieceB, pieceA, -normal, reach, a.travel - b.travel, points_);
+        for (PatchPoint& point : std::span(points_).subspan(first)) point.coreB += normal * point.distance;
+    }
+    const auto count = static_cast<std::uint32_t>(points_.size()) - first;
+    if (count > 0) patches_.push_back({normal, 0, 0, 0, first, count, pieces});
 }
 
 /// Rigid bodies need only the outline of each plane in which they touch.
-void NarrowPhase::mergePatches(const Query& query, std::vector<Manifold>& manifolds) {
+void NarrowPhase::mergePatches(const Mover& a, const Mover& b, std::vector<Manifold>& manifolds) {
     for (std::size_t i = 0; i < patches_.size(); ++i) {
         const Patch lead = patches_[i];
         if (lead.count == 0) continue;
@@ -244,35 +270,11 @@ void NarrowPhase::mergePatches(const Query& query, std::vector<Manifold>& manifo
                 deepest = std::min(deepest, point.distance);
             }
         }
-        const std::size_t count = chooseFour(merged_, normal, 0.01 * sizeOf(query.a, query.b));
+        const std::size_t count = chooseFour(merged_, normal, 0.01 * sizeOf(a, b));
         const std::span points = std::span(merged_).first(count);
-        manifolds.push_back(lead.time == 0 ? makeManifold(query.a, query.b, points, normal, lead.radiusB, 0)
-                                           : makeManifold(query.a.at(lead.time), query.b.at(lead.time), points, normal,
-                                                          lead.radiusB, lead.time));
-    }
-}
-
-/// Each point of a soft body moves and grips by itself, so each gets a manifold. Cells repeat the corners they share.
-void NarrowPhase::splitPatches(const Query& query, std::vector<Manifold>& manifolds) {
-    const double size = sizeOf(query.a, query.b);
-    const auto apart = static_cast<float>(
-        std::max(0.2 * size, 0.1 * std::min(query.a.collider->outerRadius, query.b.collider->outerRadius)));
-    for (const Patch& patch : patches_) {
-        const Mover a = patch.time == 0 ? query.a : query.a.at(patch.time);
-        const Mover b = patch.time == 0 ? query.b : query.b.at(patch.time);
-        const std::span points = std::span(points_).subspan(patch.first, patch.count);
-        for (const PatchPoint& point : points.first(chooseFour(points, patch.normal, 0.01 * size))) {
-            const glm::vec3 arm = point.coreB - b.position - patch.normal * patch.radiusB;
-            const auto twin = std::ranges::find_if(manifolds, [&](const Manifold& other) {
-                const glm::vec3 between = other.points[0].xyz - arm;
-                return glm::dot(between, between) < apart * apart &&
-                       glm::dot(other.normal.xyz, glm::vec3(patch.normal)) > kSameContact;
-            });
-            if (twin != manifolds.end() && point.distance >= twin->points[0].w - 0.004 * size) continue;
-            Manifold& manifold = twin != manifolds.end() ? *twin : manifolds.emplace_back();
-            manifold = makeManifold(a, b, {&point, 1}, patch.normal, patch.radiusB, patch.time);
-            manifold.pieces = patch.pieces;
-        }
+        manifolds.push_back(
+            lead.time == 0 ? makeManifold(a, b, points, normal, lead.radiusB, 0)
+                           : makeManifold(a.at(lead.time), b.at(lead.time), points, normal, lead.radiusB, lead.time));
     }
 }
 

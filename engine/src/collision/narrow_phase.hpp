@@ -22,18 +22,38 @@ struct ContactCache {
     CompactBox covered{};            ///< In A's frame. Each triangle that overlaps it has a hint.
 };
 
+/// A point at which a soft pair touches or soon may.
+struct ContactOffer {
+    struct End {
+        Vec3 core;  ///< m, in the body's frame
+        double radius;
+        std::uint32_t piece;
+        bool onRim;  ///< The piece is a cylinder.
+    };
+
+    End a, b;
+    Vec3 normal;
+    double distance;  ///< m, now
+    double closing;   ///< m in the coming step, at the present speeds
+    bool foreseen;    ///< It was found where the bodies will meet, later in the step.
+};
+
 /// Searches for contacts. It holds only scratch space, so each thread has one.
 class NarrowPhase {
 public:
     /// Replaces the cache's manifolds with the points that are within `margin` (m), or may come to touch in the coming
     /// step, handing on the forces of the old ones. A is the larger mover; B is not a surface.
     void search(const Mover& a, const Mover& b, double margin, ContactCache& cache);
+    /// Each point of a soft body moves and grips by itself, so for such a pair they are all returned, nearest first,
+    /// and the manifolds are left alone. They last until the next call.
+    std::span<const ContactOffer> offer(const Mover& a, const Mover& b, double margin, ContactCache& cache);
 
 private:
     /// Points with one normal, found at one time.
     struct Patch {
         Vec3 normal;
         double time;
+        double radiusA;
         double radiusB;
         std::uint32_t first;
         std::uint32_t count;
@@ -43,22 +63,26 @@ private:
         const Mover& a;
         const Mover& b;
         double margin;
+        double fling;   ///< m by which an impact within the step may carry a point further
         double spin;    ///< m, the most that turning moves either surface
         double motion;  ///< m, the most that the surfaces move past each other
     };
 
+    void findPatches(const Mover& a, const Mover& b, double margin, double fling, ContactCache& cache);
+    void listOffers(const Mover& a, const Mover& b);
     double searchPieces(const Query& query, PiecePair pieces, SearchHint& hint);
     void searchAllPieces(const Query& query, ContactCache& cache);
     void searchTriangles(const Query& query, double margin, ContactCache& cache);
     void keepHints(ContactCache& cache);
     void addPatch(const Mover& a, const Mover& b, PiecePair pieces, const Impact& impact, double reach);
-    void mergePatches(const Query& query, std::vector<Manifold>& manifolds);
-    void splitPatches(const Query& query, std::vector<Manifold>& manifolds);
+    void addCorners(const Mover& a, const Mover& b, PiecePair pieces, const Vec3& normal, double reach);
+    void mergePatches(const Mover& a, const Mover& b, std::vector<Manifold>& manifolds);
 
     std::vector<Patch> patches_;
     std::vector<PatchPoint> points_;
     std::vector<PatchPoint> merged_;
     std::vector<Manifold> previous_;
+    std::vector<ContactOffer> offers_;
     std::vector<ContactCache::PieceHint> hints_;
 };
 

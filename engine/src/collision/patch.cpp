@@ -10,6 +10,8 @@ constexpr std::size_t kMaxCorners = 32;
 constexpr std::size_t kCapCorners = 16;
 /// A face tilted further than this cosine from the normal cannot measure distances along it well.
 constexpr double kLeastAlignment = 0.3;
+/// A face within this cosine of the normal is the one that gave it.
+constexpr double kSquare = 0.999;
 /// Two segments within this sine of parallel touch along a line.
 constexpr double kParallel = 0.1;
 
@@ -173,6 +175,25 @@ void findPatch(const PlacedConvex& a, const PlacedConvex& b, const Separation& n
     const auto reachesDepth = [&](const PatchPoint& point) { return point.distance <= nearest.distance + tolerance; };
     if (std::ranges::none_of(std::span(points).subspan(first), reachesDepth)) {
         points.push_back({nearest.coreB, nearest.distance});
+    }
+}
+
+void addCornersOver(const PlacedConvex& base, const PlacedConvex& hull, const Vec3& normal, double reach,
+                    const Vec3& travel, std::vector<PatchPoint>& points) {
+    if (base.radius > 0 || hull.vertices.empty()) return;
+    const Feature feature = featureToward(base, normal);
+    if (feature.alignment < kSquare) return;
+    Polygon face;
+    outline(base, feature, normal, face);
+    for (std::uint32_t vertex = 0; vertex < hull.vertices.size(); ++vertex) {
+        const Vec3 corner = vertexOf(hull, vertex);
+        const double height = glm::dot(corner - face.corners[0], feature.normal) / feature.alignment;
+        bool over = height <= reach;
+        for (std::size_t i = 0, previous = face.count - 1; over && i < face.count; previous = i++) {
+            const Vec3 outward = glm::cross(face.corners[i] - face.corners[previous], normal);
+            over = glm::dot(corner - face.corners[i], outward) + std::max(glm::dot(travel, outward), 0.0) <= 0;
+        }
+        if (over) points.push_back({corner, height});
     }
 }
 

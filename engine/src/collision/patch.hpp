@@ -18,6 +18,11 @@ void clipFacingFeatures(const PlacedConvex& a, const PlacedConvex& b, const Vec3
 void findPatch(const PlacedConvex& a, const PlacedConvex& b, const Separation& nearest, double reach,
                std::vector<PatchPoint>& points);
 
+/// Appends the vertices of `hull` that are within `reach` (m) over the face of `base` that has this normal, if one has,
+/// and that stay over it as they `travel`.
+void addCornersOver(const PlacedConvex& base, const PlacedConvex& hull, const Vec3& normal, double reach,
+                    const Vec3& travel, std::vector<PatchPoint>& points);
+
 /// Moves to the front, and counts, up to four points: the deepest, and those that then span the most area. Points
 /// within `tolerance` (m) of each other count as one.
 std::size_t chooseFour(std::span<PatchPoint> points, const Vec3& normal, double tolerance);

@@ -106,6 +106,7 @@ CutSolid cutIntoCells(const Solid& solid, const Pose& frame) {
     std::vector<Grid> grids;
     for (const Convex& part : solid.parts) {
         cut.parts.push_back(faceted(part, kRoundSides));
+        cut.innerRadii.push_back(makePart(part, frame).innerRadius);
         grids.push_back(gridFor(part, cut.parts.back()));
     }
     cut.cellSize = chooseCellSize(solid, grids);

@@ -9,9 +9,10 @@ namespace sinew {
 Polytope faceted(const Convex& part, int sides);
 
 struct CutSolid {
-    std::vector<Polytope> parts{};  ///< Before cutting, in the shape's frame.
-    Cells cells{};                  ///< In the body's frame.
-    double cellSize = 0;            ///< m
+    std::vector<Polytope> parts{};     ///< Before cutting, in the shape's frame.
+    std::vector<double> innerRadii{};  ///< m, of those
+    Cells cells{};                     ///< In the body's frame.
+    double cellSize = 0;               ///< m
 };
 
 /// `frame` is the body's frame in the shape's.

@@ -70,22 +70,23 @@ Weights fitWeights(const glm::vec3& point, std::span<const Point> particles) {
 Weights weightsAt(const glm::vec3& point, std::span<const glm::vec3> particles) { return fitWeights(point, particles); }
 
 Weights weightsThrough(const glm::vec3& point, std::span<const Vec3> vertices, std::span<const Weights> ofVertices) {
-    using Term = std::pair<float, std::uint16_t>;
-    std::array<Term, debug::kSkinParticles * debug::kSkinParticles> terms{};
-    std::size_t count = 0;
     const Weights onVertices = fitWeights(point, vertices);
+    if (onVertices.weights[0] == 1) return ofVertices[onVertices.particles[0]];
+
+    using Term = std::pair<float, std::uint16_t>;
+    std::array<Term, debug::kSkinParticles * debug::kSkinParticles + 1> terms{};
+    std::array<std::uint8_t, kMostParticles> slots{};  // 0 for a particle that has none yet.
+    std::uint8_t count = 0;
     for (std::size_t i = 0; i < debug::kSkinParticles; ++i) {
         const Weights& onParticles = ofVertices[onVertices.particles[i]];
         for (std::size_t j = 0; j < debug::kSkinParticles; ++j) {
-            const float weight = onVertices.weights[i] * onParticles.weights[j];
-            if (std::abs(weight) < 1e-3F) continue;
-            std::size_t slot = 0;
-            while (slot < count && terms[slot].second != onParticles.particles[j]) ++slot;
-            terms[slot] = {terms[slot].first + weight, onParticles.particles[j]};
-            count = std::max(count, slot + 1);
+            std::uint8_t& slot = slots[onParticles.particles[j]];
+            if (slot == 0) slot = ++count;
+            terms[slot] = {terms[slot].first + onVertices.weights[i] * onParticles.weights[j],
+                           onParticles.particles[j]};
         }
     }
-    std::ranges::sort(std::span(terms).first(count), std::greater{},
+    std::ranges::sort(std::span(terms).first(count + 1), std::greater{},
                       [](const Term& term) { return std::abs(term.first); });
 
     Weights result;

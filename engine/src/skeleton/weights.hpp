@@ -3,7 +3,11 @@
 
 #include <sinew/debug/skin.hpp>
 
+#include "wide/lanes.hpp"
+
 namespace sinew {
+
+inline constexpr std::size_t kMostParticles = 96;
 
 using Weights = debug::SkinWeights;
 
@@ -14,9 +18,11 @@ Weights weightsAt(const glm::vec3& point, std::span<const glm::vec3> particles);
 /// Weights on the particles for a point that moves with some `vertices`, which have the weights `ofVertices`.
 Weights weightsThrough(const glm::vec3& point, std::span<const Vec3> vertices, std::span<const Weights> ofVertices);
 
-inline glm::vec3 blend(const Weights& weights, std::span<const glm::vec3> values) {
-    glm::vec3 sum{0};
-    for (std::size_t i = 0; i < debug::kSkinParticles; ++i) sum += values[weights.particles[i]] * weights.weights[i];
+template <class Values>
+auto blend(const Weights& weights, const Values& values) {
+    auto sum = values[weights.particles[0]] * weights.weights[0];
+    for (std::size_t i = 1; i < debug::kSkinParticles; ++i)
+        sum = sum + values[weights.particles[i]] * weights.weights[i];
     return sum;
 }
 

@@ -9,36 +9,6 @@
 
 namespace sinew {
 
-inline constexpr std::size_t kLanes = 8;
-
-template <class T>
-using PerLane = std::array<T, kLanes>;
-
-struct alignas(32) Lanes {
-    PerLane<float> lane;
-};
-
-struct Lanes3 {
-    Lanes x, y, z;
-
-    [[nodiscard]] glm::vec3 get(std::size_t i) const { return {x.lane[i], y.lane[i], z.lane[i]}; }
-    void set(std::size_t i, const glm::vec3& v) {
-        x.lane[i] = v.x;
-        y.lane[i] = v.y;
-        z.lane[i] = v.z;
-    }
-};
-
-struct LanesQuat {
-    Lanes3 xyz;
-    Lanes w;
-
-    void set(std::size_t i, const glm::quat& q) {
-        xyz.set(i, {q.x, q.y, q.z});
-        w.lane[i] = q.w;
-    }
-};
-
 /// A velocity and a spin, or a shift and a small turn.
 struct alignas(32) Motion {
     Packed linear, angular;

@@ -6,7 +6,7 @@
 #define HWY_TARGET_INCLUDE "solver/contact_kernels.cpp"
 #include <hwy/foreach_target.h>
 
-#include "solver/wide-inl.hpp"
+#include "solver/motion-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace sinew::HWY_NAMESPACE {

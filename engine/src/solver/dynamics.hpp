@@ -3,6 +3,7 @@
 
 #include "collision/manifold.hpp"
 #include "skeleton/soft_body.hpp"
+#include "solver/grip.hpp"
 #include "solver/joint.hpp"
 
 namespace sinew {
@@ -20,23 +21,16 @@ struct Dynamics {
     double stepTime = 0;  ///< s
 };
 
-/// The material that a manifold's point holds on soft bodies. It is found once, and kept as long as the manifold.
-struct MaterialGrip {
-    Weights a{};
-    Weights b{};
-    float shown = 0;  ///< m, the deformation along the normal that the manifold's distance includes
-    bool known = false;
-};
-
 /// A manifold to solve in this step.
 struct Touch {
     std::uint32_t a = 0;
     std::uint32_t b = 0;
     Manifold* manifold = nullptr;
-    MaterialGrip* grip = nullptr;  ///< Null unless a body is soft.
+    const Grip* grip = nullptr;  ///< Null unless a body is soft.
     float stress = 0;  ///< 1/s²: the acceleration that its load could give the bodies, over the smaller one's thickness
     std::uint8_t points = 0;
-    bool strikes = false;  ///< It is bouncy, or closing fast.
+    std::uint8_t burden = 0;  ///< With a grip: its island's mass over the lighter body's, as far as that fits.
+    bool strikes = false;     ///< It is bouncy, or closing fast.
     bool resistsRolling = false;
 };
 

@@ -61,13 +61,15 @@ void GroupSolver::colour() {
     members_.assign(own.begin(), own.end());
     contacts_.clear();
     joints_.clear();
+    softPairs_.clear();
+    softRuns_.clear();
     softTouches_.clear();
     strikingTouches_.clear();
     for (const Touch& touch : group_->touches.of(plan_->touches)) {
         const SlotPair slots = slotsOf(touch.a, touch.b);
         if (touch.strikes) strikingTouches_.push_back({&touch, slots});
         if (touch.grip != nullptr) {
-            softTouches_.push_back({&touch, slots});
+            addSoftTouch(touch, slots);
         } else {
             contacts_.add({slots.a, slots.b, static_cast<std::uint32_t>(&touch - plan_->touches.data()), touch.points});
         }
@@ -78,10 +80,12 @@ void GroupSolver::colour() {
         joints_.add({slots.a, slots.b, index, static_cast<std::uint8_t>(joint.kind)});
     }
 
-    bodyBatchCount_ = (members_.size() + kLanes - 1) / kLanes;
+    bodyBatchCount_ = batchesFor(members_.size());
     const std::size_t slotCount = 1 + bodyBatchCount_ * kLanes;
     contacts_.sort(slotCount, false);
     joints_.sort(slotCount, true);
+    softPairs_.sort(slotCount, false);
+    orderSoftTouches();
     growTo(velocities_, slotCount);
     growTo(shifts_, slotCount);
     growTo(responses_, slotCount);
@@ -91,6 +95,28 @@ void GroupSolver::colour() {
     growTo(jointBatches_, joints_.batchCount());
     velocities_[kStaticSlot] = {};
     orientations_[kStaticSlot] = {.w = 1};
+}
+
+void GroupSolver::addSoftTouch(const Touch& touch, SlotPair slots) {
+    if (softTouches_.empty() || softTouches_.back().touch->a != touch.a || softTouches_.back().touch->b != touch.b) {
+        softPairs_.add({slots.a, slots.b, static_cast<std::uint32_t>(softRuns_.size())});
+        softRuns_.push_back({.first = static_cast<std::uint32_t>(softTouches_.size())});
+    }
+    ++softRuns_.back().count;
+    softTouches_.push_back({&touch, slots});
+}
+
+void GroupSolver::orderSoftTouches() {
+    softOrder_.clear();
+    softBatches_.clear();
+    for (std::size_t index = 0; index < softPairs_.batchCount(); ++index) {
+        const auto first = static_cast<std::uint32_t>(softOrder_.size());
+        for (const Colouring::Edge& pair : softPairs_.batch(index)) {
+            for (const SlottedTouch& touch : softRuns_[pair.item].of(softTouches_)) softOrder_.push_back(&touch);
+        }
+        softBatches_.push_back({first, static_cast<std::uint32_t>(softOrder_.size()) - first});
+    }
+    growTo(softContacts_, softOrder_.size());
 }
 
 void GroupSolver::loadBodies(std::size_t index) {
@@ -168,7 +194,7 @@ void GroupSolver::loadJoints(std::size_t index) {
     }
 }
 
-void GroupSolver::loadSingleRows() {
+void GroupSolver::loadImpacts() {
     const std::vector<Body>& bodies = dynamics_->bodies;
     impacts_.clear();
     for (const auto& [touch, slots] : strikingTouches_) {
@@ -180,19 +206,28 @@ void GroupSolver::loadSingleRows() {
         impacts_.add(substep_, slots, *touch->manifold, restitution,
                      static_cast<float>(least + kReboundSteps * pull * dynamics_->stepTime));
     }
+}
 
+const SoftSlot* GroupSolver::softIn(std::uint32_t slot) const {
+    const auto found = std::ranges::lower_bound(softBodies_, slot, {}, &SoftSlot::slot);
+    return found != softBodies_.end() && found->slot == slot ? &*found : nullptr;
+}
+
+void GroupSolver::loadSoftBodies() {
     softBodies_.clear();
     softJoints_.clear();
     if (dynamics_->softs.empty()) return;
-    const auto isSoft = [&](std::uint32_t body) { return body != kNoIndex && bodies[body].soft != kNoIndex; };
-    for (const std::uint32_t body : members_) {
-        if (isSoft(body)) softBodies_.emplace_back(&dynamics_->softs[bodies[body].soft])->begin(substep_.time);
+    for (std::uint32_t member = 0; member < members_.size(); ++member) {
+        const Body& body = dynamics_->bodies[members_[member]];
+        if (body.soft == kNoIndex) continue;
+        softBodies_.push_back({&dynamics_->softs[body.soft], member + 1, glm::mat3_cast(glm::quat(body.orientation))});
+        softBodies_.back().body->begin(substep_.time);
     }
     for (std::size_t index = 0; index < joints_.batchCount(); ++index) {
         for (std::size_t lane = 0; lane < joints_.batch(index).size(); ++lane) {
-            const Joint& joint = dynamics_->joints[joints_.batch(index)[lane].item];
-            if (isSoft(joint.a) || isSoft(joint.b))
-                softJoints_.emplace_back(*dynamics_, joint, jointBatches_[index], lane);
+            const SoftSlot* a = softIn(joints_.batch(index)[lane].a);
+            const SoftSlot* b = softIn(joints_.batch(index)[lane].b);
+            if (a != nullptr || b != nullptr) softJoints_.emplace_back(a, b, jointBatches_[index], lane);
         }
     }
     for (SoftJoint& joint : softJoints_) joint.shareWith(softJoints_);

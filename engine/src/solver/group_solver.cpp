@@ -5,6 +5,7 @@ namespace {
 
 /// Batches that a thread takes at a time: a few microseconds of work.
 constexpr std::size_t kGrain = 16;
+constexpr std::size_t kSoftGrain = 4;
 /// Further passes in each substep for soft contacts that close violently.
 constexpr int kViolentPasses = 3;
 
@@ -21,7 +22,7 @@ void GroupSolver::solve(Dynamics& dynamics, const IslandPlan& plan, const Group&
         accelerate();
         solveConstraints();
         move();
-        relax();
+        relax(substep + 1 == group.substeps);
     }
     finish();
 }
@@ -47,6 +48,16 @@ void GroupSolver::forEachColour(const Colouring& colouring, std::vector<Batch>& 
     for (const Range& colour : colouring.colours()) {
         forEachBlock(colour.count, kGrain, [&](std::size_t first, std::size_t last) {
             kernel(substep_, std::span(batches).subspan(colour.first + first, last - first));
+        });
+    }
+}
+
+template <class Work>
+void GroupSolver::forEachSoftContact(const Work& work) {
+    for (const Range& colour : softPairs_.colours()) {
+        forEach(colour.count, 1, [&](std::size_t index) {
+            const Range& batch = softBatches_[colour.first + index];
+            for (SoftContact& contact : std::span(softContacts_).subspan(batch.first, batch.count)) work(contact);
         });
     }
 }
@@ -79,51 +90,56 @@ void GroupSolver::prepare() {
         prepareContacts(substep, batches);
     });
     forEach(joints_.batchCount(), kGrain, [&](std::size_t index) { loadJoints(index); });
-    loadSingleRows();
-    softContacts_.resize(softTouches_.size());
-    forEach(softTouches_.size(), kGrain, [&](std::size_t i) {
-        softContacts_[i] = SoftContact(substep_, *dynamics_, *softTouches_[i].touch, softTouches_[i].slots);
+    loadImpacts();
+    loadSoftBodies();
+    forEachSoftContact([&](SoftContact& contact) {
+        const auto& [touch, slots] = *softOrder_[&contact - softContacts_.data()];
+        contact.prepare(substep_, *dynamics_, *touch, slots, softIn(slots.a), softIn(slots.b));
+        contact.warmStartParticles();
     });
-
-    violentContacts_.clear();
-    for (SoftContact& contact : softContacts_) {
-        contact.warmStartBodies(substep_);
-        if (contact.isViolent()) violentContacts_.push_back(&contact);
-    }
-    for (SoftJoint& joint : softJoints_) joint.readParticles(substep_);
+    anyViolent_ = std::ranges::any_of(std::span(softContacts_).first(softOrder_.size()), &SoftContact::isViolent);
+    for (SoftJoint& joint : softJoints_) joint.readParticles();
     forEachColour(joints_, jointBatches_, warmStartJoints);
     forAllBodies(adoptWarmStart);
 }
 
 void GroupSolver::accelerate() {
     forAllBodies(accelerateBodies);
-    for (SoftBody* body : softBodies_) body->accelerate();
-    for (const SoftContact& contact : softContacts_) contact.warmStartParticles();
     for (SoftJoint& joint : softJoints_) joint.warmStartParticles();
-    for (SoftBody* body : softBodies_) body->balance();
+    forEach(softBodies_.size(), kSoftGrain, [&](std::size_t i) { softBodies_[i].body->accelerate(); });
 }
 
 /// Contacts come last, since an overlap shows more than a joint's give.
 void GroupSolver::solveConstraints() {
-    for (SoftJoint& joint : softJoints_) joint.readParticles(substep_);
+    for (SoftJoint& joint : softJoints_) joint.readParticles();
     forEachColour(joints_, jointBatches_, solveJoints);
     for (SoftJoint& joint : softJoints_) joint.pushParticles();
     forEachColour(contacts_, contactBatches_, solveContacts);
-    for (SoftContact& contact : softContacts_) contact.solve(substep_, false);
-    for (int pass = 0; pass < kViolentPasses; ++pass) {
-        for (SoftContact* contact : violentContacts_) contact->solve(substep_, false);
+    forEachSoftContact([&](SoftContact& contact) { contact.solve(substep_); });
+    for (int pass = 0; anyViolent_ && pass < kViolentPasses; ++pass) {
+        forEachSoftContact([&](SoftContact& contact) {
+            if (contact.isViolent()) contact.solve(substep_);
+        });
     }
 }
 
 void GroupSolver::move() {
     forAllBodies(moveBodies);
-    forEach(softBodies_.size(), 4, [&](std::size_t i) { softBodies_[i]->advance(); });
+    forEach(softBodies_.size(), kSoftGrain, [&](std::size_t i) {
+        SoftSlot& soft = softBodies_[i];
+        const Packed& orientation = orientations_[soft.slot];
+        soft.rotation = glm::mat3_cast(glm::quat(orientation.w, orientation.xyz));
+        soft.body->advance();
+    });
 }
 
 /// Joints are not relaxed: the speed that keeps one closed is real, and taking it back would damp every swing.
-void GroupSolver::relax() {
+void GroupSolver::relax(bool last) {
     forEachColour(contacts_, contactBatches_, relaxContacts);
-    for (SoftContact& contact : softContacts_) contact.solve(substep_, true);
+    forEachSoftContact([&](SoftContact& contact) {
+        contact.relax(substep_);
+        if (!last) contact.warmStartParticles();
+    });
 }
 
 void GroupSolver::finish() {
@@ -131,11 +147,11 @@ void GroupSolver::finish() {
     forEachBlock(contacts_.batchCount(), kGrain, [&](std::size_t first, std::size_t last) {
         finishContacts(substep_, std::span(contactBatches_).subspan(first, last - first), stepRate);
     });
-    for (const SoftContact& contact : softContacts_) contact.finish(substep_, stepRate);
+    forEach(softOrder_.size(), kGrain * kLanes, [&](std::size_t i) { softContacts_[i].finish(substep_, stepRate); });
     impacts_.report(stepRate);
     forEach(joints_.batchCount(), kGrain, [&](std::size_t index) { storeJoints(index); });
     forEach(group_->bodies.count, kGrain * kLanes, [&](std::size_t index) { storeBodies(index); });
-    forEach(softBodies_.size(), 4, [&](std::size_t i) { softBodies_[i]->end(); });
+    forEach(softBodies_.size(), kSoftGrain, [&](std::size_t i) { softBodies_[i].body->end(); });
 }
 
 }  // namespace sinew

@@ -3,7 +3,8 @@
 
 #include "solver/colouring.hpp"
 #include "solver/impacts.hpp"
-#include "solver/soft_rows.hpp"
+#include "solver/soft_contact.hpp"
+#include "solver/soft_joint.hpp"
 #include "solver/thread_pool.hpp"
 
 namespace sinew {
@@ -26,7 +27,11 @@ private:
     void loadBodies(std::size_t index);
     void loadContacts(std::size_t index);
     void loadJoints(std::size_t index);
-    void loadSingleRows();
+    void loadImpacts();
+    void loadSoftBodies();
+    [[nodiscard]] const SoftSlot* softIn(std::uint32_t slot) const;
+    void addSoftTouch(const Touch& touch, SlotPair slots);
+    void orderSoftTouches();
     void storeBodies(std::size_t index);
     void storeJoints(std::size_t index);
 
@@ -35,7 +40,7 @@ private:
     void accelerate();
     void solveConstraints();
     void move();
-    void relax();
+    void relax(bool last);
     void finish();
     template <class Work>
     void forEachBlock(std::size_t count, std::size_t grain, const Work& work);
@@ -43,6 +48,8 @@ private:
     void forEach(std::size_t count, std::size_t grain, const Work& work);
     template <class Batch, class Kernel>
     void forEachColour(const Colouring& colouring, std::vector<Batch>& batches, const Kernel& kernel);
+    template <class Work>
+    void forEachSoftContact(const Work& work);
     template <class Kernel>
     void forAllBodies(const Kernel& kernel);
 
@@ -71,13 +78,19 @@ private:
         .points = {
             {{.w = Manifold::kAbsent}, {.w = Manifold::kAbsent}, {.w = Manifold::kAbsent}, {.w = Manifold::kAbsent}}}};
 
-    std::vector<SlottedTouch> softTouches_;
     std::vector<SlottedTouch> strikingTouches_;
-    std::vector<SoftBody*> softBodies_;
-    std::vector<SoftContact> softContacts_;
-    std::vector<SoftContact*> violentContacts_;
-    std::vector<SoftJoint> softJoints_;
     Impacts impacts_;
+
+    std::vector<SoftSlot> softBodies_;
+    std::vector<SoftJoint> softJoints_;
+    /// Soft contacts are coloured a pair of bodies at a time. Each edge's item is its run of `softTouches_`.
+    Colouring softPairs_;
+    std::vector<Range> softRuns_;
+    std::vector<SlottedTouch> softTouches_;
+    std::vector<const SlottedTouch*> softOrder_;  ///< By colour, as `softContacts_` are.
+    std::vector<Range> softBatches_;              ///< Of that order, for each batch of pairs.
+    std::vector<SoftContact> softContacts_;       ///< It only grows.
+    bool anyViolent_ = false;
 };
 
 }  // namespace sinew

@@ -82,14 +82,17 @@ void IslandPlan::measure(const Dynamics& dynamics, std::span<const Touch> found)
         const auto depth = static_cast<float>(glm::dot(body.position, down));
         ++island.bodies.count;
         island.stress = std::max(island.stress, body.stress);
+        demand.mass += 1 / body.inverseMass;
         demand.weight += gravity / body.inverseMass + glm::length(body.force);
         demand.frailty = std::max(demand.frailty, body.inverseMass / (2 * body.innerRadius));
         demand.lowest = std::min(demand.lowest, depth);
         demand.highest = std::max(demand.highest, depth);
         demand.thickness += 2 * body.innerRadius;
         demand.lastSubsteps = std::max(demand.lastSubsteps, body.substeps);
-        if (body.collider->parts.size() > 1) demand.leastRate = std::max(demand.leastRate, kManyFeetRate);
-        if (body.soft == kNoIndex) continue;
+        if (body.soft == kNoIndex) {
+            if (body.collider->parts.size() > 1) demand.leastRate = std::max(demand.leastRate, kManyFeetRate);
+            continue;
+        }
         const SoftBody& soft = dynamics.softs[body.soft];
         const auto stride = static_cast<float>(glm::length(body.velocity)) / (kSoftStride * soft.skeleton().spacing);
         demand.leastRate = std::max({demand.leastRate, stride, std::min(1 / soft.idealSubstep(), kMostSoftRate)});
@@ -187,7 +190,13 @@ void IslandPlan::distribute(const Dynamics& dynamics, std::span<const Touch> fou
         bodies[place] = body;
         slots[body] = place - groups[island.group].bodies.first + 1;
     }
-    for (const Touch& touch : found) touches[next(groups[islands[islandOf(touch.a, touch.b)].group].touches)] = touch;
+    for (const Touch& touch : found) {
+        const std::uint32_t island = islandOf(touch.a, touch.b);
+        Touch& placed = touches[next(groups[islands[island].group].touches)] = touch;
+        if (touch.grip == nullptr) continue;
+        const float lightness = std::max(dynamics.bodies[touch.a].inverseMass, dynamics.bodies[touch.b].inverseMass);
+        placed.burden = static_cast<std::uint8_t>(std::min(demands_[island].mass * lightness, 255.0F));
+    }
     for (const std::uint32_t index : dynamics.awakeJoints) {
         const Joint& joint = dynamics.joints[index];
         joints[next(groups[islands[islandOf(joint.a, joint.b)].group].joints)] = index;

@@ -60,6 +60,7 @@ private:
     struct Demand {
         float contactStress = 0;
         float jointStress = 0;
+        float mass = 0;     ///< kg
         float weight = 0;   ///< N
         float frailty = 0;  ///< 1/(kg m), the greatest inverse mass over thickness
         float lowest = std::numeric_limits<float>::infinity();

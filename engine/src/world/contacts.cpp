@@ -79,7 +79,9 @@ bool stillHolds(const ContactCache& cache, const Body& a, const Body& b, const P
     allowed -= flexed;
     if (allowed <= 0) return false;
     const double cosine = glm::dot(relative.orientation, cache.relative.orientation);
-    const double turned = 4 * (1 - cosine * cosine) * b.spinRadius * b.spinRadius;
+    // Turning takes a soft ball's material away from the point of contact.
+    const double radius = b.soft != kNoIndex ? b.collider->outerRadius : b.spinRadius;
+    const double turned = 4 * (1 - cosine * cosine) * radius * radius;
     // (x + y)² is at most 2 (x² + y²).
     return 2 * (lengthSquared(relative.position - cache.relative.position) + turned) < allowed * allowed;
 }
@@ -121,10 +123,11 @@ void ContactStage::applyChanges(WorldState& state) {
     if (state.changed.empty()) return;
     const std::vector<Body>& bodies = state.dynamics.bodies;
     for (std::size_t i = state.pairs.size(); i-- > 0;) {
-        const Pair& pair = state.pairs[i];
+        Pair& pair = state.pairs[i];
         if (state.records[pair.a].change == Change::None && state.records[pair.b].change == Change::None) continue;
         wake(state, pair.a);
         wake(state, pair.b);
+        for (Grip& grip : pair.grips) grip.lasting = false;
         if (!state.isCurrent(pair)) drop(state, i);
     }
     for (const std::uint32_t body : state.changed) {
@@ -178,24 +181,31 @@ void ContactStage::updatePair(WorldState& state, std::size_t index, double fall,
     const Pose relative = toLocal(a.pose(), b.pose());
     const bool soft = a.soft != kNoIndex || b.soft != kNoIndex;
     const double mileage = mileageOf(state, a) + mileageOf(state, b);
+    if (soft && !pair.grips.empty()) followGrips(state, pair, cache.manifolds, pair.grips);
     if (!stillHolds(cache, a, b, relative, margin, soft ? mileage - pair.mileage : 0)) {
-        const double wobble = soft ? wobbleOf(state, a) + wobbleOf(state, b) + kSoftReuseShare * thinner : 0;
-        worker.narrowPhase.search(courseOf(state, pair.a), courseOf(state, pair.b), margin + wobble + pileUpReach(a, b),
-                                  cache);
-        cache.relative = relative;
+        const Mover moverA = courseOf(state, pair.a);
+        const Mover moverB = courseOf(state, pair.b);
+        const double reach = margin + pileUpReach(a, b);
         if (soft) {
-            pair.grips.assign(cache.manifolds.size(), {});
+            const double slack = margin + kSoftReuseShare * thinner;
+            const double wider = reach + kSoftReuseShare * thinner + wobbleOf(state, a) + wobbleOf(state, b);
+            worker.grips.renew(state, worker.narrowPhase.offer(moverA, moverB, wider, cache), slack, pair);
             pair.mileage = mileage;
+        } else {
+            worker.narrowPhase.search(moverA, moverB, reach, cache);
         }
+        cache.relative = relative;
         for (Manifold& manifold : cache.manifolds) {
             manifold.normal.w = std::sqrt(a.friction * b.friction);
             manifold.offset.w = rollingLever(a, b);
         }
-    } else if (!cache.manifolds.empty()) {
+    } else if (!soft && !cache.manifolds.empty()) {
         const Mat3 rotation = glm::mat3_cast(b.orientation);
         for (Manifold& manifold : cache.manifolds)
             followBodies(manifold, a.orientation, rotation, b.position - a.position);
     }
+
+    if (soft) tightenGrips(state, pair);
 
     bool touching = false;
     for (Manifold& manifold : cache.manifolds) {

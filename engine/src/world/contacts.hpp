@@ -2,7 +2,7 @@
 #pragma once
 
 #include "world/block_lists.hpp"
-#include "world/state.hpp"
+#include "world/grips.hpp"
 
 namespace sinew {
 
@@ -28,6 +28,7 @@ private:
     };
     struct alignas(64) Worker {
         NarrowPhase narrowPhase;
+        GripChooser grips;
         std::vector<Notice> notices;
     };
     struct Transition {

@@ -29,12 +29,12 @@ void deformation(const World& world, BodyId body, std::vector<ParticleDeformatio
         const glm::vec3 span = skeleton.particles[link.b] - skeleton.particles[link.a];
         for (const std::uint16_t end : {link.a, link.b}) {
             spreads[end] += glm::outerProduct(span, span);
-            changes[end] += glm::outerProduct(soft.offsets()[link.b] - soft.offsets()[link.a], span);
+            changes[end] += glm::outerProduct(soft.offsetOf(link.b) - soft.offsetOf(link.a), span);
         }
     }
     const glm::mat3 axes = glm::mat3_cast(glm::quat(solid.collider->frame.orientation));
     for (std::size_t i = 0; i < spreads.size(); ++i) {
-        out.push_back({axes * soft.offsets()[i],
+        out.push_back({axes * soft.offsetOf(i),
                        glm::mat3{1} + axes * changes[i] * inverseSpread(spreads[i]) * glm::transpose(axes)});
     }
 }

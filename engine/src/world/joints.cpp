@@ -29,7 +29,7 @@ struct End {
 Vec3 offsetAt(const WorldState& state, std::uint32_t body, const Vec3& point, bool atRest) {
     if (body == kNoIndex || state.dynamics.bodies[body].soft == kNoIndex) return Vec3{0};
     const SoftBody& soft = state.dynamics.softs[state.dynamics.bodies[body].soft];
-    return blend(weightsAt(point, atRest ? std::span(soft.skeleton().particles) : soft.positions()), soft.offsets());
+    return soft.offsetAt(weightsAt(point, atRest ? soft.skeleton().particles : soft.positions()));
 }
 
 /// From a frame in the world, or else from `saved` in the public body's own frame.

@@ -45,8 +45,7 @@ Aabb boundsOfRound(const Body& body, const SoftBody& soft, const PlacedConvex& s
     for (int side = 0; side < 6; ++side) {
         const Vec3 direction = Mat3{side < 3 ? 1.0 : -1.0}[side % 3];
         const Vec3 point = support(shape, direction).point + direction * shape.radius;
-        const glm::vec3 offset =
-            blend(weightsAt(toLocal(body.pose(), point), soft.skeleton().particles), soft.offsets());
+        const glm::vec3 offset = soft.offsetAt(weightsAt(toLocal(body.pose(), point), soft.skeleton().particles));
         box = merged(box, point + body.orientation * Vec3(offset));
     }
     return box;
@@ -55,17 +54,20 @@ Aabb boundsOfRound(const Body& body, const SoftBody& soft, const PlacedConvex& s
 void appendContacts(const WorldState& state, const Pair& pair, std::vector<Contact>& contacts) {
     const Body& a = state.dynamics.bodies[pair.a];
     const Body& b = state.dynamics.bodies[pair.b];
-    const bool soft = a.soft != kNoIndex || b.soft != kNoIndex;
     const double gap = kTouchingShare * contactMargin(std::min(a.innerRadius, b.innerRadius), fallInStep(state));
     for (const Manifold& solved : pair.cache.manifolds) {
         Manifold now = solved;
-        followBodies(now, a.orientation, glm::mat3_cast(b.orientation), b.position - a.position);
+        if (pair.grips.empty()) {
+            followBodies(now, a.orientation, glm::mat3_cast(b.orientation), b.position - a.position);
+        } else {
+            Grip grip = pair.grips[&solved - pair.cache.manifolds.data()];
+            followGrips(state, pair, {&now, 1}, {&grip, 1});
+        }
         const Vec3 normal = glm::normalize(Vec3(now.normal.xyz));
         const float load = now.forces[0] + now.forces[1] + now.forces[2] + now.forces[3];
         const bool sliding = load > 0 && glm::length(now.friction.xyz) >= 0.999F * now.normal.w * load;
         for (std::size_t i = 0; i < now.count; ++i) {
-            // A soft body's anchors do not follow its deformation, so its distance is the one that was found.
-            const double distance = (soft ? solved : now).points[i].w;
+            const double distance = now.points[i].w;
             if (distance > gap && now.meanForces[i] <= 0) continue;
             const Vec3 point = b.position + Vec3(now.points[i].xyz) - normal * double{now.points[i].w};
             contacts.push_back(

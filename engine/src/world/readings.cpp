@@ -72,10 +72,10 @@ BodyDef describe(const WorldState& state, const Entity& entity) {
     if (body.soft == kNoIndex) return def;
     const SoftBody& soft = state.dynamics.softs[body.soft];
     const Pose& frame = body.collider->frame;
-    for (std::size_t i = 0; i < soft.offsets().size(); ++i) {
+    for (std::size_t i = 0; i < soft.skeleton().particles.size(); ++i) {
         def.deformation.push_back({toWorld(frame, Vec3(soft.skeleton().particles[i])),
-                                   frame.orientation * Vec3(soft.offsets()[i]),
-                                   frame.orientation * Vec3(soft.velocities()[i])});
+                                   frame.orientation * Vec3(soft.offsetOf(i)),
+                                   frame.orientation * Vec3(soft.velocityOf(i))});
     }
     return def;
 }

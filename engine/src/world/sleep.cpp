@@ -9,14 +9,19 @@ namespace {
 constexpr float kTimeToSleep = 0.5F;
 /// m/s for a body of 1 m radius. Speeds under gravity go with the root of size.
 constexpr double kStillSpeed = 0.015;
+/// A cube's outer radius squared, over its moment of inertia per unit mass.
+constexpr double kCornerGyration = 4.5;
 
 bool isStill(const WorldState& state, const Body& body, const Island& island) {
     // With nothing to stop it, the slowest drift goes on for ever.
     if (island.constraints == 0) return lengthSquared(body.velocity) + lengthSquared(body.spin) < 1e-12;
     const double radius = body.collider->outerRadius;
     const double wobble = body.soft != kNoIndex ? state.dynamics.softs[body.soft].cells().speed : 0;
-    return lengthSquared(body.velocity) + lengthSquared(body.spin) * radius * radius + wobble * wobble <
-           kStillSpeed * kStillSpeed * radius;
+    const double room = kStillSpeed * kStillSpeed * radius - lengthSquared(body.velocity) - wobble * wobble;
+    if (lengthSquared(body.spin) * radius * radius < room) return true;
+    // A rod's spin about its length moves its surface far less than its outer radius suggests.
+    const Vec3 spin = glm::conjugate(body.orientation) * body.spin;
+    return kCornerGyration * glm::dot(spin * spin, body.collider->gyration) < room;
 }
 
 void putToSleep(WorldState& state, std::span<const std::uint32_t> island) {

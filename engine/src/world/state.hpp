@@ -76,8 +76,8 @@ struct Pair {
     bool touching = false;
     bool ofParticles = false;  ///< One of them is a particle, so its owners may have other pairs.
     ContactCache cache{};
-    std::vector<MaterialGrip> grips{};  ///< For each manifold, if a body is soft.
-    double mileage = 0;                 ///< m, the sum of the soft bodies' at the last search
+    std::vector<Grip> grips{};  ///< For each manifold, if a body is soft.
+    double mileage = 0;         ///< m, the sum of the soft bodies' at the last search
     BodyId ownerA{};
     BodyId ownerB{};
 };

@@ -22,10 +22,11 @@ double freeShare(const WorldState& state, std::uint32_t body, std::uint32_t othe
         toWorld(state.dynamics.bodies[other].pose(), toLocal(lastPoseOf(state, other), lastPoseOf(state, body)));
     double share = 1;
     const Mover mover = state.moverOf(body);
+    const std::uint32_t soft = state.dynamics.bodies[body].soft;
     for (std::size_t index = 0; index < mover.parts().size(); ++index) {
         const Part& part = mover.parts()[index];
         const Vec3& center = mover.cells != nullptr ? mover.cells->centers[index] : part.center;
-        const Vec3 from = toWorld(before, center);
+        const Vec3 from = toWorld(before, soft != kNoIndex ? state.dynamics.softs[soft].lastCenters()[index] : center);
         const Vec3 travel = toWorld(now, center) - from;
         if (lengthSquared(travel) < 0.25 * part.innerRadius * part.innerRadius) continue;
         // A soft body is meant to let its middle come closer.

@@ -262,7 +262,7 @@ std::size_t Snapshot::bytes() const {
     for (const SoftBody& soft : dynamics.softs) bytes += soft.bytes();
     for (const classic::Cluster& cluster : state_->clusters) bytes += cluster.size() * sizeof(classic::PointMass);
     for (const Pair& pair : state_->pairs) {
-        bytes += sizeof(Pair) + pair.cache.manifolds.size() * sizeof(Manifold) +
+        bytes += sizeof(Pair) + pair.cache.manifolds.size() * sizeof(Manifold) + pair.grips.size() * sizeof(Grip) +
                  pair.cache.hints.size() * sizeof(ContactCache::PieceHint);
     }
     return bytes;

@@ -11,7 +11,7 @@
 
 #include <hwy/highway.h>
 
-#include "solver/batches.hpp"
+#include "wide/lanes.hpp"
 
 // Forced into one function, a kernel and its sanitizer's checks take minutes to compile.
 #if HWY_IS_ASAN || HWY_IS_TSAN
@@ -65,6 +65,17 @@ HWY_INLINE Wide ifPositive(const Wide& test, const Wide& yes, const Wide& no) {
 }
 #undef SINEW_LANEWISE
 
+HWY_INLINE float sumOf(const Wide& a) {
+    Register sum = a.part[0];
+    for (std::size_t i = 1; i < kRegisters; ++i) sum = hn::Add(sum, a.part[i]);
+    return hn::GetLane(hn::SumOfLanes(Tag{}, sum));
+}
+HWY_INLINE float greatestOf(const Wide& a) {
+    Register most = a.part[0];
+    for (std::size_t i = 1; i < kRegisters; ++i) most = hn::Max(most, a.part[i]);
+    return hn::GetLane(hn::MaxOfLanes(Tag{}, most));
+}
+
 HWY_INLINE Wide clamp(const Wide& a, const Wide& low, const Wide& high) { return min(max(a, low), high); }
 /// Zero for zero: a row between two bodies that cannot move along it has no mass and does nothing.
 HWY_INLINE Wide reciprocal(const Wide& a) { return ifPositive(a - 1e-30F, Wide(1) / a, 0); }
@@ -77,6 +88,7 @@ struct Wide3 {
     Wide3() = default;
     HWY_INLINE Wide3(const Wide& ofX, const Wide& ofY, const Wide& ofZ) : x(ofX), y(ofY), z(ofZ) {}
     HWY_INLINE Wide3(const Lanes3& lanes) : x(lanes.x), y(lanes.y), z(lanes.z) {}
+    HWY_INLINE explicit Wide3(const glm::vec3& v) : x(v.x), y(v.y), z(v.z) {}
 };
 
 HWY_INLINE void store(Lanes3& lanes, const Wide3& v) {
@@ -93,6 +105,7 @@ HWY_INLINE Wide dot(const Wide3& a, const Wide3& b) { return a.x * b.x + a.y * b
 HWY_INLINE Wide3 cross(const Wide3& a, const Wide3& b) {
     return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
+HWY_INLINE glm::vec3 sumOf(const Wide3& a) { return {sumOf(a.x), sumOf(a.y), sumOf(a.z)}; }
 HWY_INLINE Wide3 ifPositive(const Wide& test, const Wide3& yes, const Wide3& no) {
     return {ifPositive(test, yes.x, no.x), ifPositive(test, yes.y, no.y), ifPositive(test, yes.z, no.z)};
 }
@@ -112,21 +125,6 @@ HWY_INLINE Wide3 rotate(const Wide4& q, const Wide3& v) {
     const Wide3 twice = cross(q.xyz, v + v);
     return v + twice * q.w + cross(q.xyz, twice);
 }
-
-/// Eight `Response`.
-struct WideResponse {
-    Wide inverseMass;
-    Wide3 diagonal, across;
-
-    [[nodiscard]] HWY_INLINE Wide3 turnFrom(const Wide3& v) const {
-        return {diagonal.x * v.x + across.x * v.y + across.z * v.z, across.x * v.x + diagonal.y * v.y + across.y * v.z,
-                across.z * v.x + across.y * v.y + diagonal.z * v.z};
-    }
-};
-
-struct WideMotion {
-    Wide3 linear, angular;
-};
 
 HWY_INLINE const float* floatsOf(const Packed& packed) { return &packed.xyz.x; }
 HWY_INLINE float* floatsOf(Packed& packed) { return &packed.xyz.x; }
@@ -207,27 +205,6 @@ using Slots = PerLane<std::uint32_t>;
 
 HWY_INLINE Wide4 gather(const Packed* packed, const Slots& slots) {
     return gather([&](std::size_t lane) { return floatsOf(packed[slots[lane]]); });
-}
-
-HWY_INLINE WideMotion gather(const Motion* motions, const Slots& slots) {
-    return {gather([&](std::size_t lane) { return floatsOf(motions[slots[lane]].linear); }).xyz,
-            gather([&](std::size_t lane) { return floatsOf(motions[slots[lane]].angular); }).xyz};
-}
-
-HWY_INLINE WideResponse gather(const Response* responses, const Slots& slots) {
-    const Wide4 diagonal = gather([&](std::size_t lane) { return floatsOf(responses[slots[lane]].diagonal); });
-    return {diagonal.w, diagonal.xyz,
-            gather([&](std::size_t lane) { return floatsOf(responses[slots[lane]].across); }).xyz};
-}
-
-/// Leaves the static slot alone, which other threads may be reading.
-HWY_INLINE void scatter(const WideMotion& motion, Motion* motions, const Slots& slots) {
-    Motion unused;
-    PerLane<Motion*> targets;
-    for (std::size_t lane = 0; lane < kLanes; ++lane)
-        targets[lane] = slots[lane] == kStaticSlot ? &unused : motions + slots[lane];
-    scatter({motion.linear, 0}, [&](std::size_t lane) { return floatsOf(targets[lane]->linear); });
-    scatter({motion.angular, 0}, [&](std::size_t lane) { return floatsOf(targets[lane]->angular); });
 }
 
 }  // namespace sinew::HWY_NAMESPACE

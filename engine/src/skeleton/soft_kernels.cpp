@@ -1,0 +1,167 @@
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "skeleton/soft_kernels.cpp"
+#include "skeleton/soft_kernels.hpp"
+
+#include <hwy/foreach_target.h>
+
+#include "wide/wide-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace sinew::HWY_NAMESPACE {
+
+StrainRange pullLinksWide(std::span<const LinkBatch> links, const LinkResponse& response, const Packed* offsets,
+                          LinkHistory* histories, Packed* pulls) {
+    Wide least{};
+    Wide most{};
+    for (const LinkBatch& batch : links) {
+        LinkHistory& history = histories[&batch - links.data()];
+        const Wide3 change = gather(offsets, batch.b).xyz - gather(offsets, batch.a).xyz;
+        const Wide3 span = change + batch.span;
+        const Wide length = sqrt(dot(span, span)) + Wide(batch.length) * 1e-6F;
+        // The plain difference of lengths would lose the stretch of a nearly stiff link to rounding.
+        const Wide stretch = dot(change, span + batch.span) / (length + batch.length);
+        const Wide unsettled = (stretch - history.settled) * (1 - response.settling);
+        const Wide strain = stretch * batch.perLength;
+        const Wide felt = stretch * (1 - min(strain, 0) * kSqueezeStiffening) +
+                          (stretch - history.stretch) * response.viscosity + unsettled * response.relaxing;
+        store(history.stretch, stretch);
+        store(history.settled, stretch - unsettled);
+        least = min(least, strain);
+        most = max(most, strain);
+
+        PerLane<Packed> forces;
+        scatter({span * (felt * batch.stiffness / length), 0},
+                [&](std::size_t lane) { return floatsOf(forces[lane]); });
+        for (std::size_t lane = 0; lane < kLanes; ++lane) {
+            pulls[batch.a[lane]] = pulls[batch.a[lane]] + forces[lane];
+            pulls[batch.b[lane]] = pulls[batch.b[lane]] - forces[lane];
+        }
+    }
+    return {-greatestOf(-least), greatestOf(most)};
+}
+
+float leastVolumeWide(std::span<const GuardBatch> guards, const Packed* positions) {
+    Wide least = 1;
+    for (const GuardBatch& batch : guards) {
+        const Wide3 origin = gather(positions, batch.corners[0]).xyz;
+        const Wide3 base =
+            cross(gather(positions, batch.corners[1]).xyz - origin, gather(positions, batch.corners[2]).xyz - origin);
+        least = min(least, dot(base, gather(positions, batch.corners[3]).xyz - origin) * batch.perVolume);
+    }
+    return -greatestOf(-least);
+}
+
+glm::vec3 accelerateModesWide(const Modes& modes, const Packed* pulls, float kick, float kept, ModeMotion& motion) {
+    const std::size_t count = modes.rest.size() * kLanes;
+    Wide3 momentum{};
+    for (std::size_t batch = 0; batch < modes.rest.size(); ++batch) {
+        const Lanes* values = &modes.atParticles[batch * count];
+        // Two sums keep the processor from waiting on either.
+        Wide3 even{};
+        Wide3 odd{};
+        for (std::size_t i = 0; i < count; i += 2) {
+            even = even + Wide3(pulls[i].xyz) * Wide(values[i]);
+            odd = odd + Wide3(pulls[i + 1].xyz) * Wide(values[i + 1]);
+        }
+        const Wide3 rate =
+            Wide3(motion.rates[batch]) * Wide(kept) + (even + odd) * (Wide(motion.mobility[batch]) * kick);
+        store(motion.rates[batch], rate);
+        momentum = momentum + cross(modes.rest[batch], rate);
+    }
+    return sumOf(momentum);
+}
+
+void sumModesWide(const Modes& modes, const glm::vec3& twist, ModeMotion& motion, Packed* velocities) {
+    const std::size_t batches = modes.rest.size();
+    for (std::size_t batch = 0; batch < batches; ++batch) {
+        store(motion.rates[batch],
+              motion.rates[batch] - cross(Wide3(twist), modes.rest[batch]) * Wide(motion.mobility[batch]));
+    }
+    const Lanes* values = modes.ofModes.data();
+    for (std::size_t batch = 0; batch < batches; ++batch) {
+        Wide3 even{};
+        Wide3 odd{};
+        for (const Lanes3& rates : motion.rates) {
+            for (std::size_t lane = 0; lane < kLanes; lane += 2, values += 2) {
+                even = even + Wide3(rates.get(lane)) * Wide(values[0]);
+                odd = odd + Wide3(rates.get(lane + 1)) * Wide(values[1]);
+            }
+        }
+        scatter({even + odd, 0}, [&](std::size_t lane) { return floatsOf(velocities[batch * kLanes + lane]); });
+    }
+}
+
+void findSpotWide(const Modes& modes, const ModeMotion& motion, const Weights& weights, Spot& spot) {
+    Wide mobility{};
+    Wide3 arm{};
+    for (std::size_t batch = 0; batch < modes.rest.size(); ++batch) {
+        const Lanes* values = &modes.atParticles[batch * modes.rest.size() * kLanes];
+        Wide value{};
+        for (std::size_t i = 0; i < debug::kSkinParticles; ++i)
+            value = value + Wide(values[weights.particles[i]]) * weights.weights[i];
+        store(spot.values[batch], value);
+        const Wide moved = value * motion.mobility[batch];
+        mobility = mobility + value * moved;
+        arm = arm + Wide3(modes.rest[batch]) * moved;
+    }
+    spot.mobility = sumOf(mobility);
+    spot.arm = sumOf(arm);
+}
+
+glm::vec3 rateAtWide(const Spot& spot, const ModeMotion& motion) {
+    Wide3 sum{};
+    for (std::size_t batch = 0; batch < motion.rates.size(); ++batch)
+        sum = sum + Wide3(motion.rates[batch]) * Wide(spot.values[batch]);
+    return sumOf(sum);
+}
+
+void kickAtWide(const Spot& spot, const glm::vec3& kick, ModeMotion& motion) {
+    const Wide3 each(kick);
+    const Lanes* value = spot.values.data();
+    const Lanes* mobility = motion.mobility.data();
+    for (Lanes3& rates : motion.rates) store(rates, each * (Wide(*value++) * *mobility++) + rates);
+}
+
+}  // namespace sinew::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace sinew {
+
+HWY_EXPORT(pullLinksWide);
+HWY_EXPORT(leastVolumeWide);
+HWY_EXPORT(accelerateModesWide);
+HWY_EXPORT(sumModesWide);
+HWY_EXPORT(findSpotWide);
+HWY_EXPORT(rateAtWide);
+HWY_EXPORT(kickAtWide);
+
+StrainRange pullLinks(std::span<const LinkBatch> links, const LinkResponse& response, const Packed* offsets,
+                      LinkHistory* histories, Packed* pulls) {
+    return HWY_DYNAMIC_DISPATCH(pullLinksWide)(links, response, offsets, histories, pulls);
+}
+
+float leastVolume(std::span<const GuardBatch> guards, const Packed* positions) {
+    return HWY_DYNAMIC_DISPATCH(leastVolumeWide)(guards, positions);
+}
+
+glm::vec3 accelerateModes(const Modes& modes, const Packed* pulls, float kick, float kept, ModeMotion& motion) {
+    return HWY_DYNAMIC_DISPATCH(accelerateModesWide)(modes, pulls, kick, kept, motion);
+}
+
+void sumModes(const Modes& modes, const glm::vec3& twist, ModeMotion& motion, Packed* velocities) {
+    HWY_DYNAMIC_DISPATCH(sumModesWide)(modes, twist, motion, velocities);
+}
+
+void findSpot(const Modes& modes, const ModeMotion& motion, const Weights& weights, Spot& spot) {
+    HWY_DYNAMIC_DISPATCH(findSpotWide)(modes, motion, weights, spot);
+}
+
+glm::vec3 rateAt(const Spot& spot, const ModeMotion& motion) { return HWY_DYNAMIC_DISPATCH(rateAtWide)(spot, motion); }
+
+void kickAt(const Spot& spot, const glm::vec3& kick, ModeMotion& motion) {
+    HWY_DYNAMIC_DISPATCH(kickAtWide)(spot, kick, motion);
+}
+
+}  // namespace sinew
+#endif

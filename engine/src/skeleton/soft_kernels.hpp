@@ -1,0 +1,83 @@
+// A skeleton's links, guards and modes, eight to a batch, and the kernels that act on them.
+#pragma once
+
+#include <vector>
+
+#include "skeleton/weights.hpp"
+
+namespace sinew {
+
+/// A squeezed link's force grows by this many times its strain, which spreads a dent through the body.
+inline constexpr float kSqueezeStiffening = 3;
+
+/// Spare lanes repeat a link, with no stiffness.
+struct LinkBatch {
+    PerLane<std::uint32_t> a, b;
+    Lanes3 span;  ///< m, at rest
+    Lanes length, stiffness;
+    Lanes perLength;  ///< 1/m. Strain is measured against the length, or the usual spacing if the link is shorter.
+};
+
+/// m. What eight links remember.
+struct LinkHistory {
+    Lanes stretch;
+    Lanes settled;  ///< The stretch that they have grown used to.
+};
+
+/// How links answer a change of length in one substep.
+struct LinkResponse {
+    float viscosity = 0;  ///< The weight of that change, beside the stretch's.
+    float relaxing = 0;   ///< The weight of the stretch that is not yet settled.
+    float settling = 0;   ///< The share of it that settles.
+};
+
+struct StrainRange {
+    float least = 0;
+    float most = 0;
+};
+
+/// Tetrahedra of nearby particles. Links cannot tell a body from its mirror image, but the sign of a volume can.
+struct GuardBatch {
+    std::array<PerLane<std::uint32_t>, 4> corners;
+    Lanes perVolume;  ///< Of the edges' triple product at rest.
+};
+
+/// Patterns of motion, from the smoothest to the most jagged, of which every deformation is a sum. A mode is a number
+/// at each particle, and has a vector for its amplitude. Modes and particles are padded with zeros to the same batches.
+struct Modes {
+    std::vector<Lanes> atParticles{};  ///< For each batch of modes, their values at each particle.
+    std::vector<Lanes> ofModes{};      ///< For each batch of particles, each mode's values at them.
+    std::vector<Lanes> stiffness{};    ///< 1/m²: the most that (frequency / speed of sound)² can be
+    std::vector<Lanes3> rest{};        ///< m, the amplitudes that make up the shape at rest
+};
+
+/// The modes as one body moves in them.
+struct ModeMotion {
+    std::vector<Lanes3> rates{};    ///< m/s
+    std::vector<Lanes> mobility{};  ///< The share of a force that each feels.
+};
+
+/// A point of the material, as the modes see it.
+struct Spot {
+    std::array<Lanes, batchesFor(kMostParticles)> values;
+    float mobility;  ///< Its speed for a unit kick, were the modes free to turn the body.
+    glm::vec3 arm;   ///< m, the lever by which such a kick would turn it
+};
+
+/// Adds the links' forces to `pulls` (1/m: over the body's mass and its speed of sound squared).
+StrainRange pullLinks(std::span<const LinkBatch> links, const LinkResponse& response, const Packed* offsets,
+                      LinkHistory* histories, Packed* pulls);
+/// The smallest share of its volume at rest that any tetrahedron has.
+float leastVolume(std::span<const GuardBatch> guards, const Packed* positions);
+
+/// Keeps a share `kept` of the rates, and adds `kick` x `pulls`. Returns their angular momentum per unit mass.
+glm::vec3 accelerateModes(const Modes& modes, const Packed* pulls, float kick, float kept, ModeMotion& motion);
+/// Takes `twist` x `rest` x `mobility` from the rates, and sums them into the particles' velocities.
+void sumModes(const Modes& modes, const glm::vec3& twist, ModeMotion& motion, Packed* velocities);
+
+void findSpot(const Modes& modes, const ModeMotion& motion, const Weights& weights, Spot& spot);
+glm::vec3 rateAt(const Spot& spot, const ModeMotion& motion);
+/// `kick` (m/s) is an impulse over the body's mass.
+void kickAt(const Spot& spot, const glm::vec3& kick, ModeMotion& motion);
+
+}  // namespace sinew

@@ -1,0 +1,53 @@
+// Data laid out for the wide kernels: eight values side by side, one to a lane.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <sinew/math.hpp>
+
+namespace sinew {
+
+/// A vector and a number that are loaded as one unit.
+struct alignas(16) Packed {
+    glm::vec3 xyz{0};
+    float w = 0;
+
+    // Working on all four lets the compiler use one instruction.
+    friend Packed operator+(const Packed& a, const Packed& b) { return {a.xyz + b.xyz, a.w + b.w}; }
+    friend Packed operator-(const Packed& a, const Packed& b) { return {a.xyz - b.xyz, a.w - b.w}; }
+    friend Packed operator*(const Packed& a, float k) { return {a.xyz * k, a.w * k}; }
+};
+
+inline constexpr std::size_t kLanes = 8;
+
+constexpr std::size_t batchesFor(std::size_t count) { return (count + kLanes - 1) / kLanes; }
+
+template <class T>
+using PerLane = std::array<T, kLanes>;
+
+struct alignas(32) Lanes {
+    PerLane<float> lane;
+};
+
+struct Lanes3 {
+    Lanes x, y, z;
+
+    [[nodiscard]] glm::vec3 get(std::size_t i) const { return {x.lane[i], y.lane[i], z.lane[i]}; }
+    void set(std::size_t i, const glm::vec3& v) {
+        x.lane[i] = v.x;
+        y.lane[i] = v.y;
+        z.lane[i] = v.z;
+    }
+};
+
+struct LanesQuat {
+    Lanes3 xyz;
+    Lanes w;
+
+    void set(std::size_t i, const glm::quat& q) {
+        xyz.set(i, {q.x, q.y, q.z});
+        w.lane[i] = q.w;
+    }
+};
+
+}  // namespace sinew

@@ -1,0 +1,206 @@
+#include "world/grips.hpp"
+
+namespace sinew {
+namespace {
+
+// Lengths are shares of the thinner body's inner radius.
+/// A grip lasts until its two points have slid this far apart, or its bodies have turned by this cosine (10 degrees).
+constexpr float kMostDrift = 0.1F;
+constexpr float kMostTurn = 0.985F;
+constexpr float kMostSunkTurn = 0.9F;
+/// A round body's point of contact moves as it rolls, so there it lasts far less.
+constexpr float kMostRoundDrift = 0.004F;
+constexpr float kMostRoundTurn = 0.999994F;
+
+/// A point near a grip is left to it. Near is this share of the smaller outer radius, between this least and 1.
+constexpr double kTwinReach = 0.1;
+constexpr double kLeastTwinReach = 0.2;
+/// Unless it is, or soon will be, deeper by this much. Two bent faces are less exact, and allow this slope too.
+constexpr float kTwinDepth = 0.004F;
+constexpr float kTwinSlope = 0.05F;
+/// Their normals must also agree to this cosine.
+constexpr float kTwinNormal = 0.8F;
+
+/// Points that are found deeper than this are eased apart, by a force that would give the pair this acceleration
+/// (m/s²).
+constexpr float kFoundDepth = 0.05F;
+constexpr float kPartingAcceleration = 60;
+
+/// A pair with a point this deep is tangled. Its pieces disagree on the way out, so it takes one, and keeps only the
+/// points whose normals agree with that to this cosine.
+constexpr float kTangledDepth = 0.3F;
+constexpr float kTangledNormal = 0.3F;
+
+/// Best is the way that a grip came in, and otherwise the one that most parts the centres.
+std::optional<glm::vec3> wayOut(const Pair& pair, std::span<const ContactOffer> offers, const Vec3& offset,
+                                float size) {
+    const Vec3 apart = unitOr(offset, Vec3{0});
+    std::optional<glm::vec3> way;
+    double best = -kInfinity;
+    const auto consider = [&](const glm::vec3& normal, double distance, double merit) {
+        if (distance > -kTangledDepth * size || merit <= best) return;
+        way = normal;
+        best = merit;
+    };
+    for (std::size_t i = 0; i < pair.grips.size(); ++i) {
+        const Manifold& manifold = pair.cache.manifolds[i];
+        const float distance = manifold.points[0].w;
+        if (pair.grips[i].allowance == 0) consider(manifold.normal.xyz, distance, 1 - distance);
+    }
+    for (const ContactOffer& offer : offers) consider(offer.normal, offer.distance, glm::dot(offer.normal, apart));
+    return way;
+}
+
+struct Side {
+    const Body& body;
+    const SoftBody* soft;
+    Mat3 rotation;
+
+    Side(const WorldState& state, std::uint32_t index)
+        : body(state.dynamics.bodies[index]),
+          soft(body.soft != kNoIndex ? &state.dynamics.softs[body.soft] : nullptr),
+          rotation(glm::mat3_cast(body.orientation)) {}
+
+    [[nodiscard]] Vec3 armTo(const Hold& hold, const Vec3& outward) const {
+        const Vec3 core = soft != nullptr ? hold.anchor + Vec3(soft->offsetAt(hold.weights)) : hold.anchor;
+        return rotation * core + outward * double{hold.radius};
+    }
+    /// A round soft body is searched in its shape at rest, and so without this much of its deformation.
+    [[nodiscard]] glm::vec3 unseen(const Hold& hold) const {
+        const bool round = soft != nullptr && soft->skeleton().isRound();
+        return round ? glm::vec3(rotation * Vec3(soft->offsetAt(hold.weights))) : glm::vec3{0};
+    }
+    [[nodiscard]] Hold holdAt(const ContactOffer::End& end, const Vec3& outward) const {
+        Hold hold{.anchor = end.core, .radius = static_cast<float>(end.radius), .onRim = end.onRim};
+        if (soft == nullptr) return hold;
+        const Skeleton& skeleton = soft->skeleton();
+        if (skeleton.isRound()) {
+            hold.weights = weightsAt(end.core + outward * rotation * end.radius, skeleton.particles);
+            return hold;
+        }
+        // A contact must move what collides, so it pushes the particles that its cell's vertices follow.
+        const std::size_t first = skeleton.cells.firstVertex[end.piece];
+        const std::size_t count = skeleton.cells.parts[end.piece].vertices.size();
+        hold.weights = weightsThrough(end.core, std::span(soft->cells().vertices).subspan(first, count),
+                                      std::span(skeleton.cellWeights).subspan(first, count));
+        hold.anchor -= soft->offsetAt(hold.weights);
+        return hold;
+    }
+};
+
+struct Sides {
+    Side a, b;
+    double stepTime;
+    float size = std::min(a.body.innerRadius, b.body.innerRadius);
+
+    Sides(const WorldState& state, const Pair& pair)
+        : a(state, pair.a), b(state, pair.b), stepTime(state.dynamics.stepTime) {}
+
+    void follow(Manifold& manifold, Grip& grip) const {
+        const Vec3 normal = a.rotation * Vec3(manifold.localNormal);
+        const Vec3 offset = b.body.position - a.body.position;
+        const Vec3 armA = a.armTo(grip.a, normal);
+        const Vec3 armB = b.armTo(grip.b, -normal);
+        manifold.normal.xyz = normal;
+        manifold.offset.xyz = offset;
+        manifold.points[0] = {armB, static_cast<float>(glm::dot(normal, offset + armB - armA))};
+        grip.armA = armA;
+    }
+
+    [[nodiscard]] bool stillServes(const Manifold& manifold, const Grip& grip, float margin, bool overlapping) const {
+        const float distance = manifold.points[0].w;
+        if (!grip.lasting || (manifold.forces[0] == 0 && distance > margin)) return false;
+        const bool round = grip.a.radius > 0 || grip.b.radius > 0 || grip.a.onRim || grip.b.onRim;
+        // A point that has sunk in remembers the way out, which a new search might put on the far side.
+        const float depth = round || !overlapping ? 0 : std::max(-distance, 0.0F);
+        const float drift = (round ? kMostRoundDrift : kMostDrift) * size + std::min(depth, size);
+        const glm::vec3 across =
+            manifold.offset.xyz + manifold.points[0].xyz - b.unseen(grip.b) - grip.armA + a.unseen(grip.a);
+        if (lengthSquared(glm::cross(across, manifold.normal.xyz)) > drift * drift) return false;
+        const double turn = glm::dot(Vec3(manifold.normal.xyz), b.rotation * Vec3(grip.normalInB));
+        if (-distance > kMostDrift * size) return depth > 0 && turn > kMostSunkTurn;
+        return turn > (round ? kMostRoundTurn : kMostTurn);
+    }
+
+    /// Whether one of the pair's grips does the work of a point at `arm` from B's centre.
+    [[nodiscard]] bool hasTwin(const Pair& pair, const glm::vec3& arm, const ContactOffer& offer) const {
+        const double outer = std::min(a.body.collider->outerRadius, b.body.collider->outerRadius);
+        // The farther a point is from touching, the less its exact place matters.
+        const auto reach = static_cast<float>(std::clamp<double>(kTwinReach * outer, kLeastTwinReach * size, size) +
+                                              std::max(offer.distance - 2 * std::max(offer.closing, 0.0), 0.0) / 2);
+        const float slope = a.soft != nullptr && b.soft != nullptr ? kTwinSlope : 0;
+        const glm::vec3 tilt = glm::cross(offer.normal, b.body.spin - a.body.spin) * (2 * stepTime);
+        for (std::size_t i = 0; i < pair.grips.size(); ++i) {
+            const Manifold& twin = pair.cache.manifolds[i];
+            const glm::vec3 between = twin.points[0].xyz - arm;
+            if (glm::dot(between, between) > reach * reach ||
+                glm::dot(twin.normal.xyz, glm::vec3(offer.normal)) < kTwinNormal)
+                continue;
+            const float unseen = glm::dot(twin.normal.xyz, b.unseen(pair.grips[i].b) - a.unseen(pair.grips[i].a));
+            const double deeper = twin.points[0].w - unseen - offer.distance + std::max(glm::dot(tilt, between), 0.0F);
+            if (deeper < kTwinDepth * size + slope * glm::length(between)) return true;
+        }
+        return false;
+    }
+
+    void add(const ContactOffer& offer, Pair& pair) const {
+        Manifold& manifold =
+            pair.cache.manifolds.emplace_back(Manifold{.localNormal = offer.normal * a.rotation, .count = 1});
+        follow(manifold, pair.grips.emplace_back(Grip{.a = a.holdAt(offer.a, offer.normal),
+                                                      .b = b.holdAt(offer.b, -offer.normal),
+                                                      .normalInB = offer.normal * b.rotation,
+                                                      .lasting = !offer.foreseen}));
+        if (manifold.points[0].w < -kFoundDepth * size) pair.grips.back().allowance = -manifold.points[0].w;
+    }
+};
+
+}  // namespace
+
+void followGrips(const WorldState& state, const Pair& pair, std::span<Manifold> manifolds, std::span<Grip> grips) {
+    const Sides sides(state, pair);
+    for (std::size_t i = 0; i < grips.size(); ++i) sides.follow(manifolds[i], grips[i]);
+}
+
+void tightenGrips(const WorldState& state, Pair& pair) {
+    float sunk = 0;
+    for (std::size_t i = 0; i < pair.grips.size(); ++i) {
+        float& allowance = pair.grips[i].allowance;
+        allowance = std::clamp(-pair.cache.manifolds[i].points[0].w, 0.0F, allowance);
+        if (allowance > 0) ++sunk;
+    }
+    if (sunk == 0) return;
+    const std::vector<Body>& bodies = state.dynamics.bodies;
+    const float force = kPartingAcceleration / (bodies[pair.a].inverseMass + bodies[pair.b].inverseMass);
+    for (Grip& grip : pair.grips) grip.partingForce = force / sunk;
+}
+
+void GripChooser::renew(const WorldState& state, std::span<const ContactOffer> offers, double margin, Pair& pair) {
+    const Sides sides(state, pair);
+    std::vector<Manifold>& manifolds = pair.cache.manifolds;
+    const std::optional<glm::vec3> way =
+        wayOut(pair, offers, sides.b.body.position - sides.a.body.position, sides.size);
+    const auto leadsOut = [&](const glm::vec3& normal) { return !way || glm::dot(normal, *way) > kTangledNormal; };
+    const bool overlapping = !offers.empty() && offers.front().distance < 0;
+    dropped_.clear();
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < manifolds.size(); ++i) {
+        if (!leadsOut(manifolds[i].normal.xyz)) continue;
+        if (sides.stillServes(manifolds[i], pair.grips[i], static_cast<float>(margin), overlapping)) {
+            manifolds[kept] = manifolds[i];
+            pair.grips[kept++] = pair.grips[i];
+        } else if (manifolds[i].forces[0] > 0) {
+            dropped_.push_back(manifolds[i]);
+        }
+    }
+    manifolds.resize(kept);
+    pair.grips.resize(kept);
+
+    for (const ContactOffer& offer : offers) {
+        if (!leadsOut(offer.normal)) continue;
+        if (!sides.hasTwin(pair, sides.b.rotation * offer.b.core - offer.normal * offer.b.radius, offer))
+            sides.add(offer, pair);
+    }
+    for (const Manifold& old : dropped_) inheritForces(old, manifolds, sides.size);
+}
+
+}  // namespace sinew

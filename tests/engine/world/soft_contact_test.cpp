@@ -1,0 +1,153 @@
+// Soft skeletons of awkward shapes, dropped, piled, thrown and crushed.
+#include <sinew/debug/internals.hpp>
+
+#include "lab.hpp"
+#include "support/sample_meshes.hpp"
+
+using namespace sinew;
+using namespace sinew::test;
+
+namespace {
+
+/// A block with a thin arm that stands out along x.
+Shape blockWithArm() {
+    return compound({{.shape = box(Vec3{0.6})}, {.shape = box({0.4, 0.05, 0.05}), .position = {0.5, 0.1, 0}}});
+}
+
+Shape stool() {
+    std::vector<ShapePart> parts{{.shape = box({0.8, 0.08, 0.8}), .position = {0, 0.3, 0}}};
+    for (const double x : {-0.35, 0.35}) {
+        for (const double z : {-0.35, 0.35}) parts.push_back({.shape = box({0.08, 0.6, 0.08}), .position = {x, 0, z}});
+    }
+    return compound(parts);
+}
+
+/// Each is about a metre long.
+Shape shapeNamed(const std::string& name) {
+    if (name == "plate") return box({1, 0.04, 1});
+    if (name == "rod") return box({1.2, 0.06, 0.06});
+    if (name == "ring") return mesh(torusMesh(0.4, 0.1));
+    if (name == "stool") return stool();
+    return name == "arm" ? blockWithArm() : box(Vec3{1});
+}
+
+BodyDef jelly(const Shape& shape, double softness, const Vec3& position, const Quat& orientation = kNoRotation) {
+    return {.type = BodyType::Skeleton,
+            .shape = shape,
+            .position = position,
+            .orientation = orientation,
+            .softness = softness};
+}
+
+}  // namespace
+
+TEST_CASE("a soft body of any shape lands without sinking in, and falls asleep") {
+    const std::string name = GENERATE("cube", "plate", "rod", "ring", "stool", "arm");
+    const Shape shape = shapeNamed(name);
+    Dice dice;
+    for (const double softness : {0.1, 0.4, 0.7, 1.0}) {
+        CAPTURE(name, softness);
+        Lab lab{Settings{}};
+        lab.add(ground());
+        const BodyId body = lab.add(jelly(shape, softness, {0, 2, 0}, dice.rotation()));
+        CHECK(lab.trough(15, [&] { return lab.bounds(body).low.y; }) > -0.025);
+        CHECK(lab.state(body).asleep);
+    }
+}
+
+TEST_CASE("a pile of soft bodies falls asleep") {
+    const std::string name = GENERATE("cube", "ring", "stool");
+    CAPTURE(name);
+    const Shape shape = shapeNamed(name);
+    Lab lab{Settings{}};
+    lab.add(ground());
+    Dice dice;
+    for (int i = 0; i < 6; ++i) lab.add(jelly(shape, 0.6, Vec3{0, 1 + 1.8 * i, 0} + dice.inCube(0.1), dice.rotation()));
+    lab.run(20);
+    CHECK(debug::totals(lab).awakeBodies == 0);
+    CHECK(debug::totals(lab).deepestOverlap < 0.01);
+}
+
+TEST_CASE("no part of a thrown soft body is left behind a thin wall") {
+    const std::string name = GENERATE("plate", "rod", "ring", "stool", "arm");
+    const Shape shape = shapeNamed(name);
+    Dice dice;
+    for (const double speed : {10.0, 30.0, 100.0}) {
+        for (const double softness : {0.3, 1.0}) {
+            CAPTURE(name, speed, softness);
+            Lab lab{kWeightless};
+            lab.add(thinWall());
+            const BodyId body = lab.add(jelly(shape, softness, {dice.between(-5, -3), 0, 0}, dice.rotation()));
+            lab.setVelocity(body, {speed, 0, 0}, Vec3{0});
+            CHECK(lab.peak(0.8, [&] { return lab.bounds(body).high.x; }) < 0.05);
+            CHECK(lab.bounds(body).high.x < 0);
+        }
+    }
+}
+
+TEST_CASE("a crushed soft body gives its load no energy, and recovers") {
+    const std::string name = GENERATE("cube", "plate", "ring");
+    const double ratio = GENERATE(100.0, 1000.0);
+    CAPTURE(name, ratio);
+    Lab lab;
+    lab.add(ground());
+    BodyDef def = jelly(shapeNamed(name), 0.6, Vec3{0});
+    const Aabb built = [&] {
+        Lab empty;
+        return empty.bounds(empty.add(def));
+    }();
+    def.position.y = -built.low.y;
+    const BodyId body = lab.add(def);
+    const Vec3 start{0, sizeOf(built).y + 0.25, 0};
+    const BodyId load = lab.add({.shape = box({2, 0.5, 2}), .position = start, .mass = ratio * lab.state(body).mass});
+    lab.join({.type = JointType::Slider, .a = load, .anchor = start, .axis = {0, 1, 0}});
+    CHECK(lab.peak(3, [&] { return lab.center(load).y; }) <= start.y);
+    CHECK(lab.bounds(load).low.y > 0.3 * sizeOf(built).y);
+    lab.remove(load);
+    lab.run(4);
+    CHECK(strain(lab, body) < 0.05);
+}
+
+TEST_CASE("soft bodies that start inside others part gently") {
+    const std::string name = GENERATE("cube", "ring", "stool");
+    const Shape shape = shapeNamed(name);
+    Dice dice;
+    for (const double softness : {0.2, 1.0}) {
+        for (const double other : {0.0, 0.5}) {
+            CAPTURE(name, softness, other);
+            Lab lab{kWeightless};
+            const BodyId a = lab.add(jelly(shape, softness, Vec3{0}, dice.rotation()));
+            const BodyId b = lab.add(jelly(box(Vec3{1}), other, dice.inCube(0.2), dice.rotation()));
+            CHECK(lab.peak(3, [&] { return worse(lab.speed(a), lab.speed(b)); }) < 5);
+        }
+    }
+}
+
+TEST_CASE("a thin limb droops under its own weight far more than the bulk sags") {
+    Lab lab;
+    lab.add(ground());
+    const BodyId body = lab.add(jelly(blockWithArm(), 1, {0, 0.3, 0}));
+    const std::vector<Vec3> before = lab.points(body);
+    lab.run(5);
+    const std::vector<Vec3> after = lab.points(body);
+    double tip = 0;
+    double bulk = 0;
+    for (std::size_t i = 0; i < before.size(); ++i) {
+        if (before[i].x > 0.65) tip = worse(tip, before[i].y - after[i].y);
+        if (before[i].x < 0.25) bulk = worse(bulk, before[i].y - after[i].y);
+    }
+    CHECK(bulk < 0.015);
+    CHECK(tip > 0.03);
+}
+
+TEST_CASE("a nearly stiff body bounces about as little as a rigid one, and jelly bounces") {
+    const auto rebound = [](double softness) {
+        Lab lab;
+        lab.add(ground());
+        const BodyId body = lab.add(jelly(box(Vec3{1}), softness, {0, 1.5, 0}));
+        lab.run(0.5);
+        return lab.peak(1, [&] { return lab.center(body).y - 0.5; });
+    };
+    CHECK(rebound(0.05) < 0.02);
+    CHECK(rebound(1) > 0.1);
+}
