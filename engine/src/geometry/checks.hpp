@@ -12,6 +12,9 @@ inline constexpr double kSmallestSize = 1e-12;
 inline constexpr double kLargestCoordinate = 1e12;
 inline constexpr std::size_t kMaxTriangles = 20'000'000;
 inline constexpr std::size_t kMaxVertices = 3 * kMaxTriangles;
+inline constexpr std::size_t kMaxHullPoints = 1'000'000;
+inline constexpr std::size_t kMaxCompoundDepth = 32;
+inline constexpr std::size_t kMaxCompoundLeaves = 100'000;
 
 /// The shortest text that reads back as `value`.
 std::string numberText(double value);

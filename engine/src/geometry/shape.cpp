@@ -8,10 +8,6 @@
 namespace sinew {
 namespace {
 
-constexpr std::size_t kMaxHullPoints = 1'000'000;
-constexpr std::size_t kMaxCompoundDepth = 32;
-constexpr std::size_t kMaxCompoundLeaves = 100'000;
-
 Shape shapeFrom(debug::ShapeSource source) { return Shape(std::make_shared<ShapeData>(std::move(source))); }
 
 void checkAtMost(std::size_t count, std::size_t limit, std::string_view what) {

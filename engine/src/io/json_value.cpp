@@ -138,6 +138,11 @@ std::vector<JsonValue> JsonValue::items(std::size_t least, std::size_t most, std
     return children;
 }
 
+std::vector<JsonValue> JsonValue::listOf(std::size_t least, std::size_t most, std::string_view things) const {
+    return items(least, most,
+                 "a list of " + std::to_string(least) + " to " + std::to_string(most) + ' ' + std::string(things));
+}
+
 void JsonValue::requireObject() const {
     if (kind() != JsonKind::Object) mustBe("an object, {...}");
 }

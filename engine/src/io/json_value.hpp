@@ -6,14 +6,9 @@
 #include <span>
 
 #include "io/json_document.hpp"
+#include "world/allowed.hpp"
 
 namespace sinew {
-
-/// The numbers from `low` to `high`, both included.
-struct NumberRange {
-    double low;
-    double high;
-};
 
 using Words = std::span<const std::string_view>;
 
@@ -44,6 +39,8 @@ public:
 
     /// The items of an array that has from `least` to `most` of them. `form` shows a right one.
     [[nodiscard]] std::vector<JsonValue> items(std::size_t least, std::size_t most, std::string_view form) const;
+    /// Likewise, for a list of `things`, such as "points".
+    [[nodiscard]] std::vector<JsonValue> listOf(std::size_t least, std::size_t most, std::string_view things) const;
 
     /// Fails unless it is an object whose keys are all among `keys`, each at most once.
     void allowKeys(Words keys) const;

@@ -17,22 +17,10 @@ inline constexpr std::array<std::string_view, 3> kIntegrators{"projected", "verl
 inline constexpr std::array<std::string_view, 5> kBodyTypes{"static", "kinematic", "rigid", "skeleton", "particles"};
 inline constexpr std::array<std::string_view, 5> kJointTypes{"ball", "distance", "hinge", "slider", "fixed"};
 
-/// Of bodies, of joints, and of the particles, parts or points of one body.
+// The limits that only files have; world/allowed.hpp has the rest.
+/// Of bodies, of joints, and of the particles of one body.
 inline constexpr std::size_t kMaxItems = 1'000'000;
-
-// Far beyond real use. They catch mistakes before these can overflow the solver's single precision.
-inline constexpr NumberRange kCoordinate{-1e9, 1e9};  ///< m, and the parts of a direction
-inline constexpr NumberRange kSize{1e-6, 1e6};        ///< m
-inline constexpr NumberRange kLength{0, 1e6};         ///< m
-inline constexpr NumberRange kScale{1e-9, 1e9};
-inline constexpr NumberRange kMotion{-1e6, 1e6};    ///< m/s, rad/s and m/s²
-inline constexpr NumberRange kMass{1e-12, 1e15};    ///< kg
-inline constexpr NumberRange kDensity{1e-9, 1e18};  ///< kg/m³
-inline constexpr NumberRange kForce{-1e18, 1e18};   ///< N and N m
-inline constexpr NumberRange kCoefficient{0, 1e6};
-inline constexpr NumberRange kShare{0, 1};
-inline constexpr NumberRange kRate{1, 1e6};  ///< Steps per second.
-inline constexpr std::uint32_t kMaxIterations = 10'000;
+inline constexpr NumberRange kScale{1e-9, 1e9};  ///< Of a mesh.
 
 /// `path` from the root, with the links in its folders resolved, so that ".." means what it does to the system.
 /// The file itself may still be a link: what it refers to is sought beside the link, where the user sees it.

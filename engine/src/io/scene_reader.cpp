@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <numbers>
 #include <set>
 #include <sinew/debug/shapes.hpp>
 #include <unordered_map>
@@ -14,6 +13,7 @@
 namespace sinew {
 namespace {
 
+using namespace allowed;
 using namespace format;
 
 // Each of these leaves `target` at its default when `object` lacks the key.
@@ -111,7 +111,7 @@ Link readLink(const JsonValue& entry, std::uint32_t lastParticle) {
 
 void readParticleBody(const JsonValue& entry, SceneBody& body) {
     BodyDef& def = body.def;
-    for (const JsonValue& item : entry["particles"].items(1, kMaxItems, "a list of 1 to 1000000 particles")) {
+    for (const JsonValue& item : entry["particles"].listOf(1, kMaxItems, "particles")) {
         def.particles.push_back(readParticle(item));
     }
     const auto last = static_cast<std::uint32_t>(def.particles.size() - 1);
@@ -198,7 +198,7 @@ Limits readLimits(const JsonValue& entry) {
 
 Motor readMotor(const JsonValue& entry) {
     entry.allowKeys({"speed", "max_torque"});
-    return {entry["speed"].number(kMotion), entry["max_torque"].number({0, kForce.high})};
+    return {entry["speed"].number(kMotion), entry["max_torque"].number(kMotorTorque)};
 }
 
 JointFrames readFrames(const JsonValue& entry) {
@@ -217,7 +217,7 @@ JointDef readJointDef(const JsonValue& entry) {
             entry["axis"].fail("an axis cannot be zero; give a direction such as [0, 1, 0]");
     }
     read(entry, "collide", def.collide);
-    read(entry, "cone", {0, std::numbers::pi}, def.cone);
+    read(entry, "cone", kCone, def.cone);
     read(entry, "anchor_b", kCoordinate, def.anchorB);
     read(entry, "length", kLength, def.length);
     if (const auto value = entry.find("limits")) def.limits = readLimits(*value);
@@ -267,7 +267,7 @@ private:
         if (const auto value = entry.find("filter")) def.filter = readFilter(*value);
         read(entry, "friction", kCoefficient, def.friction);
         read(entry, "restitution", kShare, def.restitution);
-        read(entry, "damping", kCoefficient, def.damping);
+        read(entry, "damping", kDamping, def.damping);
         if (def.type == BodyType::Particles) {
             refuseKeys(entry, kShapeOnlyKeys,
                        "a particles body does not take this key; each particle has its own position, velocity, mass "
@@ -293,7 +293,9 @@ private:
         read(entry, "softness", kShare, def.softness);
         read(entry, "force", kForce, def.force);
         read(entry, "torque", kForce, def.torque);
-        for (const JsonValue& item : listAt(entry, "deformation")) def.deformation.push_back(readSample(item));
+        for (const JsonValue& item : listAt(entry, "deformation", kMaxDeformationSamples)) {
+            def.deformation.push_back(readSample(item));
+        }
         def.shape = shapes_.read(entry["shape"]);
 
         if (def.type != BodyType::Skeleton && def.softness > 0)

@@ -2,12 +2,14 @@
 
 #include <sinew/debug/mesh_report.hpp>
 
+#include "geometry/checks.hpp"
 #include "io/scene_format.hpp"
 #include "io/text_file.hpp"
 
 namespace sinew {
 namespace {
 
+using namespace allowed;
 using namespace format;
 
 constexpr std::array<std::string_view, 10> kShapeKeys{"box",      "sphere", "capsule", "cylinder", "hull",
@@ -86,7 +88,7 @@ Shape ShapeReader::readHull(const JsonValue& list) {
     std::vector<Vec3> points;
     Recipe recipe{list.key(), {}, {}};
     auto& [kind, numbers, shapes] = recipe;
-    for (const JsonValue& item : list.items(4, kMaxItems, "a list of 4 to 1000000 points")) {
+    for (const JsonValue& item : list.listOf(4, kMaxHullPoints, "points")) {
         const Vec3& point = points.emplace_back(item.vector(kCoordinate));
         numbers.insert(numbers.end(), {point.x, point.y, point.z});
     }
@@ -97,7 +99,7 @@ Shape ShapeReader::readCompound(const JsonValue& list) {
     std::vector<ShapePart> parts;
     Recipe recipe{list.key(), {}, {}};
     auto& [kind, numbers, shapes] = recipe;
-    for (const JsonValue& item : list.items(1, kMaxItems, "a list of 1 to 1000000 parts")) {
+    for (const JsonValue& item : list.listOf(1, kMaxCompoundLeaves, "parts")) {
         item.allowKeys({"shape", "position", "orientation"});
         const auto [at, turn] = readPose(item);
         parts.push_back({read(item["shape"]), at, turn});

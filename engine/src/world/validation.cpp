@@ -7,6 +7,8 @@
 namespace sinew {
 namespace {
 
+using namespace allowed;
+
 constexpr int kMostThreads = 256;
 
 void require(bool holds, const char* message) {
@@ -15,7 +17,7 @@ void require(bool holds, const char* message) {
 
 void validateParticles(const BodyDef& def) {
     require(!def.particles.empty(), "particles must not be empty in a particles body");
-    requireWithin(def.radius, 1e-6, 1e6, "radius");
+    requireWithin(def.radius, kSize, "radius");
     for (const Particle& particle : def.particles) validate(particle);
     for (const Link& link : def.links) {
         if (std::max(link.a, link.b) >= def.particles.size()) {
@@ -23,7 +25,7 @@ void validateParticles(const BodyDef& def) {
                         std::to_string(def.particles.size()));
         }
         require(link.a != link.b, "links: a link must join two different particles");
-        if (link.length) requireWithin(*link.length, 0, kLargestPlace, "a link's length");
+        if (link.length) requireWithin(*link.length, kLength, "a link's length");
     }
 }
 
@@ -41,11 +43,15 @@ void requireWithin(double value, double low, double high, std::string_view name)
     throw Error(message.str());
 }
 
+void requireWithin(double value, NumberRange range, std::string_view name) {
+    requireWithin(value, range.low, range.high, name);
+}
+
 void requireVector(const Vec3& vector, double largestSize, std::string_view name) {
     for (int axis = 0; axis < 3; ++axis) requireWithin(vector[axis], -largestSize, largestSize, name);
 }
 
-void requireMass(double mass, std::string_view name) { requireWithin(mass, 1e-12, 1e15, name); }
+void requireMass(double mass, std::string_view name) { requireWithin(mass, kMass, name); }
 
 Quat requireRotation(const Quat& rotation, std::string_view name) {
     const double length = glm::length(rotation);
@@ -62,11 +68,11 @@ Vec3 requireDirection(const Vec3& direction, std::string_view name) {
 
 void validate(const Settings& settings) {
     requireVector(settings.gravity, kLargestSpeed, "gravity");
-    requireWithin(settings.rate, 1, 1e6, "rate");
+    requireWithin(settings.rate, kRate, "rate");
     requireWithin(settings.threads, 0, kMostThreads, "threads");
     require(settings.solver <= Solver::Classic, "solver must be one of Solver's values");
     require(settings.integrator <= Integrator::Naive, "integrator must be one of Integrator's values");
-    requireWithin(settings.iterations, 1, 1e4, "iterations");
+    requireWithin(settings.iterations, 1, kMaxIterations, "iterations");
 }
 
 void validate(const Particle& particle) {
@@ -79,25 +85,26 @@ void validate(const Particle& particle) {
 
 void validate(const BodyDef& def) {
     require(def.type <= BodyType::Particles, "type must be one of BodyType's values");
-    requireWithin(def.friction, 0, 1e6, "friction");
-    requireWithin(def.restitution, 0, 1, "restitution");
-    requireWithin(def.rollingResistance, 0, 1e6, "rolling resistance");
-    requireWithin(def.softness, 0, 1, "softness");
-    requireWithin(def.damping, 0, 1e9, "damping");
+    requireWithin(def.friction, kCoefficient, "friction");
+    requireWithin(def.restitution, kShare, "restitution");
+    requireWithin(def.rollingResistance, kCoefficient, "rolling resistance");
+    requireWithin(def.softness, kShare, "softness");
+    requireWithin(def.damping, kDamping, "damping");
     requireVector(def.position, kLargestPlace, "position");
     requireRotation(def.orientation, "orientation");
     requireVector(def.velocity, kLargestSpeed, "velocity");
     requireVector(def.angularVelocity, kLargestSpeed, "angular velocity");
     requireVector(def.force, kLargestForce, "force");
     requireVector(def.torque, kLargestForce, "torque");
-    requireWithin(def.density, 1e-9, 1e18, "density");
+    requireWithin(def.density, kDensity, "density");
     if (def.mass) requireMass(*def.mass, "mass");
     for (const DeformationSample& sample : def.deformation) {
         requireVector(sample.point, kLargestPlace, "a deformation's point");
         requireVector(sample.offset, kLargestPlace, "a deformation's offset");
         requireVector(sample.velocity, kLargestSpeed, "a deformation's velocity");
     }
-    requireWithin(static_cast<double>(def.deformation.size()), 0, 65535, "the number of deformation samples");
+    requireWithin(static_cast<double>(def.deformation.size()), 0, kMaxDeformationSamples,
+                  "the number of deformation samples");
     if (def.type == BodyType::Particles) {
         validateParticles(def);
         return;
@@ -107,8 +114,8 @@ void validate(const BodyDef& def) {
 }
 
 void validate(const Motor& motor) {
-    requireWithin(motor.speed, -kLargestSpeed, kLargestSpeed, "a motor's speed");
-    requireWithin(motor.maxTorque, 0, kLargestForce, "a motor's maximum torque");
+    requireWithin(motor.speed, kMotion, "a motor's speed");
+    requireWithin(motor.maxTorque, kMotorTorque, "a motor's maximum torque");
 }
 
 void validate(const JointDef& def) {
@@ -124,17 +131,17 @@ void validate(const JointDef& def) {
     require(def.type == JointType::Hinge || def.type == JointType::Slider || !def.limits,
             "limits need a hinge or a slider");
     if (def.anchorB) requireVector(*def.anchorB, kLargestPlace, "anchorB");
-    if (def.length) requireWithin(*def.length, 0, kLargestPlace, "length");
-    if (def.cone) requireWithin(*def.cone, 0, glm::pi<double>(), "cone");
+    if (def.length) requireWithin(*def.length, kLength, "length");
+    if (def.cone) requireWithin(*def.cone, kCone, "cone");
     if (def.motor) validate(*def.motor);
     if (def.limits) {
-        requireWithin(def.limits->low, -kLargestPlace, kLargestPlace, "the low end of limits");
+        requireWithin(def.limits->low, kCoordinate, "the low end of limits");
         requireWithin(def.limits->high, def.limits->low, kLargestPlace, "the high end of limits");
     }
     if (def.frames) {
         validate(def.frames->a, "frames.a");
         validate(def.frames->b, "frames.b");
-        requireWithin(def.frames->turn, -kLargestPlace, kLargestPlace, "frames.turn");
+        requireWithin(def.frames->turn, kCoordinate, "frames.turn");
     }
 }
 

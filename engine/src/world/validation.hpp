@@ -4,14 +4,12 @@
 #include <sinew/world.hpp>
 #include <string_view>
 
+#include "world/allowed.hpp"
+
 namespace sinew {
 
-/// m, m/s, rad/s and the like. Far beyond real use, and far within what the solver's numbers hold.
-inline constexpr double kLargestPlace = 1e9;
-inline constexpr double kLargestSpeed = 1e6;
-inline constexpr double kLargestForce = 1e18;
-
 void requireWithin(double value, double low, double high, std::string_view name);
+void requireWithin(double value, NumberRange range, std::string_view name);
 void requireVector(const Vec3& vector, double largestSize, std::string_view name);
 void requireMass(double mass, std::string_view name);
 /// These return it at unit length.

@@ -146,7 +146,7 @@ void World::setSoftness(BodyId skeleton, double softness) {
     const Entity& entity = entityOf(state, skeleton, "skeleton");
     if (entity.def->type != BodyType::Skeleton)
         throw Error("skeleton is a body of another type, which has no softness");
-    requireWithin(softness, 0, 1, "softness");
+    requireWithin(softness, allowed::kShare, "softness");
     sinew::setSoftness(state, skeleton.index, softness);
     resettle(state, entity.members[0]);
 }

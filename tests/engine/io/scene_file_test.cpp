@@ -242,6 +242,22 @@ TEST_CASE("too many bodies are refused before any is made") {
     CHECK_THROWS_WITH(sceneOf(text + "]}"), ContainsSubstring("at most 1000000 items"));
 }
 
+TEST_CASE("too many deformation samples are refused at their key") {
+    std::string text = R"({"bodies": [{"shape": {"sphere": 1}, "deformation": [0)";
+    for (int i = 0; i < 65'535; ++i) text += ",0";
+    CHECK_THROWS_WITH(sceneOf(text + "]}]}"), ContainsSubstring("deformation") && ContainsSubstring("at most 65535"));
+}
+
+TEST_CASE("the greatest damping and length that a world takes open from a file") {
+    const TempFolder folder;
+    const BodyDef rope{.type = BodyType::Particles,
+                       .damping = 1e9,
+                       .particles = {Particle{}, Particle{.position = {1e9, 0, 0}}},
+                       .links = {Link{0, 1, 1e9}}};
+    saveScene({.bodies = {SceneBody{rope}}}, folder / "a.json");
+    CHECK(start(loadScene(folder / "a.json")).bodies.size() == 1);
+}
+
 TEST_CASE("saving keeps every bit of a number and every character of a name") {
     const TempFolder folder;
     const Vec3 position{0.1 + 0.2, -1e-300, 1e8 / 3};
