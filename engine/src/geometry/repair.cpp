@@ -150,6 +150,10 @@ private:
         if (count > 0) result_.repairs.push_back(std::string(verb) + ' ' + counted(count, one, many));
     }
 
+    void noteOpenings(std::size_t count, std::string_view one, std::string_view many) {
+        if (count > 0) result_.openings.push_back("found " + counted(count, one, many));
+    }
+
     void describe() {
         std::size_t holes = 0;
         std::size_t sheets = 0;
@@ -165,9 +169,9 @@ private:
         note("dropped", repeated_, "repeated triangle", "repeated triangles");
         note("dropped", unused_, "vertex that no face uses", "vertices that no face uses");
         note("turned", turned, "triangle that faced the wrong way", "triangles that faced the wrong way");
-        note("found", holes, "hole, which counts as closed", "holes, which count as closed");
-        note("found", sheets, "sheet with no volume, which gets a small thickness",
-             "sheets with no volume, which get a small thickness");
+        noteOpenings(holes, "hole, which counts as closed", "holes, which count as closed");
+        noteOpenings(sheets, "sheet with no volume, which gets a small thickness",
+                     "sheets with no volume, which get a small thickness");
     }
 
     RepairedMesh result_;

@@ -21,7 +21,8 @@ struct RepairedMesh {
     std::vector<TriangleOrigin> origins{};
     Aabb bounds{};
     bool closed = false;
-    std::vector<std::string> repairs{};  ///< One sentence for each kind.
+    std::vector<std::string> repairs{};   ///< One sentence for each kind.
+    std::vector<std::string> openings{};  ///< Likewise for holes and sheets, which matter only to a solid.
 };
 
 /// Throws `Error` for a bad index or coordinate, or if no triangle has any area.

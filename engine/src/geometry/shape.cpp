@@ -71,6 +71,7 @@ Shape mesh(const Mesh& surface, const std::optional<Mesh>& proxy) {
     auto model = std::make_shared<MeshModel>();
     model->surface = repaired(surface);
     model->warnings = model->surface.repairs;
+    model->warnings.insert(model->warnings.end(), model->surface.openings.begin(), model->surface.openings.end());
     try {
         if (proxy) model->proxy = repaired(*proxy);
     } catch (const Error& error) {

@@ -1,8 +1,11 @@
 // OBJ files to shapes, and meshes to OBJ text.
+#include "io/mesh_file.hpp"
+
 #include <sinew/debug/mesh_report.hpp>
 
 #include "geometry/checks.hpp"
 #include "geometry/mesh_model.hpp"
+#include "geometry/shape_data.hpp"
 #include "io/mtl_reader.hpp"
 #include "io/text_file.hpp"
 
@@ -18,7 +21,12 @@ fs::path absolutePath(const fs::path& path) {
     return path.empty() ? path : fs::absolute(path, error);
 }
 
-/// Adds the warnings to `model` and tells them, after the file's name. Only a drawn mesh gives `model` its looks.
+void tell(const std::vector<std::string>& warnings, const fs::path& path, const Feedback& feedback) {
+    if (!feedback.warn) return;
+    for (const std::string& warning : warnings) feedback.warn(utf8Of(path) + ": " + warning);
+}
+
+/// Adds the warnings to `model` and tells them, but for a drawn mesh's openings. That mesh gives `model` its looks.
 RepairedMesh readMesh(const fs::path& path, bool drawn, MeshModel& model, const Feedback& feedback) {
     std::string bytes = readFile(path, kMaxObjBytes);
     ObjContents contents;
@@ -34,16 +42,17 @@ RepairedMesh readMesh(const fs::path& path, bool drawn, MeshModel& model, const 
         model.looks = followingRepair(std::move(contents.looks), mesh.origins);
     }
     contents.warnings.insert(contents.warnings.end(), mesh.repairs.begin(), mesh.repairs.end());
-    for (const std::string& warning : contents.warnings) {
+    tell(contents.warnings, path, feedback);
+    if (!drawn) tell(mesh.openings, path, feedback);
+    contents.warnings.insert(contents.warnings.end(), mesh.openings.begin(), mesh.openings.end());
+    for (const std::string& warning : contents.warnings)
         model.warnings.push_back(drawn ? warning : "proxy: " + warning);
-        if (feedback.warn) feedback.warn(utf8Of(path) + ": " + warning);
-    }
     return mesh;
 }
 
 }  // namespace
 
-Shape loadMesh(const fs::path& path, const MeshOptions& options, const Feedback& feedback) {
+Shape readMeshFile(const fs::path& path, const MeshOptions& options, const Feedback& feedback) {
     checkSize(options.scale, utf8Of(path) + ": the scale");
     if (std::isnan(options.detail) || options.detail < 0 || options.detail > 1) {
         throw Error(utf8Of(path) + ": the detail must be from 0 to 1, not " + numberText(options.detail));
@@ -54,6 +63,16 @@ Shape loadMesh(const fs::path& path, const MeshOptions& options, const Feedback&
     if (!options.proxy.empty()) model->proxy = readMesh(options.proxy, false, *model, feedback);
     return meshShape(std::move(model), absolutePath(path),
                      {.proxy = absolutePath(options.proxy), .scale = options.scale, .detail = options.detail});
+}
+
+void warnOfOpenings(const Shape& shape, const fs::path& path, const Feedback& feedback) {
+    tell(dataOf(shape).model()->surface.openings, path, feedback);
+}
+
+Shape loadMesh(const fs::path& path, const MeshOptions& options, const Feedback& feedback) {
+    Shape shape = readMeshFile(path, options, feedback);
+    warnOfOpenings(shape, path, feedback);
+    return shape;
 }
 
 fs::path debug::proxyBeside(const fs::path& mesh) {

@@ -296,7 +296,7 @@ private:
         for (const JsonValue& item : listAt(entry, "deformation", kMaxDeformationSamples)) {
             def.deformation.push_back(readSample(item));
         }
-        def.shape = shapes_.read(entry["shape"]);
+        def.shape = shapes_.read(entry["shape"], def.type == BodyType::Static);
 
         if (def.type != BodyType::Skeleton && def.softness > 0)
             ignore(entry, "softness", "unless \"type\" is \"skeleton\"");

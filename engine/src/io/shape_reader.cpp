@@ -3,6 +3,7 @@
 #include <sinew/debug/mesh_report.hpp>
 
 #include "geometry/checks.hpp"
+#include "io/mesh_file.hpp"
 #include "io/scene_format.hpp"
 #include "io/text_file.hpp"
 
@@ -56,13 +57,13 @@ Pose readPose(const JsonValue& object) {
     return pose;
 }
 
-Shape ShapeReader::read(const JsonValue& entry) {
+Shape ShapeReader::read(const JsonValue& entry, bool isStatic) {
     const JsonValue kind = kindOf(entry);
     if (kind.key() == "box") return readBox(kind);
     if (kind.key() == "sphere") return readSphere(kind);
     if (kind.key() == "hull") return readHull(kind);
     if (kind.key() == "compound") return readCompound(kind);
-    if (kind.key() == "mesh") return readMesh(entry);
+    if (kind.key() == "mesh") return readMesh(entry, isStatic);
     return readRound(kind);
 }
 
@@ -109,7 +110,7 @@ Shape ShapeReader::readCompound(const JsonValue& list) {
     return shared(shapes_, std::move(recipe), list, [&] { return compound(parts); });
 }
 
-Shape ShapeReader::readMesh(const JsonValue& entry) {
+Shape ShapeReader::readMesh(const JsonValue& entry, bool isStatic) {
     const JsonValue name = entry["mesh"];
     const std::filesystem::path file = readPath(name);
     MeshOptions options;
@@ -119,7 +120,8 @@ Shape ShapeReader::readMesh(const JsonValue& entry) {
     const double scale = scaleKey ? scaleKey->number(kScale) : 1;
 
     Shape original = shared(meshes_, MeshFiles{utf8Of(file), utf8Of(options.proxy), options.detail}, name,
-                            [&] { return loadMesh(file, options, feedback_); });
+                            [&] { return readMeshFile(file, options, feedback_); });
+    if (!isStatic && solidMeshes_.insert(original.data()).second) warnOfOpenings(original, file, feedback_);
     if (scale == 1) return original;
     return shared(shapes_, Recipe{name.key(), {scale}, {original.data()}}, *scaleKey,
                   [&] { return debug::rescaled(original, scale); });

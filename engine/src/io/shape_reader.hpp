@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <sinew/files.hpp>
 #include <tuple>
 
@@ -19,7 +20,9 @@ public:
     ShapeReader(std::filesystem::path folder, const Feedback& feedback)
         : folder_(std::move(folder)), feedback_(feedback) {}
 
-    Shape read(const JsonValue& entry);
+    /// `isStatic` is for a static body's whole shape: a mesh there keeps its holes and sheets, so gets no warning of
+    /// them.
+    Shape read(const JsonValue& entry, bool isStatic = false);
 
 private:
     /// All that tells one shape from another: its key in the file, its numbers, and the shapes that it is made from.
@@ -32,13 +35,14 @@ private:
     Shape readRound(const JsonValue& sizes);
     Shape readHull(const JsonValue& list);
     Shape readCompound(const JsonValue& list);
-    Shape readMesh(const JsonValue& entry);
+    Shape readMesh(const JsonValue& entry, bool isStatic);
     std::filesystem::path readPath(const JsonValue& text);
 
     std::filesystem::path folder_;
     const Feedback& feedback_;
     std::map<Recipe, Shape> shapes_;
     std::map<MeshFiles, Shape> meshes_;
+    std::set<const ShapeData*> solidMeshes_;  ///< Those whose openings have been warned of.
     std::map<std::string_view, std::filesystem::path> paths_;
 };
 

@@ -172,6 +172,24 @@ TEST_CASE("a key that does nothing where it stands gets one warning") {
     CHECK_THAT(warnings[0], ContainsSubstring("bodies[0].softness: has no effect unless \"type\" is \"skeleton\""));
 }
 
+TEST_CASE("a sheet gets a warning of its thickness once, and only if some body makes it solid") {
+    const TempFolder folder;
+    folder.write("a.obj", "v 0 0 0\nv 1 0 0\nv 0 0 1\nf 1 3 2\n");
+    const auto warningsOf = [&](const std::string& bodies) {
+        int count = 0;
+        const auto hear = [&](std::string_view warning) {
+            count += warning.find("sheet with") != warning.npos ? 1 : 0;
+        };
+        loadScene(folder.write("a.json", R"({"bodies": [)" + bodies + "]}"), {.warn = hear});
+        return count;
+    };
+    const std::string ground = R"({"type": "static", "shape": {"mesh": "a.obj"}})";
+    const std::string loose = R"({"shape": {"mesh": "a.obj"}})";
+    CHECK(warningsOf(ground) == 0);
+    CHECK(warningsOf(ground + "," + loose + "," + loose) == 1);
+    CHECK(warningsOf(R"({"type": "static", "shape": {"compound": [)" + loose + "]}}") == 1);
+}
+
 TEST_CASE("a bad value is refused with its key and what would be right") {
     const auto body = [](const std::string& keys) { return R"({"bodies": [{"shape": {"sphere": 1}, )" + keys + "}]}"; };
     const auto shape = [](const std::string& entry) { return R"({"bodies": [{"shape": )" + entry + "}]}"; };

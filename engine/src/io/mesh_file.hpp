@@ -1,0 +1,13 @@
+// The two halves of `loadMesh`. A mesh that only collides as its triangles needs the first alone.
+#pragma once
+
+#include <sinew/files.hpp>
+
+namespace sinew {
+
+/// Warns of everything but the mesh's holes and sheets.
+Shape readMeshFile(const std::filesystem::path& path, const MeshOptions& options, const Feedback& feedback);
+/// Tells how the holes and sheets of a shape from `readMeshFile` are made solid.
+void warnOfOpenings(const Shape& shape, const std::filesystem::path& path, const Feedback& feedback);
+
+}  // namespace sinew
