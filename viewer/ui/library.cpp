@@ -94,6 +94,20 @@ std::string_view Library::nextUndo() const {
     return edit.empty() && setAside_ ? "change of scene" : edit;
 }
 
+bool Library::mayClose() {
+    std::string warning;
+    if (session_.playback().unsaved()) {
+        warning = "Your edits are not saved. Close again to lose them.";
+    } else if (setAside_ && setAside_->playback.unsaved()) {
+        warning = "Your earlier edits to " + setAside_->source.title +
+                  " are not saved. Undo brings them back. Close again to lose them.";
+    }
+    const std::vector<Notice>& shown = session_.notices.all();
+    if (warning.empty() || std::ranges::find(shown, warning, &Notice::text) != shown.end()) return true;
+    session_.notices.post(Severity::Warning, std::move(warning));
+    return false;
+}
+
 void Library::replace(Playback playback, bool keepCamera) {
     const Camera camera = session_.camera;
     Playback old = session_.show(std::move(playback), keepCamera);
@@ -262,6 +276,7 @@ void Library::saveScene(const fs::path& file) {
     Scene scene = session_.stage().capture();
     scene.camera = session_.camera.placement();
     sinew::saveScene(scene, file);
+    session_.markSaved();
     watch_.watch(fs::absolute(file));
     session_.notices.post(Severity::Info, "Saved " + utf8(file));
 }

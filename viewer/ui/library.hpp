@@ -38,6 +38,8 @@ public:
     void undo();
     /// What that would undo; empty if nothing.
     [[nodiscard]] std::string_view nextUndo() const;
+    /// If closing would lose edits, it warns and returns false, unless that warning is already on show.
+    [[nodiscard]] bool mayClose();
 
     [[nodiscard]] const Comparison& comparison() const { return comparison_; }
     /// Restarts the scene in two versions. When a comparison begins, `fromStart` says which moment they share.

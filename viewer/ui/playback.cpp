@@ -116,6 +116,7 @@ void Playback::edit(const std::string& name, const Change& change, Lasting lasti
     leaveFuture();
     if (name != gesture_) remember(std::move(before));
     gesture_ = name;
+    saved_ = false;
     Moment after = save();
     if (atStart) start_ = after;
     timeline_.jumpTo(std::move(after));
@@ -177,6 +178,7 @@ void Playback::travel(std::deque<Version>& from, std::deque<Version>& to) {
         timeline_.startAnew(std::move(version.moment));
     }
     run_ = version.run;
+    saved_ = false;
     endGesture();
 }
 

@@ -49,6 +49,9 @@ public:
     /// The edits' names; empty if there is none.
     [[nodiscard]] std::string_view nextUndo() const { return undo_.empty() ? std::string_view() : undo_.back().name; }
     [[nodiscard]] std::string_view nextRedo() const { return redo_.empty() ? std::string_view() : redo_.back().name; }
+    /// Whether there are edits, and they have changed since `markSaved`.
+    [[nodiscard]] bool unsaved() const { return !saved_ && !undo_.empty(); }
+    void markSaved() { saved_ = true; }
 
 private:
     struct Version {
@@ -74,6 +77,7 @@ private:
     std::vector<BodyId> firstBodies_;  ///< Those that it expects.
     bool scripted_;
     bool resting_ = false;
+    bool saved_ = true;
     std::uint64_t revision_ = 0;
     std::uint64_t run_ = 0;  ///< How many restarts led to the present.
     std::deque<Version> undo_;

@@ -76,6 +76,7 @@ public:
     /// Returns the bodies that `make` added to `stage`.
     std::vector<BodyId> add(const std::string& name, const std::function<std::vector<BodyId>(Stage&)>& make);
     void endGesture() { playback_.endGesture(); }
+    void markSaved() { playback_.markSaved(); }
     void duplicateSelection();
     void removeSelection();
     /// Whether the last body or particle that was selected is pinned.

@@ -43,7 +43,7 @@ void Application::run() {
     using Clock = std::chrono::steady_clock;
     Clock::time_point last = Clock::now();
     const auto sinceLast = [&] { return std::chrono::duration<double>(Clock::now() - last).count(); };
-    for (int unsettled = kSettlingFrames; !platform_.closed();) {
+    for (int unsettled = kSettlingFrames; !finished();) {
         const bool working = desk_.library.jobs.progress().has_value();
         const bool visible = platform_.size().x > 0 && platform_.size().y > 0;
         const bool lively = visible && (animated() || unsettled > 0);
@@ -66,6 +66,11 @@ void Application::run() {
     }
 }
 
+bool Application::finished() {
+    if (platform_.closed() && !desk_.library.mayClose()) platform_.stayOpen();
+    return platform_.closed();
+}
+
 void Application::frame(double seconds, double patience) {
     const Unclaimed input = gui_.beginFrame(desk_.zoom);
     drawInterface(desk_);
@@ -82,7 +87,7 @@ void Application::frame(double seconds, double patience) {
     gui_.endFrame();
     platform_.setTitle(desk_.library.source().title + " - Sinew");
     platform_.present();
-    if (desk_.wantsQuit) platform_.close();
+    if (std::exchange(desk_.wantsQuit, false)) platform_.close();
 }
 
 void Application::update(double seconds, double patience) {
@@ -90,6 +95,7 @@ void Application::update(double seconds, double patience) {
     session.notices.age(seconds);
     for (const auto& action : std::exchange(desk_.actions, {})) session.notices.attempt(action);
     session.notices.attempt([&] { desk_.library.update(seconds); });
+    if (starting_) session.markSaved();  // Dropping the command line's meshes is no work of the user's.
     starting_ = starting_ && desk_.library.jobs.progress();
     // The time that passed before it was set going is not owed.
     if (wasRunning_) session.notices.attempt([&] { session.advance(seconds, patience); });

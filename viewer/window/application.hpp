@@ -13,7 +13,7 @@ public:
     /// Throws `Error` as `openWindow` does.
     Application(const WindowOptions& options, const glm::ivec2& size);
 
-    /// Until the window is closed.
+    /// Until the window is closed, which takes a second try if edits would be lost.
     void run();
     /// Takes input, lets `seconds` pass and draws. It spends little more than `patience` seconds on steps.
     void frame(double seconds, double patience = std::numeric_limits<double>::infinity());
@@ -23,6 +23,7 @@ public:
 
 private:
     void open(const WindowOptions& options);
+    [[nodiscard]] bool finished();
     void update(double seconds, double patience);
     [[nodiscard]] bool animated() const;
     [[nodiscard]] Viewport viewportOf(const Rect& rect) const;

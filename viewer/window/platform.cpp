@@ -103,6 +103,12 @@ void Platform::setTitle(const std::string& title) {
 
 void Platform::close() { glfwSetWindowShouldClose(window_, GLFW_TRUE); }
 
+void Platform::stayOpen() {
+    glfwSetWindowShouldClose(window_, GLFW_FALSE);
+    if (glfwGetWindowAttrib(window_, GLFW_ICONIFIED) != 0) glfwRestoreWindow(window_);
+    events.emplace_back(RefreshEvent{});
+}
+
 bool Platform::closed() const { return glfwWindowShouldClose(window_) != 0; }
 
 glm::ivec2 Platform::size() const {

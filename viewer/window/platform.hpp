@@ -54,6 +54,8 @@ public:
     void present();
     void setTitle(const std::string& title);
     void close();
+    /// Takes back a request to close, and shows the window if it is minimised.
+    void stayOpen();
     [[nodiscard]] bool closed() const;
 
     [[nodiscard]] GLFWwindow* handle() const { return window_; }

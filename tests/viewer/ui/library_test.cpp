@@ -198,6 +198,24 @@ TEST_CASE_METHOD(Shop, "undo brings back an edited scene that another replaced")
     CHECK(bodies() == 2);
 }
 
+TEST_CASE_METHOD(Shop, "closing takes a second try while edits are unsaved, even those of a replaced scene") {
+    openCubes();
+    CHECK(library.mayClose());
+    session.setGravity(Vec3{0});
+    CHECK_FALSE(library.mayClose());
+    CHECK(library.mayClose());
+
+    library.saveScene(folder / "cubes.json");
+    session.notices.clear();
+    CHECK(library.mayClose());
+
+    session.setGravity({0, -1, 0});
+    library.openFloor();
+    library.jobs.drain();
+    REQUIRE_FALSE(library.mayClose());
+    CHECK_THAT(session.notices.all().back().text, ContainsSubstring("cubes.json"));
+}
+
 TEST_CASE_METHOD(Shop, "a saved scene has the camera and colours, and is not taken for a change on disk") {
     openCubes();
     session.camera.orbit(1, 0.2);

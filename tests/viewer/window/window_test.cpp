@@ -150,6 +150,7 @@ TEST_CASE("the command line's meshes all belong to the start, whatever fails amo
             .files = {in / "missing.obj", in.write("one.obj", boxObj(Vec3{2})), in.write("two.obj", boxObj(Vec3{3}))}};
     });
     CHECK_THAT(errorsOf(driver.session.notices), ContainsSubstring("missing.obj"));
+    CHECK_FALSE(driver.session.playback().unsaved());
     driver.play(0.1);
     driver.keys("r");
     CHECK(driver.center("two").y > driver.center("one").y + 1);
