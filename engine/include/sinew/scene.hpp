@@ -24,6 +24,7 @@ struct SceneJoint {
     std::optional<std::size_t> b{};
 };
 
+/// m, in world space.
 struct SceneCamera {
     Vec3 position{0};
     Vec3 target{0};

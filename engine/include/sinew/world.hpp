@@ -19,7 +19,7 @@ struct Settings {
     Vec3 gravity{0, -9.81, 0};  ///< m/s²
     double rate = 60;           ///< Steps per second.
     bool sleep = true;
-    int threads = 0;  ///< 0: one for each core. Results are the same for any number.
+    int threads = 0;  ///< 0: one for each core; at most 256. Results are the same for any number.
     Solver solver = Solver::Default;
     Integrator integrator = Integrator::Projected;  ///< Classic solver only.
     int iterations = 8;                             ///< Classic solver only.
@@ -43,14 +43,14 @@ struct ContactEvent {
 };
 
 struct Ray {
-    Vec3 origin{0};
+    Vec3 origin{0};                                           ///< m
     Vec3 direction{0};                                        ///< Of any length but zero.
     double length = std::numeric_limits<double>::infinity();  ///< m
 };
 
 struct Hit {
     BodyId body{};
-    Vec3 point{0};
+    Vec3 point{0};        ///< m
     Vec3 normal{0};       ///< Out of the body.
     double distance = 0;  ///< m along the ray; 0 if the cast starts inside
 };
@@ -83,6 +83,7 @@ public:
     /// Seconds simulated.
     [[nodiscard]] double time() const;
     [[nodiscard]] const Settings& settings() const;
+    /// m/s². A change wakes every body.
     void setGravity(const Vec3& gravity);
 
     BodyId add(const BodyDef& def);
@@ -101,23 +102,27 @@ public:
     [[nodiscard]] ParticleCloud particles(BodyId body) const;
 
     void setPose(BodyId body, const Pose& pose);
-    /// m/s and rad/s, in world axes.
+    /// m/s and rad/s, in world axes. Throws for a static body, unless both are zero.
     void setVelocity(BodyId body, const Vec3& velocity, const Vec3& angularVelocity = Vec3{0});
+    /// 0 to 1. Throws for a body of another type.
     void setSoftness(BodyId skeleton, double softness);
+    /// `index` is into `BodyDef::particles`. Throws for a body of another type.
     void setParticle(BodyId body, std::size_t index, const Particle& particle);
     /// N, for the next step only, at a world point or else at the centre of mass.
     void applyForce(BodyId body, const Vec3& force, const std::optional<Vec3>& point = std::nullopt);
-    /// N m, for the next step only.
+    /// N m, for the next step only. Throws for a `Particles` body.
     void applyTorque(BodyId body, const Vec3& torque);
     /// N s, at a world point or else at the centre of mass.
     void applyImpulse(BodyId body, const Vec3& impulse, const std::optional<Vec3>& point = std::nullopt);
 
+    /// Throws under the classic solver, for any joint but a `Drag`.
     JointId join(const JointDef& def);
     void remove(JointId joint);
     [[nodiscard]] bool contains(JointId joint) const;
     /// A definition that makes the joint as it is now, with its present anchors and axis, and its zero in `frames`.
     [[nodiscard]] JointDef describe(JointId joint) const;
     void setMotor(JointId hinge, const Motor& motor);
+    /// m, in world space.
     void setTarget(JointId drag, const Vec3& target);
 
     /// The points that touched in the last step.
@@ -134,6 +139,8 @@ public:
 
     [[nodiscard]] Snapshot snapshot() const;
     /// Returns to a snapshot, with the handles that were valid then, and continues from it bit for bit.
+    /// The same calls then return the same handles again, so discard any that were made after the snapshot: they are
+    /// stale at first, and may come to name a body or joint that is added later.
     void restore(const Snapshot& snapshot);
 
     /// Opaque outside the engine.
