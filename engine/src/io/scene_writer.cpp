@@ -7,6 +7,7 @@
 
 #include "io/scene_format.hpp"
 #include "io/text_file.hpp"
+#include "world/validation.hpp"
 
 namespace sinew {
 namespace {
@@ -105,6 +106,7 @@ private:
 
     void writeBody(const SceneBody& body, const std::string& name) {
         const BodyDef& def = body.def;
+        validate(def);
         out_.newLine().object([&] {
             if (!name.empty()) out_.key("name").text(name);
             if (def.type != usual_.type) out_.key("type").text(wordFor(def.type, kBodyTypes));
@@ -182,7 +184,6 @@ private:
     }
 
     void writeShape(const Shape& shape) {
-        if (shape.data() == nullptr) throw Error("a body has no shape");
         out_.key("shape").object(
             [&] { std::visit([&](const auto& source) { write(source); }, debug::sourceOf(shape)); });
     }

@@ -319,8 +319,10 @@ TEST_CASE("a scene that could not be opened again is not saved") {
     const fs::path file = folder.write("a.json", "old");
     const BodyDef ball{.shape = sphere(1)};
     const BodyDef lost{.shape = sphere(1), .position = Vec3{std::numeric_limits<double>::quiet_NaN()}};
-    for (const Scene& scene : {Scene{.bodies = {{lost}}}, Scene{.bodies = {{ball, "twin"}, {ball, "twin"}}},
-                               Scene{.bodies = {SceneBody{}}}, Scene{.joints = {{.a = 3}}}}) {
+    const BodyDef flown{.shape = sphere(1), .position = {2e9, 0, 0}};
+    for (const Scene& scene :
+         {Scene{.bodies = {{lost}}}, Scene{.bodies = {{flown}}}, Scene{.bodies = {{ball, "twin"}, {ball, "twin"}}},
+          Scene{.bodies = {SceneBody{}}}, Scene{.joints = {{.a = 3}}}}) {
         CHECK_THROWS_WITH(saveScene(scene, file), ContainsSubstring("a.json: cannot be saved"));
     }
     CHECK(folder.read("a.json") == "old");
