@@ -4,7 +4,7 @@
 #include <cctype>
 #include <cstdlib>
 
-#include "ui/notices.hpp"
+#include "ui/text.hpp"
 
 namespace sinew::viewer::ui {
 namespace fs = std::filesystem;
@@ -103,8 +103,6 @@ fs::path unusedName(const fs::path& folder, const std::string& stem, const std::
         if (!fs::exists(file)) return file;
     }
 }
-
-fs::path pathFromUtf8(std::string_view text) { return std::u8string(text.begin(), text.end()); }
 
 std::string extensionOf(const fs::path& file) { return lowered(utf8(file.extension())); }
 

@@ -74,7 +74,6 @@ private:
 /// The first of STEM-001.EXT, STEM-002.EXT... that `folder` does not hold.
 std::filesystem::path unusedName(const std::filesystem::path& folder, const std::string& stem,
                                  const std::string& extension);
-std::filesystem::path pathFromUtf8(std::string_view text);
 /// In lower case, with its dot.
 std::string extensionOf(const std::filesystem::path& file);
 

@@ -2,6 +2,8 @@
 
 #include <map>
 
+#include "ui/text.hpp"
+
 namespace sinew::viewer::ui {
 namespace {
 

@@ -3,6 +3,7 @@
 #include <sinew/debug/whole_file.hpp>
 
 #include "stage/drawn_mesh.hpp"
+#include "ui/text.hpp"
 
 namespace sinew::viewer::ui {
 namespace fs = std::filesystem;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <functional>
 #include <string>
 #include <vector>
@@ -34,11 +33,5 @@ public:
 private:
     std::vector<Notice> notices_;
 };
-
-/// To `digits` significant figures, with an exponent only when it is very large or small.
-std::string figure(double value, int digits = 3);
-/// "1 body", "12,000 bodies".
-std::string counted(std::size_t count, std::string_view one, std::string_view many);
-std::string utf8(const std::filesystem::path& path);
 
 }  // namespace sinew::viewer::ui

@@ -1,7 +1,7 @@
 #include "ui/shelf.hpp"
 
 #include "ui/edits.hpp"
-#include "ui/notices.hpp"
+#include "ui/text.hpp"
 
 namespace sinew::viewer::ui {
 namespace {

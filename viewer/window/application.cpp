@@ -4,6 +4,7 @@
 
 #include <chrono>
 
+#include "ui/text.hpp"
 #include "window/panels/panels.hpp"
 #include "window/shortcuts.hpp"
 

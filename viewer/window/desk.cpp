@@ -1,5 +1,7 @@
 #include "window/desk.hpp"
 
+#include "ui/text.hpp"
+
 namespace sinew::viewer::ui {
 
 void Desk::showTab(Tab shown) {

@@ -3,7 +3,7 @@
 #include <GLFW/glfw3.h>
 
 #include "render/renderer.hpp"
-#include "ui/disk.hpp"
+#include "ui/text.hpp"
 
 namespace sinew::viewer::ui {
 namespace {

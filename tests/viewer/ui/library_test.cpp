@@ -3,6 +3,7 @@
 #include "support/catch.hpp"
 #include "support/temp_folder.hpp"
 #include "support/viewer_scenes.hpp"
+#include "ui/text.hpp"
 #include "ui/workbench.hpp"
 
 using namespace sinew;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "ui/notices.hpp"
+#include "ui/text.hpp"
 
 namespace sinew::viewer::ui {
 namespace {

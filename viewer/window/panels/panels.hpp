@@ -1,6 +1,7 @@
 // Everything that ImGui draws.
 #pragma once
 
+#include "ui/text.hpp"
 #include "window/desk.hpp"
 #include "window/kit/widgets.hpp"
 
