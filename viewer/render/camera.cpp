@@ -5,6 +5,8 @@
 #include <glm/gtc/matrix_transform.hpp>
 #include <numbers>
 
+#include "stage/boxes.hpp"
+
 namespace sinew::viewer {
 namespace {
 
@@ -48,7 +50,7 @@ void Camera::pan(const glm::dvec2& drag) { target_ += axes() * Vec3{-drag.x, dra
 void Camera::zoom(double factor) { distance_ = std::clamp(distance_ * factor, kNearest, kFarthest); }
 
 void Camera::frame(const Aabb& box, double aspect) {
-    target_ = (box.low + box.high) / 2.0;
+    target_ = middle(box);
     const Mat3 toView = glm::transpose(axes());
     distance_ = kNearest;
     for (int corner = 0; corner < 8; ++corner) {

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "demos/palette.hpp"
+#include "stage/boxes.hpp"
 #include "stage/poses.hpp"
 
 namespace sinew::viewer {
@@ -161,7 +162,7 @@ void DrawList::addJoint(const JointDef& joint) {
         const Aabb bounds = debug::boundsOf(actor.shape);
         const Vec3 nearest = glm::clamp(local, bounds.low, bounds.high);
         if (glm::distance(local, nearest) > 4 * radius && joint.type != JointType::Slider) {
-            const Vec3 root = actor.type == BodyType::Static ? nearest : (bounds.low + bounds.high) / 2.0;
+            const Vec3 root = actor.type == BodyType::Static ? nearest : middle(bounds);
             addRod(toWorld(pose, root), toWorld(pose, local), radius, iron);
         }
         return toWorld(pose, local);

@@ -5,6 +5,7 @@
 #include <numeric>
 #include <sinew/debug/internals.hpp>
 
+#include "stage/boxes.hpp"
 #include "stage/poses.hpp"
 
 namespace sinew::viewer {
@@ -139,8 +140,7 @@ private:
             // A leaf above the chosen level stands for its branch there.
             if (level_ && (node.leaf ? node.level > *level_ : node.level != *level_)) continue;
             const auto inside = [&node](const Aabb& box) {
-                const Vec3 middle = (box.low + box.high) / 2.0;
-                return glm::clamp(middle, node.box.low, node.box.high) == middle;
+                return glm::clamp(middle(box), node.box.low, node.box.high) == middle(box);
             };
             if (!only_.empty() && std::ranges::none_of(chosen, inside)) continue;
             const float depth = static_cast<float>(node.level) / deepest;

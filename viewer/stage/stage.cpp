@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "demos/palette.hpp"
+#include "stage/boxes.hpp"
 
 namespace sinew::viewer {
 
@@ -141,11 +142,10 @@ const Actor& Stage::actor(BodyId body) const {
 
 Aabb Stage::subjectBounds() const {
     std::optional<Aabb> all;
-    const auto include = [&all](const Aabb& box) {
-        all = all ? Aabb{glm::min(all->low, box.low), glm::max(all->high, box.high)} : box;
-    };
     for (const Actor& each : actors()) {
-        if (!each.ground) include(world_.bounds(each.id));
+        if (each.ground) continue;
+        const Aabb box = world_.bounds(each.id);
+        all = merged(all.value_or(box), box);
     }
     return all.value_or(Aabb{{-1, 0, -1}, {1, 1, 1}});
 }

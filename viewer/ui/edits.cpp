@@ -4,6 +4,8 @@
 #include <cmath>
 #include <random>
 
+#include "stage/boxes.hpp"
+
 namespace sinew::viewer::ui {
 namespace {
 
@@ -43,10 +45,6 @@ double skyline(const Stage& stage, const Vec3& place, double reach) {
 }
 
 }  // namespace
-
-Vec3 middle(const Aabb& box) { return (box.low + box.high) / 2.0; }
-
-Aabb merged(const Aabb& a, const Aabb& b) { return {glm::min(a.low, b.low), glm::max(a.high, b.high)}; }
 
 std::optional<Aabb> boundsOf(const Stage& stage, std::span<const BodyId> bodies) {
     std::optional<Aabb> all;

@@ -14,8 +14,6 @@ struct Motion {
     [[nodiscard]] Vec3 of(const Vec3& point) const { return pivot + turn * (point - pivot) + offset; }
 };
 
-Vec3 middle(const Aabb& box);
-Aabb merged(const Aabb& a, const Aabb& b);
 /// Around those of the bodies that the stage has; none if it has none.
 std::optional<Aabb> boundsOf(const Stage& stage, std::span<const BodyId> bodies);
 /// Every body but the ground and what has fallen off it.

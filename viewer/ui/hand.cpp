@@ -1,5 +1,7 @@
 #include "ui/hand.hpp"
 
+#include "stage/poses.hpp"
+
 namespace sinew::viewer::ui {
 namespace {
 
@@ -26,8 +28,7 @@ std::optional<Vec3> locate(const World& world, const Spot& spot) {
         const std::vector<Vec3> positions = world.particles(spot.body).positions;
         return *spot.particle < positions.size() ? std::optional(positions[*spot.particle]) : std::nullopt;
     }
-    const Pose pose = world.pose(spot.body);
-    return pose.position + pose.orientation * spot.local;
+    return toWorld(world.pose(spot.body), spot.local);
 }
 
 void Hand::follow(World& world, const std::optional<Grab>& grab) {

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "stage/boxes.hpp"
 #include "ui/text.hpp"
 
 namespace sinew::viewer::ui {

@@ -1,6 +1,6 @@
 #include "ui/shelf.hpp"
 
-#include "ui/edits.hpp"
+#include "stage/boxes.hpp"
 #include "ui/text.hpp"
 
 namespace sinew::viewer::ui {

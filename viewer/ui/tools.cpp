@@ -4,6 +4,9 @@
 #include <cmath>
 #include <utility>
 
+#include "stage/boxes.hpp"
+#include "stage/poses.hpp"
+
 namespace sinew::viewer::ui {
 namespace {
 
@@ -78,8 +81,7 @@ std::optional<Pick> pick(const Stage& stage, const Camera& camera, const glm::dv
     const std::optional<Hit> hit = stage.world().castRay(ray);
     if (hit && stage.actor(hit->body).type != BodyType::Particles) {
         const Pose pose = stage.world().pose(hit->body);
-        best =
-            Pick{{hit->body, glm::inverse(pose.orientation) * (hit->point - pose.position)}, hit->point, hit->normal};
+        best = Pick{{hit->body, toLocal(pose, hit->point)}, hit->point, hit->normal};
         nearest = hit->distance + kParticleReach * camera.spanAt(hit->point);
     }
     for (const Actor& actor : stage.actors()) {
