@@ -108,6 +108,7 @@ void SoftBody::deform(std::span<const DeformationSample> samples) {
         twist_ = perGyration_ * accelerateModes(skeleton_->modes, pulls_.data(), 1, 1, motion_);
         updateVelocities();
     };
+    stirred_ = true;
     weighModes(0);
     fit(offsets);
     if (std::isfinite(kineticEnergy())) offsets_ = velocities_;
@@ -191,6 +192,7 @@ void SoftBody::weighModes(float substep) {
 }
 
 void SoftBody::accelerate() {
+    if (!stirred_) return;
     const float crossings = substep_ * soundSpeed_ / skeleton_->size;
     // Heavy modes are slow, and would be overdamped. Near its limits the body turns viscous, or it would chatter.
     const float kept = std::sqrt(pace_) / (1 + kDamping * crossings * std::sqrt(motion_.mobility[0].lane[0]));
@@ -205,6 +207,7 @@ void SoftBody::updateVelocities() {
 }
 
 void SoftBody::advance() {
+    if (!stirred_) return;
     updateVelocities();
     std::array<Packed, kMostParticles> before;
     std::ranges::copy(offsets_, before.begin());
@@ -225,6 +228,7 @@ void SoftBody::advance() {
 }
 
 void SoftBody::end() {
+    if (!stirred_) return;
     if (!std::isfinite(kineticEnergy() + lengthSquared(twist_))) still();
     updateVelocities();
     deformCells();

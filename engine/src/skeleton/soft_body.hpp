@@ -43,12 +43,14 @@ public:
     void begin(float substep);
     /// An impulse that waits for `accelerate`, and so costs less than a push.
     void load(const Weights& point, const glm::vec3& impulse) {
+        stirred_ = true;
         const Packed pull{impulse * (pullPerImpulse_ / pace_)};
         for (std::size_t i = 0; i < debug::kSkinParticles; ++i)
             pulls_[point.particles[i]] = pulls_[point.particles[i]] + pull * point.weights[i];
     }
     void accelerate();
     void push(const Spot& spot, const glm::vec3& impulse) {
+        stirred_ = true;
         const glm::vec3 kick = impulse * inverseMass_;
         kickAt(spot, kick, motion_);
         twist_ += perGyration_ * glm::cross(spot.arm, kick);
@@ -93,6 +95,7 @@ private:
     float yield_ = 1;
     float pace_ = 1;  ///< The share of the links' forces that the particles feel.
     float speed_ = 0;
+    bool stirred_ = false;  ///< Until something deforms it, there is nothing to compute.
 
     ModeMotion motion_;
     float lean_ = -1;  ///< m²: a mode's mass is about 1 + this x its stiffness

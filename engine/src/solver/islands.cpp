@@ -102,6 +102,7 @@ void IslandPlan::measure(const Dynamics& dynamics, std::span<const Touch> found)
         const std::uint32_t island = islandOf(touch.a, touch.b);
         ++demands_[island].touches;
         islands[island].constraints += touch.grip != nullptr ? 4 : 1;
+        if (touch.grip != nullptr) islands[island].flexes = true;
         demands_[island].contactStress = std::max(demands_[island].contactStress, touch.stress);
         if (moves(touch.a) || moves(touch.b)) islands[island].driven = true;
     }

@@ -29,6 +29,7 @@ struct Island {
     std::uint32_t substeps = 0;
     std::uint32_t group = 0;
     float stress = 0;     ///< 1/s²
+    bool flexes = false;  ///< Something soft in it is touched.
     bool driven = false;  ///< By a motor, a drag or a kinematic body, so it may not sleep.
 };
 

@@ -5,7 +5,8 @@ namespace {
 
 /// An impact may dent a surface by this share of the particles' spacing in a substep. The rest stops the rigid motion.
 constexpr float kMostDent = 0.15F;
-/// m/s. A grip that was found deep is eased apart no faster.
+/// A grip that was found deep loses that overlap at no more than this rate (1/s) and this speed (m/s).
+constexpr float kPartingRate = 15;
 constexpr float kPartingSpeed = 1;
 /// The spring of a contact is at most this much stiffer than usual, and not at all from this `Touch::burden` on.
 constexpr float kLeastSlackness = 0.15F;
@@ -186,9 +187,10 @@ void SoftContact::settle(const Substep& substep, const glm::vec3& rigidVelocity,
     const float leak = spring.leak * slackness_ * kMostPushSpeed / std::max(-bias, kMostPushSpeed);
     const float error = speed.x + std::max(bias, -kMostPushSpeed);
     impulse_.x = std::clamp(before.x * (1 - leak) - spring.scale * error / response_[0].x, 0.0F, most);
-    if (allowance_ > 0)
-        impulse_.x =
-            std::max(impulse_.x, std::min(before.x - (speed.x - kPartingSpeed) / response_[0].x, partingImpulse_));
+    if (allowance_ > 0) {
+        const float wanted = std::min(kPartingRate * allowance_, kPartingSpeed);
+        impulse_.x = std::max(impulse_.x, std::min(before.x + (wanted - speed.x) / response_[0].x, partingImpulse_));
+    }
     if (isIdle() && before.x == 0) return;
 
     speed += response_[0] * (impulse_.x - before.x);

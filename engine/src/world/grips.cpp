@@ -21,15 +21,15 @@ constexpr float kTwinSlope = 0.05F;
 /// Their normals must also agree to this cosine.
 constexpr float kTwinNormal = 0.8F;
 
-/// Points that are found deeper than this are eased apart, by a force that would give the pair this acceleration
-/// (m/s²).
-constexpr float kFoundDepth = 0.05F;
-constexpr float kPartingAcceleration = 60;
-
-/// A pair with a point this deep is tangled. Its pieces disagree on the way out, so it takes one, and keeps only the
-/// points whose normals agree with that to this cosine.
+/// Bodies are tangled if they start deeper in each other than this, and stay so until they are not.
+constexpr float kClearDepth = 0.1F;
+/// So are those that are driven in this deep, and by this share of the smaller outer radius.
 constexpr float kTangledDepth = 0.3F;
+constexpr double kDrivenDepth = 0.1;
+/// Their pieces disagree on the way out, so they take one, and keep only the points that agree with it to this cosine.
 constexpr float kTangledNormal = 0.3F;
+/// m/s². They are eased apart by a force that would give them this.
+constexpr float kPartingAcceleration = 60;
 
 /// Best is the way that a grip came in, and otherwise the one that most parts the centres.
 std::optional<glm::vec3> wayOut(const Pair& pair, std::span<const ContactOffer> offers, const Vec3& offset,
@@ -93,6 +93,8 @@ struct Sides {
     double stepTime;
     float size = std::min(a.body.innerRadius, b.body.innerRadius);
 
+    double outer = std::min(a.body.collider->outerRadius, b.body.collider->outerRadius);
+
     Sides(const WorldState& state, const Pair& pair)
         : a(state, pair.a), b(state, pair.b), stepTime(state.dynamics.stepTime) {}
 
@@ -122,9 +124,13 @@ struct Sides {
         return turn > (round ? kMostRoundTurn : kMostTurn);
     }
 
+    [[nodiscard]] bool areTangled(const Pair& pair, double depth) const {
+        if (pair.tangled || std::ranges::none_of(pair.grips, &Grip::lasting)) return depth > kClearDepth * size;
+        return depth > std::max(kTangledDepth * double{size}, kDrivenDepth * outer);
+    }
+
     /// Whether one of the pair's grips does the work of a point at `arm` from B's centre.
     [[nodiscard]] bool hasTwin(const Pair& pair, const glm::vec3& arm, const ContactOffer& offer) const {
-        const double outer = std::min(a.body.collider->outerRadius, b.body.collider->outerRadius);
         // The farther a point is from touching, the less its exact place matters.
         const auto reach = static_cast<float>(std::clamp<double>(kTwinReach * outer, kLeastTwinReach * size, size) +
                                               std::max(offer.distance - 2 * std::max(offer.closing, 0.0), 0.0) / 2);
@@ -150,7 +156,7 @@ struct Sides {
                                                       .b = b.holdAt(offer.b, -offer.normal),
                                                       .normalInB = offer.normal * b.rotation,
                                                       .lasting = !offer.foreseen}));
-        if (manifold.points[0].w < -kFoundDepth * size) pair.grips.back().allowance = -manifold.points[0].w;
+        if (pair.tangled) pair.grips.back().allowance = std::max(-manifold.points[0].w, 0.0F);
     }
 };
 
@@ -177,15 +183,16 @@ void tightenGrips(const WorldState& state, Pair& pair) {
 void GripChooser::renew(const WorldState& state, std::span<const ContactOffer> offers, double margin, Pair& pair) {
     const Sides sides(state, pair);
     std::vector<Manifold>& manifolds = pair.cache.manifolds;
-    const std::optional<glm::vec3> way =
-        wayOut(pair, offers, sides.b.body.position - sides.a.body.position, sides.size);
+    const double depth = offers.empty() ? 0 : -offers.front().distance;
+    pair.tangled = sides.areTangled(pair, depth);
+    const Vec3 offset = sides.b.body.position - sides.a.body.position;
+    const std::optional<glm::vec3> way = pair.tangled ? wayOut(pair, offers, offset, sides.size) : std::nullopt;
     const auto leadsOut = [&](const glm::vec3& normal) { return !way || glm::dot(normal, *way) > kTangledNormal; };
-    const bool overlapping = !offers.empty() && offers.front().distance < 0;
     dropped_.clear();
     std::size_t kept = 0;
     for (std::size_t i = 0; i < manifolds.size(); ++i) {
         if (!leadsOut(manifolds[i].normal.xyz)) continue;
-        if (sides.stillServes(manifolds[i], pair.grips[i], static_cast<float>(margin), overlapping)) {
+        if (sides.stillServes(manifolds[i], pair.grips[i], static_cast<float>(margin), depth > 0)) {
             manifolds[kept] = manifolds[i];
             pair.grips[kept++] = pair.grips[i];
         } else if (manifolds[i].forces[0] > 0) {

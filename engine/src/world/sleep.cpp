@@ -9,19 +9,36 @@ namespace {
 constexpr float kTimeToSleep = 0.5F;
 /// m/s for a body of 1 m radius. Speeds under gravity go with the root of size.
 constexpr double kStillSpeed = 0.015;
+/// A heap of thin soft bodies can keep a tremor too fine to see. It may sleep at up to this speed, once nothing in it
+/// has strayed by more than this (m, likewise for 1 m) in this time (s).
+constexpr double kTremorSpeed = 0.15;
+constexpr double kTremorReach = 0.002;
+constexpr float kTremorTime = 2;
 /// A cube's outer radius squared, over its moment of inertia per unit mass.
 constexpr double kCornerGyration = 4.5;
 
-bool isStill(const WorldState& state, const Body& body, const Island& island) {
+bool isStill(const WorldState& state, const Body& body, const Island& island, double speed) {
     // With nothing to stop it, the slowest drift goes on for ever.
     if (island.constraints == 0) return lengthSquared(body.velocity) + lengthSquared(body.spin) < 1e-12;
     const double radius = body.collider->outerRadius;
     const double wobble = body.soft != kNoIndex ? state.dynamics.softs[body.soft].cells().speed : 0;
-    const double room = kStillSpeed * kStillSpeed * radius - lengthSquared(body.velocity) - wobble * wobble;
+    const double room = speed * speed * radius - lengthSquared(body.velocity) - wobble * wobble;
     if (lengthSquared(body.spin) * radius * radius < room) return true;
     // A rod's spin about its length moves its surface far less than its outer radius suggests.
     const Vec3 spin = glm::conjugate(body.orientation) * body.spin;
     return kCornerGyration * glm::dot(spin * spin, body.collider->gyration) < room;
+}
+
+bool onlyTrembles(WorldState& state, std::uint32_t index, const Island& island) {
+    const Body& body = state.dynamics.bodies[index];
+    Calm& calm = state.records[index].calm;
+    const double radius = body.collider->outerRadius;
+    const double strayed = glm::distance(body.position, calm.pose.position) +
+                           2 * glm::length(body.orientation - calm.pose.orientation) * radius;
+    calm.time += static_cast<float>(state.dynamics.stepTime);
+    if (strayed * strayed > kTremorReach * kTremorReach * radius || !isStill(state, body, island, kTremorSpeed))
+        calm = {body.pose()};
+    return calm.time >= kTremorTime;
 }
 
 void putToSleep(WorldState& state, std::span<const std::uint32_t> island) {
@@ -43,10 +60,10 @@ void putToSleep(WorldState& state, std::span<const std::uint32_t> island) {
 void wake(WorldState& state, std::uint32_t body) {
     std::vector<Body>& bodies = state.dynamics.bodies;
     if (body == kNoIndex || !bodies[body].isDynamic()) return;
-    bodies[body].stillTime = 0;
+    bodies[body].stillTime = state.records[body].calm.time = 0;
     for (; !bodies[body].awake; body = bodies[body].nextAsleep) {
         bodies[body].awake = true;
-        bodies[body].stillTime = 0;
+        bodies[body].stillTime = state.records[body].calm.time = 0;
         state.rosterStale = true;
     }
 }
@@ -100,10 +117,11 @@ void sleepQuietIslands(WorldState& state, const IslandPlan& plan) {
             Body& body = state.dynamics.bodies[index];
             body.stress = island.stress;
             body.substeps = island.substeps;
-            const bool still = maySleep && isStill(state, body, island);
+            const bool still = maySleep && isStill(state, body, island, kStillSpeed);
             body.stillTime = still ? body.stillTime + static_cast<float>(state.dynamics.stepTime) : 0;
+            const bool trembles = maySleep && island.flexes && onlyTrembles(state, index, island);
             // A body with a new box has pairs to lose, and only awake pairs are looked at.
-            quiet = quiet && body.stillTime >= kTimeToSleep && !body.reboxed;
+            quiet = quiet && (body.stillTime >= kTimeToSleep || trembles) && !body.reboxed;
         }
         if (quiet) putToSleep(state, island.bodies.of(plan.bodies));
     }

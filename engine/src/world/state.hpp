@@ -52,6 +52,12 @@ enum class Change : std::uint8_t {
     Renewed,  ///< That, and its pairs must be found again.
 };
 
+/// A pose that a body has stayed near.
+struct Calm {
+    Pose pose{};
+    float time = 0;  ///< s
+};
+
 /// What the solver has no need to know of a body.
 struct BodyRecord {
     double mass = 0;  ///< kg; a pinned particle has one too
@@ -61,6 +67,7 @@ struct BodyRecord {
     Change change = Change::None;
     std::uint32_t target = kNoIndex;  ///< The joint that draws a particle.
     std::vector<std::uint32_t> joints{};
+    Calm calm{};
 };
 
 /// The public side of a joint. Links and targets have none.
@@ -75,6 +82,7 @@ struct Pair {
     std::uint32_t b = 0;
     bool touching = false;
     bool ofParticles = false;  ///< One of them is a particle, so its owners may have other pairs.
+    bool tangled = false;      ///< One is soft, and they are deep in each other.
     ContactCache cache{};
     std::vector<Grip> grips{};  ///< For each manifold, if a body is soft.
     double mileage = 0;         ///< m, the sum of the soft bodies' at the last search
