@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "collision/box_pair.hpp"
 #include "collision/seams.hpp"
 
 namespace sinew {
@@ -12,13 +13,32 @@ constexpr double kSameNormal = 0.9994;
 /// Pieces within this share of the margin have touched, as far as a time of impact is concerned.
 constexpr double kTouchShare = 0.05;
 
+/// Boxes that meet on a face keep its corners to this share of their size beyond their need, so that the search lasts.
+constexpr double kFaceRoom = 0.1;
 /// Triangles are gathered this share of a body's radius beyond its need.
 constexpr double kTriangleRoom = 0.3;
 
-ContactCache::PieceHint hintFor(const ContactCache& cache, PiecePair pieces) {
-    const auto known = std::ranges::lower_bound(cache.hints, pieces, {}, &ContactCache::PieceHint::pieces);
-    return known != cache.hints.end() && known->pieces == pieces ? *known : ContactCache::PieceHint{pieces, {}};
-}
+/// In the order in which `forEachNearPieces` visits them.
+constexpr std::uint64_t keyOf(PiecePair pieces) { return std::uint64_t{pieces.b} << 32U | pieces.a; }
+constexpr auto kHintKey = [](const ContactCache::PieceHint& entry) { return keyOf(entry.pieces); };
+
+/// Finds a pair's old hints. They are mostly asked for in order, so it looks first where it left off.
+class HintFinder {
+public:
+    explicit HintFinder(std::span<const ContactCache::PieceHint> hints) : hints_(hints), next_(hints.begin()) {}
+
+    ContactCache::PieceHint find(PiecePair pieces) {
+        if (next_ != hints_.begin() && kHintKey(next_[-1]) >= keyOf(pieces))
+            next_ = std::ranges::lower_bound(hints_, keyOf(pieces), {}, kHintKey);
+        while (next_ != hints_.end() && kHintKey(*next_) < keyOf(pieces)) ++next_;
+        return next_ != hints_.end() && kHintKey(*next_) == keyOf(pieces) ? *next_
+                                                                          : ContactCache::PieceHint{pieces, {}};
+    }
+
+private:
+    std::span<const ContactCache::PieceHint> hints_;
+    std::span<const ContactCache::PieceHint>::iterator next_;
+};
 
 double sizeOf(const Mover& a, const Mover& b) { return std::min(a.collider->innerRadius, b.collider->innerRadius); }
 double bulgeOfRound(const Mover& mover) {
@@ -92,6 +112,7 @@ void NarrowPhase::search(const Mover& a, const Mover& b, double margin, ContactC
         return;
     }
 
+    cache.onFaces = std::ranges::all_of(patches_, &Patch::onFaces);
     previous_.clear();
     for (const Manifold& old : cache.manifolds) {
         if (old.forces != decltype(old.forces){}) previous_.push_back(old);
@@ -146,9 +167,10 @@ void NarrowPhase::searchAllPieces(const Query& query, ContactCache& cache) {
         searchTriangles(query, query.margin + query.fling + turning, cache);
         return;
     }
+    HintFinder old(cache.hints);
     forEachNearPieces(query.a, query.b, query.margin + query.fling + turning,
                       [&](std::uint32_t pieceA, std::uint32_t pieceB) {
-                          ContactCache::PieceHint entry = hintFor(cache, {pieceA, pieceB});
+                          ContactCache::PieceHint entry = old.find({pieceA, pieceB});
                           cache.clearance = std::min(cache.clearance, searchPieces(query, entry.pieces, entry.hint));
                           if (entry.hint.normal != glm::vec3{0}) hints_.push_back(entry);
                       });
@@ -161,8 +183,9 @@ void NarrowPhase::searchTriangles(const Query& query, double margin, ContactCach
     const Aabb box = Approach(query.a, query.b).boxOf(0, margin);
     if (!encloses(widened(cache.covered), box)) {
         cache.covered = compact(grown(box, kTriangleRoom * query.b.collider->outerRadius));
+        HintFinder old(cache.hints);
         query.a.collider->tree.query(cache.covered,
-                                     [&](std::uint32_t triangle) { hints_.push_back(hintFor(cache, {triangle, 0})); });
+                                     [&](std::uint32_t triangle) { hints_.push_back(old.find({triangle, 0})); });
         keepHints(cache);
     }
     for (ContactCache::PieceHint& entry : cache.hints) {
@@ -172,7 +195,7 @@ void NarrowPhase::searchTriangles(const Query& query, double margin, ContactCach
 }
 
 void NarrowPhase::keepHints(ContactCache& cache) {
-    std::ranges::sort(hints_, {}, &ContactCache::PieceHint::pieces);
+    if (!std::ranges::is_sorted(hints_, {}, kHintKey)) std::ranges::sort(hints_, {}, kHintKey);
     cache.hints.assign(hints_.begin(), hints_.end());
 }
 
@@ -189,7 +212,15 @@ double NarrowPhase::searchPieces(const Query& query, PiecePair pieces, SearchHin
         const double height = glm::dot(support(pieceB, -normal).point - corners[0], normal) - pieceB.radius;
         if (height > near + query.spin + std::max(-glm::dot(b.travel, normal), 0.0)) return height;
     }
-    const Separation now = separation(pieceA, pieceB, near + query.motion, hint);
+    BoxPatch boxPatch;
+    const bool boxes = pieceA.kind == ConvexKind::Box && pieceB.kind == ConvexKind::Box;
+    const std::optional<Separation> byFaces =
+        boxes ? separateByFaces(pieceA, pieceB, near + query.motion, boxPatch) : std::nullopt;
+    if (byFaces) hint.normal = byFaces->normal;
+    // Fast pieces are often still kept apart by the plane that last parted them, though they are within their travel.
+    const bool fast = !byFaces && query.motion > near && hint.normal != glm::vec3{0};
+    const double hintReach = near + (fast ? std::max(closingBound(a, b, hint.normal), 0.0) * 1.001 : query.motion);
+    const Separation now = byFaces ? *byFaces : separation(pieceA, pieceB, near + query.motion, hint, hintReach);
     if (now.distance > near + query.motion) return now.distance;
     const double reach = near + std::max(closingBound(a, b, now.normal), 0.0);
     if (now.distance > reach) return now.distance;
@@ -209,8 +240,17 @@ double NarrowPhase::searchPieces(const Query& query, PiecePair pieces, SearchHin
             if (closing > now.distance || now.distance > near) return now.distance;
         }
     }
-    addPatch(a, b, pieces, {.time = 0, .separation = now}, reach);
-    return reach;
+    if (!byFaces) {
+        addPatch(a, b, pieces, {.time = 0, .separation = now}, reach);
+        return reach;
+    }
+    const double room = reach + kFaceRoom * sizeOf(a, b);
+    const auto first = static_cast<std::uint32_t>(points_.size());
+    for (const PatchPoint& point : std::span(boxPatch.points).first(boxPatch.count)) {
+        if (point.distance <= room) points_.push_back(point);
+    }
+    closePatch({.normal = now.normal, .first = first, .pieces = pieces, .onFaces = true});
+    return room;
 }
 
 void NarrowPhase::addPatch(const Mover& a, const Mover& b, PiecePair pieces, const Impact& impact, double reach) {
@@ -231,8 +271,18 @@ void NarrowPhase::addPatch(const Mover& a, const Mover& b, PiecePair pieces, con
     } else {
         findPatch(pieceA, pieceB, nearest, reach, points_);
     }
-    const auto count = static_cast<std::uint32_t>(points_.size()) - first;
-    if (count > 0) patches_.push_back({normal, impact.time, pieceA.radius, pieceB.radius, first, count, pieces});
+    closePatch({.normal = normal,
+                .time = impact.time,
+                .radiusA = pieceA.radius,
+                .radiusB = pieceB.radius,
+                .first = first,
+                .pieces = pieces});
+}
+
+/// It takes the points from its first on, if there are any.
+void NarrowPhase::closePatch(Patch patch) {
+    patch.count = static_cast<std::uint32_t>(points_.size()) - patch.first;
+    if (patch.count > 0) patches_.push_back(patch);
 }
 
 /// Any corner of a soft cell may be the next to land on a hard face, and not only those that now face it.
@@ -247,8 +297,7 @@ void NarrowPhase::addCorners(const Mover& a, const Mover& b, PiecePair pieces, c
         addCornersOver(pieceB, pieceA, -normal, reach, a.travel - b.travel, points_);
         for (PatchPoint& point : std::span(points_).subspan(first)) point.coreB += normal * point.distance;
     }
-    const auto count = static_cast<std::uint32_t>(points_.size()) - first;
-    if (count > 0) patches_.push_back({normal, 0, 0, 0, first, count, pieces});
+    closePatch({.normal = normal, .first = first, .pieces = pieces});
 }
 
 /// Rigid bodies need only the outline of each plane in which they touch.

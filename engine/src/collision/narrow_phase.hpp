@@ -18,6 +18,7 @@ struct ContactCache {
     double clearance = 0;  ///< m: at that pose, all that is not in a manifold was at least this far apart
     std::vector<Manifold> manifolds{};
     SearchHint hint{};               ///< When each body is one piece.
+    bool onFaces = false;            ///< They are boxes that meet on a face.
     std::vector<PieceHint> hints{};  ///< Otherwise; sorted.
     CompactBox covered{};            ///< In A's frame. Each triangle that overlaps it has a hint.
 };
@@ -51,13 +52,14 @@ public:
 private:
     /// Points with one normal, found at one time.
     struct Patch {
-        Vec3 normal;
-        double time;
-        double radiusA;
-        double radiusB;
-        std::uint32_t first;
-        std::uint32_t count;
-        PiecePair pieces;
+        Vec3 normal{0};
+        double time = 0;
+        double radiusA = 0;
+        double radiusB = 0;
+        std::uint32_t first = 0;
+        std::uint32_t count = 0;
+        PiecePair pieces{};
+        bool onFaces = false;
     };
     struct Query {
         const Mover& a;
@@ -76,6 +78,7 @@ private:
     void keepHints(ContactCache& cache);
     void addPatch(const Mover& a, const Mover& b, PiecePair pieces, const Impact& impact, double reach);
     void addCorners(const Mover& a, const Mover& b, PiecePair pieces, const Vec3& normal, double reach);
+    void closePatch(Patch patch);
     void mergePatches(const Mover& a, const Mover& b, std::vector<Manifold>& manifolds);
 
     std::vector<Patch> patches_;

@@ -232,9 +232,17 @@ std::size_t chooseFour(std::span<PatchPoint> points, const Vec3& normal, double 
     if (points.size() == 2) return 2;
     const double sliver = tolerance * glm::length(points[1].coreB - points[0].coreB);
     if (!choose(2, sliver, [&](const PatchPoint& p) { return std::abs(area(0, 1, p)); })) return 2;
-    if (area(0, 1, points[2]) < 0) std::swap(points[1], points[2]);
-    const auto outside = [&](const PatchPoint& p) { return -std::min({area(0, 1, p), area(1, 2, p), area(2, 0, p)}); };
-    return choose(3, sliver, outside) ? 4 : 3;
+    const double winding = std::copysign(1.0, area(0, 1, points[2]));
+    const auto outside = [&](const PatchPoint& p) {
+        return -std::min({winding * area(0, 1, p), winding * area(1, 2, p), winding * area(2, 0, p)});
+    };
+    if (!choose(3, sliver, outside)) return 3;
+    // They are solved in this order: round the rim, along the longer side first. Of the six orders, those that start
+    // across the middle or along the shorter side can leave a wide pyramid trembling.
+    if (lengthSquared(points[2].coreB - points[0].coreB) < lengthSquared(points[3].coreB - points[0].coreB))
+        std::swap(points[2], points[3]);
+    std::swap(points[1], points[2]);
+    return 4;
 }
 
 }  // namespace sinew

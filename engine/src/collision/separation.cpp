@@ -83,14 +83,14 @@ void remember(const PlacedConvex& a, const PlacedConvex& b, const Simplex& simpl
 /// Starts from the hint's normal. Where the cores overlap a little along it, B is imagined pulled clear, and GJK finds
 /// the nearest features from there. Each new normal has less overlap than the last, and the search ends on a face of
 /// A - B, usually at the first try: far quicker than EPA.
-std::optional<Separation> followHint(const PlacedConvex& a, const PlacedConvex& b, double reach, const SearchHint& hint,
-                                     Simplex& simplex) {
+std::optional<Separation> followHint(const PlacedConvex& a, const PlacedConvex& b, double reach, double hintReach,
+                                     const SearchHint& hint, Simplex& simplex) {
     const double size = std::min(a.size, b.size);
     const double radii = a.radius + b.radius;
     Vec3 normal = glm::normalize(Vec3(hint.normal));
     simplex.corners[0] = support(a, b, normal);
     double gap = -glm::dot(simplex.corners[0].point, normal);
-    if (gap - radii > reach) return Separation{.normal = normal, .distance = gap - radii};
+    if (gap - radii > std::min(reach, hintReach)) return Separation{.normal = normal, .distance = gap - radii};
     if (gap < -kShallow * size) return std::nullopt;
 
     recall(a, b, hint, simplex);
@@ -121,11 +121,11 @@ Separation separationAfresh(const PlacedConvex& a, const PlacedConvex& b, double
     return fromCores(a, b, simplex, overlap.normal, -overlap.depth);
 }
 
-Separation separation(const PlacedConvex& a, const PlacedConvex& b, double reach, SearchHint& hint) {
+Separation separation(const PlacedConvex& a, const PlacedConvex& b, double reach, SearchHint& hint, double hintReach) {
     if (const std::optional<Separation> found = closedForm(a, b)) return *found;
     Simplex simplex;
     std::optional<Separation> found;
-    if (hint.normal != glm::vec3{0}) found = followHint(a, b, reach, hint, simplex);
+    if (hint.normal != glm::vec3{0}) found = followHint(a, b, reach, hintReach, hint, simplex);
     if (!found) found = separationAfresh(a, b, reach, simplex);
     hint.normal = found->normal;
     if (simplex.count > 0) remember(a, b, simplex, hint);

@@ -24,7 +24,9 @@ Separation separationAfresh(const PlacedConvex& a, const PlacedConvex& b, double
                             Trace* trace = nullptr);
 
 /// The same, using closed forms and the hint, which it updates. Of two ways out of a shallow overlap it keeps to the
-/// one nearer the hint, so a resting contact does not flip.
-Separation separation(const PlacedConvex& a, const PlacedConvex& b, double reach, SearchHint& hint);
+/// one nearer the hint, so a resting contact does not flip. A gap of over `hintReach` along the hint's normal is also
+/// returned as a lower bound.
+Separation separation(const PlacedConvex& a, const PlacedConvex& b, double reach, SearchHint& hint,
+                      double hintReach = kInfinity);
 
 }  // namespace sinew

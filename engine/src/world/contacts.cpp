@@ -13,8 +13,8 @@ constexpr double kReuseShare = 0.01;
 /// Bodies that close in a step by this share of that radius, and by this many steps' fall, meet with a blow.
 constexpr double kBlowShare = 0.1;
 constexpr double kBlowSteps = 4;
-/// A soft surface is never so exact.
-constexpr double kSoftReuseShare = 0.05;
+/// The points of two flat faces stay true for longer, and a soft surface is never so exact.
+constexpr double kLongReuseShare = 0.05;
 /// A cylinder's contact points slide along its rim as it turns, so stale ones would push it along.
 constexpr double kCylinderReuseShare = 1e-4;
 
@@ -64,16 +64,30 @@ double mileageOf(const WorldState& state, const Body& body) {
     return body.soft != kNoIndex ? state.dynamics.softs[body.soft].cells().mileage : 0;
 }
 
+/// m, the most that B's surface moves in A's frame over the coming step.
+double motionBetween(const Body& a, const Body& b, double margin, double stepTime) {
+    const glm::vec3 travel = b.travel - a.travel;
+    const double apart = glm::length(travel) + a.sweep + b.sweep;
+    if (apart < margin / 4 || a.soft != kNoIndex || b.soft != kNoIndex) return apart;
+    // Bodies that topple together barely move against each other. The square of the turn allows for their arcs.
+    const Vec3 turn = a.spin * stepTime;
+    const Vec3 offset = b.position - a.position;
+    const double together =
+        glm::length(Vec3(travel) - glm::cross(turn, offset)) + glm::length(b.spin - a.spin) * stepTime * b.spinRadius;
+    return std::min(apart, together + lengthSquared(turn) * glm::length(offset));
+}
+
 /// Whether the last search still holds: nothing that it left out can come near within the coming step. The surfaces
 /// have since deformed by up to `flexed` (m).
 bool stillHolds(const ContactCache& cache, const Body& a, const Body& b, const Pose& relative, double margin,
-                double flexed) {
-    const double motion = glm::length(b.travel - a.travel) + a.sweep + b.sweep;
+                double flexed, double stepTime) {
+    const double motion = motionBetween(a, b, margin, stepTime);
     double allowed = cache.clearance - motion - margin / 2;
     if (!cache.manifolds.empty()) {
         const bool rim = a.collider->hasCylinder || b.collider->hasCylinder;
         const double share =
-            rim ? kCylinderReuseShare : (a.soft != kNoIndex || b.soft != kNoIndex ? kSoftReuseShare : kReuseShare);
+            rim ? kCylinderReuseShare
+                : (cache.onFaces || a.soft != kNoIndex || b.soft != kNoIndex ? kLongReuseShare : kReuseShare);
         allowed = std::min(allowed, share * std::min(a.innerRadius, b.innerRadius));
     }
     allowed -= flexed;
@@ -128,6 +142,7 @@ void ContactStage::applyChanges(WorldState& state) {
         wake(state, pair.a);
         wake(state, pair.b);
         for (Grip& grip : pair.grips) grip.lasting = false;
+        pair.tangled = true;  // Until a search shows otherwise.
         if (!state.isCurrent(pair)) drop(state, i);
     }
     for (const std::uint32_t body : state.changed) {
@@ -182,13 +197,13 @@ void ContactStage::updatePair(WorldState& state, std::size_t index, double fall,
     const bool soft = a.soft != kNoIndex || b.soft != kNoIndex;
     const double mileage = mileageOf(state, a) + mileageOf(state, b);
     if (soft && !pair.grips.empty()) followGrips(state, pair, cache.manifolds, pair.grips);
-    if (!stillHolds(cache, a, b, relative, margin, soft ? mileage - pair.mileage : 0)) {
+    if (!stillHolds(cache, a, b, relative, margin, soft ? mileage - pair.mileage : 0, state.lookahead())) {
         const Mover moverA = courseOf(state, pair.a);
         const Mover moverB = courseOf(state, pair.b);
         const double reach = margin + pileUpReach(a, b);
         if (soft) {
-            const double slack = margin + kSoftReuseShare * thinner;
-            const double wider = reach + kSoftReuseShare * thinner + wobbleOf(state, a) + wobbleOf(state, b);
+            const double slack = margin + kLongReuseShare * thinner;
+            const double wider = reach + kLongReuseShare * thinner + wobbleOf(state, a) + wobbleOf(state, b);
             worker.grips.renew(state, worker.narrowPhase.offer(moverA, moverB, wider, cache), slack, pair);
             pair.mileage = mileage;
         } else {

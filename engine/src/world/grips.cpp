@@ -70,7 +70,7 @@ struct Side {
         const bool round = soft != nullptr && soft->skeleton().isRound();
         return round ? glm::vec3(rotation * Vec3(soft->offsetAt(hold.weights))) : glm::vec3{0};
     }
-    [[nodiscard]] Hold holdAt(const ContactOffer::End& end, const Vec3& outward) const {
+    [[nodiscard]] Hold holdAt(const ContactOffer::End& end, const Vec3& outward, bool lasting) const {
         Hold hold{.anchor = end.core, .radius = static_cast<float>(end.radius), .onRim = end.onRim};
         if (soft == nullptr) return hold;
         const Skeleton& skeleton = soft->skeleton();
@@ -78,11 +78,15 @@ struct Side {
             hold.weights = weightsAt(end.core + outward * rotation * end.radius, skeleton.particles);
             return hold;
         }
-        // A contact must move what collides, so it pushes the particles that its cell's vertices follow.
+        // A contact must move what collides, so it pushes the particles that its cell's vertices follow. For one
+        // step, the nearest vertex will do.
         const std::size_t first = skeleton.cells.firstVertex[end.piece];
         const std::size_t count = skeleton.cells.parts[end.piece].vertices.size();
-        hold.weights = weightsThrough(end.core, std::span(soft->cells().vertices).subspan(first, count),
-                                      std::span(skeleton.cellWeights).subspan(first, count));
+        const std::span vertices = std::span(soft->cells().vertices).subspan(first, count);
+        const std::span weights = std::span(skeleton.cellWeights).subspan(first, count);
+        const auto away = [&](const Vec3& vertex) { return lengthSquared(vertex - end.core); };
+        hold.weights = lasting ? weightsThrough(end.core, vertices, weights)
+                               : weights[std::ranges::min_element(vertices, {}, away) - vertices.begin()];
         hold.anchor -= soft->offsetAt(hold.weights);
         return hold;
     }
@@ -125,7 +129,7 @@ struct Sides {
     }
 
     [[nodiscard]] bool areTangled(const Pair& pair, double depth) const {
-        if (pair.tangled || std::ranges::none_of(pair.grips, &Grip::lasting)) return depth > kClearDepth * size;
+        if (pair.tangled || pair.grips.empty()) return depth > kClearDepth * size;
         return depth > std::max(kTangledDepth * double{size}, kDrivenDepth * outer);
     }
 
@@ -149,13 +153,14 @@ struct Sides {
         return false;
     }
 
-    void add(const ContactOffer& offer, Pair& pair) const {
+    void add(const ContactOffer& offer, double margin, Pair& pair) const {
+        const bool lasting = !offer.foreseen && (offer.distance <= margin || a.soft == nullptr || b.soft == nullptr);
         Manifold& manifold =
             pair.cache.manifolds.emplace_back(Manifold{.localNormal = offer.normal * a.rotation, .count = 1});
-        follow(manifold, pair.grips.emplace_back(Grip{.a = a.holdAt(offer.a, offer.normal),
-                                                      .b = b.holdAt(offer.b, -offer.normal),
+        follow(manifold, pair.grips.emplace_back(Grip{.a = a.holdAt(offer.a, offer.normal, lasting),
+                                                      .b = b.holdAt(offer.b, -offer.normal, lasting),
                                                       .normalInB = offer.normal * b.rotation,
-                                                      .lasting = !offer.foreseen}));
+                                                      .lasting = lasting}));
         if (pair.tangled) pair.grips.back().allowance = std::max(-manifold.points[0].w, 0.0F);
     }
 };
@@ -205,7 +210,7 @@ void GripChooser::renew(const WorldState& state, std::span<const ContactOffer> o
     for (const ContactOffer& offer : offers) {
         if (!leadsOut(offer.normal)) continue;
         if (!sides.hasTwin(pair, sides.b.rotation * offer.b.core - offer.normal * offer.b.radius, offer))
-            sides.add(offer, pair);
+            sides.add(offer, margin, pair);
     }
     for (const Manifold& old : dropped_) inheritForces(old, manifolds, sides.size);
 }

@@ -2,6 +2,7 @@
 #include <numbers>
 #include <set>
 
+#include "collision/box_pair.hpp"
 #include "collision/time_of_impact.hpp"
 #include "geometry/shape_data.hpp"
 #include "geometry/triangles.hpp"
@@ -174,6 +175,38 @@ TEST_CASE("Shapes that touch exactly, or nearly, keep their distance and a norma
             }
         }
     }
+}
+
+TEST_CASE("Boxes that meet on a face have the distance that GJK and EPA give") {
+    int onFaces = 0;
+    for (std::uint32_t seed = 0; seed < 2000; ++seed) {
+        CAPTURE(seed);
+        Dice dice(seed);
+        const Collider first = makeCollider(box(dice.vector(0.2, 2)).data()->solid());
+        const Collider second = makeCollider(box(dice.vector(0.2, 2)).data()->solid());
+        const double size = std::min(first.innerRadius, second.innerRadius);
+        const Mover a = moverAt(first, {dice.vector(-20, 20), dice.rotation()});
+        const Quat turn = dice.oneIn(2) ? dice.rotation() : rotationBy(dice.direction() * dice.between(0, 0.05));
+        Mover b = moverAt(second, {a.position + dice.direction() * 4.0, a.orientation * turn});
+        const Separation apart = afresh(a, b);
+        b.position -= apart.normal * (apart.distance - dice.between(-0.05, 0.05) * size);
+        const double distance = afresh(a, b).distance;
+
+        BoxPatch patch;
+        const std::optional<Separation> found = separateByFaces(pieceOf(a), pieceOf(b), kInfinity, patch);
+        if (!found) continue;
+        ++onFaces;
+        CHECK(found->distance == Approx(distance).margin(0.011 * size));
+        CHECK(gapAlong(a, b, found->normal) == Approx(distance).margin(0.011 * size));
+        for (const PatchPoint& point : std::span(patch.points).first(patch.count)) {
+            const auto heightOver = [](const Mover& mover, const Vec3& at) {
+                return largest(glm::abs((at - mover.position) * mover.rotation) - mover.parts()[0].halfSize);
+            };
+            CHECK(heightOver(b, point.coreB) == Approx(0).margin(1e-9));
+            CHECK(heightOver(a, point.coreB - found->normal * point.distance) == Approx(0).margin(1e-9));
+        }
+    }
+    CHECK(onFaces > 200);
 }
 
 TEST_CASE("Shapes with the same centre are parted by their least width") {

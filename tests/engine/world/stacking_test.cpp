@@ -180,3 +180,10 @@ TEST_CASE("rubble poured into a pen stays in it and comes to rest") {
     // A ball that nothing wedges may roll for ever.
     CHECK(std::ranges::count_if(pieces, [&](BodyId piece) { return lab.speed(piece) > 0.005; }) < 16);
 }
+
+TEST_CASE("a wide pyramid that is laid a little unevenly comes to rest") {
+    Bodies blocks = pyramid(30);
+    Dice dice;
+    for (BodyDef& block : blocks) block.position += dice.inCube(0.003) * Vec3{1, 0, 1};
+    checkStands(blocks, 10, {.drift = 0.02, .sag = 0.05, .speed = 0.001});
+}
