@@ -55,6 +55,8 @@ struct Mover {
     [[nodiscard]] std::size_t pieceCount() const {
         return collider->isSurface() ? collider->surface.triangles.size() : parts().size();
     }
+    /// m. A round soft body collides in its shape at rest, from which its surface may be this far.
+    [[nodiscard]] double hiddenBulge() const { return cells != nullptr && cells->vertices.empty() ? cells->bulge : 0; }
     /// In the body's frame.
     [[nodiscard]] const Aabb& box() const { return cells != nullptr ? cells->box : collider->box; }
     [[nodiscard]] const Aabb& boxOf(std::uint32_t part) const {

@@ -41,14 +41,6 @@ private:
 };
 
 double sizeOf(const Mover& a, const Mover& b) { return std::min(a.collider->innerRadius, b.collider->innerRadius); }
-double bulgeOfRound(const Mover& mover) {
-    return mover.cells != nullptr && mover.cells->vertices.empty() ? mover.cells->bulge : 0;
-}
-
-/// How far the point of B at `arm` from its centre closes on A along the normal over the step, to first order (m).
-double closingAt(const Mover& a, const Mover& b, const Vec3& offset, const Vec3& arm, const Vec3& normal) {
-    return glm::dot(a.travel + glm::cross(a.turn, arm + offset) - b.travel - glm::cross(b.turn, arm), normal);
-}
 
 /// The triangle's unit normal, on the side of `point`.
 Vec3 normalToward(const TriangleCorners& corners, const Vec3& point) {
@@ -84,13 +76,6 @@ Manifold makeManifold(const Mover& a, const Mover& b, std::span<const PatchPoint
     return manifold;
 }
 
-ContactOffer::End endOf(const Mover& mover, std::uint32_t piece, const Vec3& core, double radius) {
-    return {.core = (core - mover.position) * mover.rotation,
-            .radius = radius,
-            .piece = piece,
-            .onRim = !mover.collider->isSurface() && mover.parts()[piece].kind == ConvexKind::Cylinder};
-}
-
 }  // namespace
 
 void NarrowPhase::findPatches(const Mover& a, const Mover& b, double margin, double fling, ContactCache& cache) {
@@ -120,42 +105,6 @@ void NarrowPhase::search(const Mover& a, const Mover& b, double margin, ContactC
     cache.manifolds.clear();
     mergePatches(a, b, cache.manifolds);
     for (const Manifold& old : previous_) inheritForces(old, cache.manifolds, static_cast<float>(sizeOf(a, b)));
-}
-
-std::span<const ContactOffer> NarrowPhase::offer(const Mover& a, const Mover& b, double margin, ContactCache& cache) {
-    margin += bulgeOfRound(a) + bulgeOfRound(b);
-    findPatches(a, b, margin, 0, cache);
-    listOffers(a, b);
-    // When one end of a body is stopped, the other whips round at up to twice its speed.
-    double fling = 0;
-    for (const ContactOffer& found : offers_) fling = std::max(fling, found.closing - std::max(found.distance, 0.0));
-    if (fling > margin / 2 && a.pieceCount() + b.pieceCount() > 2) {
-        findPatches(a, b, margin, fling, cache);
-        listOffers(a, b);
-    }
-    std::ranges::sort(offers_, {}, &ContactOffer::distance);
-    return offers_;
-}
-
-void NarrowPhase::listOffers(const Mover& a, const Mover& b) {
-    offers_.clear();
-    for (const Patch& patch : patches_) {
-        const Mover thenA = patch.time == 0 ? a : a.at(patch.time);
-        const Mover thenB = patch.time == 0 ? b : b.at(patch.time);
-        for (const PatchPoint& point : std::span(points_).subspan(patch.first, patch.count)) {
-            const Vec3 coreA = point.coreB - patch.normal * (point.distance + patch.radiusA + patch.radiusB);
-            const ContactOffer::End onA = endOf(thenA, patch.pieces.a, coreA, patch.radiusA);
-            const ContactOffer::End onB = endOf(thenB, patch.pieces.b, point.coreB, patch.radiusB);
-            const Vec3 offset = b.position - a.position;
-            const Vec3 arm = b.rotation * onB.core;
-            const double distance =
-                glm::dot(patch.normal, offset + arm - a.rotation * onA.core) - onA.radius - onB.radius;
-            // Such a point has yet to swing round to the front.
-            if (patch.time > 0 && distance < 0) continue;
-            offers_.push_back(
-                {onA, onB, patch.normal, distance, closingAt(a, b, offset, arm, patch.normal), patch.time > 0});
-        }
-    }
 }
 
 void NarrowPhase::searchAllPieces(const Query& query, ContactCache& cache) {
@@ -206,23 +155,24 @@ double NarrowPhase::searchPieces(const Query& query, PiecePair pieces, SearchHin
     TriangleCorners corners;
     const PlacedConvex pieceA = a.piece(pieces.a, corners);
     const PlacedConvex pieceB = b.piece(pieces.b, corners);
-    const double near = query.margin + query.fling;
+    const double nearby = query.margin + query.fling;
     if (a.collider->isSurface()) {
         const Vec3 normal = normalToward(corners, centerOf(b, pieces.b));
         const double height = glm::dot(support(pieceB, -normal).point - corners[0], normal) - pieceB.radius;
-        if (height > near + query.spin + std::max(-glm::dot(b.travel, normal), 0.0)) return height;
+        if (height > nearby + query.spin + std::max(-glm::dot(b.travel, normal), 0.0)) return height;
     }
     BoxPatch boxPatch;
     const bool boxes = pieceA.kind == ConvexKind::Box && pieceB.kind == ConvexKind::Box;
     const std::optional<Separation> byFaces =
-        boxes ? separateByFaces(pieceA, pieceB, near + query.motion, boxPatch) : std::nullopt;
+        boxes ? separateByFaces(pieceA, pieceB, nearby + query.motion, boxPatch) : std::nullopt;
     if (byFaces) hint.normal = byFaces->normal;
     // Fast pieces are often still kept apart by the plane that last parted them, though they are within their travel.
-    const bool fast = !byFaces && query.motion > near && hint.normal != glm::vec3{0};
-    const double hintReach = near + (fast ? std::max(closingBound(a, b, hint.normal), 0.0) * 1.001 : query.motion);
-    const Separation now = byFaces ? *byFaces : separation(pieceA, pieceB, near + query.motion, hint, hintReach);
-    if (now.distance > near + query.motion) return now.distance;
-    const double reach = near + std::max(closingBound(a, b, now.normal), 0.0);
+    const bool fast = !byFaces && query.motion > nearby && hint.normal != glm::vec3{0};
+    const double hintReach =
+        nearby + (fast ? std::max(closingBound(a, b, glm::normalize(Vec3(hint.normal))), 0.0) : query.motion);
+    const Separation now = byFaces ? *byFaces : separation(pieceA, pieceB, nearby + query.motion, hint, hintReach);
+    if (now.distance > nearby + query.motion) return now.distance;
+    const double reach = nearby + std::max(closingBound(a, b, now.normal), 0.0);
     if (now.distance > reach) return now.distance;
     if ((a.cells == nullptr) != (b.cells == nullptr)) addCorners(a, b, pieces, now.normal, reach);
 
@@ -234,10 +184,10 @@ double NarrowPhase::searchPieces(const Query& query, PiecePair pieces, SearchHin
         const double sliding = glm::length(glm::cross(b.travel - a.travel, now.normal));
         if ((closing > now.distance && sliding > query.margin) || query.spin > sizeOf(a, b) / 2) {
             if (const std::optional<Impact> impact = timeOfImpact(a, b, pieces, tolerance, hint)) {
-                addPatch(a.at(impact->time), b.at(impact->time), pieces, *impact, near + query.motion);
+                addPatch(a.at(impact->time), b.at(impact->time), pieces, *impact, nearby + query.motion);
                 return 0;
             }
-            if (closing > now.distance || now.distance > near) return now.distance;
+            if (closing > now.distance || now.distance > nearby) return now.distance;
         }
     }
     if (!byFaces) {
@@ -283,21 +233,6 @@ void NarrowPhase::addPatch(const Mover& a, const Mover& b, PiecePair pieces, con
 void NarrowPhase::closePatch(Patch patch) {
     patch.count = static_cast<std::uint32_t>(points_.size()) - patch.first;
     if (patch.count > 0) patches_.push_back(patch);
-}
-
-/// Any corner of a soft cell may be the next to land on a hard face, and not only those that now face it.
-void NarrowPhase::addCorners(const Mover& a, const Mover& b, PiecePair pieces, const Vec3& normal, double reach) {
-    TriangleCorners corners;
-    const PlacedConvex pieceA = a.piece(pieces.a, corners);
-    const PlacedConvex pieceB = b.piece(pieces.b, corners);
-    const auto first = static_cast<std::uint32_t>(points_.size());
-    if (b.cells != nullptr) {
-        addCornersOver(pieceA, pieceB, normal, reach, b.travel - a.travel, points_);
-    } else {
-        addCornersOver(pieceB, pieceA, -normal, reach, a.travel - b.travel, points_);
-        for (PatchPoint& point : std::span(points_).subspan(first)) point.coreB += normal * point.distance;
-    }
-    closePatch({.normal = normal, .first = first, .pieces = pieces});
 }
 
 /// Rigid bodies need only the outline of each plane in which they touch.

@@ -13,6 +13,11 @@ struct Impact {
     double radiusB = 0;  ///< m, around the core of B's piece
 };
 
+/// How far the point of B at `arm` from its centre closes on A along the normal over the step, to first order (m).
+inline double closingAt(const Mover& a, const Mover& b, const Vec3& offset, const Vec3& arm, const Vec3& normal) {
+    return glm::dot(a.travel + glm::cross(a.turn, arm + offset) - b.travel - glm::cross(b.turn, arm), normal);
+}
+
 /// The most that the gap along `normal` can close over the movers' whole course (m).
 double closingBound(const Mover& a, const Mover& b, const Vec3& normal);
 

@@ -7,7 +7,7 @@ namespace {
 /// A grip lasts until its two points have slid this far apart, or its bodies have turned by this cosine (10 degrees).
 constexpr float kMostDrift = 0.1F;
 constexpr float kMostTurn = 0.985F;
-constexpr float kMostSunkTurn = 0.9F;
+constexpr float kMostSunkTurn = 0.9F;  ///< For one that is deeper than that drift.
 /// A round body's point of contact moves as it rolls, so there it lasts far less.
 constexpr float kMostRoundDrift = 0.004F;
 constexpr float kMostRoundTurn = 0.999994F;
@@ -96,7 +96,6 @@ struct Sides {
     Side a, b;
     double stepTime;
     float size = std::min(a.body.innerRadius, b.body.innerRadius);
-
     double outer = std::min(a.body.collider->outerRadius, b.body.collider->outerRadius);
 
     Sides(const WorldState& state, const Pair& pair)
@@ -188,7 +187,8 @@ void tightenGrips(const WorldState& state, Pair& pair) {
 void GripChooser::renew(const WorldState& state, std::span<const ContactOffer> offers, double margin, Pair& pair) {
     const Sides sides(state, pair);
     std::vector<Manifold>& manifolds = pair.cache.manifolds;
-    const double depth = offers.empty() ? 0 : -offers.front().distance;
+    const double hidden = state.moverOf(pair.a).hiddenBulge() + state.moverOf(pair.b).hiddenBulge();
+    const double depth = offers.empty() ? 0 : -offers.front().distance - hidden;
     pair.tangled = sides.areTangled(pair, depth);
     const Vec3 offset = sides.b.body.position - sides.a.body.position;
     const std::optional<glm::vec3> way = pair.tangled ? wayOut(pair, offers, offset, sides.size) : std::nullopt;
