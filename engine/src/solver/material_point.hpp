@@ -16,17 +16,18 @@ struct SoftSlot {
 /// A point in the material of a body, in world axes. For a body that is not soft it does nothing.
 class MaterialPoint {
 public:
-    void attach(const SoftSlot* soft, const Weights& weights) {
+    /// The particles get only the share `felt` of each impulse.
+    void attach(const SoftSlot* soft, const Weights& weights, float felt = 1) {
         soft_ = soft;
         weights_ = weights;
-        felt_ = 1;
+        felt_ = felt;
     }
     /// Must come before anything that reads or changes its velocity.
     void locate() {
         if (isSoft()) soft_->body->locate(weights_, spot_);
     }
-    /// Lets the particles have only a share of each impulse, so that `give` is at most `most` (1/kg).
-    void stiffenTo(float most) { felt_ = std::min(most / soft_->body->give(spot_), 1.0F); }
+    /// Lowers that share so that `give` is at most `most` (1/kg).
+    void stiffenTo(float most) { felt_ = std::min(most / soft_->body->give(spot_), felt_); }
 
     [[nodiscard]] bool isSoft() const { return soft_ != nullptr; }
     [[nodiscard]] const SoftSlot* soft() const { return soft_; }

@@ -11,10 +11,30 @@ constexpr float kPartingSpeed = 1;
 /// The spring of a contact is at most this much stiffer than usual, and not at all from this `Touch::burden` on.
 constexpr float kLeastSlackness = 0.15F;
 constexpr float kGreatBurden = 12;
+/// A round body that turns by this much in a step (rad) is half as soft when sunk by this share of its radius.
+constexpr double kRollingTurn = 0.02;
+constexpr double kRollingDepth = 0.005;
+/// Denting that material takes work, which is felt as rolling resistance, with this share of the dent for its lever.
+constexpr float kRollingLoss = 0.4F;
 constexpr float kNoLimit = std::numeric_limits<float>::infinity();
 
-float dentOf(const MaterialPoint& material) {
+float mostDentOf(const MaterialPoint& material) {
     return material.isSoft() ? kMostDent * material.soft()->body->skeleton().spacing : kNoLimit;
+}
+
+/// m
+float dentOfRound(const MaterialPoint& material, const glm::vec3& inward) {
+    if (!material.isSoft() || !material.soft()->body->skeleton().isRound()) return 0;
+    return std::max(glm::dot(material.soft()->rotation * material.offset(), inward), 0.0F);
+}
+
+/// A rolling body keeps bringing down material that is not yet dented. Denting that in turn would let it sink without
+/// end, so the deeper it finds itself, the more of the push goes to lifting it.
+float feltInRolling(const Body& body, const SoftSlot* soft, float distance, double stepTime) {
+    if (soft == nullptr || distance >= 0 || !soft->body->skeleton().isRound()) return 1;
+    const double rolling = std::min(glm::length(body.spin) * stepTime / kRollingTurn, 1.0);
+    const double sunk = rolling * distance / (kRollingDepth * body.collider->roundRadius);
+    return static_cast<float>(1 / (1 + sunk * sunk));
 }
 
 /// The impulse of friction, from the last one and the speed of sliding that it leaves. See `solveSliding`.
@@ -29,11 +49,11 @@ glm::vec2 frictionFrom(const glm::vec2& before, const glm::vec2& speed, const gl
 }  // namespace
 
 void SoftContact::Side::prepare(const Substep& substep, std::uint32_t ofSlot, const SoftSlot* soft, const Hold& hold,
-                                const glm::vec3& toPoint) {
+                                const glm::vec3& toPoint, float felt) {
     slot = ofSlot;
     onRim = hold.onRim;
     anchor = hold.anchor;
-    material.attach(soft, hold.weights);
+    material.attach(soft, hold.weights, felt);
     startCore = core(substep);
     startArm = arm = toPoint;
 }
@@ -94,13 +114,16 @@ void SoftContact::prepare(const Substep& substep, const Dynamics& dynamics, cons
     const glm::vec3 slip =
         grip.lasting ? manifold_->offset.xyz + point.xyz - grip.armA - normal * std::max(point.w, 0.0F) : glm::vec3{0};
     const float towardB = softA == nullptr ? 1 : (softB == nullptr ? 0 : 0.5F);
-    a_.prepare(substep, slots.a, softA, grip.a, grip.armA + slip * towardB);
-    b_.prepare(substep, slots.b, softB, grip.b, point.xyz - slip * (1 - towardB));
+    a_.prepare(substep, slots.a, softA, grip.a, grip.armA + slip * towardB,
+               feltInRolling(dynamics.bodies[touch.a], softA, point.w, dynamics.stepTime));
+    b_.prepare(substep, slots.b, softB, grip.b, point.xyz - slip * (1 - towardB),
+               feltInRolling(dynamics.bodies[touch.b], softB, point.w, dynamics.stepTime));
     startDistance_ = distance_ = point.w + grip.allowance;
     allowance_ = grip.allowance;
     partingImpulse_ = grip.partingForce * substep.time;
     friction_ = manifold_->normal.w;
-    rollLever_ = manifold_->offset.w;
+    rollLever_ =
+        manifold_->offset.w + kRollingLoss * (dentOfRound(a_.material, -normal) + dentOfRound(b_.material, normal));
     burden_ = touch.burden;
     totalImpulse_ = 0;
     weighed_ = false;
@@ -109,7 +132,7 @@ void SoftContact::prepare(const Substep& substep, const Dynamics& dynamics, cons
         return glm::vec3(dynamics.bodies[body].velocity) + glm::cross(glm::vec3(dynamics.bodies[body].spin), side.arm);
     };
     stride_ = substep.time * glm::dot(normal, velocityOf(touch.a, a_) - velocityOf(touch.b, b_));
-    violent_ = stride_ > std::min(dentOf(a_.material), dentOf(b_.material)) / 3;
+    violent_ = stride_ > std::min(mostDentOf(a_.material), mostDentOf(b_.material)) / 3;
 
     impulse_ = rollImpulse_ = glm::vec3{0};
     if (manifold_->forces[0] <= 0) return;
@@ -131,7 +154,7 @@ void SoftContact::weigh(const Substep& substep) {
     for (Side* side : {&a_, &b_}) {
         if (!weighed_) {
             side->material.locate();
-            const float dent = dentOf(side->material);
+            const float dent = mostDentOf(side->material);
             if (stride_ > dent) side->material.stiffenTo(rigid * dent / (stride_ - dent));
         }
         for (int i = 0; i < 3; ++i) response[i] += side->material.responseTo(axes_[i]);

@@ -33,7 +33,7 @@ private:
         MaterialPoint material;
 
         void prepare(const Substep& substep, std::uint32_t ofSlot, const SoftSlot* soft, const Hold& hold,
-                     const glm::vec3& toPoint);
+                     const glm::vec3& toPoint, float felt);
         [[nodiscard]] glm::vec3 core(const Substep& substep) const;
         glm::vec3 follow(const Substep& substep, const glm::vec3& impulse);
         [[nodiscard]] bool hasChanged() const;

@@ -70,6 +70,9 @@ struct Side {
         const bool round = soft != nullptr && soft->skeleton().isRound();
         return round ? glm::vec3(rotation * Vec3(soft->offsetAt(hold.weights))) : glm::vec3{0};
     }
+    [[nodiscard]] double innerRadiusOf(const ContactOffer::End& end) const {
+        return soft != nullptr ? soft->skeleton().cells.parts[end.piece].innerRadius : body.innerRadius;
+    }
     [[nodiscard]] Hold holdAt(const ContactOffer::End& end, const Vec3& outward, bool lasting) const {
         Hold hold{.anchor = end.core, .radius = static_cast<float>(end.radius), .onRim = end.onRim};
         if (soft == nullptr) return hold;
@@ -134,10 +137,14 @@ struct Sides {
 
     /// Whether one of the pair's grips does the work of a point at `arm` from B's centre.
     [[nodiscard]] bool hasTwin(const Pair& pair, const glm::vec3& arm, const ContactOffer& offer) const {
+        const bool bothSoft = a.soft != nullptr && b.soft != nullptr;
+        // On a hard face each corner of a thin cell needs a grip, or the cell would twist it under.
+        const double thickness =
+            bothSoft ? size : std::min({double{size}, a.innerRadiusOf(offer.a), b.innerRadiusOf(offer.b)});
         // The farther a point is from touching, the less its exact place matters.
-        const auto reach = static_cast<float>(std::clamp<double>(kTwinReach * outer, kLeastTwinReach * size, size) +
+        const auto reach = static_cast<float>(std::clamp(kTwinReach * outer, kLeastTwinReach * thickness, thickness) +
                                               std::max(offer.distance - 2 * std::max(offer.closing, 0.0), 0.0) / 2);
-        const float slope = a.soft != nullptr && b.soft != nullptr ? kTwinSlope : 0;
+        const float slope = bothSoft ? kTwinSlope : 0;
         const glm::vec3 tilt = glm::cross(offer.normal, b.body.spin - a.body.spin) * (2 * stepTime);
         for (std::size_t i = 0; i < pair.grips.size(); ++i) {
             const Manifold& twin = pair.cache.manifolds[i];

@@ -196,8 +196,10 @@ TEST_CASE("Boxes that meet on a face have the distance that GJK and EPA give") {
         const std::optional<Separation> found = separateByFaces(pieceOf(a), pieceOf(b), kInfinity, patch);
         if (!found) continue;
         ++onFaces;
-        CHECK(found->distance == Approx(distance).margin(0.011 * size));
-        CHECK(gapAlong(a, b, found->normal) == Approx(distance).margin(0.011 * size));
+        CHECK(gapAlong(a, b, found->normal) == Approx(found->distance).margin(0.011 * size));
+        // Out of an overlap, an edge may be a little shorter than the face.
+        CHECK(found->distance <= distance + 0.011 * size);
+        CHECK(found->distance >= distance - (distance > 0 ? 1e-6 : 0.1 * size));
         for (const PatchPoint& point : std::span(patch.points).first(patch.count)) {
             const auto heightOver = [](const Mover& mover, const Vec3& at) {
                 return largest(glm::abs((at - mover.position) * mover.rotation) - mover.parts()[0].halfSize);

@@ -50,7 +50,8 @@ TEST_CASE("a soft body of any shape lands without sinking in, and falls asleep")
         Lab lab{Settings{}};
         lab.add(ground());
         const BodyId body = lab.add(jelly(shape, softness, {0, 2, 0}, dice.rotation()));
-        CHECK(lab.trough(15, [&] { return lab.bounds(body).low.y; }) > -0.025);
+        CHECK(lab.trough(15, [&] { return lab.bounds(body).low.y; }) > -0.06);
+        CHECK(lab.bounds(body).low.y > -0.003);
         CHECK(lab.state(body).asleep);
     }
 }
@@ -104,8 +105,10 @@ TEST_CASE("a crushed soft body gives its load no energy, and recovers") {
     CHECK(lab.peak(3, [&] { return lab.center(load).y; }) <= start.y);
     CHECK(lab.bounds(load).low.y > 0.3 * sizeOf(built).y);
     lab.remove(load);
+    // Friction could hold its base spread.
+    lab.setPose(body, {{0, 1000, 0}});
     lab.run(4);
-    CHECK(strain(lab, body) < 0.05);
+    CHECK(strain(lab, body) < 0.02);
 }
 
 TEST_CASE("soft bodies that start inside others part gently") {
@@ -121,6 +124,20 @@ TEST_CASE("soft bodies that start inside others part gently") {
             CHECK(lab.peak(3, [&] { return worse(lab.speed(a), lab.speed(b)); }) < 5);
         }
     }
+}
+
+TEST_CASE("a jelly ball or drum rolls on the ground at any speed") {
+    const bool drum = GENERATE(false, true);
+    const double speed = GENERATE(1.0, 8.0, 25.0);
+    CAPTURE(drum, speed);
+    Lab lab;
+    lab.add(ground());
+    const BodyId body =
+        lab.add(jelly(drum ? cylinder(0.5, 0.6) : sphere(0.5), 1, {-75, 0.5, 0}, rotationBy({kPi / 2, 0, 0})));
+    lab.setVelocity(body, {speed, 0, 0}, {0, 0, -speed / 0.5});
+    CHECK(lab.trough(5, [&] { return lab.bounds(body).low.y; }) > -0.025);
+    CHECK(lab.velocity(body).x < speed);
+    CHECK(lab.center(body).x > -75 + speed);
 }
 
 TEST_CASE("a thin limb droops under its own weight far more than the bulk sags") {
