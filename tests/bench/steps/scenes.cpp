@@ -1,5 +1,6 @@
 #include "scenes.hpp"
 
+#include <algorithm>
 #include <models/models.hpp>
 
 #include "demos/kit.hpp"
