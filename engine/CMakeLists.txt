@@ -16,7 +16,9 @@ target_include_directories(sinew_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_S
 target_compile_features(sinew_core PUBLIC cxx_std_20)
 target_link_libraries(sinew_core PUBLIC glm::glm
                       PRIVATE hwy::hwy Qhull::qhull_r meshoptimizer::meshoptimizer Threads::Threads)
-target_compile_options(sinew_core PRIVATE -fno-math-errno)
+# A compiler that may fuse products and sums can round one expression two ways in two places. A sort by such a key then
+# contradicts itself, and runs off its array.
+target_compile_options(sinew_core PRIVATE -fno-math-errno -ffp-contract=off)
 # The kernels keep registers in structs, which vectors of no fixed size do not allow. They are written as plain
 # products and sums, for the compiler to fuse.
 file(GLOB kernel_sources CONFIGURE_DEPENDS src/*/*_kernels.cpp)

@@ -34,4 +34,5 @@ else() # Some distributions ship only the headers.
   set_source_files_properties(image.cpp PROPERTIES COMPILE_DEFINITIONS
                                                    "STB_IMAGE_IMPLEMENTATION;STB_IMAGE_WRITE_IMPLEMENTATION")
 endif()
+target_compile_options(sinew_render PRIVATE -ffp-contract=off) # It sorts by distance, as the engine does.
 sinew_warnings(sinew_render)
