@@ -16,7 +16,6 @@ namespace {
 constexpr int kFailed = 1;
 constexpr int kWrongCommandLine = 2;
 constexpr std::uint64_t kMostSteps = 1'000'000'000'000;
-constexpr int kMostThreads = 256;
 
 /// An option whose text goes through `parse`. An `Error` from that means that the command line is wrong.
 CLI::Option* addParsed(CLI::App& command, const std::string& name, auto& target, auto parse, const std::string& help) {

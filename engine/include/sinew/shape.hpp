@@ -1,4 +1,4 @@
-// Shapes. Each maker throws `Error` for a size that is not positive and finite, or for points with no volume.
+// Shapes, in metres. Each maker throws `Error` for a size outside 1e-12 to 1e12, or for points with no volume.
 #pragma once
 
 #include <array>

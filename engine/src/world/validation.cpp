@@ -9,8 +9,6 @@ namespace {
 
 using namespace allowed;
 
-constexpr int kMostThreads = 256;
-
 void require(bool holds, const char* message) {
     if (!holds) throw Error(message);
 }
