@@ -23,6 +23,9 @@ struct Actor {
     std::vector<Face> faces{};
 };
 
+/// Whether forces move a body of this type.
+inline bool isLoose(BodyType type) { return type != BodyType::Static && type != BodyType::Kinematic; }
+
 /// A size (m) for what is drawn on a body: the middle one of its three sides, or a few particles' widths.
 double girth(const Actor& actor);
 

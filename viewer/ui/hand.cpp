@@ -47,6 +47,4 @@ void Hand::follow(World& world, const std::optional<Grab>& grab) {
     world.setTarget(joint_, grab->target);
 }
 
-bool isLoose(BodyType type) { return type != BodyType::Static && type != BodyType::Kinematic; }
-
 }  // namespace sinew::viewer::ui

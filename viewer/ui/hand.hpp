@@ -32,7 +32,4 @@ private:
     JointId joint_{};
 };
 
-/// Whether pulling on a body of this type moves it.
-bool isLoose(BodyType type);
-
 }  // namespace sinew::viewer::ui
