@@ -9,6 +9,11 @@ target_include_directories(sinew_test_support INTERFACE . ${PROJECT_SOURCE_DIR}/
 target_link_libraries(sinew_test_support INTERFACE sinew::sinew hwy::hwy nlohmann_json::nlohmann_json)
 target_compile_definitions(sinew_test_support INTERFACE SINEW_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
+# Replaces `new` and `delete` in the program that links it.
+add_library(sinew_test_allocations OBJECT support/allocations.cpp)
+target_include_directories(sinew_test_allocations PUBLIC .)
+sinew_warnings(sinew_test_allocations)
+
 # Makes the program test_<name>, and the CTest test <name>, from all the sources under `folder`.
 function(sinew_test_folder folder)
   get_filename_component(name ${folder} NAME)
@@ -29,6 +34,7 @@ file(GLOB engine_folders CONFIGURE_DEPENDS LIST_DIRECTORIES true engine/*)
 foreach(folder ${engine_folders})
   sinew_test_folder(${folder})
 endforeach()
+target_link_libraries(test_world PRIVATE sinew_test_allocations)
 
 if(TARGET sinew)
   sinew_test_folder(models sinew_models)

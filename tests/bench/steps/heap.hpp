@@ -1,11 +1,11 @@
 #pragma once
 
-#include <cstddef>
+#include "support/allocations.hpp"
 
 namespace sinew::bench {
 
-/// Calls of `new` so far, on all threads.
-std::size_t allocationCount();
+using test::allocationCount;
+
 /// What the whole program has allocated and not freed, in MB. NaN where the C library does not say.
 double heapMegabytes();
 
