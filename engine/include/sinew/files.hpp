@@ -28,7 +28,7 @@ Shape loadMesh(const std::filesystem::path& path, const MeshOptions& options = {
 Scene loadScene(const std::filesystem::path& path, const Feedback& feedback = {});
 
 /// Writes the file whole or not at all. Meshes that came from no file are written beside it.
-/// Throws for a body that a world would refuse, such as one that has flown beyond the limits.
+/// Throws for a scene that `loadScene` would refuse, such as one whose body has flown beyond the limits.
 void saveScene(const Scene& scene, const std::filesystem::path& path);
 
 }  // namespace sinew

@@ -92,7 +92,7 @@ private:
         return static_cast<std::uint32_t>(lastRead_ - document_.text_.data());
     }
     [[nodiscard]] std::uint32_t count() const { return static_cast<std::uint32_t>(document_.nodes_.size()); }
-    [[noreturn]] void fail(const std::string& cause) const { throw Error(document_.lineAt(offset()) + ": " + cause); }
+    [[noreturn]] void fail(const std::string& cause) const { throw Error(document_.prefixAt(offset()) + cause); }
 
     bool add(JsonKind kind, double number = 0, std::string_view text = {}) {
         if (count() == kMaxValues)
@@ -144,7 +144,7 @@ std::string_view JsonDocument::textOf(std::uint32_t node) const {
     return {pool_.data() + nodes_[node].strings + nodes_[node].keySize, nodes_[node].textSize};
 }
 
-std::string JsonDocument::placeOf(std::uint32_t node) const {
+std::string JsonDocument::prefixFor(std::uint32_t node) const {
     std::string path;
     for (std::uint32_t parent = 0; parent != node;) {
         std::uint32_t child = parent + 1;
@@ -157,15 +157,16 @@ std::string JsonDocument::placeOf(std::uint32_t node) const {
         }
         parent = child;
     }
-    return lineAt(nodes_[node].offset) + (path.empty() ? "" : ": ") + path;
+    return prefixAt(nodes_[node].offset) + path + (path.empty() ? "" : ": ");
 }
 
-std::string JsonDocument::lineAt(std::size_t offset) const {
+std::string JsonDocument::prefixAt(std::size_t offset) const {
+    if (name_.empty()) return {};
     std::size_t line = 1;
     for (std::size_t i = 0; i < offset; ++i) {
         if (text_[i] == '\n' || (text_[i] == '\r' && text_[i + 1] != '\n')) ++line;
     }
-    return name_ + ":" + std::to_string(line);
+    return name_ + ":" + std::to_string(line) + ": ";
 }
 
 std::string excerpt(std::string_view text, std::size_t maxBytes) {

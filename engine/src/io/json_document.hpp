@@ -28,19 +28,20 @@ public:
     static constexpr std::size_t kMaxDepth = 64;
 
     /// Parses UTF-8 `text` of at most twice `kMaxBytes`, comments allowed. Throws `Error` with the name and line.
+    /// Text that is in no file has an empty name, and its messages give no line.
     JsonDocument(std::string name, std::string text);
 
     /// The root is node 0.
     [[nodiscard]] const JsonNode& operator[](std::uint32_t node) const { return nodes_[node]; }
     [[nodiscard]] std::string_view keyOf(std::uint32_t node) const;
     [[nodiscard]] std::string_view textOf(std::uint32_t node) const;
-    /// Such as "scene.json:12: bodies[3].mass". It searches the file, so it is for messages only.
-    [[nodiscard]] std::string placeOf(std::uint32_t node) const;
+    /// Such as "scene.json:12: bodies[3].mass: ". It searches the file, so it is for messages only.
+    [[nodiscard]] std::string prefixFor(std::uint32_t node) const;
 
 private:
     class Builder;
 
-    [[nodiscard]] std::string lineAt(std::size_t offset) const;
+    [[nodiscard]] std::string prefixAt(std::size_t offset) const;
 
     std::string name_;
     std::string text_;

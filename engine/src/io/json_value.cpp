@@ -50,9 +50,7 @@ std::string_view nearestWord(std::string_view word, Words words) {
     return *std::ranges::min_element(words, {}, [&](std::string_view other) { return editDistance(word, other); });
 }
 
-std::string JsonValue::located(std::string_view message) const {
-    return document_->placeOf(node_).append(": ").append(message);
-}
+std::string JsonValue::located(std::string_view message) const { return document_->prefixFor(node_).append(message); }
 
 void JsonValue::fail(std::string_view message) const { throw Error(located(message)); }
 

@@ -1,4 +1,4 @@
-// The words and limits of scene files. docs/commands.md describes the format.
+// The words of scene files. docs/commands.md describes the format.
 #pragma once
 
 #include <array>
@@ -17,10 +17,8 @@ inline constexpr std::array<std::string_view, 3> kIntegrators{"projected", "verl
 inline constexpr std::array<std::string_view, 5> kBodyTypes{"static", "kinematic", "rigid", "skeleton", "particles"};
 inline constexpr std::array<std::string_view, 5> kJointTypes{"ball", "distance", "hinge", "slider", "fixed"};
 
-// The limits that only files have; world/allowed.hpp has the rest.
-/// Of bodies, of joints, and of the particles of one body.
+/// Of bodies, of joints, and of the particles of one body. A world has no such limit.
 inline constexpr std::size_t kMaxItems = 1'000'000;
-inline constexpr NumberRange kScale{1e-9, 1e9};  ///< Of a mesh.
 
 /// `path` from the root, with the links in its folders resolved, so that ".." means what it does to the system.
 /// The file itself may still be a link: what it refers to is sought beside the link, where the user sees it.

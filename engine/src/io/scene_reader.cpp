@@ -229,8 +229,8 @@ JointDef readJointDef(const JsonValue& entry) {
 /// Holds what the entries of one file share: shapes, names, and the warnings already given.
 class SceneReader {
 public:
-    SceneReader(const std::filesystem::path& path, const Feedback& feedback)
-        : shapes_(resolved(path).parent_path(), feedback), feedback_(feedback) {}
+    SceneReader(const std::filesystem::path& path, Meshes meshes, const Feedback& feedback)
+        : shapes_(resolved(path).parent_path(), meshes, feedback), feedback_(feedback) {}
 
     Scene readScene(const JsonValue& root) {
         checkVersion(root);
@@ -364,7 +364,16 @@ private:
 
 Scene parseScene(std::string text, const std::filesystem::path& path, const Feedback& feedback) {
     const JsonDocument document(utf8Of(path), std::move(text));
-    return SceneReader(path, feedback).readScene(JsonValue(document));
+    return SceneReader(path, Meshes::Read, feedback).readScene(JsonValue(document));
+}
+
+void checkScene(std::string text, const std::filesystem::path& path) {
+    if (text.size() > JsonDocument::kMaxBytes) {
+        throw Error("the file would be larger than the limit of " + std::to_string(JsonDocument::kMaxBytes >> 20U) +
+                    " MiB");
+    }
+    const JsonDocument document("", std::move(text));
+    SceneReader(path, Meshes::Skip, {}).readScene(JsonValue(document));
 }
 
 Scene loadScene(const std::filesystem::path& path, const Feedback& feedback) {

@@ -6,6 +6,7 @@
 #include <sinew/debug/whole_file.hpp>
 
 #include "io/scene_format.hpp"
+#include "io/scene_reader.hpp"
 #include "io/text_file.hpp"
 #include "world/validation.hpp"
 
@@ -22,7 +23,11 @@ std::string hexadecimal(std::uint64_t value, std::size_t digits) {
     return text;
 }
 
-std::string_view wordFor(auto choice, Words words) { return words[static_cast<std::size_t>(choice)]; }
+/// Empty for a value that the enum does not name, which the reader then refuses.
+std::string_view wordFor(auto choice, Words words) {
+    const auto index = static_cast<std::size_t>(choice);
+    return index < words.size() ? words[index] : "";
+}
 
 bool isSaved(const SceneJoint& joint) { return joint.def.type != JointType::Drag; }
 
@@ -289,8 +294,11 @@ private:
     std::map<std::string, std::string> meshFiles_;
 };
 
+/// The reader has the last word, so that what is saved opens.
 SceneWriter prepareSave(const Scene& scene, const fs::path& path) try {
-    return {scene, path};
+    SceneWriter writer(scene, path);
+    checkScene(writer.text(), path);
+    return writer;
 } catch (const Error& error) {
     throw Error(utf8Of(path) + ": cannot be saved: " + error.what());
 }

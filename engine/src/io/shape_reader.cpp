@@ -13,6 +13,10 @@ namespace {
 using namespace allowed;
 using namespace format;
 
+// All that the makers of shapes take.
+constexpr NumberRange kShapeSize{kSmallestSize, kLargestCoordinate};             ///< m, and a mesh's scale
+constexpr NumberRange kHullCoordinate{-kLargestCoordinate, kLargestCoordinate};  ///< m
+
 constexpr std::array<std::string_view, 10> kShapeKeys{"box",      "sphere", "capsule", "cylinder", "hull",
                                                       "compound", "mesh",   "proxy",   "scale",    "detail"};
 constexpr Words kKinds = Words(kShapeKeys).first(7);
@@ -68,19 +72,19 @@ Shape ShapeReader::read(const JsonValue& entry, bool isStatic) {
 }
 
 Shape ShapeReader::readBox(const JsonValue& size) {
-    const Vec3 sides = size.vector(kSize);
+    const Vec3 sides = size.vector(kShapeSize);
     return shared(shapes_, Recipe{size.key(), {sides.x, sides.y, sides.z}, {}}, size, [&] { return box(sides); });
 }
 
 Shape ShapeReader::readSphere(const JsonValue& radius) {
-    const double metres = radius.number(kSize);
+    const double metres = radius.number(kShapeSize);
     return shared(shapes_, Recipe{radius.key(), {metres}, {}}, radius, [&] { return sphere(metres); });
 }
 
 Shape ShapeReader::readRound(const JsonValue& sizes) {
     sizes.allowKeys({"radius", "height"});
-    const double radius = sizes["radius"].number(kSize);
-    const double height = sizes["height"].number(kSize);
+    const double radius = sizes["radius"].number(kShapeSize);
+    const double height = sizes["height"].number(kShapeSize);
     return shared(shapes_, Recipe{sizes.key(), {radius, height}, {}}, sizes,
                   [&] { return sizes.key() == "capsule" ? capsule(radius, height) : cylinder(radius, height); });
 }
@@ -90,7 +94,7 @@ Shape ShapeReader::readHull(const JsonValue& list) {
     Recipe recipe{list.key(), {}, {}};
     auto& [kind, numbers, shapes] = recipe;
     for (const JsonValue& item : list.listOf(4, kMaxHullPoints, "points")) {
-        const Vec3& point = points.emplace_back(item.vector(kCoordinate));
+        const Vec3& point = points.emplace_back(item.vector(kHullCoordinate));
         numbers.insert(numbers.end(), {point.x, point.y, point.z});
     }
     return shared(shapes_, std::move(recipe), list, [&] { return hull(points); });
@@ -117,9 +121,10 @@ Shape ShapeReader::readMesh(const JsonValue& entry, bool isStatic) {
     if (const auto value = entry.find("proxy")) options.proxy = readPath(*value);
     if (const auto value = entry.find("detail")) options.detail = value->number(kShare);
     const auto scaleKey = entry.find("scale");
-    const double scale = scaleKey ? scaleKey->number(kScale) : 1;
+    const double scale = scaleKey ? scaleKey->number(kShapeSize) : 1;
+    if (meshes_ == Meshes::Skip) return sphere(1);
 
-    Shape original = shared(meshes_, MeshFiles{utf8Of(file), utf8Of(options.proxy), options.detail}, name,
+    Shape original = shared(originals_, MeshFiles{utf8Of(file), utf8Of(options.proxy), options.detail}, name,
                             [&] { return readMeshFile(file, options, feedback_); });
     if (!isStatic && solidMeshes_.insert(original.data()).second) warnOfOpenings(original, file, feedback_);
     if (scale == 1) return original;

@@ -13,12 +13,15 @@ namespace sinew {
 /// The "position" and "orientation" keys of an object, both optional.
 Pose readPose(const JsonValue& object);
 
+/// Whether OBJ files are opened. If not, a ball stands in for each mesh.
+enum class Meshes : std::uint8_t { Read, Skip };
+
 /// Entries that describe the same shape get the same `Shape`, and each OBJ file is read once for all its scales.
 class ShapeReader {
 public:
     /// Mesh paths are relative to `folder`.
-    ShapeReader(std::filesystem::path folder, const Feedback& feedback)
-        : folder_(std::move(folder)), feedback_(feedback) {}
+    ShapeReader(std::filesystem::path folder, Meshes meshes, const Feedback& feedback)
+        : folder_(std::move(folder)), meshes_(meshes), feedback_(feedback) {}
 
     /// `isStatic` is for a static body's whole shape: a mesh there keeps its holes and sheets, so gets no warning of
     /// them.
@@ -39,9 +42,10 @@ private:
     std::filesystem::path readPath(const JsonValue& text);
 
     std::filesystem::path folder_;
+    Meshes meshes_;
     const Feedback& feedback_;
     std::map<Recipe, Shape> shapes_;
-    std::map<MeshFiles, Shape> meshes_;
+    std::map<MeshFiles, Shape> originals_;    ///< Meshes at their files' scale.
     std::set<const ShapeData*> solidMeshes_;  ///< Those whose openings have been warned of.
     std::map<std::string_view, std::filesystem::path> paths_;
 };

@@ -276,6 +276,18 @@ TEST_CASE("the greatest damping and length that a world takes open from a file")
     CHECK(start(loadScene(folder / "a.json")).bodies.size() == 1);
 }
 
+TEST_CASE("the least and greatest sizes that a shape takes open from a file") {
+    const TempFolder folder;
+    const auto scenery = [](const Shape& shape) { return SceneBody{{.type = BodyType::Static, .shape = shape}}; };
+    const Shape shard = hull({{0, 0, 0}, {1e12, 0, 0}, {0, 1e12, 0}, {0, 0, 1e12}});
+    saveScene({.bodies = {scenery(box({1e12, 1, 1e-12})), scenery(capsule(1e-12, 1e12)), scenery(sphere(1e-12)),
+                          scenery(shard), scenery(loadMesh(format1("pyramid.obj"), {.scale = 1e-11}))}},
+              folder / "a.json");
+    const Scene scene = loadScene(folder / "a.json");
+    CHECK(source<debug::BoxSource>(scene.bodies.at(0)).size == Vec3{1e12, 1, 1e-12});
+    CHECK(start(scene).bodies.size() == 5);
+}
+
 TEST_CASE("saving keeps every bit of a number and every character of a name") {
     const TempFolder folder;
     const Vec3 position{0.1 + 0.2, -1e-300, 1e8 / 3};
@@ -320,10 +332,29 @@ TEST_CASE("a scene that could not be opened again is not saved") {
     const BodyDef ball{.shape = sphere(1)};
     const BodyDef lost{.shape = sphere(1), .position = Vec3{std::numeric_limits<double>::quiet_NaN()}};
     const BodyDef flown{.shape = sphere(1), .position = {2e9, 0, 0}};
-    for (const Scene& scene :
-         {Scene{.bodies = {{lost}}}, Scene{.bodies = {{flown}}}, Scene{.bodies = {{ball, "twin"}, {ball, "twin"}}},
-          Scene{.bodies = {SceneBody{}}}, Scene{.joints = {{.a = 3}}}}) {
-        CHECK_THROWS_WITH(saveScene(scene, file), ContainsSubstring("a.json: cannot be saved"));
+    BodyDef nested = ball;
+    for (int depth = 0; depth < 30; ++depth) nested.shape = compound({{nested.shape}});
+    const BodyDef dot{.type = BodyType::Particles, .particles = {Particle{}}};
+    const auto held = [&](const JointDef& joint, const Settings& settings = {}) {
+        return Scene{.settings = settings, .bodies = {{ball}}, .joints = {{joint}}};
+    };
+    const std::vector<std::pair<Scene, std::string>> refusals{
+        {{.bodies = {{lost}}}, "position must be"},
+        {{.bodies = {{flown}}}, "position must be"},
+        {{.bodies = {{ball, "twin"}, {ball, "twin"}}}, "two bodies are named"},
+        {{.bodies = {SceneBody{}}}, "shape is missing"},
+        {{.bodies = {{nested}}}, "nested deeper"},
+        {{.bodies = {{.def = dot, .faces = {{0, 0, 1}}}}}, "bodies[0].faces[0][2]: must be"},
+        {{.joints = {{.a = 3}}}, "a joint holds body 3"},
+        {{.settings = {.rate = 0}}, "rate: must be"},
+        {{.camera = SceneCamera{}}, "camera.target: must differ"},
+        {held({.cone = 4}), "joints[0].cone: must be"},
+        {held({.type = JointType::Hinge, .axis = Vec3{0}}), "joints[0].axis: an axis cannot be zero"},
+        {held({}, {.solver = Solver::Classic}), "joints: the classic solver has no joints"},
+    };
+    for (const auto& refusal : refusals) {
+        CHECK_THROWS_WITH(saveScene(refusal.first, file),
+                          ContainsSubstring("a.json: cannot be saved: " + refusal.second));
     }
     CHECK(folder.read("a.json") == "old");
 }
