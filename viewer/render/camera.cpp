@@ -66,12 +66,6 @@ Ray Camera::ray(const glm::dvec2& place, double aspect) const {
     return {.origin = eye(), .direction = glm::normalize(axes() * seen)};
 }
 
-std::optional<glm::dvec2> Camera::project(const Vec3& point, double aspect) const {
-    const Vec3 seen = glm::transpose(axes()) * (point - eye());
-    if (seen.z >= 0) return std::nullopt;
-    return 0.5 + glm::dvec2{seen.x / aspect, -seen.y} / (-2 * kHalfSpan * seen.z);
-}
-
 double Camera::spanAt(const Vec3& point) const { return 2 * kHalfSpan * std::abs(glm::dot(eye() - point, axes()[2])); }
 
 glm::dmat4 Camera::clipFromEye(double aspect) const {

@@ -34,8 +34,6 @@ public:
 
     /// From the eye through a place in the picture, with a unit direction.
     [[nodiscard]] Ray ray(const glm::dvec2& place, double aspect) const;
-    /// The place at which a point is drawn; none if it is behind the eye.
-    [[nodiscard]] std::optional<glm::dvec2> project(const Vec3& point, double aspect) const;
     /// The height (m) that the picture spans at a point's depth.
     [[nodiscard]] double spanAt(const Vec3& point) const;
     /// To clip space from world axes with their origin at the eye, which keeps single precision enough anywhere.

@@ -7,6 +7,7 @@
 #include "render/render_command.hpp"
 #include "stage/drawn_mesh.hpp"
 #include "support/catch.hpp"
+#include "support/projection.hpp"
 #include "support/temp_folder.hpp"
 
 using namespace sinew;
@@ -53,7 +54,7 @@ public:
     }
 
     [[nodiscard]] glm::ivec3 colorAt(const Image& image, const Vec3& point) const {
-        const glm::ivec2 place = camera.project(point, 1).value() * double{kSide};
+        const glm::ivec2 place = test::placeOf(point, camera, 1) * double{kSide};
         return pixel(image, place.x, place.y);
     }
 
@@ -230,7 +231,7 @@ TEST_CASE("every demo opens with its bodies in view") {
         const Stage stage(acts.at(0));
         const Aabb subject = stage.subjectBounds();
         const Vec3 base{(subject.low.x + subject.high.x) / 2, subject.low.y, (subject.low.z + subject.high.z) / 2};
-        const glm::dvec2 place = openingCamera(stage, aspect).project(base, aspect).value();
+        const glm::dvec2 place = test::placeOf(base, openingCamera(stage, aspect), aspect);
         CHECK(glm::clamp(place, 0.05, 0.95) == place);
     }
 }

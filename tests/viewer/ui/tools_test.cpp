@@ -2,6 +2,7 @@
 #include <random>
 
 #include "support/catch.hpp"
+#include "support/projection.hpp"
 #include "support/viewer_scenes.hpp"
 #include "ui/layout.hpp"
 #include "ui/workbench.hpp"
@@ -17,7 +18,7 @@ namespace {
 struct Bench : Workbench {
     explicit Bench(const std::vector<Act>& acts) { session.show(Playback(acts)); }
 
-    [[nodiscard]] Pointer at(const Vec3& point) const { return {0, *session.camera.project(point, session.aspect())}; }
+    [[nodiscard]] Pointer at(const Vec3& point) const { return {0, placeOf(point, session.camera, session.aspect())}; }
     [[nodiscard]] Vec3 center(std::string_view name) const { return centerOf(session.stage(), name); }
     [[nodiscard]] BodyId id(std::string_view name) const { return named(session.stage(), name); }
 

@@ -7,6 +7,7 @@
 #include <cstdlib>
 
 #include "support/catch.hpp"
+#include "support/projection.hpp"
 #include "support/temp_folder.hpp"
 #include "support/viewer_scenes.hpp"
 #include "window/application.hpp"
@@ -61,7 +62,7 @@ public:
     }
     /// Where a point of the world is in the window.
     [[nodiscard]] glm::vec2 seen(const Vec3& point) const {
-        return desk.pictures().front().at(*session.camera.project(point, session.aspect()));
+        return desk.pictures().front().at(placeOf(point, session.camera, session.aspect()));
     }
 
     void play(double seconds) {
