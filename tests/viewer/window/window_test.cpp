@@ -164,6 +164,20 @@ TEST_CASE("with no files it opens on a demo, and Ctrl+Q ends the run") {
     CHECK(driver.application.platform().closed());
 }
 
+TEST_CASE_METHOD(Driver, "with unsaved edits, Ctrl+Q warns and the window carries on, until a second one") {
+    keys("ctrl+a Delete");
+    std::vector<std::string> warnings;
+    session.notices.echo = [&](const Notice& notice) {
+        warnings.push_back(notice.text);
+        REQUIRE(std::system("xdotool key x ctrl+q") == 0);
+    };
+    REQUIRE(std::system("xdotool key ctrl+q") == 0);
+    application.run();
+    REQUIRE(warnings.size() == 1);
+    CHECK_THAT(warnings[0], ContainsSubstring("not saved"));
+    CHECK(session.view.seeThrough);  // The X came after the warning.
+}
+
 TEST_CASE("with no display, the program fails and points to run and render") {
     const TempFolder folder;
     const std::string command = "env -u DISPLAY -u WAYLAND_DISPLAY -u XDG_RUNTIME_DIR '" SINEW_PROGRAM "' 2> '" +
