@@ -49,6 +49,11 @@ void Camera::pan(const glm::dvec2& drag) { target_ += axes() * Vec3{-drag.x, dra
 
 void Camera::zoom(double factor) { distance_ = std::clamp(distance_ * factor, kNearest, kFarthest); }
 
+void Camera::followAspect(double before, double after) {
+    const double factor = std::min(before, kUsualAspect) / std::min(after, kUsualAspect);
+    if (factor != 1) zoom(factor);
+}
+
 void Camera::frame(const Aabb& box, double aspect) {
     target_ = middle(box);
     const Mat3 toView = glm::transpose(axes());
@@ -76,7 +81,7 @@ glm::dmat4 Camera::clipFromEye(double aspect) const {
 Camera openingCamera(const Stage& stage, double aspect) {
     if (stage.camera()) {
         Camera camera(*stage.camera());
-        if (aspect < kUsualAspect) camera.zoom(kUsualAspect / aspect);
+        camera.followAspect(kUsualAspect, aspect);
         return camera;
     }
     Aabb subject = stage.subjectBounds();

@@ -29,6 +29,8 @@ public:
     void pan(const glm::dvec2& drag);
     /// Multiplies the distance to the target.
     void zoom(double factor);
+    /// For a picture whose aspect changes: draws back as it narrows, so that the subject stays in it.
+    void followAspect(double before, double after);
     /// Fits the box in the picture, keeping the direction of view.
     void frame(const Aabb& box, double aspect);
 

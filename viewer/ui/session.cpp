@@ -106,11 +106,10 @@ void Session::setCamera(const Camera& chosen) {
 }
 
 void Session::setAspect(double aspect) {
-    constexpr double kNarrow = 1.2;  // Wider pictures are limited by their height.
     if (std::exchange(justShown_, false)) {
         camera = openingCamera(stage(), aspect);
-    } else if (aspect != aspect_) {
-        camera.zoom(std::min(aspect_, kNarrow) / std::min(aspect, kNarrow));
+    } else {
+        camera.followAspect(aspect_, aspect);
     }
     aspect_ = aspect;
 }

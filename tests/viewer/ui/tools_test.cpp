@@ -225,6 +225,14 @@ TEST_CASE("framing leaves out what has fallen off the ground") {
     CHECK(glm::distance(bench.session.camera.target(), {0, 0.5, 0}) < 0.5);
 }
 
+TEST_CASE("a picture that is narrowed has the camera of one that opened so narrow") {
+    Bench bench({twoCubes()});
+    for (const double aspect : {2.0, 1.3, 0.7, 1.6}) {
+        bench.session.setAspect(aspect);
+        CHECK(bench.session.camera.distance() == Approx(openingCamera(bench.session.stage(), aspect).distance()));
+    }
+}
+
 TEST_CASE("the inspector pairs a body with its neighbour, and follows the pair as it moves") {
     Bench bench({twoCubes()});
     bench.session.select({bench.id("a")});
