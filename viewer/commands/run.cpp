@@ -102,11 +102,7 @@ Stage openStage(const RunOptions& options, const Feedback& feedback) {
                       " scenes");
     }
     act.scene.settings.threads = options.threads;
-    try {
-        return Stage(act);
-    } catch (const Error& error) {
-        throw Error(options.scene + ": " + error.what());
-    }
+    return viewer::startAct(act, options.scene);
 }
 
 void checkSavePath(const std::filesystem::path& path) {

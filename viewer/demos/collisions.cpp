@@ -146,7 +146,7 @@ std::vector<Act> bullets(const Parameters& parameters) {
 }
 
 std::vector<Act> tumblingHandle(const Parameters& parameters) {
-    Scene scene = floorScene({1.2, 2.4, 5.2}, {0, 1.2, 0});
+    Scene scene = floorScene({1.35, 2.55, 5.9}, {0, 1.2, 0});
     scene.settings.gravity = Vec3{0};
     const Shape handle =
         compound({{.shape = cylinder(0.11, 1.3), .position = {-0.13, 0, 0}},

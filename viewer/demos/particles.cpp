@@ -100,7 +100,7 @@ std::vector<Act> rope(const Parameters& parameters) {
 std::vector<Act> cloth(const Parameters& parameters) {
     constexpr double kSide = 2.4;
     const auto row = static_cast<std::uint32_t>(countOf(parameters, "Particles a side"));
-    Scene scene = floorScene({0.6, 4.4, 6.4}, {0, 0.8, 0});
+    Scene scene = floorScene({0.7, 4.8, 7.1}, {0, 0.8, 0});
     addStatic(scene, box({1.3, 0.2, 1.3}), {-1.7, 1.1, 0}, kWood, glm::angleAxis(0.3, kY));
     addStatic(scene, cylinder(0.12, 1), {-1.7, 0.5, 0}, kIron);
     addStatic(scene, sphere(0.25), {-1.7, 1.4, 0});

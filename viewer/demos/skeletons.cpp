@@ -46,7 +46,7 @@ std::vector<Act> meshPile(const Parameters& parameters) {
 std::vector<Act> stoneToJelly(const Parameters& parameters) {
     constexpr std::size_t kCount = 5;
     const double height = valueOf(parameters, "Drop (m)");
-    Scene scene = floorScene({0.4, 2 + height * 0.3, 6.4 + height * 0.5}, {0, 0.5 + height * 0.3, 0});
+    Scene scene = floorScene({0.4, 2 + height * 0.3, 7.8 + height * 0.5}, {0, 0.5 + height * 0.3, 0});
     const std::size_t first = scene.bodies.size();
     const auto start = [height](std::size_t i) { return Vec3{(static_cast<double>(i) - 2) * 1.4, height, 0}; };
     constexpr std::array kColors{kStone, kBlue, kTeal, kAmber, kCoral};

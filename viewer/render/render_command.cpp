@@ -108,7 +108,9 @@ SceneCamera parseCamera(std::string_view text) {
 void render(const RenderRequest& request, const Feedback& feedback) {
     debug::requireWritable(request.every ? framePath(request.output, 0) : request.output);
     std::vector<Stage> stages;
-    for (const Act& act : openScene(request.scene, request.import, feedback)) stages.emplace_back(act);
+    for (const Act& act : openScene(request.scene, request.import, feedback)) {
+        stages.push_back(startAct(act, request.scene));
+    }
     const OffscreenContext context;
     Renderer renderer(feedback);
 

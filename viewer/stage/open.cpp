@@ -59,8 +59,9 @@ Scene dropScene(const ImportedMesh& mesh) {
     if (scene.bodies.front().name == mesh.body.name) scene.bodies.front().name.clear();
     scene.bodies.push_back(mesh.body);
     scene.bodies.back().def.position.y += mesh.size.y / 2 + span * 0.4;
-    const Vec3 target{0, mesh.size.y / 2 + span * 0.12, 0};
-    scene.camera = {target + Vec3{1.4, 0.9, 2.3} * span, target};
+    // A tall mesh needs more of the floor in view, since it may topple toward the eye.
+    const Vec3 target{0, 0.4 * mesh.size.y + 0.05 * span, 0};
+    scene.camera = {target + Vec3{1.4, 1, 2.3} * (0.9 * span + 0.45 * mesh.size.y), target};
     return scene;
 }
 
@@ -88,6 +89,10 @@ std::vector<Act> openScene(const std::string& scene, const ImportOptions& option
         }
     }
     return {{.scene = loadScene(path, feedback)}};
+}
+
+Stage startAct(const Act& act, const std::string& scene) try { return Stage(act); } catch (const Error& error) {
+    throw Error(scene + ": " + error.what());
 }
 
 }  // namespace sinew::viewer

@@ -3,7 +3,7 @@
 
 #include <sinew/files.hpp>
 
-#include "demos/demo.hpp"
+#include "stage/stage.hpp"
 
 namespace sinew::viewer {
 
@@ -29,7 +29,7 @@ struct ImportedMesh {
 ImportedMesh importMesh(const std::filesystem::path& path, const ImportOptions& options = {},
                         const Feedback& feedback = {});
 
-/// The mesh a little above a floor, with a camera on it.
+/// The mesh a little above a floor, with a camera on it and on wherever it may topple.
 Scene dropScene(const ImportedMesh& mesh);
 
 /// By its extension, in any case.
@@ -37,5 +37,7 @@ bool isObjFile(const std::filesystem::path& path);
 
 /// The command line's SCENE: at least one act. `feedback.warn` is told the factor by which an OBJ file was fitted.
 std::vector<Act> openScene(const std::string& scene, const ImportOptions& options = {}, const Feedback& feedback = {});
+/// Starts one of those acts. An error names `scene`, since a world refuses a little that a file's reader cannot see.
+Stage startAct(const Act& act, const std::string& scene);
 
 }  // namespace sinew::viewer

@@ -1,11 +1,24 @@
 #include "render/camera.hpp"
 
+#include <numbers>
+
+#include "stage/open.hpp"
 #include "support/catch.hpp"
 #include "support/projection.hpp"
 
 using namespace sinew;
 using namespace sinew::test;
 using namespace sinew::viewer;
+
+namespace {
+
+Vec3 cornerOf(const Aabb& box, int corner) {
+    return glm::mix(box.low, box.high, Vec3{corner & 1, corner >> 1 & 1, corner >> 2});
+}
+
+bool inPicture(const glm::dvec2& place) { return glm::clamp(place, 0.0, 1.0) == place; }
+
+}  // namespace
 
 TEST_CASE("a camera keeps its placement, even looking straight down") {
     const Vec3 eye = GENERATE(Vec3{3, 2, -5}, Vec3{0, 9, 0}, Vec3{1e4, -2, 1e4});
@@ -31,8 +44,7 @@ TEST_CASE("framing fits a box of any size in a picture of any shape") {
     camera.frame(box, aspect);
     double farthest = 0;
     for (int corner = 0; corner < 8; ++corner) {
-        const Vec3 point = glm::mix(box.low, box.high, Vec3{corner & 1, corner >> 1 & 1, corner >> 2});
-        const glm::dvec2 fromMiddle = glm::abs(placeOf(point, camera, aspect) - 0.5);
+        const glm::dvec2 fromMiddle = glm::abs(placeOf(cornerOf(box, corner), camera, aspect) - 0.5);
         farthest = std::max({farthest, fromMiddle.x, fromMiddle.y});
     }
     CHECK(farthest > 0.35);
@@ -45,4 +57,41 @@ TEST_CASE("a pan carries the target's point with the drag, and an orbit keeps th
     CHECK(glm::distance(placeOf(Vec3{0}, camera, 2), glm::dvec2{0.6, 0.6}) < 1e-9);
     camera.orbit(glm::radians(90.0), 0);
     CHECK(glm::distance(camera.eye() - camera.target(), Vec3{4, 0, 0}) < 1e-9);
+}
+
+TEST_CASE("every demo opens with its bodies in the picture or above it, however narrow that is") {
+    for (const Demo& demo : demos()) {
+        if (demo.name == "terrain" || demo.name == "stress") continue;  // Their bodies come in from the sides.
+        const Stage stage(demo.make(demo.parameters).at(0));
+        for (const double aspect : {0.7, 1.4, 2.0}) {
+            CAPTURE(demo.name, aspect);
+            const Camera camera = openingCamera(stage, aspect);
+            int seen = 0;
+            int lost = 0;
+            for (const Actor& actor : stage.actors()) {
+                for (int corner = 0; corner < 8 && isLoose(actor.type); ++corner) {
+                    const glm::dvec2 place = placeOf(cornerOf(stage.world().bounds(actor.id), corner), camera, aspect);
+                    if (place.y >= 0) ++(inPicture(place) ? seen : lost);
+                }
+            }
+            CHECK(seen > 0);
+            CHECK(lost == 0);
+        }
+    }
+}
+
+TEST_CASE("a dropped mesh is in the picture as it starts, and after toppling in any direction") {
+    const Vec3 size = GENERATE(Vec3{1, 1, 0.5}, Vec3{0.1, 1, 0.1}, Vec3{1, 0.1, 1}, Vec3{30, 60, 30});
+    const double aspect = GENERATE(0.7, 1.4, 2.0);
+    const Stage stage({dropScene({.body = {{.shape = box(size)}}, .size = size})});
+    const Camera camera = openingCamera(stage, aspect);
+    for (int corner = 0; corner < 8; ++corner) {
+        CHECK(inPicture(placeOf(cornerOf(stage.subjectBounds(), corner), camera, aspect)));
+    }
+    // It turns about an edge of its base, so its top lands a height beyond that edge.
+    const double reach = std::hypot(size.y + size.z / 2, size.x / 2);
+    for (int step = 0; step < 24; ++step) {
+        const double angle = step * std::numbers::pi / 12;
+        CHECK(inPicture(placeOf(Vec3{std::cos(angle), 0, std::sin(angle)} * reach, camera, aspect)));
+    }
 }

@@ -223,19 +223,6 @@ TEST_CASE_METHOD(Studio, "pictures repeat, and each overlay draws something of i
     CHECK(seen.contains(shoot({.stage = &stage}).pixels));
 }
 
-TEST_CASE("every demo opens with its bodies in view") {
-    for (const Demo& demo : demos()) {
-        CAPTURE(demo.name);
-        const std::vector<Act> acts = demo.make(demo.parameters);
-        const double aspect = 1.6 / static_cast<double>(acts.size());
-        const Stage stage(acts.at(0));
-        const Aabb subject = stage.subjectBounds();
-        const Vec3 base{(subject.low.x + subject.high.x) / 2, subject.low.y, (subject.low.z + subject.high.z) / 2};
-        const glm::dvec2 place = test::placeOf(base, openingCamera(stage, aspect), aspect);
-        CHECK(glm::clamp(place, 0.05, 0.95) == place);
-    }
-}
-
 TEST_CASE("render writes one picture, or numbered frames that end on the last step") {
     const test::TempFolder folder;
     const auto scene = folder.write("fall.json", R"({"bodies": [{"shape": {"sphere": 1}, "color": "#ff0000"}]})");
@@ -258,6 +245,13 @@ TEST_CASE("render writes one picture, or numbered frames that end on the last st
 
     request.output = folder / "nowhere" / "fall.png";
     CHECK_THROWS_WITH(render(request), ContainsSubstring("nowhere"));
+}
+
+TEST_CASE("render names the file whose body a world refuses") {
+    const test::TempFolder folder;
+    const auto scene = folder.write("speck.json", R"({"bodies": [{"shape": {"sphere": 1e-9}}]})");
+    CHECK_THROWS_WITH(render({.scene = scene.string(), .output = folder / "speck.png"}),
+                      ContainsSubstring("speck.json: bodies[0]: mass"));
 }
 
 TEST_CASE("render's flags are parsed, or refused with the cause") {
