@@ -150,7 +150,7 @@ std::vector<Demo> skeletonDemos() {
          .make = meshPile},
         {.name = "stone-to-jelly",
          .watch = "One mesh at softness 0, 0.25, 0.5, 0.75 and 1. Switch on the links to see the strain as they land.",
-         .parameters = {{"Drop (m)", 0.7, 0.1, 4}},
+         .parameters = {{"Drop (m)", 0.4, 0.1, 4}},
          .make = stoneToJelly},
         {.name = "jelly-tower",
          .watch = "Jellies land on jellies, wobble, carry a rigid weight, and come to rest.",
