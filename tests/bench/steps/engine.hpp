@@ -1,6 +1,7 @@
 // One face for Sinew and the engines that it is timed against.
 #pragma once
 
+#include <chrono>
 #include <sinew/debug/internals.hpp>
 #include <sinew/scene.hpp>
 
@@ -20,6 +21,13 @@ public:
     /// Of the last step. Empty for a peer.
     [[nodiscard]] virtual std::vector<debug::StageTime> stageTimes() const { return {}; }
 };
+
+/// How long one step takes, in ms.
+double timeStep(auto& engine) {
+    const auto start = std::chrono::steady_clock::now();
+    engine.step();
+    return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+}
 
 struct Contender {
     std::string name;

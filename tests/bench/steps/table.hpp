@@ -1,7 +1,6 @@
-// Timing, and Markdown tables to show it in.
+// Markdown tables.
 #pragma once
 
-#include <chrono>
 #include <cmath>
 #include <iomanip>
 #include <sstream>
@@ -10,13 +9,6 @@
 namespace sinew::bench {
 
 using Row = std::vector<std::string>;
-
-/// How long one step takes, in ms.
-double timeStep(auto& engine) {
-    const auto start = std::chrono::steady_clock::now();
-    engine.step();
-    return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
-}
 
 /// A dash for what could not be measured, which is NaN.
 inline std::string fixed(double value, int decimals = 2, std::string_view unit = "") {
