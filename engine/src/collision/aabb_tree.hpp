@@ -19,7 +19,7 @@ struct CompactBox {
 /// Rounds outward.
 inline CompactBox compact(const Aabb& box) {
     constexpr double kRounding = std::numeric_limits<float>::epsilon();
-    return {.low = box.low - glm::abs(box.low) * kRounding, .high = box.high + glm::abs(box.high) * kRounding};
+    return {.low = box.low - magnitudes(box.low) * kRounding, .high = box.high + magnitudes(box.high) * kRounding};
 }
 inline Aabb widened(const CompactBox& box) { return {.low = box.low, .high = box.high}; }
 inline bool overlap(const CompactBox& a, const CompactBox& b) {

@@ -20,7 +20,9 @@ struct Polygon {
 /// Keeps what has `Side` x its coordinate `Axis` within `limit`. Each corner is written whether or not it is kept,
 /// since no processor can guess which are.
 template <int Axis, int Side>
-void clip(const Polygon& in, double limit, Polygon& out) {
+void cut(Polygon*& polygon, double limit, Polygon*& spare) {
+    const Polygon& in = *polygon;
+    Polygon& out = *spare;
     std::size_t count = 0;
     for (std::size_t i = 0, previous = in.count - 1; i < in.count && count + 1 < out.corners.size(); previous = i++) {
         const Vec3& from = in.corners[previous];
@@ -33,76 +35,74 @@ void clip(const Polygon& in, double limit, Polygon& out) {
         count += toSide <= 0 ? 1 : 0;
     }
     out.count = count;
+    std::swap(polygon, spare);
 }
 
 int largestAxis(const Vec3& v) { return v.x >= v.y && v.x >= v.z ? 0 : (v.y >= v.z ? 1 : 2); }
 
-/// One box in the frame of the other.
-struct Seen {
-    Mat3 axes;
-    Vec3 center;
-    Vec3 halfSize;
-
-    /// How far it is beyond each pair of faces of a box with this half size.
-    [[nodiscard]] Vec3 gapsFrom(const Vec3& base) const {
-        return glm::abs(center) - base - glm::abs(axes[0]) * halfSize.x - glm::abs(axes[1]) * halfSize.y -
-               glm::abs(axes[2]) * halfSize.z;
-    }
-};
-
 }  // namespace
 
-std::optional<Separation> separateByFaces(const PlacedConvex& a, const PlacedConvex& b, double reach, BoxPatch& patch) {
-    const double size = std::min(a.size, b.size);
-    const Mat3 axes = glm::transpose(a.rotation) * b.rotation;
-    const Seen fromA{axes, (b.position - a.position) * a.rotation, b.halfSize};
-    const Seen fromB{glm::transpose(axes), -fromA.center * axes, a.halfSize};
-    const Vec3 gapsA = fromA.gapsFrom(a.halfSize);
+Vec3 BoxPair::Seen::gapsFrom(const Vec3& base) const {
+    return magnitudes(center) - base - magnitudes(axes[0]) * halfSize.x - magnitudes(axes[1]) * halfSize.y -
+           magnitudes(axes[2]) * halfSize.z;
+}
+
+BoxPair::BoxPair(const PlacedConvex& a, const PlacedConvex& b)
+    : other_{glm::transpose(a.rotation) * b.rotation, (b.position - a.position) * a.rotation, b.halfSize},
+      size_(std::min(a.size, b.size)) {
+    const Seen fromB{glm::transpose(other_.axes), -other_.center * other_.axes, a.halfSize};
+    const Vec3 gapsA = other_.gapsFrom(a.halfSize);
     const Vec3 gapsB = fromB.gapsFrom(b.halfSize);
-    const bool onA = largest(gapsA) + kPreference * size >= largest(gapsB);
-    const PlacedConvex& base = onA ? a : b;
-    const Seen& other = onA ? fromA : fromB;
-    const int axis = largestAxis(onA ? gapsA : gapsB);
-    const double gap = (onA ? gapsA : gapsB)[axis];
-    const double side = std::copysign(1.0, other.center[axis]);
-    Separation nearest{.normal = base.rotation[axis] * (onA ? side : -side), .distance = gap};
-    if (gap > reach) return nearest;
-    if (gap < -kShallow * size) return std::nullopt;
+    onA_ = largest(gapsA) + kPreference * size_ >= largest(gapsB);
+    base_ = onA_ ? &a : &b;
+    if (!onA_) other_ = fromB;
+    axis_ = largestAxis(onA_ ? gapsA : gapsB);
+    gap_ = largest(onA_ ? gapsA : gapsB);
+    side_ = std::copysign(1.0, other_.center[axis_]);
+}
+
+std::optional<Separation> BoxPair::clip(BoxPatch& patch) const {
+    if (gap_ < -kShallow * size_) return std::nullopt;
+    const PlacedConvex& base = *base_;
 
     // Of the other box, the face that most looks back.
-    const int x = (axis + 1) % 3;
-    const int y = (axis + 2) % 3;
-    const auto onFace = [&](const Vec3& v) { return Vec3{v[x], v[y], side * v[axis]}; };
-    const int facing = largestAxis(glm::abs(Vec3{other.axes[0][axis], other.axes[1][axis], other.axes[2][axis]}));
-    const auto halfEdge = [&](int along) { return onFace(other.axes[along % 3]) * other.halfSize[along % 3]; };
-    const Vec3 middle = onFace(other.center) - halfEdge(facing) * std::copysign(1.0, side * other.axes[facing][axis]) -
-                        Vec3{0, 0, base.halfSize[axis]};
+    const int x = (axis_ + 1) % 3;
+    const int y = (axis_ + 2) % 3;
+    const auto onFace = [&](const Vec3& v) { return Vec3{v[x], v[y], side_ * v[axis_]}; };
+    const int facing =
+        largestAxis(magnitudes(Vec3{other_.axes[0][axis_], other_.axes[1][axis_], other_.axes[2][axis_]}));
+    const auto halfEdge = [&](int along) { return onFace(other_.axes[along % 3]) * other_.halfSize[along % 3]; };
+    const Vec3 middle = onFace(other_.center) -
+                        halfEdge(facing) * std::copysign(1.0, side_ * other_.axes[facing][axis_]) -
+                        Vec3{0, 0, base.halfSize[axis_]};
     const Vec3 u = halfEdge(facing + 1);
     const Vec3 v = halfEdge(facing + 2);
-    Polygon face;
-    face.corners[0] = middle + u + v;
-    face.corners[1] = middle - u + v;
-    face.corners[2] = middle - u - v;
-    face.corners[3] = middle + u - v;
-    face.count = 4;
-    Polygon spare;
-    clip<0, 1>(face, base.halfSize[x], spare);
-    clip<0, -1>(spare, base.halfSize[x], face);
-    clip<1, 1>(face, base.halfSize[y], spare);
-    clip<1, -1>(spare, base.halfSize[y], face);
+    std::array<Polygon, 2> polygons;
+    Polygon* face = polygons.data();
+    Polygon* spare = &polygons[1];
+    face->corners[0] = middle + u + v;
+    face->corners[1] = middle - u + v;
+    face->corners[2] = middle - u - v;
+    face->corners[3] = middle + u - v;
+    face->count = 4;
+    const Vec3 extent = magnitudes(u) + magnitudes(v);
+    if (extent.x + middle.x > base.halfSize[x]) cut<0, 1>(face, base.halfSize[x], spare);
+    if (extent.x - middle.x > base.halfSize[x]) cut<0, -1>(face, base.halfSize[x], spare);
+    if (extent.y + middle.y > base.halfSize[y]) cut<1, 1>(face, base.halfSize[y], spare);
+    if (extent.y - middle.y > base.halfSize[y]) cut<1, -1>(face, base.halfSize[y], spare);
 
-    const Vec3 out = base.rotation[axis] * side;
-    const Vec3 origin = base.position + out * base.halfSize[axis];
-    const Mat3 toCoreB{base.rotation[x], base.rotation[y], onA ? out : Vec3{0}};
-    patch.count = std::min(face.count, patch.points.size());
+    const Vec3 out = base.rotation[axis_] * side_;
+    const Vec3 origin = base.position + out * base.halfSize[axis_];
+    const Mat3 toCoreB{base.rotation[x], base.rotation[y], onA_ ? out : Vec3{0}};
+    patch.count = std::min(face->count, patch.points.size());
     if (patch.count == 0) return std::nullopt;
     std::size_t least = 0;
     for (std::size_t i = 0; i < patch.count; ++i) {
-        patch.points[i] = {origin + toCoreB * face.corners[i], face.corners[i].z};
-        least = face.corners[i].z < face.corners[least].z ? i : least;
+        patch.points[i] = {origin + toCoreB * face->corners[i], face->corners[i].z};
+        least = face->corners[i].z < face->corners[least].z ? i : least;
     }
-    nearest = {nearest.normal, patch.points[least].distance, patch.points[least].coreB};
-    return nearest.distance <= gap + kSlack * size ? std::optional(nearest) : std::nullopt;
+    const Separation nearest{normal(), patch.points[least].distance, patch.points[least].coreB};
+    return nearest.distance <= gap_ + kSlack * size_ ? std::optional(nearest) : std::nullopt;
 }
 
 }  // namespace sinew

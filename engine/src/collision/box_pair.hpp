@@ -11,8 +11,36 @@ struct BoxPatch {
     std::size_t count = 0;
 };
 
-/// Tries the face that best separates them. Beyond `reach` (m), only its normal and a lower bound are found. Nothing if
-/// they are nearest somewhere else, as at crossed edges.
-std::optional<Separation> separateByFaces(const PlacedConvex& a, const PlacedConvex& b, double reach, BoxPatch& patch);
+/// Two boxes, which must outlive it, and the face that best separates them.
+class BoxPair {
+public:
+    BoxPair(const PlacedConvex& a, const PlacedConvex& b);
+
+    /// From A to B.
+    [[nodiscard]] Vec3 normal() const { return base_->rotation[axis_] * (onA_ ? side_ : -side_); }
+    /// m along that normal. They are at least this far apart.
+    [[nodiscard]] double gap() const { return gap_; }
+    /// Nothing if they are nearest somewhere else, as at crossed edges.
+    std::optional<Separation> clip(BoxPatch& patch) const;
+
+private:
+    /// One box in the frame of the other.
+    struct Seen {
+        Mat3 axes;
+        Vec3 center;
+        Vec3 halfSize;
+
+        /// How far it is beyond each pair of faces of a box with this half size.
+        [[nodiscard]] Vec3 gapsFrom(const Vec3& base) const;
+    };
+
+    const PlacedConvex* base_;  ///< The box whose face it is.
+    Seen other_;
+    bool onA_;
+    int axis_;
+    double side_;  ///< 1 or -1 along that axis
+    double gap_;
+    double size_;  ///< m, of the smaller box
+};
 
 }  // namespace sinew

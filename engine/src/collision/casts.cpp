@@ -1,5 +1,7 @@
 #include "collision/casts.hpp"
 
+#include "collision/approach.hpp"
+
 namespace sinew {
 
 Probe::Probe() : ball_{.parts = {{.kind = ConvexKind::Sphere}}} {}
@@ -42,11 +44,9 @@ std::optional<Impact> castAgainst(const Mover& target, const Mover& moving, doub
 NearestPieces nearestPieces(const Mover& a, const Mover& b, double reach) {
     NearestPieces nearest;
     forEachNearPieces(a, b, reach, [&](std::uint32_t pieceA, std::uint32_t pieceB) {
-        TriangleCorners corners;
         SearchHint hint;
-        const PlacedConvex placed = a.piece(pieceA, corners);
-        const double distance =
-            separation(placed, b.piece(pieceB, corners), std::max(nearest.distance, 0.0), hint).distance;
+        const PlacedPair placed(a, b, {pieceA, pieceB});
+        const double distance = separation(placed.a, placed.b, std::max(nearest.distance, 0.0), hint).distance;
         if (distance < nearest.distance) nearest = {{pieceA, pieceB}, distance};
     });
     return nearest;

@@ -86,18 +86,6 @@ Part makePart(const Convex& convex, const Pose& frame) {
     return part;
 }
 
-PlacedConvex place(const Part& part, const Mat3& rotation, const Vec3& position) {
-    const bool rounded = part.kind == ConvexKind::Sphere || part.kind == ConvexKind::Capsule;
-    return {.kind = part.kind,
-            .radius = rounded ? part.halfSize.x : 0,
-            .size = part.innerRadius,
-            .halfSize = part.halfSize,
-            .vertices = part.vertices,
-            .topology = part.vertices.empty() ? nullptr : &part.topology,
-            .rotation = part.pose ? rotation * glm::mat3_cast(part.pose->orientation) : rotation,
-            .position = part.pose ? position + rotation * part.pose->position : position};
-}
-
 Collider makeCollider(const Solid& solid) {
     Collider collider{.box = kEmptyBox,
                       .frame = {.position = solid.mass.center, .orientation = principalAxes(solid.mass.inertia)},

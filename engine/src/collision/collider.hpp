@@ -28,7 +28,19 @@ struct Part {
 /// `convex` is in the shape's frame, in which the body's frame is `frame`.
 Part makePart(const Convex& convex, const Pose& frame);
 
-PlacedConvex place(const Part& part, const Mat3& rotation, const Vec3& position);
+/// A soft cell also has its `moved` vertices.
+inline PlacedConvex place(const Part& part, const Mat3& rotation, const Vec3& position, Cloud moved = {}) {
+    const bool rounded = part.kind == ConvexKind::Sphere || part.kind == ConvexKind::Capsule;
+    return {.kind = part.kind,
+            .radius = rounded ? part.halfSize.x : 0,
+            .size = part.innerRadius,
+            .halfSize = part.halfSize,
+            .vertices = part.vertices,
+            .moved = moved,
+            .topology = part.vertices.empty() ? nullptr : &part.topology,
+            .rotation = part.pose ? rotation * glm::mat3_cast(part.pose->orientation) : rotation,
+            .position = part.pose ? position + rotation * part.pose->position : position};
+}
 
 /// The triangles of a static mesh.
 struct TriangleSurface {
@@ -75,7 +87,8 @@ Collider makeCollider(const Mesh& surface);
 inline Aabb transformed(const Aabb& box, const Mat3& rotation, const Vec3& position) {
     const Vec3 middle = position + rotation * middleOf(box);
     const Vec3 half = sizeOf(box) * 0.5;
-    const Vec3 reach = glm::abs(rotation[0]) * half.x + glm::abs(rotation[1]) * half.y + glm::abs(rotation[2]) * half.z;
+    const Vec3 reach =
+        magnitudes(rotation[0]) * half.x + magnitudes(rotation[1]) * half.y + magnitudes(rotation[2]) * half.z;
     return {.low = middle - reach, .high = middle + reach};
 }
 

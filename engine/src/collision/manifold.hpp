@@ -2,20 +2,12 @@
 #pragma once
 
 #include <array>
-#include <compare>
 #include <cstdint>
 #include <span>
 
 #include "wide/lanes.hpp"
 
 namespace sinew {
-
-/// A piece of each of two movers.
-struct PiecePair {
-    std::uint32_t a = 0;
-    std::uint32_t b = 0;
-    friend auto operator<=>(const PiecePair&, const PiecePair&) = default;
-};
 
 struct Manifold {
     static constexpr std::size_t kMaxPoints = 4;

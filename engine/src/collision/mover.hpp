@@ -1,6 +1,8 @@
 // A collider at a place and on a course: all that collision detection knows of a body.
 #pragma once
 
+#include <bit>
+
 #include "collision/collider.hpp"
 
 namespace sinew {
@@ -8,7 +10,7 @@ namespace sinew {
 /// The convex cells that a soft skeleton collides as, at rest.
 struct Cells {
     std::vector<Part> parts{};
-    std::vector<std::uint32_t> firstVertex{};  ///< Of each cell, in `DeformedCells::vertices`.
+    std::vector<std::uint32_t> firstBatch{};  ///< Of each cell's vertices, and one past the last.
     /// For each cell, those cut from the same part that it shares a face with.
     std::vector<std::vector<std::uint32_t>> siblings{};
 };
@@ -16,13 +18,36 @@ struct Cells {
 /// Those cells as they are now, in the body's frame.
 struct DeformedCells {
     const Cells* rest = nullptr;
-    std::vector<Vec3> vertices{};
-    std::vector<Aabb> boxes{};
+    std::vector<Lanes3> vertices{};
+    std::vector<BoxBatch> boxes{};
     std::vector<Vec3> centers{};
     Aabb box{};
     double bulge = 0;    ///< m, the farthest that any point has moved
     double speed = 0;    ///< m/s, of the fastest point
     double mileage = 0;  ///< m: between two steps, no particle has moved by much more than this has grown
+
+    /// A round soft body has no vertices, and collides in its shape at rest.
+    [[nodiscard]] bool isRound() const { return vertices.empty(); }
+    /// m by which its surface may be away from what collides.
+    [[nodiscard]] double hiddenBulge() const { return isRound() ? bulge : 0; }
+    [[nodiscard]] Aabb boxOf(std::uint32_t cell) const { return widened(boxes[cell / kLanes].get(cell % kLanes)); }
+    /// Calls `visit(cell)` for each of a batch whose box in `placed` overlaps `sought`.
+    template <class Visit>
+    void forEachOverlap(std::size_t batch, const BoxBatch& placed, const CompactBox& sought, Visit visit) const {
+        for (std::uint32_t bits = overlapsOf(placed, sought); bits != 0; bits &= bits - 1) {
+            const auto cell = static_cast<std::uint32_t>(batch * kLanes + std::countr_zero(bits));
+            if (cell < centers.size()) visit(cell);
+        }
+    }
+    [[nodiscard]] Cloud cloudOf(std::uint32_t cell) const {
+        return Cloud(vertices).subspan(rest->firstBatch[cell], rest->firstBatch[cell + 1] - rest->firstBatch[cell]);
+    }
+};
+
+/// A piece of each of two movers.
+struct PiecePair {
+    std::uint32_t a = 0;
+    std::uint32_t b = 0;
 };
 
 /// Holds the corners of a triangle while it is placed.
@@ -55,12 +80,11 @@ struct Mover {
     [[nodiscard]] std::size_t pieceCount() const {
         return collider->isSurface() ? collider->surface.triangles.size() : parts().size();
     }
-    /// m. A round soft body collides in its shape at rest, from which its surface may be this far.
-    [[nodiscard]] double hiddenBulge() const { return cells != nullptr && cells->vertices.empty() ? cells->bulge : 0; }
+    [[nodiscard]] double hiddenBulge() const { return cells != nullptr ? cells->hiddenBulge() : 0; }
     /// In the body's frame.
     [[nodiscard]] const Aabb& box() const { return cells != nullptr ? cells->box : collider->box; }
-    [[nodiscard]] const Aabb& boxOf(std::uint32_t part) const {
-        return cells != nullptr ? cells->boxes[part] : collider->parts[part].box;
+    [[nodiscard]] Aabb boxOf(std::uint32_t part) const {
+        return cells != nullptr ? cells->boxOf(part) : collider->parts[part].box;
     }
 
     [[nodiscard]] PlacedConvex piece(std::uint32_t index, TriangleCorners& corners) const {
@@ -70,26 +94,39 @@ struct Mover {
                 corners[i] = position + rotation * surface.vertices[surface.triangles[index][i]];
             return placeTriangle(corners);
         }
-        PlacedConvex placed = place(parts()[index], rotation, position);
-        if (cells != nullptr && placed.kind == ConvexKind::Hull) {
-            placed.vertices =
-                std::span(cells->vertices).subspan(cells->rest->firstVertex[index], placed.vertices.size());
-            placed.deformed = true;
-        }
-        return placed;
+        return place(parts()[index], rotation, position, cells != nullptr ? cells->cloudOf(index) : Cloud{});
     }
 
     /// Calls `visit(index)` for each piece whose box overlaps `local`, a box in the body's frame.
     template <class Visit>
     void forEachPieceIn(const Aabb& local, Visit visit) const {
-        if (cells == nullptr && collider->hasTree()) {
+        if (cells != nullptr) {
+            const CompactBox sought = compact(local);
+            for (std::size_t batch = 0; batch < cells->boxes.size(); ++batch)
+                cells->forEachOverlap(batch, cells->boxes[batch], sought, visit);
+        } else if (collider->hasTree()) {
             collider->tree.query(compact(local), visit);
-            return;
-        }
-        for (std::uint32_t i = 0; i < parts().size(); ++i) {
-            if (overlap(boxOf(i), local)) visit(i);
+        } else {
+            for (std::uint32_t i = 0; i < collider->parts.size(); ++i) {
+                if (overlap(collider->parts[i].box, local)) visit(i);
+            }
         }
     }
+};
+
+/// A pair of pieces, in the world.
+struct PlacedPair {
+    const Mover& moverA;
+    const Mover& moverB;
+    PiecePair pieces;
+    TriangleCorners corners;
+    PlacedConvex a, b;
+
+    PlacedPair(const Mover& ofA, const Mover& ofB, PiecePair which)
+        : moverA(ofA), moverB(ofB), pieces(which), a(ofA.piece(which.a, corners)), b(ofB.piece(which.b, corners)) {}
+    /// A triangle refers to `corners`.
+    PlacedPair(const PlacedPair&) = delete;
+    PlacedPair& operator=(const PlacedPair&) = delete;
 };
 
 inline Mover moverAt(const Collider& collider, const Pose& pose) {
@@ -97,43 +134,6 @@ inline Mover moverAt(const Collider& collider, const Pose& pose) {
             .position = pose.position,
             .orientation = pose.orientation,
             .rotation = glm::mat3_cast(pose.orientation)};
-}
-
-/// B's course as A sees it. B is not a surface.
-class Approach {
-public:
-    Approach(const Mover& a, const Mover& b)
-        : b_(b),
-          rotation_(glm::transpose(a.rotation) * b.rotation),
-          position_((b.position - a.position) * a.rotation),
-          travel_((b.travel - a.travel) * a.rotation),
-          ball_(grown({.low = position_, .high = position_},
-                      b.collider->outerRadius + (b.cells != nullptr ? b.cells->bulge : 0))) {}
-
-    /// In A's frame, around a piece of B and `margin` (m) more, as it travels.
-    [[nodiscard]] Aabb boxOf(std::uint32_t piece, double margin) const {
-        const Aabb turned = transformed(b_.boxOf(piece), rotation_, position_);
-        return grown(
-            swept({.low = glm::max(turned.low, ball_.low), .high = glm::min(turned.high, ball_.high)}, travel_),
-            margin);
-    }
-
-private:
-    const Mover& b_;
-    Mat3 rotation_;
-    Vec3 position_;
-    Vec3 travel_;
-    Aabb ball_;
-};
-
-/// Calls `visit(pieceOfA, pieceOfB)` for each pair whose boxes come within `margin` (m) as B travels past A.
-template <class Visit>
-void forEachNearPieces(const Mover& a, const Mover& b, double margin, Visit visit) {
-    const Approach approach(a, b);
-    for (std::uint32_t pieceB = 0; pieceB < b.parts().size(); ++pieceB) {
-        const Aabb box = approach.boxOf(pieceB, margin);
-        if (overlap(box, a.box())) a.forEachPieceIn(box, [&](std::uint32_t pieceA) { visit(pieceA, pieceB); });
-    }
 }
 
 }  // namespace sinew

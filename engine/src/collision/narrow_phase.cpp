@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "collision/box_pair.hpp"
+#include "collision/approach.hpp"
 #include "collision/seams.hpp"
 
 namespace sinew {
@@ -15,6 +15,8 @@ constexpr double kTouchShare = 0.05;
 
 /// Boxes that meet on a face keep its corners to this share of their size beyond their need, so that the search lasts.
 constexpr double kFaceRoom = 0.1;
+/// Boxes whose last normal was not within this cosine of a face's most likely still meet at their edges.
+constexpr double kStillOnFace = 0.99;
 /// Triangles are gathered this share of a body's radius beyond its need.
 constexpr double kTriangleRoom = 0.3;
 
@@ -41,6 +43,14 @@ private:
 };
 
 double sizeOf(const Mover& a, const Mover& b) { return std::min(a.collider->innerRadius, b.collider->innerRadius); }
+
+/// m, the most that the surfaces have moved past each other between two poses of B in A's frame.
+double movedBetween(const Mover& a, const Mover& b, const Pose& before, const Pose& now) {
+    if (a.cells != nullptr || b.cells != nullptr) return kInfinity;
+    const double cosine = glm::dot(before.orientation, now.orientation);
+    const double chord = 2 * std::sqrt(std::max(1 - cosine * cosine, 0.0));
+    return glm::distance(before.position, now.position) + chord * b.collider->spinRadius;
+}
 
 /// The triangle's unit normal, on the side of `point`.
 Vec3 normalToward(const TriangleCorners& corners, const Vec3& point) {
@@ -79,12 +89,16 @@ Manifold makeManifold(const Mover& a, const Mover& b, std::span<const PatchPoint
 }  // namespace
 
 void NarrowPhase::findPatches(const Mover& a, const Mover& b, double margin, double fling, ContactCache& cache) {
-    const double spin = glm::length(a.turn) * a.collider->spinRadius + glm::length(b.turn) * b.collider->spinRadius;
-    const Query query{a, b, margin, fling, spin, spin + glm::length(b.travel - a.travel)};
+    const double spin = spinOf(a, b);
+    const Pose relative = toLocal({a.position, a.orientation}, Pose{b.position, b.orientation});
+    const bool onePair = a.pieceCount() == 1 && b.pieceCount() == 1;
+    const double moved = onePair ? kInfinity : movedBetween(a, b, cache.relative, relative);
+    const Query query{a, b, margin, fling, spin, spin + glm::length(b.travel - a.travel), moved};
+    cache.relative = relative;
     patches_.clear();
     points_.clear();
-    if (a.pieceCount() == 1 && b.pieceCount() == 1) {
-        cache.clearance = searchPieces(query, {}, cache.hint);
+    if (onePair) {
+        cache.clearance = searchPieces(query, {}, cache.hint).clearance;
     } else {
         searchAllPieces(query, cache);
     }
@@ -108,28 +122,26 @@ void NarrowPhase::search(const Mover& a, const Mover& b, double margin, ContactC
 }
 
 void NarrowPhase::searchAllPieces(const Query& query, ContactCache& cache) {
-    // However fast a body spins, its surface stays within its outer radius.
-    const double turning = std::min(query.spin, 2 * (query.a.collider->outerRadius + query.b.collider->outerRadius));
     cache.clearance = query.margin;
     hints_.clear();
     if (query.a.collider->isSurface() && query.b.pieceCount() == 1) {
-        searchTriangles(query, query.margin + query.fling + turning, cache);
+        searchTriangles(query, cache);
         return;
     }
     HintFinder old(cache.hints);
-    forEachNearPieces(query.a, query.b, query.margin + query.fling + turning,
-                      [&](std::uint32_t pieceA, std::uint32_t pieceB) {
-                          ContactCache::PieceHint entry = old.find({pieceA, pieceB});
-                          cache.clearance = std::min(cache.clearance, searchPieces(query, entry.pieces, entry.hint));
-                          if (entry.hint.normal != glm::vec3{0}) hints_.push_back(entry);
-                      });
+    forEachNearPieces(query.a, query.b, query.margin + query.fling, [&](std::uint32_t pieceA, std::uint32_t pieceB) {
+        ContactCache::PieceHint entry = old.find({pieceA, pieceB});
+        entry.gap -= static_cast<float>(query.moved);
+        cache.clearance = std::min(cache.clearance, searchAgain(query, entry));
+        if (entry.hint.normal != glm::vec3{0}) hints_.push_back(entry);
+    });
     keepHints(cache);
 }
 
 /// One piece on a surface. The tree is asked for a little more than is needed, and the answer is kept while it serves.
-void NarrowPhase::searchTriangles(const Query& query, double margin, ContactCache& cache) {
+void NarrowPhase::searchTriangles(const Query& query, ContactCache& cache) {
     const TriangleSurface& surface = query.a.collider->surface;
-    const Aabb box = Approach(query.a, query.b).boxOf(0, margin);
+    const Aabb box = Approach(query.a, query.b, query.spin).boxOf(0, query.margin + query.fling);
     if (!encloses(widened(cache.covered), box)) {
         cache.covered = compact(grown(box, kTriangleRoom * query.b.collider->outerRadius));
         HintFinder old(cache.hints);
@@ -138,8 +150,16 @@ void NarrowPhase::searchTriangles(const Query& query, double margin, ContactCach
         keepHints(cache);
     }
     for (ContactCache::PieceHint& entry : cache.hints) {
-        if (!overlap(box, surface.boxOf(entry.pieces.a))) continue;
-        cache.clearance = std::min(cache.clearance, searchPieces(query, entry.pieces, entry.hint));
+        entry.gap -= static_cast<float>(query.moved);
+        if (entry.gap <= query.range()) {
+            const Aabb around = surface.boxOf(entry.pieces.a);
+            // The box already holds the margin and all of the motion.
+            const double beyond = largest(glm::max(around.low - box.high, box.low - around.high));
+            entry.gap = static_cast<float>(query.margin + beyond);
+            if (beyond > 0) continue;
+            entry.gap = 0;
+        }
+        cache.clearance = std::min(cache.clearance, searchAgain(query, entry));
     }
 }
 
@@ -148,83 +168,104 @@ void NarrowPhase::keepHints(ContactCache& cache) {
     cache.hints.assign(hints_.begin(), hints_.end());
 }
 
-/// Returns the clearance of whatever it leaves out of the patches.
-double NarrowPhase::searchPieces(const Query& query, PiecePair pieces, SearchHint& hint) {
+/// Pieces that were far apart need no search until the bodies have moved by that much. Returns the clearance.
+double NarrowPhase::searchAgain(const Query& query, ContactCache::PieceHint& entry) {
+    if (entry.gap > query.range()) return entry.gap;
+    const Bounds found = searchPieces(query, entry.pieces, entry.hint);
+    entry.gap = static_cast<float>(found.gap);
+    return found.clearance;
+}
+
+NarrowPhase::Bounds NarrowPhase::searchPieces(const Query& query, PiecePair pieces, SearchHint& hint) {
     const Mover& a = query.a;
     const Mover& b = query.b;
-    TriangleCorners corners;
-    const PlacedConvex pieceA = a.piece(pieces.a, corners);
-    const PlacedConvex pieceB = b.piece(pieces.b, corners);
+    const PlacedPair placed(a, b, pieces);
     const double nearby = query.margin + query.fling;
+    const auto reachAlong = [&](const Vec3& normal) {
+        return nearby + std::max(closingBound(a, b, pieces, normal), 0.0);
+    };
+    const auto apart = [](double gap) { return Bounds{gap, gap}; };
     if (a.collider->isSurface()) {
-        const Vec3 normal = normalToward(corners, centerOf(b, pieces.b));
-        const double height = glm::dot(support(pieceB, -normal).point - corners[0], normal) - pieceB.radius;
-        if (height > nearby + query.spin + std::max(-glm::dot(b.travel, normal), 0.0)) return height;
+        const Vec3 normal = normalToward(placed.corners, centerOf(b, pieces.b));
+        const double height = glm::dot(support(placed.b, -normal).point - placed.corners[0], normal) - placed.b.radius;
+        if (height > nearby + query.spin + std::max(-glm::dot(b.travel, normal), 0.0)) return apart(height);
     }
     BoxPatch boxPatch;
-    const bool boxes = pieceA.kind == ConvexKind::Box && pieceB.kind == ConvexKind::Box;
-    const std::optional<Separation> byFaces =
-        boxes ? separateByFaces(pieceA, pieceB, nearby + query.motion, boxPatch) : std::nullopt;
-    if (byFaces) hint.normal = byFaces->normal;
+    std::optional<Separation> byFaces;
+    double reach = 0;
+    if (placed.a.kind == ConvexKind::Box && placed.b.kind == ConvexKind::Box) {
+        const BoxPair boxes(placed.a, placed.b);
+        if (boxes.gap() > query.range() || boxes.gap() > (reach = reachAlong(boxes.normal()))) {
+            hint.normal = boxes.normal();
+            return apart(boxes.gap());
+        }
+        if (hint.normal == glm::vec3{0} || glm::dot(Vec3(hint.normal), boxes.normal()) > kStillOnFace)
+            byFaces = boxes.clip(boxPatch);
+        if (byFaces) hint.normal = byFaces->normal;
+    }
     // Fast pieces are often still kept apart by the plane that last parted them, though they are within their travel.
     const bool fast = !byFaces && query.motion > nearby && hint.normal != glm::vec3{0};
-    const double hintReach =
-        nearby + (fast ? std::max(closingBound(a, b, glm::normalize(Vec3(hint.normal))), 0.0) : query.motion);
-    const Separation now = byFaces ? *byFaces : separation(pieceA, pieceB, nearby + query.motion, hint, hintReach);
-    if (now.distance > nearby + query.motion) return now.distance;
-    const double reach = nearby + std::max(closingBound(a, b, now.normal), 0.0);
-    if (now.distance > reach) return now.distance;
-    if ((a.cells == nullptr) != (b.cells == nullptr)) addCorners(a, b, pieces, now.normal, reach);
+    const double hintReach = fast ? reachAlong(glm::normalize(Vec3(hint.normal))) : query.range();
+    const Separation now = byFaces ? *byFaces : separation(placed.a, placed.b, query.range(), hint, hintReach);
+    if (now.distance > query.range()) return apart(now.distance);
+    if (!byFaces) reach = reachAlong(now.normal);
+    if (now.distance > reach) return apart(now.distance);
+    if ((a.cells == nullptr) != (b.cells == nullptr)) addCorners(placed, now.normal, reach);
 
     // The solver treats a contact as a plane. A pair that slides past or spins while it closes may never reach what
     // that plane stands for, or reach something else first, so it is followed along its course.
+    const Impact start{.separation = now, .radiusB = placed.b.radius};
     const double tolerance = kTouchShare * query.margin;
     if (now.distance > tolerance && query.motion > query.margin) {
         const double closing = closingAt(a, b, b.position - a.position, now.coreB - b.position, now.normal);
         const double sliding = glm::length(glm::cross(b.travel - a.travel, now.normal));
         if ((closing > now.distance && sliding > query.margin) || query.spin > sizeOf(a, b) / 2) {
-            if (const std::optional<Impact> impact = timeOfImpact(a, b, pieces, tolerance, hint)) {
-                addPatch(a.at(impact->time), b.at(impact->time), pieces, *impact, nearby + query.motion);
-                return 0;
+            if (const std::optional<Impact> impact = timeOfImpact(a, b, pieces, tolerance, start, hint)) {
+                addPatch({a.at(impact->time), b.at(impact->time), pieces}, *impact, query.range());
+                return {0, 0};
             }
-            if (closing > now.distance || now.distance > nearby) return now.distance;
+            if (closing > now.distance || now.distance > nearby) return apart(now.distance);
         }
     }
-    if (!byFaces) {
-        addPatch(a, b, pieces, {.time = 0, .separation = now}, reach);
-        return reach;
+    if (byFaces) {
+        reach += kFaceRoom * sizeOf(a, b);
+        addFacePatch(pieces, now.normal, boxPatch, reach);
+    } else {
+        addPatch(placed, start, reach);
     }
-    const double room = reach + kFaceRoom * sizeOf(a, b);
-    const auto first = static_cast<std::uint32_t>(points_.size());
-    for (const PatchPoint& point : std::span(boxPatch.points).first(boxPatch.count)) {
-        if (point.distance <= room) points_.push_back(point);
-    }
-    closePatch({.normal = now.normal, .first = first, .pieces = pieces, .onFaces = true});
-    return room;
+    return {0, reach};
 }
 
-void NarrowPhase::addPatch(const Mover& a, const Mover& b, PiecePair pieces, const Impact& impact, double reach) {
+void NarrowPhase::addFacePatch(PiecePair pieces, const Vec3& normal, const BoxPatch& corners, double reach) {
+    const auto first = static_cast<std::uint32_t>(points_.size());
+    for (const PatchPoint& point : std::span(corners.points).first(corners.count)) {
+        if (point.distance <= reach) points_.push_back(point);
+    }
+    closePatch({.normal = normal, .first = first, .pieces = pieces, .onFaces = true});
+}
+
+void NarrowPhase::addPatch(const PlacedPair& placed, const Impact& impact, double reach) {
+    const Mover& a = placed.moverA;
+    const Mover& b = placed.moverB;
+    const PiecePair pieces = placed.pieces;
     const Separation& nearest = impact.separation;
     if (a.cells != nullptr &&
         !isExposed(a, pieces.a, nearest.coreB - nearest.normal * nearest.distance, nearest.normal))
         return;
     if (b.cells != nullptr && !isExposed(b, pieces.b, nearest.coreB, -nearest.normal)) return;
 
-    TriangleCorners corners;
-    const PlacedConvex pieceA = a.piece(pieces.a, corners);
-    const PlacedConvex pieceB = b.piece(pieces.b, corners);
     const auto first = static_cast<std::uint32_t>(points_.size());
     Vec3 normal = nearest.normal;
     if (a.collider->isSurface() && !isExposed(a, pieces.a, normal)) {
-        normal = normalToward(corners, centerOf(b, pieces.b));
-        clipFacingFeatures(pieceA, pieceB, normal, reach, points_);
+        normal = normalToward(placed.corners, centerOf(b, pieces.b));
+        clipFacingFeatures(placed.a, placed.b, normal, reach, points_);
     } else {
-        findPatch(pieceA, pieceB, nearest, reach, points_);
+        findPatch(placed.a, placed.b, nearest, reach, points_);
     }
     closePatch({.normal = normal,
                 .time = impact.time,
-                .radiusA = pieceA.radius,
-                .radiusB = pieceB.radius,
+                .radiusA = placed.a.radius,
+                .radiusB = placed.b.radius,
                 .first = first,
                 .pieces = pieces});
 }

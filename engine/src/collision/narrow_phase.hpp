@@ -1,6 +1,7 @@
 // The contact manifolds between two movers.
 #pragma once
 
+#include "collision/box_pair.hpp"
 #include "collision/manifold.hpp"
 #include "collision/patch.hpp"
 #include "collision/time_of_impact.hpp"
@@ -12,6 +13,7 @@ struct ContactCache {
     struct PieceHint {
         PiecePair pieces;
         SearchHint hint;
+        float gap = 0;  ///< m, the least that the pieces were apart at the last search
     };
 
     Pose relative{};       ///< B in A's frame at the last search.
@@ -68,16 +70,27 @@ private:
         double fling;   ///< m by which an impact within the step may carry a point further
         double spin;    ///< m, the most that turning moves either surface
         double motion;  ///< m, the most that the surfaces move past each other
+        double moved;   ///< m, the most that they have done so since the last search
+
+        /// m. Pieces that are farther apart cannot come near in this step.
+        [[nodiscard]] double range() const { return margin + fling + motion; }
+    };
+    /// m, what a search has shown of two pieces.
+    struct Bounds {
+        double gap;        ///< They are at least this far apart.
+        double clearance;  ///< And so is all that it left out of the patches.
     };
 
     void findPatches(const Mover& a, const Mover& b, double margin, double fling, ContactCache& cache);
     void listOffers(const Mover& a, const Mover& b);
-    double searchPieces(const Query& query, PiecePair pieces, SearchHint& hint);
+    Bounds searchPieces(const Query& query, PiecePair pieces, SearchHint& hint);
+    double searchAgain(const Query& query, ContactCache::PieceHint& entry);
+    void addFacePatch(PiecePair pieces, const Vec3& normal, const BoxPatch& corners, double reach);
     void searchAllPieces(const Query& query, ContactCache& cache);
-    void searchTriangles(const Query& query, double margin, ContactCache& cache);
+    void searchTriangles(const Query& query, ContactCache& cache);
     void keepHints(ContactCache& cache);
-    void addPatch(const Mover& a, const Mover& b, PiecePair pieces, const Impact& impact, double reach);
-    void addCorners(const Mover& a, const Mover& b, PiecePair pieces, const Vec3& normal, double reach);
+    void addPatch(const PlacedPair& placed, const Impact& impact, double reach);
+    void addCorners(const PlacedPair& placed, const Vec3& normal, double reach);
     void closePatch(Patch patch);
     void mergePatches(const Mover& a, const Mover& b, std::vector<Manifold>& manifolds);
 

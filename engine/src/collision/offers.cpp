@@ -50,18 +50,16 @@ void NarrowPhase::listOffers(const Mover& a, const Mover& b) {
 }
 
 /// Any corner of a soft cell may be the next to land on a hard face, and not only those that now face it.
-void NarrowPhase::addCorners(const Mover& a, const Mover& b, PiecePair pieces, const Vec3& normal, double reach) {
-    TriangleCorners corners;
-    const PlacedConvex pieceA = a.piece(pieces.a, corners);
-    const PlacedConvex pieceB = b.piece(pieces.b, corners);
+void NarrowPhase::addCorners(const PlacedPair& placed, const Vec3& normal, double reach) {
+    const Vec3 travel = placed.moverB.travel - placed.moverA.travel;
     const auto first = static_cast<std::uint32_t>(points_.size());
-    if (b.cells != nullptr) {
-        addCornersOver(pieceA, pieceB, normal, reach, b.travel - a.travel, points_);
+    if (placed.moverB.cells != nullptr) {
+        addCornersOver(placed.a, placed.b, normal, reach, travel, points_);
     } else {
-        addCornersOver(pieceB, pieceA, -normal, reach, a.travel - b.travel, points_);
+        addCornersOver(placed.b, placed.a, -normal, reach, -travel, points_);
         for (PatchPoint& point : std::span(points_).subspan(first)) point.coreB += normal * point.distance;
     }
-    closePatch({.normal = normal, .first = first, .pieces = pieces});
+    closePatch({.normal = normal, .first = first, .pieces = placed.pieces});
 }
 
 }  // namespace sinew

@@ -33,12 +33,15 @@ struct Feature {
 };
 
 Vec3 normalOf(const PlacedConvex& shape, const Face& face) {
-    if (!shape.deformed) return face.plane.normal;
+    if (!shape.isDeformed()) return face.plane.normal;
     const std::uint32_t* corners = &shape.topology->corners[face.first];
-    const Vec3& first = shape.vertices[corners[0]];
+    const Vec3 first = shape.vertex(corners[0]);
+    Vec3 spoke = shape.vertex(corners[1]) - first;
     Vec3 area{0};
     for (std::uint32_t i = 2; i < face.count; ++i) {
-        area += glm::cross(shape.vertices[corners[i - 1]] - first, shape.vertices[corners[i]] - first);
+        const Vec3 next = shape.vertex(corners[i]) - first;
+        area += glm::cross(spoke, next);
+        spoke = next;
     }
     return unitOr(area, Vec3{0});
 }
@@ -49,6 +52,12 @@ Feature featureToward(const PlacedConvex& shape, const Vec3& direction) {
     if (shape.kind == ConvexKind::Cylinder) {
         if (std::abs(local.y) < std::numbers::sqrt2 / 2) return {};
         return {.normal = shape.rotation[1] * std::copysign(1.0, local.y), .alignment = std::abs(local.y)};
+    }
+    if (shape.isTriangle()) {
+        const Vec3 front =
+            unitOr(glm::cross(shape.vertices[1] - shape.vertices[0], shape.vertices[2] - shape.vertices[0]), Vec3{0});
+        const double alignment = glm::dot(front, direction);
+        return alignment >= 0 ? Feature{0, front, alignment} : Feature{1, -front, -alignment};
     }
     const HullTopology& topology = *shape.topology;
     const std::uint32_t vertex = support(shape, direction).vertex;
@@ -170,7 +179,7 @@ void findPatch(const PlacedConvex& a, const PlacedConvex& b, const Separation& n
     for (PatchPoint& point : std::span(points).subspan(first))
         point.distance = std::max(point.distance, nearest.distance);
     // GJK sees the hull of a deformed face, which stands a little proud of it.
-    const bool warped = b.deformed || (a.deformed && a.vertices.size() > 3);
+    const bool warped = a.isDeformed() || b.isDeformed();
     const double tolerance = (warped ? 0.05 : 1e-4) * std::min(a.size, b.size);
     const auto reachesDepth = [&](const PatchPoint& point) { return point.distance <= nearest.distance + tolerance; };
     if (std::ranges::none_of(std::span(points).subspan(first), reachesDepth)) {

@@ -35,8 +35,7 @@ PlacedConvex placeTriangle(std::span<const Vec3, 3> corners) {
                                                        .faces = {{.first = 0, .count = 3}, {.first = 3, .count = 3}},
                                                        .corners = {0, 1, 2, 0, 2, 1}});
     // A triangle has no thickness of its own to judge by, so tolerances follow the other shape.
-    return {
-        .kind = ConvexKind::Hull, .deformed = true, .size = kInfinity, .vertices = corners, .topology = &kBothSides};
+    return {.kind = ConvexKind::Hull, .size = kInfinity, .vertices = corners, .topology = &kBothSides};
 }
 
 }  // namespace sinew

@@ -1,6 +1,7 @@
 // A convex shape placed in the world, as GJK, EPA and clipping see it.
 #pragma once
 
+#include "collision/cloud_kernels.hpp"
 #include "geometry/solid.hpp"
 #include "geometry/vectors.hpp"
 
@@ -19,14 +20,22 @@ HullTopology topologyOf(const Polytope& polytope);
 /// A core, rounded by `radius`. A sphere's core is a point and a capsule's a segment, so both are exact and cheap.
 struct PlacedConvex {
     ConvexKind kind = ConvexKind::Sphere;
-    bool deformed = false;  ///< The vertices have left the topology's planes.
-    double radius = 0;      ///< m
-    double size = 0;        ///< m, what tolerances are relative to
+    double radius = 0;  ///< m
+    double size = 0;    ///< m, what tolerances are relative to
     Vec3 halfSize{0};
     std::span<const Vec3> vertices{};  ///< Boxes and hulls.
+    Cloud moved{};                     ///< Where those of a soft cell are now.
     const HullTopology* topology = nullptr;
     Mat3 rotation{1};
     Vec3 position{0};
+
+    [[nodiscard]] bool isDeformed() const { return !moved.empty(); }
+    [[nodiscard]] bool isTriangle() const { return vertices.size() == 3; }
+    /// In its own frame.
+    [[nodiscard]] Vec3 vertex(std::uint32_t i) const {
+        // Only the offset is taken in single precision, so a soft body at rest is as exact as a rigid one.
+        return isDeformed() ? vertices[i] + Vec3(pointOf(moved, i) - glm::vec3(vertices[i])) : vertices[i];
+    }
 };
 
 /// A point of a core, in world space, and its number among the core's vertices.
@@ -43,7 +52,7 @@ inline Vec3 vertexOf(const PlacedConvex& shape, std::uint32_t vertex) {
         case ConvexKind::Capsule:
             return shape.position + shape.rotation[1] * (vertex == 0 ? -shape.halfSize.y : shape.halfSize.y);
         default:
-            return shape.position + shape.rotation * shape.vertices[vertex];
+            return shape.position + shape.rotation * shape.vertex(vertex);
     }
 }
 
@@ -52,7 +61,9 @@ inline Support support(const PlacedConvex& shape, const Vec3& direction) {
     if (shape.kind == ConvexKind::Sphere) return {shape.position, 0};
     const Vec3 local = direction * shape.rotation;
     std::uint32_t best = 0;
-    if (shape.kind == ConvexKind::Hull) {
+    if (shape.isDeformed()) {
+        best = farthestAlong(shape.moved, local);
+    } else if (shape.kind == ConvexKind::Hull) {
         double farthest = -kInfinity;
         for (std::uint32_t i = 0; i < shape.vertices.size(); ++i) {
             const double along = glm::dot(local, shape.vertices[i]);

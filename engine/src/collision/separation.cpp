@@ -1,7 +1,5 @@
 #include "collision/separation.hpp"
 
-#include <optional>
-
 #include "collision/epa.hpp"
 
 namespace sinew {
@@ -36,24 +34,22 @@ Separation betweenSegments(const PlacedConvex& a, const PlacedConvex& b) {
     return between(a, b, a.position + a.rotation[1] * s, b.position + b.rotation[1] * t);
 }
 
-/// Nothing where there is no closed form, or where the cores meet and so give no normal.
-std::optional<Separation> closedForm(const PlacedConvex& a, const PlacedConvex& b) {
-    Separation found;
+/// Fails where there is no closed form, or where the cores meet and so give no normal.
+bool closedForm(const PlacedConvex& a, const PlacedConvex& b, Separation& found) {
     if (isRounded(a) && isRounded(b)) {
         found = betweenSegments(a, b);
     } else if (b.kind == ConvexKind::Sphere && a.kind == ConvexKind::Box) {
         const Vec3 nearest = glm::clamp((b.position - a.position) * a.rotation, -a.halfSize, a.halfSize);
         found = between(a, b, a.position + a.rotation * nearest, b.position);
-    } else if (b.kind == ConvexKind::Sphere && a.vertices.size() == 3) {
+    } else if (b.kind == ConvexKind::Sphere && a.isTriangle()) {
         Simplex triangle;
         for (; triangle.count < 3; ++triangle.count)
             triangle.corners[triangle.count].point = a.vertices[triangle.count];
         found = between(a, b, b.position + triangle.reduce(b.position), b.position);
     } else {
-        return std::nullopt;
+        return false;
     }
-    if (found.distance + a.radius + b.radius <= 1e-7 * std::min(a.size, b.size)) return std::nullopt;
-    return found;
+    return found.distance + a.radius + b.radius > 1e-7 * std::min(a.size, b.size);
 }
 
 Separation fromCores(const PlacedConvex& a, const PlacedConvex& b, const Simplex& simplex, const Vec3& normal,
@@ -83,15 +79,18 @@ void remember(const PlacedConvex& a, const PlacedConvex& b, const Simplex& simpl
 /// Starts from the hint's normal. Where the cores overlap a little along it, B is imagined pulled clear, and GJK finds
 /// the nearest features from there. Each new normal has less overlap than the last, and the search ends on a face of
 /// A - B, usually at the first try: far quicker than EPA.
-std::optional<Separation> followHint(const PlacedConvex& a, const PlacedConvex& b, double reach, double hintReach,
-                                     const SearchHint& hint, Simplex& simplex) {
+bool followHint(const PlacedConvex& a, const PlacedConvex& b, double reach, double hintReach, const SearchHint& hint,
+                Simplex& simplex, Separation& result) {
     const double size = std::min(a.size, b.size);
     const double radii = a.radius + b.radius;
     Vec3 normal = glm::normalize(Vec3(hint.normal));
     simplex.corners[0] = support(a, b, normal);
     double gap = -glm::dot(simplex.corners[0].point, normal);
-    if (gap - radii > std::min(reach, hintReach)) return Separation{.normal = normal, .distance = gap - radii};
-    if (gap < -kShallow * size) return std::nullopt;
+    if (gap - radii > std::min(reach, hintReach)) {
+        result = {.normal = normal, .distance = gap - radii};
+        return true;
+    }
+    if (gap < -kShallow * size) return false;
 
     recall(a, b, hint, simplex);
     for (int probe = 0; probe < kMaxProbes; ++probe) {
@@ -103,10 +102,11 @@ std::optional<Separation> followHint(const PlacedConvex& a, const PlacedConvex& 
         gap = found.distance - pull * agreement;
         const bool onFace = simplex.count == 3 && agreement > 0.9;
         if (pull == 0 || onFace || agreement > 1 - 1e-8 || gap - radii > reach) {
-            return fromCores(a, b, simplex, normal, gap);
+            result = fromCores(a, b, simplex, normal, gap);
+            return true;
         }
     }
-    return std::nullopt;
+    return false;
 }
 
 }  // namespace
@@ -122,14 +122,14 @@ Separation separationAfresh(const PlacedConvex& a, const PlacedConvex& b, double
 }
 
 Separation separation(const PlacedConvex& a, const PlacedConvex& b, double reach, SearchHint& hint, double hintReach) {
-    if (const std::optional<Separation> found = closedForm(a, b)) return *found;
+    Separation found;
+    if (closedForm(a, b, found)) return found;
     Simplex simplex;
-    std::optional<Separation> found;
-    if (hint.normal != glm::vec3{0}) found = followHint(a, b, reach, hintReach, hint, simplex);
-    if (!found) found = separationAfresh(a, b, reach, simplex);
-    hint.normal = found->normal;
+    if (hint.normal == glm::vec3{0} || !followHint(a, b, reach, hintReach, hint, simplex, found))
+        found = separationAfresh(a, b, reach, simplex);
+    hint.normal = found.normal;
     if (simplex.count > 0) remember(a, b, simplex, hint);
-    return *found;
+    return found;
 }
 
 }  // namespace sinew

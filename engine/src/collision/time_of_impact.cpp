@@ -5,32 +5,50 @@ namespace {
 
 constexpr int kMaxAdvances = 64;
 
-double spinBound(const Mover& mover, const Vec3& normal) {
-    const double radius = mover.collider->spinRadius + (mover.cells != nullptr ? mover.cells->bulge : 0);
-    return glm::length(glm::cross(mover.turn, normal)) * radius;
+/// m, the most that turning carries the piece along `direction`.
+double spinBound(const Mover& mover, std::uint32_t piece, const Vec3& direction) {
+    const Vec3 lever = glm::cross(direction, mover.turn);
+    const double rate = glm::length(lever);
+    if (mover.cells == nullptr) return rate * mover.collider->spinRadius;
+    const double radius = mover.collider->spinRadius + mover.cells->bulge;
+    // A cell's own place gives its speed at first, and the arc then adds to that.
+    const Aabb box = mover.cells->boxOf(piece);
+    const Vec3 local = lever * mover.rotation;
+    const double atFirst = glm::dot(local, middleOf(box)) + glm::dot(magnitudes(local), sizeOf(box)) / 2;
+    return std::min(rate * radius, atFirst + rate * radius * glm::length(mover.turn) / 2);
+}
+
+/// `a` and `b` are the movers at `time`.
+Impact measure(const Mover& a, const Mover& b, PiecePair pieces, double time, SearchHint& hint) {
+    const PlacedPair placed(a, b, pieces);
+    return {time, separation(placed.a, placed.b, kInfinity, hint), placed.b.radius};
 }
 
 }  // namespace
 
-double closingBound(const Mover& a, const Mover& b, const Vec3& normal) {
-    return glm::dot(a.travel - b.travel, normal) + spinBound(a, normal) + spinBound(b, normal);
+double closingBound(const Mover& a, const Mover& b, PiecePair pieces, const Vec3& normal) {
+    return glm::dot(a.travel - b.travel, normal) + spinBound(a, pieces.a, normal) + spinBound(b, pieces.b, -normal);
 }
 
-std::optional<Impact> timeOfImpact(const Mover& a, const Mover& b, PiecePair pieces, double tolerance,
+std::optional<Impact> timeOfImpact(const Mover& a, const Mover& b, PiecePair pieces, double tolerance) {
+    SearchHint hint;
+    const Impact start = measure(a, b, pieces, 0, hint);
+    return timeOfImpact(a, b, pieces, tolerance, start, hint);
+}
+
+std::optional<Impact> timeOfImpact(const Mover& a, const Mover& b, PiecePair pieces, double tolerance, Impact impact,
                                    SearchHint hint) {
-    TriangleCorners corners;
-    Impact impact;
+    double closing = closingBound(a, b, pieces, impact.separation.normal);
     for (int advance = 0;; ++advance) {
-        const PlacedConvex pieceA = a.at(impact.time).piece(pieces.a, corners);
-        const PlacedConvex pieceB = b.at(impact.time).piece(pieces.b, corners);
-        impact.separation = separation(pieceA, pieceB, kInfinity, hint);
-        impact.radiusB = pieceB.radius;
         if (impact.separation.distance <= tolerance || advance == kMaxAdvances) return impact;
         // Nothing can touch before the plane between them is reached at the fastest possible rate.
         const double gap = impact.separation.distance - tolerance / 2;
-        const double closing = closingBound(a, b, impact.separation.normal);
         if (gap > closing * (1 - impact.time)) return std::nullopt;
-        impact.time += gap / closing;
+        const double time = impact.time + gap / closing;
+        const Mover thenA = a.at(time);
+        const Mover thenB = b.at(time);
+        impact = measure(thenA, thenB, pieces, time, hint);
+        closing = closingBound(thenA, thenB, pieces, impact.separation.normal);
     }
 }
 

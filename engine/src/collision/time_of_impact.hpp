@@ -1,7 +1,6 @@
 // When two moving convex pieces first touch, by conservative advancement (Mirtich, 1996).
 #pragma once
 
-#include "collision/manifold.hpp"
 #include "collision/mover.hpp"
 #include "collision/separation.hpp"
 
@@ -18,12 +17,14 @@ inline double closingAt(const Mover& a, const Mover& b, const Vec3& offset, cons
     return glm::dot(a.travel + glm::cross(a.turn, arm + offset) - b.travel - glm::cross(b.turn, arm), normal);
 }
 
-/// The most that the gap along `normal` can close over the movers' whole course (m).
-double closingBound(const Mover& a, const Mover& b, const Vec3& normal);
+/// The most that the pieces' gap along `normal` can close over the movers' whole course (m).
+double closingBound(const Mover& a, const Mover& b, PiecePair pieces, const Vec3& normal);
 
 /// The first time at which the pieces are within `tolerance` (m), if they ever are. It is never late. A fast spin that
 /// keeps grazing can make it early, and then the separation says by how much.
-std::optional<Impact> timeOfImpact(const Mover& a, const Mover& b, PiecePair pieces, double tolerance,
-                                   SearchHint hint = {});
+std::optional<Impact> timeOfImpact(const Mover& a, const Mover& b, PiecePair pieces, double tolerance);
+/// The same, from an `impact` that says how the pieces lie at the start.
+std::optional<Impact> timeOfImpact(const Mover& a, const Mover& b, PiecePair pieces, double tolerance, Impact impact,
+                                   SearchHint hint);
 
 }  // namespace sinew

@@ -4,6 +4,7 @@
 #include <sinew/shape.hpp>
 #include <span>
 
+#include "geometry/index.hpp"
 #include "geometry/polytope.hpp"
 #include "geometry/vectors.hpp"
 
@@ -11,8 +12,6 @@ namespace sinew {
 
 using Triangle = std::array<Vec3, 3>;
 using TriangleIndices = std::array<std::uint32_t, 3>;
-
-inline constexpr std::uint32_t kNoIndex = ~0U;
 
 inline Triangle triangleOf(const Mesh& mesh, const TriangleIndices& corners) {
     return {mesh.vertices[corners[0]], mesh.vertices[corners[1]], mesh.vertices[corners[2]]};

@@ -16,6 +16,11 @@ inline constexpr Aabb kEmptyBox{.low = Vec3{kInfinity}, .high = Vec3{-kInfinity}
 inline double lengthSquared(const Vec3& v) { return glm::dot(v, v); }
 inline double largest(const Vec3& v) { return std::max({v.x, v.y, v.z}); }
 inline double smallest(const Vec3& v) { return std::min({v.x, v.y, v.z}); }
+/// As `glm::abs`, which branches on each sign, and so is several times slower.
+template <class T>
+glm::vec<3, T> magnitudes(const glm::vec<3, T>& v) {
+    return {std::abs(v.x), std::abs(v.y), std::abs(v.z)};
+}
 
 /// `v` at unit length, or `fallback` if it is too short to have a direction.
 inline Vec3 unitOr(const Vec3& v, const Vec3& fallback) {

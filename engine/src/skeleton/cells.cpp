@@ -112,15 +112,14 @@ CutSolid cutIntoCells(const Solid& solid, const Pose& frame) {
     cut.cellSize = chooseCellSize(solid, grids);
 
     Cells& cells = cut.cells;
-    std::uint32_t vertices = 0;
+    cells.firstBatch = {0};
     for (std::size_t part = 0; part < cut.parts.size(); ++part) {
         const std::vector<Slice> slices = slice(cut.parts[part], grids[part], cut.cellSize);
         const auto first = static_cast<std::uint32_t>(cells.parts.size());
         for (const Slice& cell : slices) {
             Part& made = cells.parts.emplace_back(makePart({.polytope = cell.polytope}, frame));
             if (made.innerRadius < kThin * cut.cellSize) addCenterAsVertex(made);
-            cells.firstVertex.push_back(vertices);
-            vertices += static_cast<std::uint32_t>(made.vertices.size());
+            cells.firstBatch.push_back(cells.firstBatch.back() + batchesFor(made.vertices.size()));
             std::vector<std::uint32_t>& siblings = cells.siblings.emplace_back();
             for (std::uint32_t other = 0; other < slices.size(); ++other) {
                 const glm::ivec3 apart = glm::abs(slices[other].place - cell.place);

@@ -1,5 +1,6 @@
 #include "skeleton/skeleton.hpp"
 
+#include <map>
 #include <numeric>
 #include <set>
 
@@ -141,6 +142,28 @@ std::vector<GuardBatch> batchGuards(std::span<const glm::vec3> particles) {
     return batches;
 }
 
+/// Makes the cell follow the particles.
+void bindCell(Skeleton& skeleton, const Part& cell) {
+    skeleton.centerWeights.push_back(weightsAt(cell.center, skeleton.particles));
+    for (std::size_t first = 0; first < cell.vertices.size(); first += kLanes) {
+        VertexBatch& batch = skeleton.skin.batches.emplace_back();
+        std::map<std::uint16_t, Lanes> shares;
+        for (std::size_t lane = 0; lane < kLanes; ++lane) {
+            const Vec3& vertex = cell.vertices[std::min(first + lane, cell.vertices.size() - 1)];
+            batch.rest.set(lane, vertex);
+            const Weights& weights = skeleton.cellWeights.emplace_back(weightsAt(vertex, skeleton.particles));
+            for (std::size_t i = 0; i < debug::kSkinParticles; ++i)
+                shares[weights.particles[i]].lane[lane] += weights.weights[i];
+        }
+        batch.firstShare = static_cast<std::uint32_t>(skeleton.skin.shares.size());
+        batch.shareCount = static_cast<std::uint32_t>(shares.size());
+        for (const auto& [particle, share] : shares) {
+            skeleton.skin.particles.push_back(particle);
+            skeleton.skin.shares.push_back(share);
+        }
+    }
+}
+
 }  // namespace
 
 Skeleton makeSkeleton(const Solid& solid, const Collider& collider) {
@@ -156,13 +179,11 @@ Skeleton makeSkeleton(const Solid& solid, const Collider& collider) {
 
     // A long round shape has to bend, and so is cut into facets like any other.
     if (collider.roundRadius > 0 && collider.outerRadius < 2.5 * collider.roundRadius) {
-        skeleton.cells = {.parts = collider.parts, .firstVertex = {0}, .siblings = {{}}};
+        skeleton.cells = {.parts = collider.parts, .firstBatch = {0, 0}, .siblings = {{}}};
         return skeleton;
     }
     skeleton.cells = std::move(cut.cells);
-    for (const Part& cell : skeleton.cells.parts) {
-        for (const Vec3& vertex : cell.vertices) skeleton.cellWeights.push_back(weightsAt(vertex, skeleton.particles));
-    }
+    for (const Part& cell : skeleton.cells.parts) bindCell(skeleton, cell);
     return skeleton;
 }
 

@@ -25,7 +25,9 @@ struct Skeleton {
 
     /// What a soft body collides as. A ball or drum stays one round part, so that it rolls.
     Cells cells{};
-    std::vector<Weights> cellWeights{};  ///< For each vertex of each cell; none if it is round.
+    std::vector<Weights> cellWeights{};    ///< For each lane of the cells' vertices; none if it is round.
+    std::vector<Weights> centerWeights{};  ///< For each cell, likewise.
+    CellSkin skin{};
 
     float size = 0;     ///< m, the longest side of the shape's bounds
     float spacing = 0;  ///< m between particles, roughly

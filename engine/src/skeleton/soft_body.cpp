@@ -74,8 +74,8 @@ SoftBody::SoftBody(const Skeleton& skeleton, double mass, double softness)
       marked_(offsets_),
       histories_(skeleton.linkBatches.size()),
       cells_{.rest = &skeleton.cells,
-             .vertices = std::vector<Vec3>(skeleton.cellWeights.size()),
-             .boxes = std::vector<Aabb>(skeleton.cells.parts.size()),
+             .vertices = std::vector<Lanes3>(skeleton.skin.batches.size()),
+             .boxes = std::vector<BoxBatch>(batchesFor(skeleton.cells.parts.size())),
              .centers = std::vector<Vec3>(skeleton.cells.parts.size())} {
     setSoftness(softness);
     weighModes(0);
@@ -156,7 +156,8 @@ double SoftBody::elasticEnergy() const {
 
 std::size_t SoftBody::bytes() const {
     return sizeof(SoftBody) + 5 * offsets_.size() * sizeof(Packed) + histories_.size() * sizeof(LinkHistory) +
-           (cells_.vertices.size() + 4 * cells_.boxes.size()) * sizeof(Vec3);
+           cells_.vertices.size() * sizeof(Lanes3) + cells_.boxes.size() * sizeof(BoxBatch) +
+           2 * cells_.centers.size() * sizeof(Vec3);
 }
 
 float SoftBody::idealSubstep() const { return kIdealSubstep * skeleton_->size / soundSpeed_; }
@@ -279,30 +280,28 @@ void SoftBody::shrinkToLimits() {
 void SoftBody::deformCells() {
     std::array<Packed, kMostParticles> moves;
     for (std::size_t i = 0; i < offsets_.size(); ++i) moves[i] = offsets_[i] - marked_[i];
-    const float moved = longestOf(std::span(moves).first(offsets_.size()));
-    if (moved > kMileageGrain * skeleton_->spacing) {
-        cells_.mileage += moved;
+    const float travel = longestOf(std::span(moves).first(offsets_.size()));
+    if (travel > kMileageGrain * skeleton_->spacing) {
+        cells_.mileage += travel;
         marked_ = offsets_;
     }
     const float farthest = longestOf(offsets_);
     float bulge = farthest * farthest;
     cells_.speed = speed_;
     cells_.box = kEmptyBox;
-    std::size_t vertex = 0;
-    for (std::size_t cell = 0; cell < cells_.boxes.size(); ++cell) {
-        const Part& rest = cells_.rest->parts[cell];
-        Aabb box = rest.vertices.empty() ? grown(rest.box, farthest) : kEmptyBox;
-        glm::vec3 sum{0};
-        for (const Vec3& corner : rest.vertices) {
-            const glm::vec3 offset = offsetAt(skeleton_->cellWeights[vertex]);
-            cells_.vertices[vertex] = corner + Vec3(offset);
-            box = merged(box, cells_.vertices[vertex++]);
-            sum += offset;
-            bulge = std::max(bulge, glm::dot(offset, offset));
+    const Cells& rest = *cells_.rest;
+    for (std::uint32_t cell = 0; cell < rest.parts.size(); ++cell) {
+        cells_.centers[cell] = rest.parts[cell].center;
+        Aabb box = grown(rest.parts[cell].box, farthest);
+        if (!cells_.isRound()) {
+            const MovedCell moved = moveCell(skeleton_->skin, rest.firstBatch[cell], rest.firstBatch[cell + 1],
+                                             offsets_.data(), cells_.vertices.data());
+            box = moved.box;
+            cells_.centers[cell] += offsetAt(skeleton_->centerWeights[cell]);
+            bulge = std::max(bulge, moved.bulgeSquared);
         }
-        cells_.boxes[cell] = box;
-        cells_.centers[cell] = rest.center + Vec3(sum) / std::max(static_cast<double>(rest.vertices.size()), 1.0);
-        cells_.box = merged(cells_.box, box);
+        cells_.boxes[cell / kLanes].set(cell % kLanes, compact(box));
+        cells_.box = merged(cells_.box, cells_.boxOf(cell));
     }
     cells_.bulge = std::sqrt(bulge);
 }

@@ -4,40 +4,69 @@
 
 #include <hwy/foreach_target.h>
 
+#include <limits>
+
 #include "wide/wide-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace sinew::HWY_NAMESPACE {
 
+/// A link's force comes of a long chain of steps that each wait on the last. The processor overlaps the chains of
+/// several batches only in short loops, so this many batches go through each stage before the next.
+constexpr std::size_t kLinkRun = 16;
+
+struct StretchedLinks {
+    Wide3 span;
+    Wide length, stretch;
+    Wide tension;  ///< Over the length.
+};
+
+HWY_INLINE void measure(const LinkBatch& batch, const Packed* offsets, StretchedLinks& now) {
+    const Wide3 change = gather(offsets, batch.b).xyz - gather(offsets, batch.a).xyz;
+    now.span = change + batch.span;
+    now.length = sqrt(dot(now.span, now.span)) + Wide(batch.length) * 1e-6F;
+    // The plain difference of lengths would lose the stretch of a nearly stiff link to rounding.
+    now.stretch = dot(change, now.span + batch.span) / (now.length + batch.length);
+}
+
+/// Returns the strain.
+HWY_INLINE Wide tighten(const LinkBatch& batch, const LinkResponse& response, LinkHistory& history,
+                        StretchedLinks& now) {
+    const Wide unsettled = (now.stretch - history.settled) * (1 - response.settling);
+    const Wide strain = now.stretch * batch.perLength;
+    const Wide felt = now.stretch * (1 - min(strain, 0) * kSqueezeStiffening) +
+                      (now.stretch - history.stretch) * response.viscosity + unsettled * response.relaxing;
+    now.tension = felt * (Wide(batch.stiffness) / now.length);
+    store(history.stretch, now.stretch);
+    store(history.settled, now.stretch - unsettled);
+    return strain;
+}
+
+HWY_INLINE void pullEnds(const LinkBatch& batch, const StretchedLinks& now, Packed* pulls) {
+    PerLane<Packed> forces;
+    scatter({now.span * now.tension, 0}, [&](std::size_t lane) { return floatsOf(forces[lane]); });
+    for (std::size_t lane = 0; lane < kLanes; ++lane) {
+        pulls[batch.a[lane]] = pulls[batch.a[lane]] + forces[lane];
+        pulls[batch.b[lane]] = pulls[batch.b[lane]] - forces[lane];
+    }
+}
+
 StrainRange pullLinksWide(std::span<const LinkBatch> links, const LinkResponse& response, const Packed* offsets,
                           LinkHistory* histories, Packed* pulls) {
     Wide least{};
     Wide most{};
-    for (const LinkBatch& batch : links) {
-        LinkHistory& history = histories[&batch - links.data()];
-        const Wide3 change = gather(offsets, batch.b).xyz - gather(offsets, batch.a).xyz;
-        const Wide3 span = change + batch.span;
-        const Wide length = sqrt(dot(span, span)) + Wide(batch.length) * 1e-6F;
-        // The plain difference of lengths would lose the stretch of a nearly stiff link to rounding.
-        const Wide stretch = dot(change, span + batch.span) / (length + batch.length);
-        const Wide unsettled = (stretch - history.settled) * (1 - response.settling);
-        const Wide strain = stretch * batch.perLength;
-        const Wide felt = stretch * (1 - min(strain, 0) * kSqueezeStiffening) +
-                          (stretch - history.stretch) * response.viscosity + unsettled * response.relaxing;
-        store(history.stretch, stretch);
-        store(history.settled, stretch - unsettled);
-        least = min(least, strain);
-        most = max(most, strain);
-
-        PerLane<Packed> forces;
-        scatter({span * (felt * batch.stiffness / length), 0},
-                [&](std::size_t lane) { return floatsOf(forces[lane]); });
-        for (std::size_t lane = 0; lane < kLanes; ++lane) {
-            pulls[batch.a[lane]] = pulls[batch.a[lane]] + forces[lane];
-            pulls[batch.b[lane]] = pulls[batch.b[lane]] - forces[lane];
+    std::array<StretchedLinks, kLinkRun> run;
+    for (std::size_t first = 0; first < links.size(); first += kLinkRun) {
+        const std::size_t count = std::min(kLinkRun, links.size() - first);
+        for (std::size_t i = 0; i < count; ++i) measure(links[first + i], offsets, run[i]);
+        for (std::size_t i = 0; i < count; ++i) {
+            const Wide strain = tighten(links[first + i], response, histories[first + i], run[i]);
+            least = min(least, strain);
+            most = max(most, strain);
         }
+        for (std::size_t i = 0; i < count; ++i) pullEnds(links[first + i], run[i], pulls);
     }
-    return {-greatestOf(-least), greatestOf(most)};
+    return {leastOf(least), greatestOf(most)};
 }
 
 float leastVolumeWide(std::span<const GuardBatch> guards, const Packed* positions) {
@@ -48,7 +77,26 @@ float leastVolumeWide(std::span<const GuardBatch> guards, const Packed* position
             cross(gather(positions, batch.corners[1]).xyz - origin, gather(positions, batch.corners[2]).xyz - origin);
         least = min(least, dot(base, gather(positions, batch.corners[3]).xyz - origin) * batch.perVolume);
     }
-    return -greatestOf(-least);
+    return leastOf(least);
+}
+
+MovedCell moveCellWide(const CellSkin& skin, std::size_t first, std::size_t last, const Packed* offsets,
+                       Lanes3* vertices) {
+    Wide3 low(glm::vec3{std::numeric_limits<float>::max()});
+    Wide3 high = -low;
+    Wide bulge{};
+    for (std::size_t index = first; index < last; ++index) {
+        const VertexBatch& batch = skin.batches[index];
+        Wide3 offset{};
+        for (std::size_t i = batch.firstShare; i < batch.firstShare + batch.shareCount; ++i)
+            offset = offset + Wide3(offsets[skin.particles[i]].xyz) * Wide(skin.shares[i]);
+        const Wide3 moved = offset + batch.rest;
+        store(vertices[index], moved);
+        low = min(low, moved);
+        high = max(high, moved);
+        bulge = max(bulge, dot(offset, offset));
+    }
+    return {{.low = leastOf(low), .high = greatestOf(high)}, greatestOf(bulge)};
 }
 
 glm::vec3 accelerateModesWide(const Modes& modes, const Packed* pulls, float kick, float kept, ModeMotion& motion) {
@@ -130,6 +178,7 @@ namespace sinew {
 
 HWY_EXPORT(pullLinksWide);
 HWY_EXPORT(leastVolumeWide);
+HWY_EXPORT(moveCellWide);
 HWY_EXPORT(accelerateModesWide);
 HWY_EXPORT(sumModesWide);
 HWY_EXPORT(findSpotWide);
@@ -143,6 +192,10 @@ StrainRange pullLinks(std::span<const LinkBatch> links, const LinkResponse& resp
 
 float leastVolume(std::span<const GuardBatch> guards, const Packed* positions) {
     return HWY_DYNAMIC_DISPATCH(leastVolumeWide)(guards, positions);
+}
+
+MovedCell moveCell(const CellSkin& skin, std::size_t first, std::size_t last, const Packed* offsets, Lanes3* vertices) {
+    return HWY_DYNAMIC_DISPATCH(moveCellWide)(skin, first, last, offsets, vertices);
 }
 
 glm::vec3 accelerateModes(const Modes& modes, const Packed* pulls, float kick, float kept, ModeMotion& motion) {

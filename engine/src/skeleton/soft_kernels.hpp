@@ -42,6 +42,24 @@ struct GuardBatch {
     Lanes perVolume;  ///< Of the edges' triple product at rest.
 };
 
+/// Eight vertices of one cell.
+struct VertexBatch {
+    Lanes3 rest;  ///< m
+    std::uint32_t firstShare, shareCount;
+};
+
+/// How the cells' vertices follow the particles. Those of a batch are neighbours, and so follow much the same ones.
+struct CellSkin {
+    std::vector<VertexBatch> batches{};
+    std::vector<std::uint16_t> particles{};  ///< For each share.
+    std::vector<Lanes> shares{};             ///< That particle's weight for each vertex of the batch.
+};
+
+struct MovedCell {
+    Aabb box;
+    float bulgeSquared;  ///< m², of the vertex that has moved farthest
+};
+
 /// Patterns of motion, from the smoothest to the most jagged, of which every deformation is a sum. A mode is a number
 /// at each particle, and has a vector for its amplitude. Modes and particles are padded with zeros to the same batches.
 struct Modes {
@@ -59,9 +77,9 @@ struct ModeMotion {
 
 /// A point of the material, as the modes see it.
 struct Spot {
-    std::array<Lanes, batchesFor(kMostParticles)> values;
     float mobility;  ///< Its speed for a unit kick, were the modes free to turn the body.
     glm::vec3 arm;   ///< m, the lever by which such a kick would turn it
+    std::array<Lanes, batchesFor(kMostParticles)> values;
 };
 
 /// Adds the links' forces to `pulls` (1/m: over the body's mass and its speed of sound squared).
@@ -69,6 +87,8 @@ StrainRange pullLinks(std::span<const LinkBatch> links, const LinkResponse& resp
                       LinkHistory* histories, Packed* pulls);
 /// The smallest share of its volume at rest that any tetrahedron has.
 float leastVolume(std::span<const GuardBatch> guards, const Packed* positions);
+/// Writes the batches from `first` to before `last` into the same places in `vertices`.
+MovedCell moveCell(const CellSkin& skin, std::size_t first, std::size_t last, const Packed* offsets, Lanes3* vertices);
 
 /// Keeps a share `kept` of the rates, and adds `kick` x `pulls`. Returns their angular momentum per unit mass.
 glm::vec3 accelerateModes(const Modes& modes, const Packed* pulls, float kick, float kept, ModeMotion& motion);

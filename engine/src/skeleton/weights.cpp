@@ -11,15 +11,15 @@ namespace {
 /// Bounds the mean square of the weights' tilt. A point far outside its particles would magnify their every tremor.
 constexpr float kMostLeverage = 3;
 
-template <class Point>
-Weights fitWeights(const glm::vec3& point, std::span<const Point> particles) {
-    const auto armTo = [&](std::size_t i) { return glm::vec3(particles[i]) - point; };
+/// Over `total` particles, of which number `i` is at `armTo(i)` from the point.
+template <class ArmTo>
+Weights fitWeights(std::size_t total, const ArmTo& armTo) {
     constexpr std::size_t kCount = debug::kSkinParticles;
     // One more than is used, in order: the last sets the distance at which influence has faded.
     std::array<float, kCount + 1> squared;
     std::array<std::uint16_t, kCount + 1> nearest{};
     squared.fill(std::numeric_limits<float>::infinity());
-    for (std::size_t i = 0; i < particles.size(); ++i) {
+    for (std::size_t i = 0; i < total; ++i) {
         const float distance = glm::dot(armTo(i), armTo(i));
         if (distance >= squared[kCount]) continue;
         std::size_t slot = kCount;
@@ -33,22 +33,22 @@ Weights fitWeights(const glm::vec3& point, std::span<const Point> particles) {
 
     Weights result;
     std::copy_n(nearest.begin(), kCount, result.particles.begin());
-    const std::size_t count = std::min(kCount, particles.size());
-    const float fade = 1.02F * squared[std::min(kCount, particles.size() - 1)];
+    const std::size_t count = std::min(kCount, total);
+    const float fade = 1.02F * squared[std::min(kCount, total - 1)];
     if (squared[0] <= 1e-10F * fade) {
         result.weights[0] = 1;
         return result;
     }
 
-    float total = 0;
+    float sum = 0;
     for (std::size_t i = 0; i < count; ++i) {
         const float falloff = 1 - squared[i] / fade;
         result.weights[i] = falloff * falloff * squared[0] / squared[i];
-        total += result.weights[i];
+        sum += result.weights[i];
     }
     glm::vec3 middle{0};
     for (std::size_t i = 0; i < count; ++i) {
-        result.weights[i] /= total;
+        result.weights[i] /= sum;
         middle += armTo(nearest[i]) * result.weights[i];
     }
     glm::mat3 spread{0};
@@ -67,10 +67,13 @@ Weights fitWeights(const glm::vec3& point, std::span<const Point> particles) {
 
 }  // namespace
 
-Weights weightsAt(const glm::vec3& point, std::span<const glm::vec3> particles) { return fitWeights(point, particles); }
+Weights weightsAt(const glm::vec3& point, std::span<const glm::vec3> particles) {
+    return fitWeights(particles.size(), [&](std::size_t i) { return particles[i] - point; });
+}
 
-Weights weightsThrough(const glm::vec3& point, std::span<const Vec3> vertices, std::span<const Weights> ofVertices) {
-    const Weights onVertices = fitWeights(point, vertices);
+Weights weightsThrough(const glm::vec3& point, Cloud vertices, std::span<const Weights> ofVertices) {
+    const Weights onVertices =
+        fitWeights(ofVertices.size(), [&](std::size_t i) { return pointOf(vertices, i) - point; });
     if (onVertices.weights[0] == 1) return ofVertices[onVertices.particles[0]];
 
     using Term = std::pair<float, std::uint16_t>;

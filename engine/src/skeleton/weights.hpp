@@ -3,7 +3,7 @@
 
 #include <sinew/debug/skin.hpp>
 
-#include "wide/lanes.hpp"
+#include "collision/cloud_kernels.hpp"
 
 namespace sinew {
 
@@ -16,7 +16,7 @@ using Weights = debug::SkinWeights;
 Weights weightsAt(const glm::vec3& point, std::span<const glm::vec3> particles);
 
 /// Weights on the particles for a point that moves with some `vertices`, which have the weights `ofVertices`.
-Weights weightsThrough(const glm::vec3& point, std::span<const Vec3> vertices, std::span<const Weights> ofVertices);
+Weights weightsThrough(const glm::vec3& point, Cloud vertices, std::span<const Weights> ofVertices);
 
 template <class Values>
 auto blend(const Weights& weights, const Values& values) {

@@ -4,10 +4,9 @@
 #include <sinew/body.hpp>
 
 #include "collision/collider.hpp"
+#include "geometry/index.hpp"
 
 namespace sinew {
-
-inline constexpr std::uint32_t kNoIndex = ~0U;
 
 enum class Mobility : std::uint8_t { Static, Kinematic, Dynamic };
 
@@ -39,7 +38,7 @@ struct alignas(64) Body {
     glm::vec3 torque{0};          ///< N m, likewise
 
     float stillTime = 0;                  ///< s for which it has barely moved
-    float stress = 0;                     ///< 1/s², its island's: see `chooseSubsteps`
+    float stress = 0;                     ///< 1/s², of its constraints of late: see `SubstepChooser`
     std::uint32_t substeps = 0;           ///< That its island took in the last step.
     std::uint32_t nextAsleep = kNoIndex;  ///< A sleeping island is a ring.
     CompactBox reserved{};                ///< Its box in the broad phase, with room to move.

@@ -1,7 +1,6 @@
 // Moves a group's bodies and constraints into the solver's batches, and the results back out.
-#include <hwy/cache_control.h>
-
 #include "solver/group_solver.hpp"
+#include "wide/prefetch.hpp"
 
 namespace sinew {
 namespace {
@@ -21,7 +20,7 @@ void growTo(std::vector<T>& items, std::size_t count) {
 }
 
 bool isSane(const Motion& motion) {
-    const glm::vec3 sizes = glm::abs(motion.linear.xyz) + glm::abs(motion.angular.xyz);
+    const glm::vec3 sizes = magnitudes(motion.linear.xyz) + magnitudes(motion.angular.xyz);
     return sizes.x + sizes.y + sizes.z < kFastest;
 }
 
@@ -157,9 +156,7 @@ void GroupSolver::loadContacts(std::size_t index) {
         batch.b[lane] = edges[lane].b;
         batch.manifolds[lane] = touch.manifold;
         // They are read once a run of batches has been loaded.
-        hwy::Prefetch(&touch.manifold->normal);
-        hwy::Prefetch(&touch.manifold->points[2]);
-        hwy::Prefetch(&touch.manifold->friction);
+        prefetch(*touch.manifold, offsetof(Manifold, rolling));
         batch.resistsRolling = batch.resistsRolling || touch.resistsRolling;
     }
 }

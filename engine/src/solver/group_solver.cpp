@@ -1,5 +1,7 @@
 #include "solver/group_solver.hpp"
 
+#include "wide/prefetch.hpp"
+
 namespace sinew {
 namespace {
 
@@ -93,7 +95,11 @@ void GroupSolver::prepare() {
     loadImpacts();
     loadSoftBodies();
     forEachSoftContact([&](SoftContact& contact) {
-        const auto& [touch, slots] = *softOrder_[&contact - softContacts_.data()];
+        const std::size_t index = &contact - softContacts_.data();
+        const Touch& ahead = *softOrder_[std::min(index + 2, softOrder_.size() - 1)]->touch;
+        prefetch(*ahead.manifold, offsetof(Manifold, anchors));
+        prefetch(*ahead.grip);
+        const auto& [touch, slots] = *softOrder_[index];
         contact.prepare(substep_, *dynamics_, *touch, slots, softIn(slots.a), softIn(slots.b));
         contact.warmStartParticles();
     });

@@ -1,7 +1,7 @@
-// Finds the islands of bodies that touch or are joined, chooses each one's substeps, and packs them into groups.
+// Finds the islands of bodies that touch or are joined, and packs them into groups.
 #pragma once
 
-#include "solver/dynamics.hpp"
+#include "solver/substeps.hpp"
 
 namespace sinew {
 
@@ -11,27 +11,6 @@ inline void uniteSets(std::span<std::uint32_t> parents, std::uint32_t a, std::ui
     while (parents[b] != b) b = parents[b] = parents[parents[b]];
     parents[std::max(a, b)] = std::min(a, b);
 }
-
-/// A stretch of one of the plan's arrays.
-struct Range {
-    std::uint32_t first = 0;
-    std::uint32_t count = 0;
-
-    template <class T>
-    [[nodiscard]] std::span<const T> of(const std::vector<T>& items) const {
-        return std::span(items).subspan(first, count);
-    }
-};
-
-struct Island {
-    Range bodies{};
-    std::uint32_t constraints = 0;
-    std::uint32_t substeps = 0;
-    std::uint32_t group = 0;
-    float stress = 0;     ///< 1/s²
-    bool flexes = false;  ///< Something soft in it is touched.
-    bool driven = false;  ///< By a motor, a drag or a kinematic body, so it may not sleep.
-};
 
 /// Islands with the same substeps, solved together so that lanes are full, and few enough to stay in the cache.
 struct Group {
@@ -45,7 +24,7 @@ struct Group {
 class IslandPlan {
 public:
     /// Nothing in the plan depends on the number of threads.
-    void make(const Dynamics& dynamics, std::span<const Touch> found);
+    void make(Dynamics& dynamics, std::span<const Touch> found);
 
     std::vector<Island> islands;
     std::vector<Group> groups;
@@ -57,32 +36,15 @@ public:
     static constexpr std::uint32_t kMovingSlot = kNoIndex;
 
 private:
-    /// What an island's choice of substeps goes by.
-    struct Demand {
-        float contactStress = 0;
-        float jointStress = 0;
-        float mass = 0;     ///< kg
-        float weight = 0;   ///< N
-        float frailty = 0;  ///< 1/(kg m), the greatest inverse mass over thickness
-        float lowest = std::numeric_limits<float>::infinity();
-        float highest = -std::numeric_limits<float>::infinity();
-        float thickness = 0;  ///< m, summed
-        float leastRate = 0;  ///< 1/s, the substep rate that its bodies would like whatever their load
-        std::uint32_t touches = 0;
-        std::uint32_t joints = 0;
-        std::uint32_t lastSubsteps = 0;
-    };
-
     void unite(std::uint32_t a, std::uint32_t b);
     void findIslands(const Dynamics& dynamics, std::span<const Touch> found);
     void measure(const Dynamics& dynamics, std::span<const Touch> found);
-    static void chooseSubsteps(Island& island, const Demand& demand, double stepTime);
     void pack();
     void distribute(const Dynamics& dynamics, std::span<const Touch> found);
     [[nodiscard]] std::uint32_t islandOf(std::uint32_t a, std::uint32_t b) const;
 
     std::vector<std::uint32_t> parents_;  ///< For each body; `kNoIndex` if it is not awake and dynamic.
-    std::vector<Demand> demands_;
+    SubstepChooser substeps_;
     std::vector<std::uint32_t> kinematic_;
 };
 

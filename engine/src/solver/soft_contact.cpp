@@ -16,6 +16,8 @@ constexpr double kRollingTurn = 0.02;
 constexpr double kRollingDepth = 0.005;
 /// Denting that material takes work, which is felt as rolling resistance, with this share of the dent for its lever.
 constexpr float kRollingLoss = 0.4F;
+/// An idle point that needs more than this many substeps to touch is not followed.
+constexpr float kFarSubsteps = 2;
 constexpr float kNoLimit = std::numeric_limits<float>::infinity();
 
 float mostDentOf(const MaterialPoint& material) {
@@ -126,7 +128,7 @@ void SoftContact::prepare(const Substep& substep, const Dynamics& dynamics, cons
         manifold_->offset.w + kRollingLoss * (dentOfRound(a_.material, -normal) + dentOfRound(b_.material, normal));
     burden_ = touch.burden;
     totalImpulse_ = 0;
-    weighed_ = false;
+    weighed_ = far_ = false;
 
     const auto velocityOf = [&](std::uint32_t body, const Side& side) {
         return glm::vec3(dynamics.bodies[body].velocity) + glm::cross(glm::vec3(dynamics.bodies[body].spin), side.arm);
@@ -177,18 +179,29 @@ void SoftContact::warmStartParticles() const {
 
 void SoftContact::solve(const Substep& substep) {
     const glm::vec3 velocity = b_.rigidVelocity(substep) - a_.rigidVelocity(substep);
-    if (distance_ <= 0) {
-        settle(substep, velocity, substep.contact, kNoLimit);
-        return;
+    if (isIdle()) {
+        const float wobble = 2 * (a_.material.mostSpeed() + b_.material.mostSpeed());
+        const float mostClosing = substep.time * std::max(wobble - glm::dot(velocity, axes_[0]), 0.0F);
+        if (distance_ > kFarSubsteps * mostClosing && allowance_ == 0) {
+            distance_ -= mostClosing;
+            far_ = true;
+            return;
+        }
+        if (far_) measure(substep);
+        if (distance_ > mostClosing) return;
     }
-    const float wobble = 2 * (a_.material.mostSpeed() + b_.material.mostSpeed());
-    if (isIdle() && distance_ * substep.rate + glm::dot(velocity, axes_[0]) > wobble) return;
-    settle(substep, velocity, {.rate = substep.rate}, kNoLimit);
+    settle(substep, velocity, distance_ <= 0 ? substep.contact : Spring{.rate = substep.rate}, kNoLimit);
+}
+
+void SoftContact::measure(const Substep& substep) {
+    const glm::vec3 impulse = axes_ * impulse_;
+    distance_ = startDistance_ + glm::dot(axes_[0], b_.follow(substep, impulse) - a_.follow(substep, -impulse));
+    far_ = false;
 }
 
 void SoftContact::relax(const Substep& substep) {
-    const glm::vec3 impulse = axes_ * impulse_;
-    distance_ = startDistance_ + glm::dot(axes_[0], b_.follow(substep, impulse) - a_.follow(substep, -impulse));
+    if (far_) return;
+    measure(substep);
     const float regained = std::clamp(distance_, 0.0F, allowance_);
     allowance_ -= regained;
     startDistance_ -= regained;

@@ -44,6 +44,7 @@ private:
     };
 
     [[nodiscard]] bool isIdle() const { return impulse_.x == 0; }
+    void measure(const Substep& substep);
     void weigh(const Substep& substep);
     void settle(const Substep& substep, const glm::vec3& rigidVelocity, const Spring& spring, float most);
     void resistRolling(const Substep& substep);
@@ -62,6 +63,7 @@ private:
     glm::vec3 rollImpulse_{0};
     float totalImpulse_ = 0;
     bool violent_ = false;
+    bool far_ = false;       ///< Its arms are stale, and its distance is only an estimate.
     bool weighed_ = false;   ///< Most points never touch, so that is left until one may.
     glm::mat3 response_{0};  ///< 1/kg, along the axes: the change of speed for an impulse
     float slackness_ = 1;    ///< Of the spring, beside the usual.

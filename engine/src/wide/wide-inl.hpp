@@ -75,6 +75,17 @@ HWY_INLINE float greatestOf(const Wide& a) {
     for (std::size_t i = 1; i < kRegisters; ++i) most = hn::Max(most, a.part[i]);
     return hn::GetLane(hn::MaxOfLanes(Tag{}, most));
 }
+/// A bit for each lane that is above zero.
+HWY_INLINE std::uint32_t bitsOfPositive(const Wide& a) {
+    std::uint32_t bits = 0;
+    for (std::size_t i = 0; i < kRegisters; ++i) {
+        std::array<std::uint8_t, 8> bytes{};
+        hn::StoreMaskBits(Tag{}, hn::Gt(a.part[i], hn::Zero(Tag{})), bytes.data());
+        bits |= std::uint32_t{bytes[0]} << (i * kWidth);
+    }
+    return bits;
+}
+HWY_INLINE float leastOf(const Wide& a) { return -greatestOf(-a); }
 
 HWY_INLINE Wide clamp(const Wide& a, const Wide& low, const Wide& high) { return min(max(a, low), high); }
 /// Zero for zero: a row between two bodies that cannot move along it has no mass and does nothing.
@@ -106,6 +117,10 @@ HWY_INLINE Wide3 cross(const Wide3& a, const Wide3& b) {
     return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 HWY_INLINE glm::vec3 sumOf(const Wide3& a) { return {sumOf(a.x), sumOf(a.y), sumOf(a.z)}; }
+HWY_INLINE Wide3 min(const Wide3& a, const Wide3& b) { return {min(a.x, b.x), min(a.y, b.y), min(a.z, b.z)}; }
+HWY_INLINE Wide3 max(const Wide3& a, const Wide3& b) { return {max(a.x, b.x), max(a.y, b.y), max(a.z, b.z)}; }
+HWY_INLINE glm::vec3 leastOf(const Wide3& a) { return {leastOf(a.x), leastOf(a.y), leastOf(a.z)}; }
+HWY_INLINE glm::vec3 greatestOf(const Wide3& a) { return {greatestOf(a.x), greatestOf(a.y), greatestOf(a.z)}; }
 HWY_INLINE Wide3 ifPositive(const Wide& test, const Wide3& yes, const Wide3& no) {
     return {ifPositive(test, yes.x, no.x), ifPositive(test, yes.y, no.y), ifPositive(test, yes.z, no.z)};
 }

@@ -21,7 +21,7 @@ namespace allowed {
 
 inline constexpr NumberRange kCoordinate{-kLargestPlace, kLargestPlace};  ///< m, and a joint's travel
 inline constexpr NumberRange kLength{0, kLargestPlace};                   ///< m, of a link or a joint
-inline constexpr NumberRange kSize{1e-6, 1e6};  ///< m, a particle's radius, and a shape's sizes in a file
+inline constexpr NumberRange kSize{1e-6, 1e6};                            ///< m, a particle's radius
 inline constexpr NumberRange kMotion{-kLargestSpeed, kLargestSpeed};
 inline constexpr NumberRange kForce{-kLargestForce, kLargestForce};
 inline constexpr NumberRange kMotorTorque{0, kLargestForce};

@@ -1,7 +1,6 @@
 #include "world/contacts.hpp"
 
-#include <hwy/cache_control.h>
-
+#include "wide/prefetch.hpp"
 #include "world/broad_phase.hpp"
 #include "world/sleep.hpp"
 
@@ -20,20 +19,16 @@ constexpr double kCylinderReuseShare = 1e-4;
 
 /// Pairs. Their bodies and manifolds lie scattered in memory, and are asked for this far ahead.
 constexpr std::size_t kPrefetchAhead = 6;
+constexpr std::size_t kPrefetchedHints = 8;
 constexpr std::size_t kPairsPerBlock = 128;
 
-void prefetch(const WorldState& state, const Pair& pair) {
-    for (const std::uint32_t body : {pair.a, pair.b}) {
-        hwy::Prefetch(&state.dynamics.bodies[body].position);
-        hwy::Prefetch(&state.dynamics.bodies[body].innerRadius);
-    }
-    if (pair.cache.manifolds.empty()) return;
-    const Manifold& manifold = pair.cache.manifolds[0];
-    hwy::Prefetch(&manifold.normal);
-    hwy::Prefetch(&manifold.points[2]);
-    hwy::Prefetch(&manifold.friction);
-    hwy::Prefetch(&manifold.anchors[3]);
-    hwy::Prefetch(&manifold.count);
+void prefetchFor(const WorldState& state, const Pair& pair) {
+    for (const std::uint32_t body : {pair.a, pair.b})
+        prefetch(state.dynamics.bodies[body], offsetof(Body, inverseInertia));
+    for (const Manifold& manifold : pair.cache.manifolds) prefetch(manifold);
+    for (const Grip& grip : pair.grips) prefetch(grip);
+    const std::vector<ContactCache::PieceHint>& hints = pair.cache.hints;
+    if (!hints.empty()) prefetch(hints.front(), std::min(hints.size(), kPrefetchedHints) * sizeof(hints.front()));
 }
 
 Mover courseOf(const WorldState& state, std::uint32_t index) {
@@ -167,7 +162,8 @@ void ContactStage::update(WorldState& state, ThreadPool& pool) {
         found_.fill(pool, count, kPairsPerBlock, [&](std::size_t i, std::vector<Touch>& touches, std::size_t thread) {
             // The next block may be another thread's, which is changing its pairs.
             const std::size_t blockEnd = std::min(count, (i / kPairsPerBlock + 1) * kPairsPerBlock);
-            if (i + kPrefetchAhead < blockEnd) prefetch(state, state.pairs[done + i + kPrefetchAhead]);
+            if (i + 2 * kPrefetchAhead < count) prefetch(state.pairs[done + i + 2 * kPrefetchAhead]);
+            if (i + kPrefetchAhead < blockEnd) prefetchFor(state, state.pairs[done + i + kPrefetchAhead]);
             updatePair(state, done + i, fall, workers_[thread], touches);
         });
         found_.forEach([&](const Touch& touch) { touches_.push_back(touch); });
@@ -209,7 +205,6 @@ void ContactStage::updatePair(WorldState& state, std::size_t index, double fall,
         } else {
             worker.narrowPhase.search(moverA, moverB, reach, cache);
         }
-        cache.relative = relative;
         for (Manifold& manifold : cache.manifolds) {
             manifold.normal.w = std::sqrt(a.friction * b.friction);
             manifold.offset.w = rollingLever(a, b);

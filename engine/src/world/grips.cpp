@@ -70,6 +70,7 @@ struct Side {
         const bool round = soft != nullptr && soft->skeleton().isRound();
         return round ? glm::vec3(rotation * Vec3(soft->offsetAt(hold.weights))) : glm::vec3{0};
     }
+    [[nodiscard]] double hiddenBulge() const { return soft != nullptr ? soft->cells().hiddenBulge() : 0; }
     [[nodiscard]] double innerRadiusOf(const ContactOffer::End& end) const {
         return soft != nullptr ? soft->skeleton().cells.parts[end.piece].innerRadius : body.innerRadius;
     }
@@ -83,13 +84,11 @@ struct Side {
         }
         // A contact must move what collides, so it pushes the particles that its cell's vertices follow. For one
         // step, the nearest vertex will do.
-        const std::size_t first = skeleton.cells.firstVertex[end.piece];
-        const std::size_t count = skeleton.cells.parts[end.piece].vertices.size();
-        const std::span vertices = std::span(soft->cells().vertices).subspan(first, count);
-        const std::span weights = std::span(skeleton.cellWeights).subspan(first, count);
-        const auto away = [&](const Vec3& vertex) { return lengthSquared(vertex - end.core); };
-        hold.weights = lasting ? weightsThrough(end.core, vertices, weights)
-                               : weights[std::ranges::min_element(vertices, {}, away) - vertices.begin()];
+        const Cloud vertices = soft->cells().cloudOf(end.piece);
+        const std::span weights = std::span(skeleton.cellWeights)
+                                      .subspan(skeleton.cells.firstBatch[end.piece] * kLanes,
+                                               skeleton.cells.parts[end.piece].vertices.size());
+        hold.weights = lasting ? weightsThrough(end.core, vertices, weights) : weights[nearestTo(vertices, end.core)];
         hold.anchor -= soft->offsetAt(hold.weights);
         return hold;
     }
@@ -135,8 +134,14 @@ struct Sides {
         return depth > std::max(kTangledDepth * double{size}, kDrivenDepth * outer);
     }
 
-    /// Whether one of the pair's grips does the work of a point at `arm` from B's centre.
-    [[nodiscard]] bool hasTwin(const Pair& pair, const glm::vec3& arm, const ContactOffer& offer) const {
+    [[nodiscard]] GripChooser::Taken placeOf(const Manifold& manifold, const Grip& grip) const {
+        const float unseen = glm::dot(manifold.normal.xyz, b.unseen(grip.b) - a.unseen(grip.a));
+        return {manifold.points[0].xyz, manifold.normal.xyz, manifold.points[0].w - unseen};
+    }
+
+    /// Whether one of the pair's grips does the offer's work.
+    [[nodiscard]] bool hasTwin(std::span<const GripChooser::Taken> taken, const ContactOffer& offer) const {
+        const glm::vec3 arm = b.rotation * offer.b.core - offer.normal * offer.b.radius;
         const bool bothSoft = a.soft != nullptr && b.soft != nullptr;
         // On a hard face each corner of a thin cell needs a grip, or the cell would twist it under.
         const double thickness =
@@ -146,17 +151,14 @@ struct Sides {
                                               std::max(offer.distance - 2 * std::max(offer.closing, 0.0), 0.0) / 2);
         const float slope = bothSoft ? kTwinSlope : 0;
         const glm::vec3 tilt = glm::cross(offer.normal, b.body.spin - a.body.spin) * (2 * stepTime);
-        for (std::size_t i = 0; i < pair.grips.size(); ++i) {
-            const Manifold& twin = pair.cache.manifolds[i];
-            const glm::vec3 between = twin.points[0].xyz - arm;
-            if (glm::dot(between, between) > reach * reach ||
-                glm::dot(twin.normal.xyz, glm::vec3(offer.normal)) < kTwinNormal)
-                continue;
-            const float unseen = glm::dot(twin.normal.xyz, b.unseen(pair.grips[i].b) - a.unseen(pair.grips[i].a));
-            const double deeper = twin.points[0].w - unseen - offer.distance + std::max(glm::dot(tilt, between), 0.0F);
-            if (deeper < kTwinDepth * size + slope * glm::length(between)) return true;
-        }
-        return false;
+        const glm::vec3 normal = offer.normal;
+        // Offers of one patch come close together, so the newest grip is the likeliest twin.
+        return std::any_of(taken.rbegin(), taken.rend(), [&](const GripChooser::Taken& twin) {
+            const glm::vec3 between = twin.arm - arm;
+            if (glm::dot(between, between) > reach * reach || glm::dot(twin.normal, normal) < kTwinNormal) return false;
+            const double deeper = twin.distance - offer.distance + std::max(glm::dot(tilt, between), 0.0F);
+            return deeper < kTwinDepth * size + slope * glm::length(between);
+        });
     }
 
     void add(const ContactOffer& offer, double margin, Pair& pair) const {
@@ -194,7 +196,7 @@ void tightenGrips(const WorldState& state, Pair& pair) {
 void GripChooser::renew(const WorldState& state, std::span<const ContactOffer> offers, double margin, Pair& pair) {
     const Sides sides(state, pair);
     std::vector<Manifold>& manifolds = pair.cache.manifolds;
-    const double hidden = state.moverOf(pair.a).hiddenBulge() + state.moverOf(pair.b).hiddenBulge();
+    const double hidden = sides.a.hiddenBulge() + sides.b.hiddenBulge();
     const double depth = offers.empty() ? 0 : -offers.front().distance - hidden;
     pair.tangled = sides.areTangled(pair, depth);
     const Vec3 offset = sides.b.body.position - sides.a.body.position;
@@ -214,10 +216,12 @@ void GripChooser::renew(const WorldState& state, std::span<const ContactOffer> o
     manifolds.resize(kept);
     pair.grips.resize(kept);
 
+    taken_.clear();
+    for (std::size_t i = 0; i < kept; ++i) taken_.push_back(sides.placeOf(manifolds[i], pair.grips[i]));
     for (const ContactOffer& offer : offers) {
-        if (!leadsOut(offer.normal)) continue;
-        if (!sides.hasTwin(pair, sides.b.rotation * offer.b.core - offer.normal * offer.b.radius, offer))
-            sides.add(offer, margin, pair);
+        if (!leadsOut(offer.normal) || sides.hasTwin(taken_, offer)) continue;
+        sides.add(offer, margin, pair);
+        taken_.push_back(sides.placeOf(manifolds.back(), pair.grips.back()));
     }
     for (const Manifold& old : dropped_) inheritForces(old, manifolds, sides.size);
 }

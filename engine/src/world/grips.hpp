@@ -14,12 +14,20 @@ void tightenGrips(const WorldState& state, Pair& pair);
 /// Holds only scratch space, so each thread has one.
 class GripChooser {
 public:
+    /// Where a grip is, as the narrow phase would see it.
+    struct Taken {
+        glm::vec3 arm;  ///< m, from B's centre
+        glm::vec3 normal;
+        float distance;  ///< m
+    };
+
     /// The pair's grips must have been followed. `offers` come nearest first. An unloaded grip that is farther apart
     /// than `margin` (m) is let go.
     void renew(const WorldState& state, std::span<const ContactOffer> offers, double margin, Pair& pair);
 
 private:
     std::vector<Manifold> dropped_;
+    std::vector<Taken> taken_;
 };
 
 }  // namespace sinew

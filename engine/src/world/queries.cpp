@@ -21,7 +21,7 @@ std::optional<Hit> cast(const WorldState& state, Mover moving, const Ray& ray, s
         const Aabb target = widened(state.dynamics.bodies[index].reserved);
         const double length = std::min(reach, glm::length(sizeOf(merged(box, target))));
         moving.travel = direction * length;
-        const double tolerance = kCastTolerance * (1 + length) + 1e-13 * largest(glm::abs(moving.position));
+        const double tolerance = kCastTolerance * (1 + length) + 1e-13 * largest(magnitudes(moving.position));
         const std::optional<Impact> impact = castAgainst(state.moverOf(index), moving, tolerance);
         if (!impact || (first && impact->time * length >= reach)) return;
         reach = impact->time * length;
@@ -89,7 +89,7 @@ Aabb World::bounds(BodyId body) const {
             TriangleCorners unused;
             const PlacedConvex piece = mover.piece(part, unused);
             const Body& solid = state.dynamics.bodies[member];
-            const bool round = mover.cells != nullptr && !piece.deformed;
+            const bool round = mover.cells != nullptr && !piece.isDeformed();
             box = merged(box, round ? boundsOfRound(solid, state.dynamics.softs[solid.soft], piece) : boundsOf(piece));
         }
     }

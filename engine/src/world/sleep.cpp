@@ -115,7 +115,6 @@ void sleepQuietIslands(WorldState& state, const IslandPlan& plan) {
         const bool maySleep = quiet;
         for (const std::uint32_t index : island.bodies.of(plan.bodies)) {
             Body& body = state.dynamics.bodies[index];
-            body.stress = island.stress;
             body.substeps = island.substeps;
             const bool still = maySleep && isStill(state, body, island, kStillSpeed);
             body.stillTime = still ? body.stillTime + static_cast<float>(state.dynamics.stepTime) : 0;

@@ -19,7 +19,7 @@ void updateRoster(WorldState& state);
 /// Only adds to the awake pairs, at their end.
 void promotePairs(WorldState& state);
 
-/// Also has each body remember its island's stress and substeps.
+/// Also has each body remember its island's substeps.
 void sleepQuietIslands(WorldState& state, const IslandPlan& plan);
 
 }  // namespace sinew

@@ -82,7 +82,7 @@ struct Pair {
     std::uint32_t b = 0;
     bool touching = false;
     bool ofParticles = false;  ///< One of them is a particle, so its owners may have other pairs.
-    bool tangled = false;      ///< One is soft, and they are deep in each other.
+    bool tangled = false;      ///< They are deep in each other. Only grips heed it.
     ContactCache cache{};
     std::vector<Grip> grips{};  ///< For each manifold, if a body is soft.
     double mileage = 0;         ///< m, the sum of the soft bodies' at the last search

@@ -193,7 +193,10 @@ TEST_CASE("Boxes that meet on a face have the distance that GJK and EPA give") {
         const double distance = afresh(a, b).distance;
 
         BoxPatch patch;
-        const std::optional<Separation> found = separateByFaces(pieceOf(a), pieceOf(b), kInfinity, patch);
+        const PlacedPair placed(a, b, {});
+        const BoxPair boxes(placed.a, placed.b);
+        CHECK(boxes.gap() <= distance + 1e-6);
+        const std::optional<Separation> found = boxes.clip(patch);
         if (!found) continue;
         ++onFaces;
         CHECK(gapAlong(a, b, found->normal) == Approx(found->distance).margin(0.011 * size));

@@ -15,7 +15,7 @@ constexpr int kPyramidRows = 42;
 
 /// A pyramid that threads must share, which a ball strikes, and rows of small islands that they can deal out.
 std::vector<BodyId> addBusyScene(Lab& lab) {
-    Dice dice;
+    Dice dice(7);
     Bodies defs = pyramid(kPyramidRows);
     defs.push_back({.shape = sphere(1), .position = {0, 5, -2}, .velocity = {0, 0, 20}});
     defs.push_back(ground());
@@ -26,7 +26,7 @@ std::vector<BodyId> addBusyScene(Lab& lab) {
                         .shape = shapes.at(i % shapes.size()),
                         .position = Vec3{i % 24, 0, row} * 3.0 + Vec3{-36, 0.7, 10},
                         .orientation = dice.rotation(),
-                        .velocity = dice.inCube(1) - Vec3{0, 3, 0},
+                        .velocity = dice.vector(-1, 1) - Vec3{0, 3, 0},
                         .restitution = i % 7 == 0 ? 0.6 : 0,
                         .softness = i % 15 == 0 ? 0.7 : 0});
     }
@@ -38,7 +38,7 @@ std::vector<BodyId> addBusyScene(Lab& lab) {
     for (std::size_t i = 0; i < 60; ++i) {
         const Vec3 position = Vec3{i, 5, 0} - Vec3{30, 0, 20};
         const std::optional<BodyId> previous = i % 6 == 0 ? std::nullopt : std::optional{bodies.back()};
-        bodies.push_back(lab.add({.shape = shapes[0], .position = position, .velocity = dice.inCube(1)}));
+        bodies.push_back(lab.add({.shape = shapes[0], .position = position, .velocity = dice.vector(-1, 1)}));
         lab.join({.type = types.at(i % types.size()),
                   .a = bodies.back(),
                   .b = previous,

@@ -2,11 +2,11 @@
 #pragma once
 
 #include <numbers>
-#include <random>
 #include <sinew/world.hpp>
 
 #include "geometry/vectors.hpp"
 #include "support/catch.hpp"
+#include "support/dice.hpp"
 
 namespace sinew::test {
 
@@ -30,19 +30,6 @@ double greatest(const Items& items, Measure measure) {
     for (const auto& item : items) most = worse(most, measure(item));
     return most;
 }
-
-/// Seeded numbers, the same with every standard library.
-class Dice {
-public:
-    double between(double low, double high) {
-        return low + (high - low) * static_cast<double>(engine_()) / static_cast<double>(std::mt19937::max());
-    }
-    Vec3 inCube(double half) { return {between(-half, half), between(-half, half), between(-half, half)}; }
-    Quat rotation() { return rotationBy(inCube(kPi)); }
-
-private:
-    std::mt19937 engine_{7};
-};
 
 /// A world in which nothing sleeps unless asked to, since sleep would hide creep and jitter.
 class Lab : public World {
@@ -134,10 +121,10 @@ inline BodyId addOnSlope(Lab& lab, double angle, const BodyDef& body) {
 
 /// Copies of `block`, which is `height` tall, piled on its position by a hand that misses by up to 2%.
 inline Bodies tower(int count, const BodyDef& block = {.shape = box(Vec3{1})}, double height = 1) {
-    Dice dice;
+    Dice dice(7);
     Bodies blocks;
     for (int level = 0; level < count; ++level) {
-        const Vec3 miss = dice.inCube(0.02);
+        const Vec3 miss = dice.vector(-0.02, 0.02);
         blocks.push_back(block);
         blocks.back().position += Vec3{miss.x, level + 0.5, miss.z} * height;
     }

@@ -137,7 +137,7 @@ TEST_CASE("rolling resistance stops a soft ball where it would a stiff one") {
 }
 
 TEST_CASE("a jelly dropped from 10 m, any way up, does not turn inside out") {
-    Dice dice;
+    Dice dice(7);
     for (int drop = 0; drop < 10; ++drop) {
         CAPTURE(drop);
         BodyDef def = cube(1, {0, 10, 0});

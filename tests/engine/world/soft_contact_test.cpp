@@ -44,7 +44,7 @@ BodyDef jelly(const Shape& shape, double softness, const Vec3& position, const Q
 TEST_CASE("a soft body of any shape lands without sinking in, and falls asleep") {
     const std::string name = GENERATE("cube", "plate", "rod", "ring", "stool", "arm");
     const Shape shape = shapeNamed(name);
-    Dice dice;
+    Dice dice(7);
     for (const double softness : {0.1, 0.4, 0.7, 1.0}) {
         CAPTURE(name, softness);
         Lab lab{Settings{}};
@@ -62,8 +62,9 @@ TEST_CASE("a pile of soft bodies falls asleep") {
     const Shape shape = shapeNamed(name);
     Lab lab{Settings{}};
     lab.add(ground());
-    Dice dice;
-    for (int i = 0; i < 6; ++i) lab.add(jelly(shape, 0.6, Vec3{0, 1 + 1.8 * i, 0} + dice.inCube(0.1), dice.rotation()));
+    Dice dice(7);
+    for (int i = 0; i < 6; ++i)
+        lab.add(jelly(shape, 0.6, Vec3{0, 1 + 1.8 * i, 0} + dice.vector(-0.1, 0.1), dice.rotation()));
     lab.run(20);
     CHECK(debug::totals(lab).awakeBodies == 0);
     CHECK(debug::totals(lab).deepestOverlap < 0.01);
@@ -72,7 +73,7 @@ TEST_CASE("a pile of soft bodies falls asleep") {
 TEST_CASE("no part of a thrown soft body is left behind a thin wall") {
     const std::string name = GENERATE("plate", "rod", "ring", "stool", "arm");
     const Shape shape = shapeNamed(name);
-    Dice dice;
+    Dice dice(7);
     for (const double speed : {10.0, 30.0, 100.0}) {
         for (const double softness : {0.3, 1.0}) {
             CAPTURE(name, speed, softness);
@@ -114,13 +115,13 @@ TEST_CASE("a crushed soft body gives its load no energy, and recovers") {
 TEST_CASE("soft bodies that start inside others part gently") {
     const std::string name = GENERATE("cube", "ring", "stool");
     const Shape shape = shapeNamed(name);
-    Dice dice;
+    Dice dice(7);
     for (const double softness : {0.2, 1.0}) {
         for (const double other : {0.0, 0.5}) {
             CAPTURE(name, softness, other);
             Lab lab{kWeightless};
             const BodyId a = lab.add(jelly(shape, softness, Vec3{0}, dice.rotation()));
-            const BodyId b = lab.add(jelly(box(Vec3{1}), other, dice.inCube(0.2), dice.rotation()));
+            const BodyId b = lab.add(jelly(box(Vec3{1}), other, dice.vector(-0.2, 0.2), dice.rotation()));
             CHECK(lab.peak(3, [&] { return worse(lab.speed(a), lab.speed(b)); }) < 5);
         }
     }

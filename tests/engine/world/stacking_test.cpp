@@ -23,9 +23,9 @@ Bodies pen(double half) {
 
 /// Boxes, balls, capsules and stones, in the air in layers of 4 x 4.
 Bodies rubble(std::size_t count) {
-    Dice dice;
+    Dice dice(7);
     std::vector<Vec3> corners(18);
-    for (Vec3& corner : corners) corner = dice.inCube(0.35);
+    for (Vec3& corner : corners) corner = dice.vector(-0.35, 0.35);
     const std::array shapes{box({0.7, 0.4, 0.6}), sphere(0.3), capsule(0.2, 0.6), hull(corners), box(Vec3{0.5})};
     Bodies pieces;
     for (std::size_t i = 0; i < count; ++i) {
@@ -183,7 +183,7 @@ TEST_CASE("rubble poured into a pen stays in it and comes to rest") {
 
 TEST_CASE("a wide pyramid that is laid a little unevenly comes to rest") {
     Bodies blocks = pyramid(30);
-    Dice dice;
-    for (BodyDef& block : blocks) block.position += dice.inCube(0.003) * Vec3{1, 0, 1};
+    Dice dice(7);
+    for (BodyDef& block : blocks) block.position += dice.vector(-0.003, 0.003) * Vec3{1, 0, 1};
     checkStands(blocks, 10, {.drift = 0.02, .sag = 0.05, .speed = 0.001});
 }

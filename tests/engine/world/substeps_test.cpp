@@ -1,0 +1,48 @@
+// An island takes many substeps only while something in it needs them.
+#include <sinew/debug/internals.hpp>
+
+#include "lab.hpp"
+
+using namespace sinew;
+using namespace sinew::test;
+
+namespace {
+
+/// 1/240 s, at 60 steps a second.
+constexpr int kBaseSubsteps = 4;
+
+int substepsOf(const World& world, BodyId body) {
+    for (const debug::Island& island : debug::islands(world)) {
+        if (std::ranges::count(island.bodies, body) > 0) return island.substeps;
+    }
+    return 0;
+}
+
+}  // namespace
+
+TEST_CASE("A body that is rid of a great load soon takes the fewest substeps again") {
+    Lab lab;
+    lab.add(ground());
+    const BodyId light = lab.add({.shape = box(Vec3{1}), .position = {0, 0.5, 0}, .mass = 1});
+    const BodyId heavy = lab.add({.shape = box(Vec3{1}), .position = {0, 1.5, 0}, .mass = 1000});
+    lab.run(1);
+    REQUIRE(substepsOf(lab, light) == 16 * kBaseSubsteps);
+    lab.remove(heavy);
+    lab.run(0.15);
+    CHECK(substepsOf(lab, light) == kBaseSubsteps);
+}
+
+TEST_CASE("Soft bodies take substeps by their speed against each other, not against the world") {
+    const auto mostSubsteps = [](double shared, double closing) {
+        Lab lab(kWeightless);
+        BodyDef jelly{.type = BodyType::Skeleton, .shape = box(Vec3{1}), .velocity = {0, 0, shared}, .softness = 1};
+        const BodyId first = lab.add(jelly);
+        lab.run(0.1);
+        jelly.position = lab.center(first) + Vec3{1.5 + closing / 10, 0, 0};
+        jelly.velocity.x = -closing;
+        lab.add(jelly);
+        return lab.peak(1, [&] { return static_cast<double>(substepsOf(lab, first)); });
+    };
+    CHECK(mostSubsteps(50, 1) == mostSubsteps(0, 1));
+    CHECK(mostSubsteps(0, 30) > mostSubsteps(0, 1));
+}
