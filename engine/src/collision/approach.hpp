@@ -63,7 +63,7 @@ private:
 template <class Visit>
 void forEachNearPieces(const Mover& a, const Mover& b, double margin, Visit visit) {
     const Approach approach(a, b, spinOf(a, b));
-    if (b.cells != nullptr && !b.cells->isRound()) {
+    if (followsCells(a, b)) {
         const Course course = approach.course(a);
         const CompactBox whole = compact(a.box());
         for (std::size_t batch = 0; batch < b.cells->boxes.size(); ++batch) {

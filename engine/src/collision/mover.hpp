@@ -114,6 +114,12 @@ struct Mover {
     }
 };
 
+/// Whether each cell is bounded by its own course, and not by the most that any point of its body moves. That saves
+/// most of the work in a soft heap. Against anything hard the looser bound is kept, since a blow can reverse a spin.
+inline bool followsCells(const Mover& a, const Mover& b) {
+    return a.cells != nullptr && b.cells != nullptr && !b.cells->isRound();
+}
+
 /// A pair of pieces, in the world.
 struct PlacedPair {
     const Mover& moverA;

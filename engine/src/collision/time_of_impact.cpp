@@ -6,11 +6,11 @@ namespace {
 constexpr int kMaxAdvances = 64;
 
 /// m, the most that turning carries the piece along `direction`.
-double spinBound(const Mover& mover, std::uint32_t piece, const Vec3& direction) {
+double spinBound(const Mover& mover, std::uint32_t piece, const Vec3& direction, bool byCell) {
     const Vec3 lever = glm::cross(direction, mover.turn);
     const double rate = glm::length(lever);
-    if (mover.cells == nullptr) return rate * mover.collider->spinRadius;
-    const double radius = mover.collider->spinRadius + mover.cells->bulge;
+    const double radius = mover.collider->spinRadius + (mover.cells != nullptr ? mover.cells->bulge : 0);
+    if (!byCell) return rate * radius;
     // A cell's own place gives its speed at first, and the arc then adds to that.
     const Aabb box = mover.cells->boxOf(piece);
     const Vec3 local = lever * mover.rotation;
@@ -27,7 +27,9 @@ Impact measure(const Mover& a, const Mover& b, PiecePair pieces, double time, Se
 }  // namespace
 
 double closingBound(const Mover& a, const Mover& b, PiecePair pieces, const Vec3& normal) {
-    return glm::dot(a.travel - b.travel, normal) + spinBound(a, pieces.a, normal) + spinBound(b, pieces.b, -normal);
+    const bool byCell = followsCells(a, b);
+    return glm::dot(a.travel - b.travel, normal) + spinBound(a, pieces.a, normal, byCell) +
+           spinBound(b, pieces.b, -normal, byCell);
 }
 
 std::optional<Impact> timeOfImpact(const Mover& a, const Mover& b, PiecePair pieces, double tolerance) {

@@ -144,13 +144,14 @@ std::vector<GuardBatch> batchGuards(std::span<const glm::vec3> particles) {
 
 /// Makes the cell follow the particles.
 void bindCell(Skeleton& skeleton, const Part& cell) {
-    skeleton.centerWeights.push_back(weightsAt(cell.center, skeleton.particles));
     for (std::size_t first = 0; first < cell.vertices.size(); first += kLanes) {
         VertexBatch& batch = skeleton.skin.batches.emplace_back();
         std::map<std::uint16_t, Lanes> shares;
         for (std::size_t lane = 0; lane < kLanes; ++lane) {
             const Vec3& vertex = cell.vertices[std::min(first + lane, cell.vertices.size() - 1)];
             batch.rest.set(lane, vertex);
+            batch.inMean.lane[lane] =
+                first + lane < cell.vertices.size() ? 1 / static_cast<float>(cell.vertices.size()) : 0;
             const Weights& weights = skeleton.cellWeights.emplace_back(weightsAt(vertex, skeleton.particles));
             for (std::size_t i = 0; i < debug::kSkinParticles; ++i)
                 shares[weights.particles[i]].lane[lane] += weights.weights[i];

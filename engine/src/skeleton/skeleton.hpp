@@ -25,8 +25,7 @@ struct Skeleton {
 
     /// What a soft body collides as. A ball or drum stays one round part, so that it rolls.
     Cells cells{};
-    std::vector<Weights> cellWeights{};    ///< For each lane of the cells' vertices; none if it is round.
-    std::vector<Weights> centerWeights{};  ///< For each cell, likewise.
+    std::vector<Weights> cellWeights{};  ///< For each lane of the cells' vertices; none if it is round.
     CellSkin skin{};
 
     float size = 0;     ///< m, the longest side of the shape's bounds

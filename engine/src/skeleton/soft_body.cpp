@@ -297,7 +297,7 @@ void SoftBody::deformCells() {
             const MovedCell moved = moveCell(skeleton_->skin, rest.firstBatch[cell], rest.firstBatch[cell + 1],
                                              offsets_.data(), cells_.vertices.data());
             box = moved.box;
-            cells_.centers[cell] += offsetAt(skeleton_->centerWeights[cell]);
+            cells_.centers[cell] += moved.meanOffset;
             bulge = std::max(bulge, moved.bulgeSquared);
         }
         cells_.boxes[cell / kLanes].set(cell % kLanes, compact(box));

@@ -84,6 +84,7 @@ MovedCell moveCellWide(const CellSkin& skin, std::size_t first, std::size_t last
                        Lanes3* vertices) {
     Wide3 low(glm::vec3{std::numeric_limits<float>::max()});
     Wide3 high = -low;
+    Wide3 mean{};
     Wide bulge{};
     for (std::size_t index = first; index < last; ++index) {
         const VertexBatch& batch = skin.batches[index];
@@ -94,9 +95,10 @@ MovedCell moveCellWide(const CellSkin& skin, std::size_t first, std::size_t last
         store(vertices[index], moved);
         low = min(low, moved);
         high = max(high, moved);
+        mean = mean + offset * Wide(batch.inMean);
         bulge = max(bulge, dot(offset, offset));
     }
-    return {{.low = leastOf(low), .high = greatestOf(high)}, greatestOf(bulge)};
+    return {{.low = leastOf(low), .high = greatestOf(high)}, sumOf(mean), greatestOf(bulge)};
 }
 
 glm::vec3 accelerateModesWide(const Modes& modes, const Packed* pulls, float kick, float kept, ModeMotion& motion) {

@@ -44,7 +44,8 @@ struct GuardBatch {
 
 /// Eight vertices of one cell.
 struct VertexBatch {
-    Lanes3 rest;  ///< m
+    Lanes3 rest;   ///< m
+    Lanes inMean;  ///< Their weights in the mean over the cell.
     std::uint32_t firstShare, shareCount;
 };
 
@@ -57,7 +58,8 @@ struct CellSkin {
 
 struct MovedCell {
     Aabb box;
-    float bulgeSquared;  ///< m², of the vertex that has moved farthest
+    glm::vec3 meanOffset;  ///< m
+    float bulgeSquared;    ///< m², of the vertex that has moved farthest
 };
 
 /// Patterns of motion, from the smoothest to the most jagged, of which every deformation is a sum. A mode is a number

@@ -32,8 +32,11 @@ inline constexpr std::uint32_t kStaticSlot = 0;
 /// What a kernel works on. The arrays have a slot for each body of a group of islands.
 struct Substep {
     Motion* velocities = nullptr;
-    Motion* shifts = nullptr;  ///< Since the step began.
-    Response* responses = nullptr;
+    Motion* shifts = nullptr;       ///< Since the step began.
+    Response* responses = nullptr;  ///< As the step began, which is when contacts make their rows.
+    /// As the bodies now lie, for joints and soft contacts, whose arms turn too. A slender body answers a torque very
+    /// differently once it has turned a little, and would gain energy from the old answer.
+    Response* turnedResponses = nullptr;
     Packed* orientations = nullptr;
     float time = 0;  ///< s
     float rate = 0;  ///< 1/s
@@ -92,10 +95,10 @@ struct JointBatch {
     Lanes3 offset;            ///< From A's centre to B's as the step began.
     Lanes3 anchorA, anchorB;  ///< In the bodies' frames.
     std::array<Lanes, 6> impulses;
-    Lanes3 applied, appliedA, appliedB;  ///< Those impulses as they were last applied: linear, and angular on each.
-    Lanes3 flexVelocity;                 ///< What deformation adds to the anchors' relative velocity.
-    Lanes give;                          ///< What it adds to their inverse mass.
-    Lanes linearError, angularError;     ///< Squared, in the last substep.
+    Lanes3 applied, spunA, spunB;     ///< Those impulses as they were last applied: linear, and the spin given to each.
+    Lanes3 flexVelocity;              ///< What deformation adds to the anchors' relative velocity.
+    Lanes give;                       ///< What it adds to their inverse mass.
+    Lanes linearError, angularError;  ///< Squared, in the last substep.
     Lanes low, high, speed, strength, turn;
     LanesQuat frameA, frameB;
 };
@@ -104,6 +107,8 @@ struct JointBatch {
 void prepareBodies(const Substep& substep, std::span<BodyBatch> batches);
 /// Takes up that sum, and brings the velocities back.
 void adoptWarmStart(const Substep& substep, std::span<BodyBatch> batches);
+/// Fills in `turnedResponses`.
+void turnResponses(const Substep& substep, std::span<BodyBatch> batches);
 void accelerateBodies(const Substep& substep, std::span<BodyBatch> batches);
 void moveBodies(const Substep& substep, std::span<BodyBatch> batches);
 

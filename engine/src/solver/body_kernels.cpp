@@ -42,23 +42,31 @@ HWY_INLINE Wide4 tumble(Wide3& spin, const Wide3& gyration, float time) {
     return {ifPositive(sound, turn.xyz, plain.xyz), ifPositive(sound, turn.w, plain.w)};
 }
 
+/// Writes the batch's slots of `responses`, from the present orientations.
+HWY_INLINE WideResponse respond(const Substep& substep, const BodyBatch& batch, Response* responses) {
+    const Wide4 orientation = gather(substep.orientations, slotsOf(batch));
+    const Wide3 inverse = batch.inverseInertia;
+    const Wide3 x = rotate(conjugate(orientation), {1, 0, 0});
+    const Wide3 y = rotate(conjugate(orientation), {0, 1, 0});
+    const Wide3 z = cross(x, y);
+    const WideResponse response{batch.inverseMass,
+                                {dot(x * inverse, x), dot(y * inverse, y), dot(z * inverse, z)},
+                                {dot(x * inverse, y), dot(y * inverse, z), dot(z * inverse, x)}};
+    Response* out = responses + batch.firstSlot;
+    scatter({response.diagonal, response.inverseMass}, [&](std::size_t lane) { return floatsOf(out[lane].diagonal); });
+    scatter({response.across, 0}, [&](std::size_t lane) { return floatsOf(out[lane].across); });
+    return response;
+}
+
 }  // namespace
+
+void turnResponsesWide(const Substep& substep, std::span<BodyBatch> batches) {
+    for (const BodyBatch& batch : batches) respond(substep, batch, substep.turnedResponses);
+}
 
 void prepareBodiesWide(const Substep& substep, std::span<BodyBatch> batches) {
     for (BodyBatch& batch : batches) {
-        const Slots slots = slotsOf(batch);
-        const Wide4 orientation = gather(substep.orientations, slots);
-        const Wide3 inverse = batch.inverseInertia;
-        const Wide3 x = rotate(conjugate(orientation), {1, 0, 0});
-        const Wide3 y = rotate(conjugate(orientation), {0, 1, 0});
-        const Wide3 z = cross(x, y);
-        const WideResponse response{batch.inverseMass,
-                                    {dot(x * inverse, x), dot(y * inverse, y), dot(z * inverse, z)},
-                                    {dot(x * inverse, y), dot(y * inverse, z), dot(z * inverse, x)}};
-        Response* out = substep.responses + batch.firstSlot;
-        scatter({response.diagonal, response.inverseMass},
-                [&](std::size_t lane) { return floatsOf(out[lane].diagonal); });
-        scatter({response.across, 0}, [&](std::size_t lane) { return floatsOf(out[lane].across); });
+        const WideResponse response = respond(substep, batch, substep.responses);
         store(batch.spinKick, response.turnFrom(batch.spinKick));
         std::fill_n(substep.velocities + batch.firstSlot, kLanes, Motion{});
         std::fill_n(substep.shifts + batch.firstSlot, kLanes, Motion{});
@@ -120,6 +128,7 @@ namespace sinew {
 
 HWY_EXPORT(prepareBodiesWide);
 HWY_EXPORT(adoptWarmStartWide);
+HWY_EXPORT(turnResponsesWide);
 HWY_EXPORT(accelerateBodiesWide);
 HWY_EXPORT(moveBodiesWide);
 
@@ -129,6 +138,10 @@ void prepareBodies(const Substep& substep, std::span<BodyBatch> batches) {
 
 void adoptWarmStart(const Substep& substep, std::span<BodyBatch> batches) {
     HWY_DYNAMIC_DISPATCH(adoptWarmStartWide)(substep, batches);
+}
+
+void turnResponses(const Substep& substep, std::span<BodyBatch> batches) {
+    HWY_DYNAMIC_DISPATCH(turnResponsesWide)(substep, batches);
 }
 
 void accelerateBodies(const Substep& substep, std::span<BodyBatch> batches) {

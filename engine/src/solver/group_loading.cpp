@@ -88,6 +88,7 @@ void GroupSolver::colour() {
     growTo(velocities_, slotCount);
     growTo(shifts_, slotCount);
     growTo(responses_, slotCount);
+    if (hasTurningArms()) growTo(turnedResponses_, slotCount);
     growTo(orientations_, slotCount);
     growTo(bodyBatches_, bodyBatchCount_);
     growTo(contactBatches_, contacts_.batchCount());

@@ -77,6 +77,7 @@ void GroupSolver::prepare() {
     substep_ = {.velocities = velocities_.data(),
                 .shifts = shifts_.data(),
                 .responses = responses_.data(),
+                .turnedResponses = turnedResponses_.data(),
                 .orientations = orientations_.data(),
                 .time = time,
                 .rate = 1 / time,
@@ -86,6 +87,7 @@ void GroupSolver::prepare() {
     forAllBodies([&](const Substep& substep, std::span<BodyBatch> batches) {
         for (const BodyBatch& batch : batches) loadBodies(&batch - bodyBatches_.data());
         prepareBodies(substep, batches);
+        if (hasTurningArms()) turnResponses(substep, batches);
     });
     forEachColour(contacts_, contactBatches_, [&](const Substep& substep, std::span<ContactBatch> batches) {
         for (const ContactBatch& batch : batches) loadContacts(&batch - contactBatches_.data());
@@ -130,7 +132,10 @@ void GroupSolver::solveConstraints() {
 }
 
 void GroupSolver::move() {
-    forAllBodies(moveBodies);
+    forAllBodies([&](const Substep& substep, std::span<BodyBatch> batches) {
+        moveBodies(substep, batches);
+        if (hasTurningArms()) turnResponses(substep, batches);
+    });
     forEach(softBodies_.size(), kSoftGrain, [&](std::size_t i) {
         SoftSlot& soft = softBodies_[i];
         const Packed& orientation = orientations_[soft.slot];

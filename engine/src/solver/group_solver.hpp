@@ -22,6 +22,7 @@ private:
     };
 
     // group_loading.cpp
+    [[nodiscard]] bool hasTurningArms() const { return group_->joints.count > 0 || !softTouches_.empty(); }
     void colour();
     SlotPair slotsOf(std::uint32_t a, std::uint32_t b);
     void loadBodies(std::size_t index);
@@ -65,6 +66,7 @@ private:
     std::vector<Motion> velocities_;
     std::vector<Motion> shifts_;
     std::vector<Response> responses_;
+    std::vector<Response> turnedResponses_;
     std::vector<Packed> orientations_;
 
     // These only grow, since clearing a batch costs as much as filling it.

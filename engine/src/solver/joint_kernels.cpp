@@ -31,8 +31,8 @@ struct Ends {
     HWY_INLINE Ends(const Substep& substep, const JointBatch& batch)
         : a(gather(substep.velocities, batch.a)),
           b(gather(substep.velocities, batch.b)),
-          responseA(gather(substep.responses, batch.a)),
-          responseB(gather(substep.responses, batch.b)),
+          responseA(gather(substep.turnedResponses, batch.a)),
+          responseB(gather(substep.turnedResponses, batch.b)),
           orientationA(gather(substep.orientations, batch.a)),
           orientationB(gather(substep.orientations, batch.b)),
           armA(rotate(orientationA, batch.anchorA)),
@@ -151,11 +151,13 @@ HWY_INLINE void apply(JointBatch& batch, const Row (&rows)[Count], Ends& ends) {
     }
     ends.a.linear = ends.a.linear - (linear - batch.applied) * ends.responseA.inverseMass;
     ends.b.linear = ends.b.linear + (linear - batch.applied) * ends.responseB.inverseMass;
-    ends.a.angular = ends.a.angular - ends.responseA.turnFrom(onA - batch.appliedA);
-    ends.b.angular = ends.b.angular + ends.responseB.turnFrom(onB - batch.appliedB);
+    const Wide3 spunA = ends.responseA.turnFrom(onA);
+    const Wide3 spunB = ends.responseB.turnFrom(onB);
+    ends.a.angular = ends.a.angular - (spunA - batch.spunA);
+    ends.b.angular = ends.b.angular + (spunB - batch.spunB);
     store(batch.applied, linear);
-    store(batch.appliedA, onA);
-    store(batch.appliedB, onB);
+    store(batch.spunA, spunA);
+    store(batch.spunB, spunB);
 }
 
 /// The speed at which a row may approach a limit that is `room` away; negative when it must come back.

@@ -1,5 +1,7 @@
 #include "solver/soft_contact.hpp"
 
+#include <utility>
+
 namespace sinew {
 namespace {
 
@@ -58,6 +60,7 @@ void SoftContact::Side::prepare(const Substep& substep, std::uint32_t ofSlot, co
     material.attach(soft, hold.weights, felt);
     startCore = core(substep);
     startArm = arm = toPoint;
+    spun = glm::vec3{0};
 }
 
 glm::vec3 SoftContact::Side::core(const Substep& substep) const {
@@ -72,8 +75,11 @@ glm::vec3 SoftContact::Side::follow(const Substep& substep, const glm::vec3& imp
     if (slot == kStaticSlot) return glm::vec3{0};
     const Motion& shift = substep.shifts[slot];
     const glm::vec3 moved = core(substep) - startCore;
-    if (impulse != glm::vec3{0}) turn(substep, glm::cross(startArm + moved - arm, impulse));
     arm = startArm + moved;
+    if (impulse != glm::vec3{0}) {
+        const glm::vec3 now = substep.turnedResponses[slot].turnFrom(glm::cross(arm, impulse));
+        substep.velocities[slot].angular.xyz += now - std::exchange(spun, now);
+    }
     return shift.linear.xyz + (onRim ? moved + glm::cross(shift.angular.xyz, startArm) : moved);
 }
 
@@ -89,14 +95,17 @@ glm::vec3 SoftContact::Side::rigidVelocity(const Substep& substep) const {
 
 glm::vec3 SoftContact::Side::rigidResponse(const Substep& substep, const glm::vec3& impulse) const {
     if (slot == kStaticSlot) return glm::vec3{0};
-    const Response& response = substep.responses[slot];
+    const Response& response = substep.turnedResponses[slot];
     return impulse * response.inverseMass() + glm::cross(response.turnFrom(glm::cross(arm, impulse)), arm);
 }
 
-void SoftContact::Side::pushRigid(const Substep& substep, const glm::vec3& impulse) const {
+void SoftContact::Side::pushRigid(const Substep& substep, const glm::vec3& impulse) {
     if (slot == kStaticSlot) return;
-    substep.velocities[slot].linear.xyz += impulse * substep.responses[slot].inverseMass();
-    turn(substep, glm::cross(arm, impulse));
+    const Response& response = substep.turnedResponses[slot];
+    const glm::vec3 added = response.turnFrom(glm::cross(arm, impulse));
+    substep.velocities[slot].linear.xyz += impulse * response.inverseMass();
+    substep.velocities[slot].angular.xyz += added;
+    spun += added;
 }
 
 void SoftContact::Side::turn(const Substep& substep, const glm::vec3& impulse) const {

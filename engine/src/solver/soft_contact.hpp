@@ -29,6 +29,7 @@ private:
         glm::vec3 startArm{0};
         glm::vec3 arm{0};
         glm::vec3 weighedArm{0};
+        glm::vec3 spun{0};  ///< rad/s that the present impulse has given the body
         float weighedShare = 0;
         MaterialPoint material;
 
@@ -39,7 +40,7 @@ private:
         [[nodiscard]] bool hasChanged() const;
         [[nodiscard]] glm::vec3 rigidVelocity(const Substep& substep) const;
         [[nodiscard]] glm::vec3 rigidResponse(const Substep& substep, const glm::vec3& impulse) const;
-        void pushRigid(const Substep& substep, const glm::vec3& impulse) const;
+        void pushRigid(const Substep& substep, const glm::vec3& impulse);
         void turn(const Substep& substep, const glm::vec3& impulse) const;
     };
 

@@ -12,7 +12,8 @@ constexpr float kStressRise = 0.1F;
 constexpr float kMostLeverage = 5;
 /// An island goes down a tier only when it needs less than this share of its substeps, so that it does not waver.
 constexpr float kCoarsenBelow = 0.45F;
-/// In a substep, a soft body should move by no more than this share of its particles' spacing against what acts on it.
+/// In a substep, a soft body's surface should move by no more than this share of its particles' spacing against what
+/// acts on it.
 constexpr float kSoftStride = 0.12F;
 /// A soft body asks for substeps to vibrate truly up to this rate (1/s). Any stiffer, and its vibration is not seen.
 constexpr float kMostSoftRate = 960;
@@ -84,10 +85,11 @@ void SubstepChooser::measureConstraints(const Dynamics& dynamics, std::span<cons
 void SubstepChooser::askForStrides(const Dynamics& dynamics, std::uint32_t a, std::uint32_t b) {
     for (const std::uint32_t body : {a, b}) {
         if (body == kNoIndex || dynamics.bodies[body].soft == kNoIndex || islandOf_[body] == kNoIndex) continue;
+        const Body& soft = dynamics.bodies[body];
         const Vec3 velocity = dynamics.bodies[b].velocity - (a != kNoIndex ? dynamics.bodies[a].velocity : Vec3{0});
-        const float stride = kSoftStride * dynamics.softs[dynamics.bodies[body].soft].skeleton().spacing;
+        const auto speed = static_cast<float>(glm::length(velocity) + glm::length(soft.spin) * soft.spinRadius);
         float& rate = demands_[islandOf_[body]].leastRate;
-        rate = std::max(rate, static_cast<float>(glm::length(velocity)) / stride);
+        rate = std::max(rate, speed / (kSoftStride * dynamics.softs[soft.soft].skeleton().spacing));
     }
 }
 

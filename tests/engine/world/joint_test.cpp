@@ -45,6 +45,23 @@ TEST_CASE("a pendulum swings with the period that its inertia gives, and keeps i
     CHECK(lab.peak(3, offset) == withinPercent(3, start.x));
 }
 
+TEST_CASE("a slender body that hangs by a corner gains no energy as it whirls") {
+    Dice dice(7);
+    for (const Vec3& size : {Vec3{1.5, 0.06, 0.06}, Vec3{0.2, 0.06, 0.1}}) {
+        for (const double softness : {0.0, 0.0, 0.1, 1.0}) {
+            CAPTURE(size.x, softness);
+            Lab lab;
+            const Quat turn = dice.rotation();
+            const BodyId body = lab.add(
+                {.type = BodyType::Skeleton, .shape = box(size), .orientation = turn, .mass = 1, .softness = softness});
+            lab.join({.type = JointType::Ball, .a = body, .anchor = turn * size / 2.0});
+            // Its centre starts at y = 0 and at rest. A swing from top to bottom would turn this much energy over.
+            const double swing = kG * glm::length(size);
+            CHECK(lab.peak(8, [&] { return lab.energy(); }) < 0.05 * swing);
+        }
+    }
+}
+
 TEST_CASE("a tether keeps its length and turns height into speed") {
     const Vec3 start{0, 0, 2.5};
     Lab lab;

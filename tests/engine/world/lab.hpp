@@ -2,6 +2,7 @@
 #pragma once
 
 #include <numbers>
+#include <sinew/debug/internals.hpp>
 #include <sinew/world.hpp>
 
 #include "geometry/vectors.hpp"
@@ -48,6 +49,11 @@ public:
     [[nodiscard]] Vec3 velocity(BodyId body) const { return state(body).velocity; }
     [[nodiscard]] Vec3 spin(BodyId body) const { return state(body).angularVelocity; }
     [[nodiscard]] double speed(BodyId body) const { return glm::length(velocity(body)); }
+    /// J, of motion, height and deformation.
+    [[nodiscard]] double energy() const {
+        const debug::Totals totals = debug::totals(*this);
+        return totals.kineticEnergy + totals.potentialEnergy;
+    }
     [[nodiscard]] std::vector<Vec3> points(BodyId body) const { return particles(body).positions; }
 
     template <class Observe>

@@ -169,3 +169,16 @@ TEST_CASE("a nearly stiff body bounces about as little as a rigid one, and jelly
     CHECK(rebound(0.05) < 0.02);
     CHECK(rebound(1) > 0.1);
 }
+
+TEST_CASE("a soft rod that is thrown down spinning gains no energy from the ground") {
+    Dice dice(7);
+    const Shape rod = box({1.5, 0.06, 0.06});
+    for (int trial = 0; trial < 12; ++trial) {
+        Lab lab;
+        lab.add(ground());
+        const BodyId body = lab.add(jelly(rod, trial % 2 == 0 ? 0.5 : 1, {0, 1, 0}, dice.rotation()));
+        lab.setVelocity(body, dice.vector(-4, 4), dice.vector(-25, 25));
+        const double start = lab.energy();
+        CHECK(lab.peak(3, [&] { return lab.energy(); }) < 1.02 * start);
+    }
+}
