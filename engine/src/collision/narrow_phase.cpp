@@ -155,9 +155,10 @@ void NarrowPhase::searchTriangles(const Query& query, ContactCache& cache) {
             const Aabb around = surface.boxOf(entry.pieces.a);
             // The box already holds the margin and all of the motion.
             const double beyond = largest(glm::max(around.low - box.high, box.low - around.high));
-            entry.gap = static_cast<float>(query.margin + beyond);
-            if (beyond > 0) continue;
-            entry.gap = 0;
+            if (beyond > 0) {
+                entry.gap = static_cast<float>(query.margin + beyond);
+                continue;
+            }
         }
         cache.clearance = std::min(cache.clearance, searchAgain(query, entry));
     }
@@ -195,7 +196,8 @@ NarrowPhase::Bounds NarrowPhase::searchPieces(const Query& query, PiecePair piec
     double reach = 0;
     if (placed.a.kind == ConvexKind::Box && placed.b.kind == ConvexKind::Box) {
         const BoxPair boxes(placed.a, placed.b);
-        if (boxes.gap() > query.range() || boxes.gap() > (reach = reachAlong(boxes.normal()))) {
+        reach = boxes.gap() > query.range() ? 0 : reachAlong(boxes.normal());
+        if (boxes.gap() > reach) {
             hint.normal = boxes.normal();
             return apart(boxes.gap());
         }

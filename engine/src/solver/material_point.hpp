@@ -16,18 +16,22 @@ struct SoftSlot {
 /// A point in the material of a body, in world axes. For a body that is not soft it does nothing.
 class MaterialPoint {
 public:
-    /// The particles get only the share `felt` of each impulse.
+    /// The particles get only the share `felt` of an impulse that dents them.
     void attach(const SoftSlot* soft, const Weights& weights, float felt = 1) {
         soft_ = soft;
         weights_ = weights;
-        felt_ = felt;
+        felt_ = feltInDenting_ = felt;
     }
     /// Must come before anything that reads or changes its velocity.
     void locate() {
         if (isSoft()) soft_->body->locate(weights_, spot_);
     }
     /// Lowers that share so that `give` is at most `most` (1/kg).
-    void stiffenTo(float most) { felt_ = std::min(most / soft_->body->give(spot_), felt_); }
+    void stiffenTo(float most) { felt_ = feltInDenting_ = std::min(most / soft_->body->give(spot_), feltInDenting_); }
+    /// Material that springs back `outward` must feel all of the push that it gives, or it would do work for nothing.
+    void heedRecoil(const glm::vec3& outward) {
+        if (feltInDenting_ < 1) felt_ = glm::dot(velocity(), outward) > 0 ? 1 : feltInDenting_;
+    }
 
     [[nodiscard]] bool isSoft() const { return soft_ != nullptr; }
     [[nodiscard]] const SoftSlot* soft() const { return soft_; }
@@ -39,6 +43,11 @@ public:
     [[nodiscard]] glm::vec3 offset() const { return isSoft() ? soft_->body->offsetAt(weights_) : glm::vec3{0}; }
     [[nodiscard]] glm::vec3 velocity() const {
         return isSoft() ? soft_->rotation * soft_->body->velocityAt(spot_) : glm::vec3{0};
+    }
+    /// Until `heedRecoil` has seen it, recoil counts only as far as the material feels the answer.
+    [[nodiscard]] glm::vec3 velocityAgainst(const glm::vec3& outward) const {
+        const glm::vec3 whole = velocity();
+        return felt_ < 1 ? whole - outward * (std::max(glm::dot(whole, outward), 0.0F) * (1 - felt_)) : whole;
     }
     [[nodiscard]] glm::vec3 responseTo(const glm::vec3& impulse) const {
         return isSoft() ? soft_->rotation * soft_->body->responseAt(spot_, inBody(impulse)) : glm::vec3{0};
@@ -57,6 +66,7 @@ private:
     const SoftSlot* soft_ = nullptr;
     Weights weights_{};
     float felt_ = 1;
+    float feltInDenting_ = 1;
     Spot spot_{};
 };
 

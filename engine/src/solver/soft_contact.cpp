@@ -219,12 +219,15 @@ void SoftContact::relax(const Substep& substep) {
     const glm::vec3 velocity = b_.rigidVelocity(substep) - a_.rigidVelocity(substep);
     settle(substep, velocity, {.rate = distance_ > 0 ? substep.rate : 0}, distance_ > 0 ? impulse_.x : kNoLimit);
     totalImpulse_ += impulse_.x;
+    a_.material.heedRecoil(axes_[0]);
+    b_.material.heedRecoil(-axes_[0]);
 }
 
 /// One pass, after which the normal impulse is at most `most`.
 void SoftContact::settle(const Substep& substep, const glm::vec3& rigidVelocity, const Spring& spring, float most) {
     if (!weighed_ || a_.hasChanged() || b_.hasChanged()) weigh(substep);
-    glm::vec3 speed = (rigidVelocity + b_.material.velocity() - a_.material.velocity()) * axes_;
+    glm::vec3 speed =
+        (rigidVelocity + b_.material.velocityAgainst(-axes_[0]) - a_.material.velocityAgainst(axes_[0])) * axes_;
     const glm::vec3 before = impulse_;
 
     // The limit on the speed of pushing would otherwise limit the force that one light particle can bear.

@@ -182,3 +182,21 @@ TEST_CASE("a soft rod that is thrown down spinning gains no energy from the grou
         CHECK(lab.peak(3, [&] { return lab.energy(); }) < 1.02 * start);
     }
 }
+
+TEST_CASE("a jelly ball or drum that is thrown down spinning never gains energy from its own recoil") {
+    Dice dice(7);
+    for (int trial = 0; trial < 12; ++trial) {
+        CAPTURE(trial);
+        Lab lab;
+        lab.add(ground());
+        const BodyId body =
+            lab.add(jelly(trial % 2 == 0 ? sphere(0.5) : cylinder(0.4, 0.6), 1, {0, 1, 0}, dice.rotation()));
+        lab.setVelocity(body, dice.vector(-4, 4), dice.vector(-25, 25));
+        double least = lab.energy();
+        const auto growth = [&] {
+            least = std::min(least, lab.energy());
+            return lab.energy() / least;
+        };
+        CHECK(lab.peak(4, growth) < 1.1);
+    }
+}
