@@ -185,7 +185,8 @@ NarrowPhase::Bounds NarrowPhase::searchPieces(const Query& query, PiecePair piec
     const auto reachAlong = [&](const Vec3& normal) {
         return nearby + std::max(closingBound(a, b, pieces, normal), 0.0);
     };
-    const auto apart = [](double gap) { return Bounds{gap, gap}; };
+    double leastByFaces = kInfinity;  // A face's patch may miss the nearest point by a little.
+    const auto apart = [&](double gap) { return Bounds{std::min(gap, leastByFaces), gap}; };
     if (a.collider->isSurface()) {
         const Vec3 normal = normalToward(placed.corners, centerOf(b, pieces.b));
         const double height = glm::dot(support(placed.b, -normal).point - placed.corners[0], normal) - placed.b.radius;
@@ -203,7 +204,10 @@ NarrowPhase::Bounds NarrowPhase::searchPieces(const Query& query, PiecePair piec
         }
         if (hint.normal == glm::vec3{0} || glm::dot(Vec3(hint.normal), boxes.normal()) > kStillOnFace)
             byFaces = boxes.clip(boxPatch);
-        if (byFaces) hint.normal = byFaces->normal;
+        if (byFaces) {
+            hint.normal = byFaces->normal;
+            leastByFaces = boxes.gap();
+        }
     }
     // Fast pieces are often still kept apart by the plane that last parted them, though they are within their travel.
     const bool fast = !byFaces && query.motion > nearby && hint.normal != glm::vec3{0};

@@ -21,8 +21,9 @@ private:
         SlotPair slots;
     };
 
-    // group_loading.cpp
     [[nodiscard]] bool hasTurningArms() const { return group_->joints.count > 0 || !softTouches_.empty(); }
+
+    // group_loading.cpp
     void colour();
     SlotPair slotsOf(std::uint32_t a, std::uint32_t b);
     void loadBodies(std::size_t index);

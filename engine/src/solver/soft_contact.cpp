@@ -77,10 +77,15 @@ glm::vec3 SoftContact::Side::follow(const Substep& substep, const glm::vec3& imp
     const glm::vec3 moved = core(substep) - startCore;
     arm = startArm + moved;
     if (impulse != glm::vec3{0}) {
-        const glm::vec3 now = substep.turnedResponses[slot].turnFrom(glm::cross(arm, impulse));
+        const glm::vec3 now = response(substep).turnFrom(glm::cross(arm, impulse));
         substep.velocities[slot].angular.xyz += now - std::exchange(spun, now);
     }
     return shift.linear.xyz + (onRim ? moved + glm::cross(shift.angular.xyz, startArm) : moved);
+}
+
+/// The inertia must turn with the arm, and the arm to a rim does not turn.
+const Response& SoftContact::Side::response(const Substep& substep) const {
+    return (onRim ? substep.responses : substep.turnedResponses)[slot];
 }
 
 bool SoftContact::Side::hasChanged() const {
@@ -95,15 +100,14 @@ glm::vec3 SoftContact::Side::rigidVelocity(const Substep& substep) const {
 
 glm::vec3 SoftContact::Side::rigidResponse(const Substep& substep, const glm::vec3& impulse) const {
     if (slot == kStaticSlot) return glm::vec3{0};
-    const Response& response = substep.turnedResponses[slot];
-    return impulse * response.inverseMass() + glm::cross(response.turnFrom(glm::cross(arm, impulse)), arm);
+    return impulse * response(substep).inverseMass() +
+           glm::cross(response(substep).turnFrom(glm::cross(arm, impulse)), arm);
 }
 
 void SoftContact::Side::pushRigid(const Substep& substep, const glm::vec3& impulse) {
     if (slot == kStaticSlot) return;
-    const Response& response = substep.turnedResponses[slot];
-    const glm::vec3 added = response.turnFrom(glm::cross(arm, impulse));
-    substep.velocities[slot].linear.xyz += impulse * response.inverseMass();
+    const glm::vec3 added = response(substep).turnFrom(glm::cross(arm, impulse));
+    substep.velocities[slot].linear.xyz += impulse * response(substep).inverseMass();
     substep.velocities[slot].angular.xyz += added;
     spun += added;
 }
@@ -136,7 +140,7 @@ void SoftContact::prepare(const Substep& substep, const Dynamics& dynamics, cons
     rollLever_ =
         manifold_->offset.w + kRollingLoss * (dentOfRound(a_.material, -normal) + dentOfRound(b_.material, normal));
     burden_ = touch.burden;
-    totalImpulse_ = 0;
+    totalImpulse_ = measuredShift_ = 0;
     weighed_ = far_ = false;
 
     const auto velocityOf = [&](std::uint32_t body, const Side& side) {
@@ -187,22 +191,42 @@ void SoftContact::warmStartParticles() const {
 }
 
 void SoftContact::solve(const Substep& substep) {
-    const glm::vec3 velocity = b_.rigidVelocity(substep) - a_.rigidVelocity(substep);
+    glm::vec3 velocity = rigidVelocity(substep);
     if (isIdle()) {
-        const float wobble = 2 * (a_.material.mostSpeed() + b_.material.mostSpeed());
-        const float mostClosing = substep.time * std::max(wobble - glm::dot(velocity, axes_[0]), 0.0F);
-        if (distance_ > kFarSubsteps * mostClosing && allowance_ == 0) {
-            distance_ -= mostClosing;
+        // A body that is pushed out of an overlap moves with no speed to show for it.
+        const float shoved = far_ ? std::max(measuredShift_ - shiftApart(substep), 0.0F) : 0;
+        const float closing = mostClosing(substep, velocity);
+        if (distance_ - shoved > kFarSubsteps * closing && allowance_ == 0) {
+            distance_ -= closing;
             far_ = true;
             return;
         }
-        if (far_) measure(substep);
-        if (distance_ > mostClosing) return;
+        if (far_) {
+            measure(substep);
+            velocity = rigidVelocity(substep);
+        }
+        if (distance_ > mostClosing(substep, velocity)) return;
     }
     settle(substep, velocity, distance_ <= 0 ? substep.contact : Spring{.rate = substep.rate}, kNoLimit);
 }
 
+glm::vec3 SoftContact::rigidVelocity(const Substep& substep) const {
+    return b_.rigidVelocity(substep) - a_.rigidVelocity(substep);
+}
+
+/// m in a substep
+float SoftContact::mostClosing(const Substep& substep, const glm::vec3& velocity) const {
+    const float wobble = 2 * (a_.material.mostSpeed() + b_.material.mostSpeed());
+    return substep.time * std::max(wobble - glm::dot(velocity, axes_[0]), 0.0F);
+}
+
+/// m by which the centres have parted along the normal in this step.
+float SoftContact::shiftApart(const Substep& substep) const {
+    return glm::dot(axes_[0], substep.shifts[b_.slot].linear.xyz - substep.shifts[a_.slot].linear.xyz);
+}
+
 void SoftContact::measure(const Substep& substep) {
+    measuredShift_ = shiftApart(substep);
     const glm::vec3 impulse = axes_ * impulse_;
     distance_ = startDistance_ + glm::dot(axes_[0], b_.follow(substep, impulse) - a_.follow(substep, -impulse));
     far_ = false;
@@ -216,18 +240,18 @@ void SoftContact::relax(const Substep& substep) {
     startDistance_ -= regained;
     distance_ -= regained;
     if (distance_ > 0 && isIdle()) return;
-    const glm::vec3 velocity = b_.rigidVelocity(substep) - a_.rigidVelocity(substep);
-    settle(substep, velocity, {.rate = distance_ > 0 ? substep.rate : 0}, distance_ > 0 ? impulse_.x : kNoLimit);
+    settle(substep, rigidVelocity(substep), {.rate = distance_ > 0 ? substep.rate : 0},
+           distance_ > 0 ? impulse_.x : kNoLimit);
     totalImpulse_ += impulse_.x;
     a_.material.heedRecoil(axes_[0]);
     b_.material.heedRecoil(-axes_[0]);
 }
 
 /// One pass, after which the normal impulse is at most `most`.
-void SoftContact::settle(const Substep& substep, const glm::vec3& rigidVelocity, const Spring& spring, float most) {
+void SoftContact::settle(const Substep& substep, const glm::vec3& velocity, const Spring& spring, float most) {
     if (!weighed_ || a_.hasChanged() || b_.hasChanged()) weigh(substep);
     glm::vec3 speed =
-        (rigidVelocity + b_.material.velocityAgainst(-axes_[0]) - a_.material.velocityAgainst(axes_[0])) * axes_;
+        (velocity + b_.material.velocityAgainst(-axes_[0]) - a_.material.velocityAgainst(axes_[0])) * axes_;
     const glm::vec3 before = impulse_;
 
     // The limit on the speed of pushing would otherwise limit the force that one light particle can bear.

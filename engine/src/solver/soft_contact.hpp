@@ -37,6 +37,7 @@ private:
                      const glm::vec3& toPoint, float felt);
         [[nodiscard]] glm::vec3 core(const Substep& substep) const;
         glm::vec3 follow(const Substep& substep, const glm::vec3& impulse);
+        [[nodiscard]] const Response& response(const Substep& substep) const;
         [[nodiscard]] bool hasChanged() const;
         [[nodiscard]] glm::vec3 rigidVelocity(const Substep& substep) const;
         [[nodiscard]] glm::vec3 rigidResponse(const Substep& substep, const glm::vec3& impulse) const;
@@ -45,9 +46,12 @@ private:
     };
 
     [[nodiscard]] bool isIdle() const { return impulse_.x == 0; }
+    [[nodiscard]] glm::vec3 rigidVelocity(const Substep& substep) const;
+    [[nodiscard]] float mostClosing(const Substep& substep, const glm::vec3& velocity) const;
+    [[nodiscard]] float shiftApart(const Substep& substep) const;
     void measure(const Substep& substep);
     void weigh(const Substep& substep);
-    void settle(const Substep& substep, const glm::vec3& rigidVelocity, const Spring& spring, float most);
+    void settle(const Substep& substep, const glm::vec3& velocity, const Spring& spring, float most);
     void resistRolling(const Substep& substep);
 
     Manifold* manifold_ = nullptr;
@@ -55,7 +59,8 @@ private:
     glm::vec3 impulse_{0};  ///< On B, along those.
     float startDistance_ = 0;
     float distance_ = 0;
-    float stride_ = 0;  ///< m by which it closed in a substep, as the step began
+    float measuredShift_ = 0;  ///< The `shiftApart` when that was last measured.
+    float stride_ = 0;         ///< m by which it closed in a substep, as the step began
     float allowance_ = 0;
     float partingImpulse_ = 0;
     float burden_ = 0;

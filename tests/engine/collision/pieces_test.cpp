@@ -39,8 +39,8 @@ struct Jelly {
     Mover thrown(Dice& dice, double turn) const {
         Mover mover = moverAt(collider, {dice.vector(-0.8, 0.8), dice.rotation()});
         mover.cells = &body.cells();
-        mover.travel = dice.direction() * dice.between(0, 0.5);
-        mover.turn = dice.direction() * dice.between(0, turn);
+        mover.travel = dice.vector(-0.3, 0.3);
+        mover.turn = dice.vector(-turn, turn) / std::sqrt(3.0);
         return mover;
     }
 };

@@ -39,6 +39,12 @@ BodyDef jelly(const Shape& shape, double softness, const Vec3& position, const Q
             .softness = softness};
 }
 
+/// At a few metres and some tens of radians a second.
+void toss(Lab& lab, BodyId body, Dice& dice) {
+    const Vec3 spin = dice.vector(-25, 25);
+    lab.setVelocity(body, dice.vector(-4, 4), spin);
+}
+
 }  // namespace
 
 TEST_CASE("a soft body of any shape lands without sinking in, and falls asleep") {
@@ -177,7 +183,7 @@ TEST_CASE("a soft rod that is thrown down spinning gains no energy from the grou
         Lab lab;
         lab.add(ground());
         const BodyId body = lab.add(jelly(rod, trial % 2 == 0 ? 0.5 : 1, {0, 1, 0}, dice.rotation()));
-        lab.setVelocity(body, dice.vector(-4, 4), dice.vector(-25, 25));
+        toss(lab, body, dice);
         const double start = lab.energy();
         CHECK(lab.peak(3, [&] { return lab.energy(); }) < 1.02 * start);
     }
@@ -191,12 +197,27 @@ TEST_CASE("a jelly ball or drum that is thrown down spinning never gains energy 
         lab.add(ground());
         const BodyId body =
             lab.add(jelly(trial % 2 == 0 ? sphere(0.5) : cylinder(0.4, 0.6), 1, {0, 1, 0}, dice.rotation()));
-        lab.setVelocity(body, dice.vector(-4, 4), dice.vector(-25, 25));
+        toss(lab, body, dice);
         double least = lab.energy();
         const auto growth = [&] {
             least = std::min(least, lab.energy());
             return lab.energy() / least;
         };
         CHECK(lab.peak(4, growth) < 1.1);
+    }
+}
+
+TEST_CASE("a thin rigid cylinder that is thrown spinning onto a jelly gains no energy") {
+    Dice dice(7);
+    for (int trial = 0; trial < 8; ++trial) {
+        CAPTURE(trial);
+        Lab lab(kWeightless);
+        lab.add(jelly(box({3, 1, 3}), 1, {0, -0.5, 0}));
+        const BodyId rod =
+            lab.add({.shape = cylinder(0.03, 1.5), .position = {0, 1, 0}, .orientation = dice.rotation()});
+        lab.setVelocity(rod, {0, -3, 0}, dice.vector(-10, 10));
+        const double start = lab.energy();
+        CHECK(lab.peak(1, [&] { return lab.energy(); }) < 1.05 * start);
+        CHECK(lab.energy() < 0.99 * start);
     }
 }
