@@ -13,7 +13,7 @@ inline constexpr std::size_t kCacheLine = 64;
 /// Starts to bring the first `bytes` of `object` into the cache.
 template <class T>
 void prefetch(const T& object, std::size_t bytes = sizeof(T)) {
-    const auto* first = static_cast<const std::byte*>(static_cast<const void*>(&object));
+    const auto* first = reinterpret_cast<const std::byte*>(&object);
     for (std::size_t offset = 0; offset < bytes; offset += kCacheLine) hwy::Prefetch(first + offset);
     if constexpr (alignof(T) < kCacheLine) hwy::Prefetch(first + bytes - 1);
     // It costs nothing. Without it GCC sees a function with no effect, and drops the call.
