@@ -10,6 +10,8 @@ namespace {
 
 /// Patches whose normals agree to this cosine (2 degrees) become one manifold.
 constexpr double kSameNormal = 0.9994;
+/// A part is in the air if it is clear by this share of the smaller body's size.
+constexpr double kInTheAir = 1e-3;
 /// Pieces within this share of the margin have touched, as far as a time of impact is concerned.
 constexpr double kTouchShare = 0.05;
 
@@ -282,17 +284,24 @@ void NarrowPhase::closePatch(Patch patch) {
     if (patch.count > 0) patches_.push_back(patch);
 }
 
-/// Rigid bodies need only the outline of each plane in which they touch.
+/// Rigid bodies need only the outline of each plane in which they touch. A part that is still in the air keeps its own
+/// points, since an outline may leave out the foot that lands next. That would sink in, and be pushed out with energy.
 void NarrowPhase::mergePatches(const Mover& a, const Mover& b, std::vector<Manifold>& manifolds) {
+    const bool manyParts = a.parts().size() > 1 || b.parts().size() > 1;
+    const auto staysAlone = [&](const Patch& patch) {
+        const auto isClear = [&](const PatchPoint& point) { return point.distance > kInTheAir * sizeOf(a, b); };
+        return manyParts && std::ranges::all_of(std::span(points_).subspan(patch.first, patch.count), isClear);
+    };
     for (std::size_t i = 0; i < patches_.size(); ++i) {
         const Patch lead = patches_[i];
         if (lead.count == 0) continue;
         merged_.clear();
         Vec3 normal = lead.normal;
         double deepest = kInfinity;
-        for (Patch& patch : std::span(patches_).subspan(i)) {
+        const bool alone = staysAlone(lead);
+        for (Patch& patch : std::span(patches_).subspan(i, alone ? 1 : patches_.size() - i)) {
             if (glm::dot(patch.normal, lead.normal) < kSameNormal || patch.time != lead.time ||
-                patch.radiusB != lead.radiusB) {
+                patch.radiusB != lead.radiusB || (!alone && staysAlone(patch))) {
                 continue;
             }
             for (const PatchPoint& point : std::span(points_).subspan(patch.first, std::exchange(patch.count, 0))) {

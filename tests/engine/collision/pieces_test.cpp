@@ -183,3 +183,18 @@ TEST_CASE("A search that remembers how far pieces were finds what a fresh one do
         CHECK(touches > 100);
     }
 }
+
+TEST_CASE("The foot that is about to land has a point, though others farther out make a wider outline") {
+    std::vector<ShapePart> feet{
+        {sphere(0.05), {0, 0.05, -0.3}}, {sphere(0.05), {0, 0.05, 0.3}}, {sphere(0.05), {0.1, 0.051, 0}}};
+    for (const double x : {-0.5, 0.5}) feet.push_back({sphere(0.05), {x, 0.06, 0}});
+    const Collider body = makeCollider(compound(feet).data()->solid());
+    const Collider floor = makeCollider(box({10, 2, 10}).data()->solid());
+    ContactCache cache;
+    NarrowPhase().search(moverAt(floor, {{0, -1, 0}}), moverAt(body, body.frame), 0.02, cache);
+    int landing = 0;
+    for (const Manifold& manifold : cache.manifolds) {
+        for (const Packed& point : manifold.points) landing += std::abs(point.w - 0.001F) < 1e-5F ? 1 : 0;
+    }
+    CHECK(landing == 1);
+}
