@@ -1,7 +1,7 @@
 // Writes the OBJ files of this folder: sinew_generate_models FOLDER
 #include <iostream>
-#include <sinew/debug/whole_file.hpp>
 #include <sinew/error.hpp>
+#include <sinew/internal/whole_file.hpp>
 
 #include "models/models.hpp"
 
@@ -11,11 +11,11 @@ int main(int argc, char** argv) {
         return 2;
     }
     try {
-        for (sinew::debug::NamedMesh& model : sinew::models::all()) {
+        for (sinew::NamedMesh& model : sinew::models::all()) {
             // A tenth of a millimetre keeps the files small.
             for (sinew::Vec3& vertex : model.mesh.vertices) vertex = glm::round(vertex * 1e4) / 1e4;
             const std::filesystem::path file = std::filesystem::path(argv[1]) / (model.name + ".obj");
-            sinew::debug::writeFileWhole(file, "# Made by models/generate.cpp\n" + sinew::debug::objText({&model, 1}));
+            sinew::writeFileWhole(file, "# Made by models/generate.cpp\n" + sinew::objText({&model, 1}));
         }
     } catch (const sinew::Error& error) {
         std::cerr << error.what() << '\n';

@@ -210,7 +210,7 @@ Mesh terrain() {
     return mesh;
 }
 
-std::vector<debug::NamedMesh> all() {
+std::vector<NamedMesh> all() {
     return {{"mug", mug()},     {"ring", ring()},
             {"chair", chair()}, {"chair.proxy", chairProxy()},
             {"table", table()}, {"table.proxy", tableProxy()},

@@ -1,7 +1,7 @@
 // Sinew's own models, made from formulas. Each is closed, about 1 m in size and has y up, unless it says otherwise.
 #pragma once
 
-#include <sinew/debug/mesh_report.hpp>
+#include <sinew/internal/mesh_report.hpp>
 
 namespace sinew::models {
 
@@ -27,6 +27,6 @@ Mesh chairProxy();
 Mesh tableProxy();
 
 /// All of the above, each named as its file is without ".obj".
-std::vector<debug::NamedMesh> all();
+std::vector<NamedMesh> all();
 
 }  // namespace sinew::models

@@ -1,7 +1,7 @@
 // Times a dense mesh from its file to a body's parts. Fails if ten times the triangles cost over 13 times as much.
 #include <chrono>
 #include <cstdio>
-#include <sinew/debug/mesh_report.hpp>
+#include <sinew/internal/mesh_report.hpp>
 
 #include "support/sample_meshes.hpp"
 #include "support/temp_folder.hpp"
@@ -20,12 +20,12 @@ double secondsFor(Work work) {
 /// A ring with bumps at two scales, as a scan would have.
 std::string scanText(std::uint32_t triangles) {
     constexpr int kAround = 200;
-    debug::NamedMesh scan{.mesh = test::torusMesh(1, 0.3, triangles / (2 * kAround), kAround)};
+    NamedMesh scan{.mesh = test::torusMesh(1, 0.3, triangles / (2 * kAround), kAround)};
     for (Vec3& vertex : scan.mesh.vertices) {
         const Vec3 phase{vertex.y, vertex.z, vertex.x};
         vertex = glm::round((vertex + 0.06 * glm::sin(5.0 * phase) + 0.002 * glm::sin(90.0 * phase)) * 1e6) / 1e6;
     }
-    return debug::objText({&scan, 1});
+    return objText({&scan, 1});
 }
 
 double measure(std::uint32_t triangles) {
@@ -33,8 +33,8 @@ double measure(std::uint32_t triangles) {
     const std::filesystem::path file = folder.write("scan.obj", scanText(triangles));
     Shape shape;
     const double reading = secondsFor([&] { shape = loadMesh(file); });
-    const double splitting = secondsFor([&] { debug::prepare(shape, {}); });
-    const double shading = secondsFor([&] { debug::surfaceOf(shape); });
+    const double splitting = secondsFor([&] { prepareShape(shape, {}); });
+    const double shading = secondsFor([&] { surfaceOf(shape); });
     const double total = reading + splitting + shading;
     std::printf("%9u %9.2f %9.2f %9.2f %9.2f %6zu\n", triangles, reading, splitting, shading, total,
                 shape.data()->solid().parts.size());

@@ -1,5 +1,5 @@
 // Any bytes are either refused as an OBJ file, or make bodies of each kind that step to a finite state.
-#include <sinew/debug/shapes.hpp>
+#include <sinew/internal/shapes.hpp>
 
 #include "fuzz/simulate.hpp"
 #include "io/text_file.hpp"
@@ -23,8 +23,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     if (leavesFolder(bytes)) return -1;
 
     const Shape shape = loadMesh(folder.write("fuzzed.obj", bytes));
-    debug::surfaceOf(shape);
-    const Aabb bounds = debug::boundsOf(shape);
+    surfaceOf(shape);
+    const Aabb bounds = boundsOf(shape);
     const Vec3 rise{0, 0.9 * (bounds.high.y - bounds.low.y), 0};
     test::simulate(
         {.bodies = {{{.type = BodyType::Static, .shape = shape}},

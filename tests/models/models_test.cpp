@@ -9,7 +9,7 @@ TEST_CASE("each model needs no repair, rests on its surface, and matches its fil
     for (const auto& [name, source] : models::all()) {
         CAPTURE(name);
         const Shape file = loadMesh(std::filesystem::path(SINEW_SOURCE_DIR) / "models" / (name + ".obj"));
-        const debug::MeshReport report = debug::reportOf(file);
+        const MeshReport report = reportOf(file);
         CHECK(report.triangles == source.triangles.size());
         CHECK(glm::distance(report.bounds.high, boxAround(source.vertices).high) < 1e-4);
         CHECK(report.closed == (name != "terrain"));

@@ -2,9 +2,9 @@
 
 #include <iomanip>
 #include <nlohmann/json.hpp>
-#include <sinew/debug/mesh_report.hpp>
-#include <sinew/debug/whole_file.hpp>
 #include <sinew/error.hpp>
+#include <sinew/internal/mesh_report.hpp>
+#include <sinew/internal/whole_file.hpp>
 #include <sstream>
 
 #include "commands/console.hpp"
@@ -25,14 +25,12 @@ struct SkeletonReport {
 double normOf(const Mat3& m) { return glm::length(Vec3{glm::length(m[0]), glm::length(m[1]), glm::length(m[2])}); }
 
 /// Builds it 1 m across and about the origin, since a file's own units may be beyond what a world takes.
-SkeletonReport skeletonOf(const Shape& shape, const debug::MeshReport& mesh) {
+SkeletonReport skeletonOf(const Shape& shape, const MeshReport& mesh) {
     const Vec3 size = mesh.bounds.high - mesh.bounds.low;
     const double scale = 1 / std::max({size.x, size.y, size.z});
     World world;
-    const ParticleCloud cloud = world.particles(world.add({.type = BodyType::Skeleton,
-                                                           .shape = debug::rescaled(shape, scale),
-                                                           .position = -mesh.center * scale,
-                                                           .mass = 1}));
+    const ParticleCloud cloud = world.particles(world.add(
+        {.type = BodyType::Skeleton, .shape = rescaled(shape, scale), .position = -mesh.center * scale, .mass = 1}));
     Vec3 center{0};
     Mat3 inertia{0};
     for (std::size_t i = 0; i < cloud.positions.size(); ++i) {
@@ -49,8 +47,8 @@ SkeletonReport skeletonOf(const Shape& shape, const debug::MeshReport& mesh) {
 
 Json listOf(const Vec3& v) { return {v.x, v.y, v.z}; }
 
-std::string jsonText(const debug::MeshReport& mesh, const SkeletonReport& skeleton) {
-    const debug::ProxyReport& proxy = mesh.proxy;
+std::string jsonText(const MeshReport& mesh, const SkeletonReport& skeleton) {
+    const ProxyReport& proxy = mesh.proxy;
     const Json report{{"vertices", mesh.vertices},
                       {"triangles", mesh.triangles},
                       {"closed", mesh.closed},
@@ -91,8 +89,8 @@ std::string percent(double share) {
     return text.str();
 }
 
-std::string plainText(const debug::MeshReport& mesh, const SkeletonReport& skeleton) {
-    const debug::ProxyReport& proxy = mesh.proxy;
+std::string plainText(const MeshReport& mesh, const SkeletonReport& skeleton) {
+    const ProxyReport& proxy = mesh.proxy;
     const double size = glm::distance(mesh.bounds.low, mesh.bounds.high);
     std::ostringstream text;
     const auto row = [&](std::string_view label) -> std::ostream& {
@@ -125,16 +123,16 @@ void inspect(const InspectOptions& options, std::ostream& out, std::ostream& mes
         throw Error(options.mesh.string() + ": --write-proxy would replace the mesh itself; name another file");
     }
     // The file about to be written is no source for its own replacement.
-    std::filesystem::path proxy = options.proxy.empty() ? debug::proxyBeside(options.mesh) : options.proxy;
+    std::filesystem::path proxy = options.proxy.empty() ? proxyBeside(options.mesh) : options.proxy;
     if (options.proxy.empty() && std::filesystem::equivalent(proxy, options.writeProxy, unknown)) proxy.clear();
 
     const Feedback feedback = consoleFeedback(messages);
     const Shape shape = loadMesh(options.mesh, {.proxy = proxy, .detail = options.detail}, feedback);
-    const debug::MeshReport mesh = debug::reportOf(shape, feedback);
+    const MeshReport mesh = reportOf(shape, feedback);
     const SkeletonReport skeleton = skeletonOf(shape, mesh);
     if (!options.writeProxy.empty()) {
-        const debug::NamedMesh parts{.name = "proxy", .mesh = debug::proxyOf(shape)};
-        debug::writeFileWhole(options.writeProxy, debug::objText({&parts, 1}));
+        const NamedMesh parts{.name = "proxy", .mesh = proxyOf(shape)};
+        writeFileWhole(options.writeProxy, objText({&parts, 1}));
     }
     send(out, options.json ? jsonText(mesh, skeleton) : plainText(mesh, skeleton));
 }

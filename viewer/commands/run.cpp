@@ -1,7 +1,7 @@
 #include "commands/run.hpp"
 
-#include <sinew/debug/json_writer.hpp>
-#include <sinew/debug/whole_file.hpp>
+#include <sinew/internal/json_writer.hpp>
+#include <sinew/internal/whole_file.hpp>
 
 #include "commands/console.hpp"
 #include "stage/stage.hpp"
@@ -85,7 +85,7 @@ private:
     }
 
     std::ostream& out_;
-    debug::JsonWriter json_;
+    JsonWriter json_;
     bool isRead_ = true;
 };
 
@@ -107,7 +107,7 @@ Stage openStage(const RunOptions& options, const Feedback& feedback) {
 
 void checkSavePath(const std::filesystem::path& path) {
     if (viewer::isObjFile(path)) throw Error(path.string() + ": --save writes a scene, not a mesh; name a .json file");
-    debug::requireWritable(path);
+    requireWritable(path);
 }
 
 }  // namespace

@@ -158,7 +158,7 @@ std::optional<BodyPass::Floor> BodyPass::drawShade(const DrawList& list, const P
     const auto ground = std::ranges::find_if(actors, &Actor::ground);
     if (ground == actors.end()) return std::nullopt;
     const Camera& camera = picture.camera;
-    const Aabb bounds = debug::boundsOf(ground->shape);
+    const Aabb bounds = boundsOf(ground->shape);
     Floor floor{.actor = &*ground, .pose = picture.stage->world().pose(ground->id), .halfSize = bounds.high};
     floor.height = floor.pose.position.y + floor.halfSize.y - camera.eye().y;
     floor.shadeHeight = kShadeHeight * camera.distance();

@@ -15,14 +15,13 @@ constexpr Vec3 kUp{0, 1, 0};
 void decorate(Instance& instance, Pattern pattern) { instance.pattern = static_cast<float>(pattern); }
 
 /// Boxes get bevels; round shapes that move get quarters or stripes, which show their spin.
-void decorate(Instance& instance, const debug::ShapeSource& source, bool moving) {
-    if (const auto* box = std::get_if<debug::BoxSource>(&source)) {
+void decorate(Instance& instance, const ShapeSource& source, bool moving) {
+    if (const auto* box = std::get_if<BoxSource>(&source)) {
         instance.halfSize = box->size / 2.0;
         decorate(instance, Pattern::Bevels);
-    } else if (std::holds_alternative<debug::SphereSource>(source) ||
-               std::holds_alternative<debug::CylinderSource>(source)) {
+    } else if (std::holds_alternative<SphereSource>(source) || std::holds_alternative<CylinderSource>(source)) {
         decorate(instance, moving ? Pattern::Quarters : Pattern::None);
-    } else if (std::holds_alternative<debug::CapsuleSource>(source)) {
+    } else if (std::holds_alternative<CapsuleSource>(source)) {
         decorate(instance, moving ? Pattern::Stripes : Pattern::None);
     }
 }
@@ -70,19 +69,19 @@ void DrawList::addActor(const Actor& actor) {
 }
 
 void DrawList::addRigid(const Shape& shape, const Pose& pose, Instance instance, bool moving) {
-    const debug::ShapeSource& source = debug::sourceOf(shape);
+    const ShapeSource& source = sourceOf(shape);
     decorate(instance, source, moving);
-    if (std::holds_alternative<debug::BoxSource>(source)) {
+    if (std::holds_alternative<BoxSource>(source)) {
         instance.scale = instance.halfSize;
         add(library_.box(), pose, instance);
-    } else if (const auto* sphere = std::get_if<debug::SphereSource>(&source)) {
+    } else if (const auto* sphere = std::get_if<SphereSource>(&source)) {
         addCapsule(pose, sphere->radius, 0, instance);
-    } else if (const auto* capsule = std::get_if<debug::CapsuleSource>(&source)) {
+    } else if (const auto* capsule = std::get_if<CapsuleSource>(&source)) {
         addCapsule(pose, capsule->radius, capsule->height, instance);
-    } else if (const auto* cylinder = std::get_if<debug::CylinderSource>(&source)) {
+    } else if (const auto* cylinder = std::get_if<CylinderSource>(&source)) {
         instance.scale = {cylinder->radius, cylinder->height / 2, cylinder->radius};
         add(library_.cylinder(shareOfPicture(pose.position, cylinder->radius)), pose, instance);
-    } else if (const auto* compound = std::get_if<debug::CompoundSource>(&source)) {
+    } else if (const auto* compound = std::get_if<CompoundSource>(&source)) {
         for (const ShapePart& part : compound->parts) {
             addRigid(part.shape, compose(pose, {part.position, glm::normalize(part.orientation)}), instance, moving);
         }
@@ -92,10 +91,10 @@ void DrawList::addRigid(const Shape& shape, const Pose& pose, Instance instance,
 }
 
 void DrawList::addSkinned(const Actor& actor, const Pose& pose, Instance instance) {
-    decorate(instance, debug::sourceOf(actor.shape), true);
+    decorate(instance, sourceOf(actor.shape), true);
     const std::size_t particlesSoFar = deformations_.size() / 3;
     instance.firstParticle = static_cast<float>(particlesSoFar);
-    for (const debug::ParticleDeformation& particle : deformation_) {
+    for (const ParticleDeformation& particle : deformation_) {
         for (int axis = 0; axis < 3; ++axis) deformations_.emplace_back(particle.gradient[axis], particle.offset[axis]);
     }
     add(library_.skinned(actor.shape, stage_.world(), actor.id), pose, instance);
@@ -123,7 +122,7 @@ void DrawList::addParticles(const Actor& actor, const Instance& paint) {
 }
 
 void DrawList::addCloth(const Actor& actor, const ParticleCloud& cloud, Instance instance) {
-    debug::Surface surface{.origin = cloud.positions.front()};
+    Surface surface{.origin = cloud.positions.front()};
     for (const Vec3& position : cloud.positions) surface.vertices.push_back({.position = position - surface.origin});
     for (const Face& face : actor.faces) {
         const auto corner = [&](std::size_t i) { return surface.vertices[face[i]].position; };
@@ -133,7 +132,7 @@ void DrawList::addCloth(const Actor& actor, const ParticleCloud& cloud, Instance
             surface.indices.push_back(index);
         }
     }
-    for (debug::SurfaceVertex& vertex : surface.vertices) {
+    for (SurfaceVertex& vertex : surface.vertices) {
         const float length = glm::length(vertex.normal);
         vertex.normal = length > 0 ? vertex.normal / length : glm::vec3(kUp);
     }
@@ -159,7 +158,7 @@ void DrawList::addJoint(const JointDef& joint) {
         if (actor.type == BodyType::Particles) return anchor;
         const Pose pose = stage_.drawnPose(*body, fraction_);
         const Vec3 local = toLocal(world.pose(*body), anchor);
-        const Aabb bounds = debug::boundsOf(actor.shape);
+        const Aabb bounds = boundsOf(actor.shape);
         const Vec3 nearest = glm::clamp(local, bounds.low, bounds.high);
         if (glm::distance(local, nearest) > 4 * radius && joint.type != JointType::Slider) {
             const Vec3 root = actor.type == BodyType::Static ? nearest : middle(bounds);

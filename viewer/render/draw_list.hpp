@@ -43,8 +43,8 @@ private:
     Vec3 eye_;
     Vec3 target_;
     double spanPerMetre_;
-    bool selected_ = false;                                ///< Of the actor being added.
-    std::vector<debug::ParticleDeformation> deformation_;  ///< Likewise.
+    bool selected_ = false;                         ///< Of the actor being added.
+    std::vector<ParticleDeformation> deformation_;  ///< Likewise.
     std::vector<Batch> batches_;
     std::map<std::pair<const GpuMesh*, bool>, std::size_t> batchPlaces_;
     std::vector<glm::vec4> deformations_;

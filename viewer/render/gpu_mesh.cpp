@@ -10,18 +10,16 @@ constexpr GLuint kInstanceLocation = 4;
 constexpr GLuint kParticlesLocation = 9;
 constexpr GLuint kWeightsLocation = 11;
 
-static_assert(sizeof(Instance) == 5 * sizeof(glm::vec4) && debug::kSkinParticles == 8, "body.vert relies on these");
+static_assert(sizeof(Instance) == 5 * sizeof(glm::vec4) && kSkinParticles == 8, "body.vert relies on these");
 
 }  // namespace
 
-GpuMesh::GpuMesh(const debug::Surface& surface, bool solid, std::span<const debug::SkinWeights> weights,
+GpuMesh::GpuMesh(const Surface& surface, bool solid, std::span<const SkinWeights> weights,
                  const FindTexture& findTexture)
     : indexCount_(static_cast<std::uint32_t>(surface.indices.size())),
       origin_(surface.origin),
       solid_(solid),
       skinned_(!weights.empty()) {
-    using debug::SkinWeights;
-    using debug::SurfaceVertex;
     glBindVertexArray(layout_);
     gl::fill(GL_ELEMENT_ARRAY_BUFFER, indices_, surface.indices, GL_STATIC_DRAW);
     gl::fill(GL_ARRAY_BUFFER, vertices_, surface.vertices, GL_STATIC_DRAW);
@@ -41,8 +39,8 @@ GpuMesh::GpuMesh(const debug::Surface& surface, bool solid, std::span<const debu
     }
     for (const SurfaceVertex& vertex : surface.vertices) radius_ = std::max(radius_, glm::length(vertex.position));
 
-    const std::vector<debug::SurfacePatch> whole{{.indexCount = indexCount_}};
-    for (const debug::SurfacePatch& source : surface.patches.empty() ? whole : surface.patches) {
+    const std::vector<SurfacePatch> whole{{.indexCount = indexCount_}};
+    for (const SurfacePatch& source : surface.patches.empty() ? whole : surface.patches) {
         Patch patch{source.firstIndex, source.indexCount, Paint::Instance, source.color.value_or(glm::vec3{1})};
         if (findTexture && !source.texture.empty()) patch.texture = findTexture(source.texture);
         if (source.color) patch.paint = Paint::Material;

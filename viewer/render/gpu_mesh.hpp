@@ -1,8 +1,8 @@
 // Triangles on the graphics card, drawn many times in one call.
 #pragma once
 
-#include <sinew/debug/shapes.hpp>
-#include <sinew/debug/skin.hpp>
+#include <sinew/internal/shapes.hpp>
+#include <sinew/internal/skin.hpp>
 
 #include "render/gl.hpp"
 
@@ -30,7 +30,7 @@ using FindTexture = std::function<GLuint(const std::filesystem::path&)>;
 class GpuMesh {
 public:
     /// A `solid` mesh is closed, so its far side need not be drawn. With `weights`, one for each vertex, it is skinned.
-    GpuMesh(const debug::Surface& surface, bool solid, std::span<const debug::SkinWeights> weights = {},
+    GpuMesh(const Surface& surface, bool solid, std::span<const SkinWeights> weights = {},
             const FindTexture& findTexture = {});
 
     [[nodiscard]] bool skinned() const { return skinned_; }

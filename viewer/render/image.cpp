@@ -4,8 +4,8 @@
 #include <stb_image_write.h>
 
 #include <memory>
-#include <sinew/debug/whole_file.hpp>
 #include <sinew/error.hpp>
+#include <sinew/internal/whole_file.hpp>
 #include <string>
 
 namespace sinew::viewer {
@@ -25,7 +25,7 @@ void writePng(const Image& image, const std::filesystem::path& path) {
         stbi_write_png_to_func(append, &bytes, image.width, image.height, kChannels, image.pixels.data(), 0) == 0) {
         throw Error(path.string() + ": the picture could not be made into a PNG");
     }
-    debug::writeFileWhole(path, bytes);
+    writeFileWhole(path, bytes);
 }
 
 Image readImage(const std::filesystem::path& path) {

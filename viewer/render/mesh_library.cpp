@@ -31,8 +31,8 @@ struct OutlinePoint {
 };
 
 /// Turns an outline, given from the bottom up, about the y axis.
-debug::Surface lathe(const std::vector<OutlinePoint>& outline, std::uint32_t segments) {
-    debug::Surface surface;
+Surface lathe(const std::vector<OutlinePoint>& outline, std::uint32_t segments) {
+    Surface surface;
     for (std::uint32_t row = 0; row < outline.size(); ++row) {
         for (std::uint32_t i = 0; i < segments; ++i) {
             const float angle = 2 * kPi * static_cast<float>(i) / static_cast<float>(segments);
@@ -87,7 +87,7 @@ gl::Texture loadTexture(const std::filesystem::path& path) {
 }  // namespace
 
 MeshLibrary::MeshLibrary(Feedback feedback)
-    : feedback_(std::move(feedback)), box_(debug::surfaceOf(sinew::box(Vec3{2})), true) {
+    : feedback_(std::move(feedback)), box_(surfaceOf(sinew::box(Vec3{2})), true) {
     for (const std::uint32_t segments : kSegments) {
         capsules_.emplace_back(lathe(capsuleOutline(segments), segments), true);
         cylinders_.emplace_back(lathe(cylinderOutline(), segments), true);
@@ -119,7 +119,7 @@ FindTexture MeshLibrary::texturesOf(Entry& entry) const {
 
 const GpuMesh& MeshLibrary::rigid(const Shape& shape) {
     Entry& entry = entryFor(shape);
-    if (!entry.rigid) entry.rigid = GpuMesh(debug::surfaceOf(shape), false, {}, texturesOf(entry));
+    if (!entry.rigid) entry.rigid = GpuMesh(surfaceOf(shape), false, {}, texturesOf(entry));
     return *entry.rigid;
 }
 

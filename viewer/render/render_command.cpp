@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
-#include <sinew/debug/whole_file.hpp>
+#include <sinew/internal/whole_file.hpp>
 
 #include "render/offscreen_context.hpp"
 #include "render/overlays.hpp"
@@ -106,7 +106,7 @@ SceneCamera parseCamera(std::string_view text) {
 }
 
 void render(const RenderRequest& request, const Feedback& feedback) {
-    debug::requireWritable(request.every ? framePath(request.output, 0) : request.output);
+    requireWritable(request.every ? framePath(request.output, 0) : request.output);
     std::vector<Stage> stages;
     for (const Act& act : openScene(request.scene, request.import, feedback)) {
         stages.push_back(startAct(act, request.scene));

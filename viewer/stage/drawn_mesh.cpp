@@ -14,7 +14,7 @@ constexpr double kLongestEdge = 1.0 / 9;
 /// Halves edges until none is too long. Only its length decides an edge's fate, so neighbours agree and no crack opens.
 class Splitter {
 public:
-    Splitter(debug::Surface& surface, double longest) : surface_(surface), longest_(longest) {}
+    Splitter(Surface& surface, double longest) : surface_(surface), longest_(longest) {}
 
     void add(Face face) {
         const auto length = [&](std::size_t edge) {
@@ -38,22 +38,22 @@ private:
         const auto [found, isNew] =
             middles_.try_emplace(std::minmax(first, second), static_cast<std::uint32_t>(surface_.vertices.size()));
         if (isNew) {
-            const debug::SurfaceVertex a = surface_.vertices[first];
-            const debug::SurfaceVertex b = surface_.vertices[second];
+            const SurfaceVertex a = surface_.vertices[first];
+            const SurfaceVertex b = surface_.vertices[second];
             surface_.vertices.push_back({(a.position + b.position) / 2.0F, (a.normal + b.normal) / 2.0F,
                                          (a.uv + b.uv) / 2.0F, (a.color + b.color) / 2.0F});
         }
         return found->second;
     }
 
-    debug::Surface& surface_;
+    Surface& surface_;
     double longest_;
     std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> middles_;
 };
 
-Mesh meshOf(const debug::Surface& surface) {
+Mesh meshOf(const Surface& surface) {
     Mesh mesh;
-    for (const debug::SurfaceVertex& vertex : surface.vertices) {
+    for (const SurfaceVertex& vertex : surface.vertices) {
         mesh.vertices.push_back(surface.origin + Vec3(vertex.position));
     }
     for (std::size_t i = 0; i < surface.indices.size(); i += 3) {
@@ -62,11 +62,11 @@ Mesh meshOf(const debug::Surface& surface) {
     return mesh;
 }
 
-Mesh deformedMesh(const SkinnedSurface& skin, const std::vector<debug::ParticleDeformation>& deformation) {
+Mesh deformedMesh(const SkinnedSurface& skin, const std::vector<ParticleDeformation>& deformation) {
     Mesh mesh = meshOf(skin.surface);
     for (std::size_t i = 0; i < mesh.vertices.size(); ++i) {
-        const debug::SkinWeights& vertex = skin.weights[i];
-        for (std::size_t k = 0; k < debug::kSkinParticles; ++k) {
+        const SkinWeights& vertex = skin.weights[i];
+        for (std::size_t k = 0; k < kSkinParticles; ++k) {
             mesh.vertices[i] += Vec3(vertex.weights[k] * deformation[vertex.particles[k]].offset);
         }
     }
@@ -76,14 +76,14 @@ Mesh deformedMesh(const SkinnedSurface& skin, const std::vector<debug::ParticleD
 }  // namespace
 
 SkinnedSurface skinnedSurface(const Shape& shape, const World& world, BodyId body) {
-    const debug::Surface& whole = debug::surfaceOf(shape);
-    const Aabb bounds = debug::boundsOf(shape);
+    const Surface& whole = surfaceOf(shape);
+    const Aabb bounds = boundsOf(shape);
     const Vec3 size = bounds.high - bounds.low;
-    debug::Surface surface = whole;
+    Surface surface = whole;
     surface.indices.clear();
     if (surface.patches.empty()) surface.patches = {{.indexCount = static_cast<std::uint32_t>(whole.indices.size())}};
     Splitter splitter(surface, kLongestEdge * std::max({size.x, size.y, size.z}));
-    for (debug::SurfacePatch& patch : surface.patches) {
+    for (SurfacePatch& patch : surface.patches) {
         const auto first = static_cast<std::uint32_t>(surface.indices.size());
         for (std::size_t i = patch.firstIndex; i < patch.firstIndex + patch.indexCount; i += 3) {
             splitter.add({whole.indices[i], whole.indices[i + 1], whole.indices[i + 2]});
@@ -91,7 +91,7 @@ SkinnedSurface skinnedSurface(const Shape& shape, const World& world, BodyId bod
         patch.firstIndex = first;
         patch.indexCount = static_cast<std::uint32_t>(surface.indices.size()) - first;
     }
-    std::vector<debug::SkinWeights> weights = debug::skinWeights(world, body, meshOf(surface).vertices);
+    std::vector<SkinWeights> weights = skinWeights(world, body, meshOf(surface).vertices);
     return {std::move(surface), std::move(weights)};
 }
 
@@ -101,9 +101,9 @@ Mesh drawnMesh(const Stage& stage, BodyId body) {
     if (actor.type == BodyType::Particles) {
         return actor.faces.empty() ? Mesh{} : Mesh{world.particles(body).positions, actor.faces};
     }
-    std::vector<debug::ParticleDeformation> deformation;
-    debug::deformation(world, body, deformation);
-    Mesh mesh = deformation.empty() ? meshOf(debug::surfaceOf(actor.shape))
+    std::vector<ParticleDeformation> deformation;
+    skinDeformation(world, body, deformation);
+    Mesh mesh = deformation.empty() ? meshOf(surfaceOf(actor.shape))
                                     : deformedMesh(skinnedSurface(actor.shape, world, body), deformation);
     const Pose pose = world.pose(body);
     for (Vec3& vertex : mesh.vertices) vertex = toWorld(pose, vertex);

@@ -1,15 +1,15 @@
 // The triangles that are drawn for a body.
 #pragma once
 
-#include <sinew/debug/skin.hpp>
+#include <sinew/internal/skin.hpp>
 
 #include "stage/stage.hpp"
 
 namespace sinew::viewer {
 
 struct SkinnedSurface {
-    debug::Surface surface{};                   ///< With its long edges split, so that it can bend.
-    std::vector<debug::SkinWeights> weights{};  ///< For each vertex.
+    Surface surface{};                   ///< With its long edges split, so that it can bend.
+    std::vector<SkinWeights> weights{};  ///< For each vertex.
 };
 
 /// `body` is any deforming body of that shape.

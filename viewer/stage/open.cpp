@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cctype>
-#include <sinew/debug/mesh_report.hpp>
-#include <sinew/debug/shapes.hpp>
+#include <sinew/internal/mesh_report.hpp>
+#include <sinew/internal/shapes.hpp>
 #include <sstream>
 
 namespace sinew::viewer {
@@ -18,7 +18,7 @@ bool isFile(const fs::path& path) {
 
 fs::path chooseProxy(const fs::path& mesh, const ImportOptions& options) {
     if (options.generateProxy) return {};
-    return options.proxy.empty() ? debug::proxyBeside(mesh) : options.proxy;
+    return options.proxy.empty() ? proxyBeside(mesh) : options.proxy;
 }
 
 Quat uprightTurn(UpAxis up) {
@@ -37,11 +37,11 @@ std::string demoNames() {
 ImportedMesh importMesh(const fs::path& path, const ImportOptions& options, const Feedback& feedback) {
     const fs::path proxy = chooseProxy(path, options);
     const Shape original = loadMesh(path, {.proxy = proxy, .detail = options.detail}, feedback);
-    const Aabb bounds = debug::boundsOf(original);
+    const Aabb bounds = boundsOf(original);
     const Vec3 size = bounds.high - bounds.low;
     const double scale = options.scale.value_or(1 / std::max({size.x, size.y, size.z}));
-    const Shape shape = debug::rescaled(original, scale);
-    debug::prepare(shape, feedback);
+    const Shape shape = rescaled(original, scale);
+    prepareShape(shape, feedback);
     const Quat turn = uprightTurn(options.up);
     const BodyDef def{.type = BodyType::Skeleton,
                       .shape = shape,

@@ -43,7 +43,7 @@ namespace {
 /// The area (m²) of a level, static box that is much wider than it is thick; 0 for any other body.
 double slabArea(const BodyDef& def) {
     if (def.type != BodyType::Static || def.shape.data() == nullptr) return 0;
-    const auto* slab = std::get_if<debug::BoxSource>(&debug::sourceOf(def.shape));
+    const auto* slab = std::get_if<BoxSource>(&sourceOf(def.shape));
     const bool level = (glm::normalize(def.orientation) * Vec3{0, 1, 0}).y > 1 - 1e-9;
     if (slab == nullptr || !level || std::min(slab->size.x, slab->size.z) < 3 * slab->size.y) return 0;
     return slab->size.x * slab->size.z;
@@ -72,12 +72,12 @@ SceneBody withFreeName(SceneBody body, const std::vector<Actor>& actors, BodyId 
 /// Whether the shape has colours of its own, which a colour in a scene file would hide.
 bool isPainted(const Shape& shape) {
     if (shape.data() == nullptr) return false;
-    const debug::ShapeSource& source = debug::sourceOf(shape);
-    if (!std::holds_alternative<debug::MeshSource>(source) && !std::holds_alternative<debug::CompoundSource>(source)) {
+    const ShapeSource& source = sourceOf(shape);
+    if (!std::holds_alternative<MeshSource>(source) && !std::holds_alternative<CompoundSource>(source)) {
         return false;
     }
-    const debug::Surface& surface = debug::surfaceOf(shape);
-    return surface.hasVertexColors || std::ranges::any_of(surface.patches, [](const debug::SurfacePatch& patch) {
+    const Surface& surface = surfaceOf(shape);
+    return surface.hasVertexColors || std::ranges::any_of(surface.patches, [](const SurfacePatch& patch) {
                return patch.color || !patch.texture.empty();
            });
 }
@@ -86,7 +86,7 @@ bool isPainted(const Shape& shape) {
 
 double girth(const Actor& actor) {
     if (actor.type == BodyType::Particles) return 10 * actor.radius;
-    const Aabb bounds = debug::boundsOf(actor.shape);
+    const Aabb bounds = boundsOf(actor.shape);
     const Vec3 size = bounds.high - bounds.low;
     return std::clamp(size.x, std::min(size.y, size.z), std::max(size.y, size.z));
 }
@@ -239,7 +239,7 @@ void Stage::rememberPoses() {
         entry.body = each.id;
         entry.pose = world_.pose(each.id);
         if (each.type == BodyType::Particles) entry.particles = world_.particles(each.id).positions;
-        debug::deformation(world_, each.id, entry.deformation);
+        skinDeformation(world_, each.id, entry.deformation);
     }
     earlierSteps_ = steps_;
 }
@@ -267,8 +267,8 @@ ParticleCloud Stage::drawnParticles(BodyId body, double fraction) const {
     return cloud;
 }
 
-void Stage::drawnDeformation(BodyId body, double fraction, std::vector<debug::ParticleDeformation>& out) const {
-    debug::deformation(world_, body, out);
+void Stage::drawnDeformation(BodyId body, double fraction, std::vector<ParticleDeformation>& out) const {
+    skinDeformation(world_, body, out);
     const Earlier* before = earlier(body, fraction);
     if (before == nullptr || before->deformation.size() != out.size()) return;
     const auto back = static_cast<float>(1 - fraction);

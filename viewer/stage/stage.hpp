@@ -1,8 +1,8 @@
 // A running scene, with what the engine does not keep: names, colours and the step before. No graphics.
 #pragma once
 
-#include <sinew/debug/shapes.hpp>
-#include <sinew/debug/skin.hpp>
+#include <sinew/internal/shapes.hpp>
+#include <sinew/internal/skin.hpp>
 
 #include "demos/demo.hpp"
 
@@ -93,15 +93,15 @@ public:
     [[nodiscard]] Pose drawnPose(BodyId body, double fraction) const;
     /// Likewise, for a `Particles` body.
     [[nodiscard]] ParticleCloud drawnParticles(BodyId body, double fraction) const;
-    /// Likewise, as `debug::deformation` gives it.
-    void drawnDeformation(BodyId body, double fraction, std::vector<debug::ParticleDeformation>& out) const;
+    /// Likewise, as `skinDeformation` gives it.
+    void drawnDeformation(BodyId body, double fraction, std::vector<ParticleDeformation>& out) const;
 
 private:
     struct Earlier {
         BodyId body{};
         Pose pose{};
         std::vector<Vec3> particles{};
-        std::vector<debug::ParticleDeformation> deformation{};
+        std::vector<ParticleDeformation> deformation{};
     };
 
     Stage(const Act& act, SceneWorld running);

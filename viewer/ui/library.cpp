@@ -1,6 +1,6 @@
 #include "ui/library.hpp"
 
-#include <sinew/debug/whole_file.hpp>
+#include <sinew/internal/whole_file.hpp>
 
 #include "stage/drawn_mesh.hpp"
 #include "ui/text.hpp"
@@ -28,8 +28,8 @@ void prepareShapes(const std::vector<Act>& acts, const Feedback& feedback) {
         for (const SceneBody& body : act.scene.bodies) {
             const Shape& shape = body.def.shape;
             if (meshSourceOf(shape) == nullptr || !prepared.insert(shape.data()).second) continue;
-            if (isLoose(body.def.type)) debug::prepare(shape, feedback);
-            debug::surfaceOf(shape);
+            if (isLoose(body.def.type)) prepareShape(shape, feedback);
+            surfaceOf(shape);
         }
     }
 }
@@ -284,7 +284,7 @@ void Library::saveScene(const fs::path& file) {
 
 void Library::exportMeshes(const fs::path& file) {
     const Stage& stage = session_.stage();
-    std::vector<debug::NamedMesh> drawn;
+    std::vector<NamedMesh> drawn;
     for (const BodyId body : session_.selection().empty() ? subjects(stage) : session_.selection()) {
         const std::string& name = stage.actor(body).name;
         Mesh triangles = drawnMesh(stage, body);
@@ -292,16 +292,16 @@ void Library::exportMeshes(const fs::path& file) {
         drawn.push_back({name.empty() ? "body " + std::to_string(drawn.size() + 1) : name, std::move(triangles)});
     }
     if (drawn.empty()) throw Error("There is no body with a surface to export.");
-    debug::writeFileWhole(file, debug::objText(drawn));
+    writeFileWhole(file, objText(drawn));
     session_.notices.post(Severity::Info, "Exported " + counted(drawn.size(), "body", "bodies") + " to " + utf8(file));
 }
 
 void Library::exportProxy(const fs::path& file) {
     if (mesh() == nullptr) return;
-    debug::NamedMesh proxy{"proxy", debug::proxyOf(mesh()->imported.body.def.shape)};
+    NamedMesh proxy{"proxy", proxyOf(mesh()->imported.body.def.shape)};
     // In the file's own units, so that it serves as that file's proxy.
     for (Vec3& vertex : proxy.mesh.vertices) vertex /= mesh()->imported.scale;
-    debug::writeFileWhole(file, debug::objText({&proxy, 1}));
+    writeFileWhole(file, objText({&proxy, 1}));
     session_.notices.post(Severity::Info, "Exported the proxy to " + utf8(file));
 }
 

@@ -8,7 +8,7 @@ namespace {
 
 ShelvedMesh measured(ShelvedMesh mesh, const Feedback& feedback) {
     const BodyDef& def = mesh.imported.body.def;
-    mesh.report = debug::reportOf(def.shape, feedback);
+    mesh.report = reportOf(def.shape, feedback);
     mesh.shapes.insert(def.shape.data());
     World world({.threads = 1});
     const ParticleCloud skeleton = world.particles(world.add(def));
@@ -24,12 +24,12 @@ std::string ShelvedMesh::name() const { return file.empty() ? imported.body.name
 bool ShelvedMesh::makes(const Actor& actor) const {
     if (!shapes.contains(actor.shape.data())) return false;
     // A shape that is gone may have left its address to another.
-    const debug::MeshSource* source = meshSourceOf(actor.shape);
+    const MeshSource* source = meshSourceOf(actor.shape);
     return source != nullptr && source->file == meshSourceOf(imported.body.def.shape)->file;
 }
 
-const debug::MeshSource* meshSourceOf(const Shape& shape) {
-    return shape.data() == nullptr ? nullptr : std::get_if<debug::MeshSource>(&debug::sourceOf(shape));
+const MeshSource* meshSourceOf(const Shape& shape) {
+    return shape.data() == nullptr ? nullptr : std::get_if<MeshSource>(&sourceOf(shape));
 }
 
 ShelvedMesh shelveFile(const std::filesystem::path& file, const ImportOptions& options, const Feedback& feedback) {
@@ -38,9 +38,9 @@ ShelvedMesh shelveFile(const std::filesystem::path& file, const ImportOptions& o
 }
 
 ShelvedMesh shelveActor(const Actor& actor, const Feedback& feedback) {
-    const debug::MeshSource& source = *meshSourceOf(actor.shape);
+    const MeshSource& source = *meshSourceOf(actor.shape);
     const MeshOptions& read = source.options;
-    const Aabb box = debug::boundsOf(actor.shape);
+    const Aabb box = boundsOf(actor.shape);
     const SceneBody body{{.type = BodyType::Skeleton, .shape = actor.shape, .position = -middle(box)},
                          actor.name.empty() ? "mesh" : actor.name};
     return measured(

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <set>
-#include <sinew/debug/mesh_report.hpp>
+#include <sinew/internal/mesh_report.hpp>
 
 #include "stage/open.hpp"
 #include "stage/stage.hpp"
@@ -13,7 +13,7 @@ struct ShelvedMesh {
     std::filesystem::path file{};  ///< Absolute; empty for a demo's mesh, which cannot be read again.
     ImportOptions options{};
     ImportedMesh imported{};
-    debug::MeshReport report{};
+    MeshReport report{};
     std::size_t particles = 0;  ///< Of its skeleton.
     std::size_t links = 0;
     /// Every shape that it has had. Undo and the timeline can bring the earlier ones back.
@@ -25,7 +25,7 @@ struct ShelvedMesh {
 };
 
 /// Null unless the shape is a mesh.
-const debug::MeshSource* meshSourceOf(const Shape& shape);
+const MeshSource* meshSourceOf(const Shape& shape);
 
 // These are slow, and any thread may call them. Failures throw `Error`.
 ShelvedMesh shelveFile(const std::filesystem::path& file, const ImportOptions& options, const Feedback& feedback);

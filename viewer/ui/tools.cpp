@@ -263,7 +263,7 @@ std::optional<SceneBody> Tools::bodyToAdd() const {
     if (!point) return std::nullopt;
     const Vec3 normal = picked ? picked->normal : Vec3{0, 1, 0};
     SceneBody body{looseBody(shapeOf(options.primitive, options.size), options.softness)};
-    body.def.position = *point + normal * glm::dot(glm::abs(normal), debug::boundsOf(body.def.shape).high);
+    body.def.position = *point + normal * glm::dot(glm::abs(normal), boundsOf(body.def.shape).high);
     if (!session_.paused) {
         body.def.position.y += options.size;
         return body;
@@ -299,7 +299,7 @@ Marks Tools::marks(const Stage& stage) const {
         shown->draw(marks, moving != nullptr ? moving->handle : hovering ? shown->handleUnder(ray()) : std::nullopt);
     }
     if (const std::optional<SceneBody> body = hovering && tool == Tool::Add ? bodyToAdd() : std::nullopt) {
-        const Aabb box = debug::boundsOf(body->def.shape);
+        const Aabb box = boundsOf(body->def.shape);
         marks.box({body->def.position + box.low, body->def.position + box.high}, kHandColor, 2);
     }
     return marks;

@@ -40,10 +40,10 @@ const Solid& MeshModel::solid(const Feedback& feedback) const {
 Shape meshShape(std::shared_ptr<const MeshModel> model, std::filesystem::path file, MeshOptions options) {
     const double scale = options.scale;
     checkSize(scale, "a mesh's scale");
-    debug::MeshSource source{.file = std::move(file),
-                             .options = std::move(options),
-                             .mesh = scaledMesh(model, model->surface, scale),
-                             .proxy = model->proxy ? scaledMesh(model, *model->proxy, scale) : nullptr};
+    MeshSource source{.file = std::move(file),
+                      .options = std::move(options),
+                      .mesh = scaledMesh(model, model->surface, scale),
+                      .proxy = model->proxy ? scaledMesh(model, *model->proxy, scale) : nullptr};
     return Shape(std::make_shared<ShapeData>(std::move(source), std::move(model)));
 }
 

@@ -1,12 +1,12 @@
 #include <numbers>
-#include <sinew/debug/mesh_report.hpp>
+#include <sinew/internal/mesh_report.hpp>
 
 #include "geometry/checks.hpp"
 #include "geometry/distance_field.hpp"
 #include "geometry/mesh_model.hpp"
 #include "geometry/shape_data.hpp"
 
-namespace sinew::debug {
+namespace sinew {
 namespace {
 
 constexpr int kFloorDirections = 400;
@@ -104,4 +104,4 @@ Shape rescaled(const Shape& shape, double factor) {
     return meshShape(shape.data()->model(), source->file, std::move(options));
 }
 
-}  // namespace sinew::debug
+}  // namespace sinew

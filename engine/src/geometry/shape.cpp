@@ -8,7 +8,7 @@
 namespace sinew {
 namespace {
 
-Shape shapeFrom(debug::ShapeSource source) { return Shape(std::make_shared<ShapeData>(std::move(source))); }
+Shape shapeFrom(ShapeSource source) { return Shape(std::make_shared<ShapeData>(std::move(source))); }
 
 void checkAtMost(std::size_t count, std::size_t limit, std::string_view what) {
     if (count > limit)
@@ -30,30 +30,30 @@ Shape box(const Vec3& size) {
     checkSize(size.x, "a box's size along x");
     checkSize(size.y, "a box's size along y");
     checkSize(size.z, "a box's size along z");
-    return shapeFrom(debug::BoxSource{size});
+    return shapeFrom(BoxSource{size});
 }
 
 Shape sphere(double radius) {
     checkSize(radius, "a sphere's radius");
-    return shapeFrom(debug::SphereSource{radius});
+    return shapeFrom(SphereSource{radius});
 }
 
 Shape capsule(double radius, double height) {
     checkSize(radius, "a capsule's radius");
     checkSize(height, "a capsule's height");
-    return shapeFrom(debug::CapsuleSource{.radius = radius, .height = height});
+    return shapeFrom(CapsuleSource{.radius = radius, .height = height});
 }
 
 Shape cylinder(double radius, double height) {
     checkSize(radius, "a cylinder's radius");
     checkSize(height, "a cylinder's height");
-    return shapeFrom(debug::CylinderSource{.radius = radius, .height = height});
+    return shapeFrom(CylinderSource{.radius = radius, .height = height});
 }
 
 Shape hull(const std::vector<Vec3>& points) {
     checkAtMost(points.size(), kMaxHullPoints, "the number of a hull's points");
     for (const Vec3& point : points) checkPoint(point, "a hull's points");
-    Shape shape = shapeFrom(debug::HullSource{points});
+    Shape shape = shapeFrom(HullSource{points});
     checkSize(longestSide(shape.data()->solid().bounds), "a hull's size");
     return shape;
 }
@@ -61,7 +61,7 @@ Shape hull(const std::vector<Vec3>& points) {
 Shape compound(const std::vector<ShapePart>& parts) {
     if (parts.empty()) throw Error("a compound needs at least one part");
     for (std::size_t i = 0; i < parts.size(); ++i) checkPart(parts[i], i);
-    Shape shape = shapeFrom(debug::CompoundSource{parts});
+    Shape shape = shapeFrom(CompoundSource{parts});
     checkAtMost(shape.data()->depth(), kMaxCompoundDepth, "the depth of compounds within compounds");
     checkAtMost(shape.data()->leafCount(), kMaxCompoundLeaves, "the number of shapes in a compound");
     return shape;

@@ -27,27 +27,23 @@ struct SolidMaker {
     const ShapeData& data;
     const Feedback& feedback;
 
-    Solid operator()(const debug::BoxSource& box) const {
+    Solid operator()(const BoxSource& box) const {
         return onePart({.kind = ConvexKind::Box, .halfSize = box.size / 2.0, .polytope = boxPolytope(box.size / 2.0)});
     }
-    Solid operator()(const debug::SphereSource& sphere) const {
-        return roundSolid(ConvexKind::Sphere, sphere.radius, 0);
-    }
-    Solid operator()(const debug::CapsuleSource& capsule) const {
+    Solid operator()(const SphereSource& sphere) const { return roundSolid(ConvexKind::Sphere, sphere.radius, 0); }
+    Solid operator()(const CapsuleSource& capsule) const {
         return roundSolid(ConvexKind::Capsule, capsule.radius, capsule.height);
     }
-    Solid operator()(const debug::CylinderSource& cylinder) const {
+    Solid operator()(const CylinderSource& cylinder) const {
         return roundSolid(ConvexKind::Cylinder, cylinder.radius, cylinder.height);
     }
-    Solid operator()(const debug::HullSource& hull) const {
+    Solid operator()(const HullSource& hull) const {
         const std::optional<Polytope> polytope = convexHull(hull.points);
         if (!polytope) throw Error("a hull's points have no volume: it needs at least 4 that do not lie in one plane");
         return onePart(hullPart(*polytope));
     }
-    Solid operator()(const debug::MeshSource& mesh) const {
-        return scaled(data.model()->solid(feedback), mesh.options.scale);
-    }
-    Solid operator()(const debug::CompoundSource& /*compound*/) const {
+    Solid operator()(const MeshSource& mesh) const { return scaled(data.model()->solid(feedback), mesh.options.scale); }
+    Solid operator()(const CompoundSource& /*compound*/) const {
         std::vector<Convex> parts;
         Moments moments(middleOf(data.bounds()));
         forEachLeaf(data, {}, [&](const ShapeData& leaf, const Pose& pose) {
@@ -60,7 +56,7 @@ struct SolidMaker {
 };
 
 Aabb boundsOfLeaf(const ShapeData& leaf, const Pose& pose) {
-    if (const auto* source = std::get_if<debug::MeshSource>(&leaf.source())) {
+    if (const auto* source = std::get_if<MeshSource>(&leaf.source())) {
         Aabb box = kEmptyBox;
         for (const Vec3& vertex : source->mesh->vertices) box = merged(box, toWorld(pose, vertex));
         return box;
@@ -72,9 +68,9 @@ Aabb boundsOfLeaf(const ShapeData& leaf, const Pose& pose) {
 
 }  // namespace
 
-ShapeData::ShapeData(debug::ShapeSource source, std::shared_ptr<const MeshModel> model)
+ShapeData::ShapeData(ShapeSource source, std::shared_ptr<const MeshModel> model)
     : source_(std::move(source)), model_(std::move(model)) {
-    if (const auto* compound = std::get_if<debug::CompoundSource>(&source_)) {
+    if (const auto* compound = std::get_if<CompoundSource>(&source_)) {
         leafCount_ = 0;
         for (const ShapePart& part : compound->parts) {
             depth_ = std::max(depth_, part.shape.data()->depth_ + 1);
@@ -88,15 +84,15 @@ const Solid& ShapeData::solid(const Feedback& feedback) const {
 }
 
 const Mesh* ShapeData::triangles() const {
-    const auto* source = std::get_if<debug::MeshSource>(&source_);
+    const auto* source = std::get_if<MeshSource>(&source_);
     return source != nullptr && !source->proxy ? source->mesh.get() : nullptr;
 }
 
-const debug::Surface& ShapeData::surface() const {
+const Surface& ShapeData::surface() const {
     return surface_.get([&] {
-        if (model_) return surfaceOf(*std::get<debug::MeshSource>(source_).mesh, kMeshCrease, model_->looks);
+        if (model_) return surfaceOf(*std::get<MeshSource>(source_).mesh, kMeshCrease, model_->looks);
         if (depth_ == 0) return surfaceOf(meshOf(solid().parts.front()), kHullCrease);
-        debug::Surface whole{.origin = middleOf(bounds())};
+        Surface whole{.origin = middleOf(bounds())};
         forEachLeaf(*this, {}, [&](const ShapeData& leaf, const Pose& pose) { append(whole, leaf.surface(), pose); });
         return whole;
     });
@@ -118,7 +114,7 @@ const ShapeData& dataOf(const Shape& shape) {
 
 void forEachLeaf(const ShapeData& data, const Pose& pose,
                  const std::function<void(const ShapeData&, const Pose&)>& visit) {
-    const auto* compound = std::get_if<debug::CompoundSource>(&data.source());
+    const auto* compound = std::get_if<CompoundSource>(&data.source());
     if (compound == nullptr) return visit(data, pose);
     for (const ShapePart& part : compound->parts) {
         const Pose local{.position = part.position, .orientation = glm::normalize(part.orientation)};
@@ -126,9 +122,9 @@ void forEachLeaf(const ShapeData& data, const Pose& pose,
     }
 }
 
-const debug::ShapeSource& debug::sourceOf(const Shape& shape) { return dataOf(shape).source(); }
-Aabb debug::boundsOf(const Shape& shape) { return dataOf(shape).bounds(); }
-const debug::Surface& debug::surfaceOf(const Shape& shape) { return dataOf(shape).surface(); }
-void debug::prepare(const Shape& shape, const Feedback& feedback) { static_cast<void>(dataOf(shape).solid(feedback)); }
+const ShapeSource& sourceOf(const Shape& shape) { return dataOf(shape).source(); }
+Aabb boundsOf(const Shape& shape) { return dataOf(shape).bounds(); }
+const Surface& surfaceOf(const Shape& shape) { return dataOf(shape).surface(); }
+void prepareShape(const Shape& shape, const Feedback& feedback) { static_cast<void>(dataOf(shape).solid(feedback)); }
 
 }  // namespace sinew

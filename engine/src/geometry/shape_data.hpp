@@ -1,7 +1,7 @@
 // What a `Shape` points to.
 #pragma once
 
-#include <sinew/debug/shapes.hpp>
+#include <sinew/internal/shapes.hpp>
 
 #include "geometry/lazy.hpp"
 #include "geometry/solid.hpp"
@@ -14,14 +14,14 @@ struct MeshModel;
 class ShapeData {
 public:
     /// `source` has been checked. A mesh comes with its `model`.
-    explicit ShapeData(debug::ShapeSource source, std::shared_ptr<const MeshModel> model = nullptr);
+    explicit ShapeData(ShapeSource source, std::shared_ptr<const MeshModel> model = nullptr);
 
-    [[nodiscard]] const debug::ShapeSource& source() const { return source_; }
+    [[nodiscard]] const ShapeSource& source() const { return source_; }
     /// The convex parts and mass of a moving body.
     [[nodiscard]] const Solid& solid(const Feedback& feedback = {}) const;
     /// The welded triangles that a static body collides as; null unless this is a mesh without a proxy.
     [[nodiscard]] const Mesh* triangles() const;
-    [[nodiscard]] const debug::Surface& surface() const;
+    [[nodiscard]] const Surface& surface() const;
     /// Around the surface.
     [[nodiscard]] const Aabb& bounds() const;
     /// Null unless this is a mesh.
@@ -32,12 +32,12 @@ public:
     [[nodiscard]] std::size_t leafCount() const { return leafCount_; }
 
 private:
-    debug::ShapeSource source_;
+    ShapeSource source_;
     std::shared_ptr<const MeshModel> model_;
     std::size_t depth_ = 0;
     std::size_t leafCount_ = 1;
     Lazy<Solid> solid_;
-    Lazy<debug::Surface> surface_;
+    Lazy<Surface> surface_;
     Lazy<Aabb> bounds_;
 };
 

@@ -5,9 +5,6 @@
 namespace sinew {
 namespace {
 
-using debug::Surface;
-using debug::SurfaceVertex;
-
 /// A vertex with more faces than this, such as the hub of a fan, is compared with only this many of them.
 constexpr std::size_t kMostNeighbours = 64;
 /// A file's normal that leans further than this cosine from its face is taken for a placeholder.
@@ -189,9 +186,9 @@ Surface surfaceOf(const Mesh& mesh, double creaseAngle, const Looks& looks) {
 }
 
 void append(Surface& whole, const Surface& part, const Pose& pose) {
-    for (debug::SurfacePatch patch : part.patches) {
+    for (SurfacePatch patch : part.patches) {
         patch.firstIndex += static_cast<std::uint32_t>(whole.indices.size());
-        debug::SurfacePatch* last = whole.patches.empty() ? nullptr : &whole.patches.back();
+        SurfacePatch* last = whole.patches.empty() ? nullptr : &whole.patches.back();
         if (last != nullptr && last->color == patch.color && last->texture == patch.texture) {
             last->indexCount += patch.indexCount;
         } else {

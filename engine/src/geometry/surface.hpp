@@ -1,7 +1,7 @@
 // From triangles to something that can be drawn.
 #pragma once
 
-#include <sinew/debug/shapes.hpp>
+#include <sinew/internal/shapes.hpp>
 
 #include "geometry/repair.hpp"
 #include "geometry/solid.hpp"
@@ -40,10 +40,10 @@ struct Looks {
 Looks followingRepair(Looks looks, std::span<const TriangleOrigin> origins);
 
 /// Corners with no usable normal get a smooth one, split where faces meet at over `creaseAngle` radians.
-debug::Surface surfaceOf(const Mesh& mesh, double creaseAngle, const Looks& looks = {});
+Surface surfaceOf(const Mesh& mesh, double creaseAngle, const Looks& looks = {});
 
 /// Adds `part`, placed by `pose`.
-void append(debug::Surface& whole, const debug::Surface& part, const Pose& pose);
+void append(Surface& whole, const Surface& part, const Pose& pose);
 
 /// A part's closed surface, in the shape's frame.
 Mesh meshOf(const Convex& part);

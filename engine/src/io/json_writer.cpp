@@ -3,10 +3,10 @@
 #include <charconv>
 #include <cmath>
 #include <nlohmann/json.hpp>
-#include <sinew/debug/json_writer.hpp>
 #include <sinew/error.hpp>
+#include <sinew/internal/json_writer.hpp>
 
-namespace sinew::debug {
+namespace sinew {
 namespace {
 
 void appendDigits(std::string& out, auto number) {
@@ -98,4 +98,4 @@ void JsonWriter::breakLine() {
     needsLine_ = false;
 }
 
-}  // namespace sinew::debug
+}  // namespace sinew

@@ -1,7 +1,7 @@
 // OBJ files to shapes, and meshes to OBJ text.
 #include "io/mesh_file.hpp"
 
-#include <sinew/debug/mesh_report.hpp>
+#include <sinew/internal/mesh_report.hpp>
 
 #include "geometry/checks.hpp"
 #include "geometry/mesh_model.hpp"
@@ -75,13 +75,13 @@ Shape loadMesh(const fs::path& path, const MeshOptions& options, const Feedback&
     return shape;
 }
 
-fs::path debug::proxyBeside(const fs::path& mesh) {
+fs::path proxyBeside(const fs::path& mesh) {
     const fs::path proxy = entryIn(mesh.parent_path(), mesh.stem() += ".proxy.obj");
     std::error_code error;
     return fs::is_regular_file(proxy, error) ? proxy : fs::path();
 }
 
-std::string debug::objText(std::span<const NamedMesh> meshes) {
+std::string objText(std::span<const NamedMesh> meshes) {
     std::string text;
     std::size_t base = 1;
     for (const auto& [name, mesh] : meshes) {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <set>
-#include <sinew/debug/shapes.hpp>
+#include <sinew/internal/shapes.hpp>
 #include <unordered_map>
 
 #include "io/scene_format.hpp"
@@ -339,7 +339,7 @@ private:
     void prepare(const BodyDef& def, const JsonValue& entry) {
         if (def.type == BodyType::Static || def.type == BodyType::Particles) return;
         try {
-            if (prepared_.insert(def.shape.data()).second) debug::prepare(def.shape, feedback_);
+            if (prepared_.insert(def.shape.data()).second) prepareShape(def.shape, feedback_);
         } catch (const Error& error) {
             entry["shape"].fail(error.what());
         }

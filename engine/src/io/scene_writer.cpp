@@ -1,9 +1,9 @@
 #include <map>
 #include <set>
-#include <sinew/debug/json_writer.hpp>
-#include <sinew/debug/mesh_report.hpp>
-#include <sinew/debug/shapes.hpp>
-#include <sinew/debug/whole_file.hpp>
+#include <sinew/internal/json_writer.hpp>
+#include <sinew/internal/mesh_report.hpp>
+#include <sinew/internal/shapes.hpp>
+#include <sinew/internal/whole_file.hpp>
 
 #include "io/scene_format.hpp"
 #include "io/scene_reader.hpp"
@@ -189,18 +189,17 @@ private:
     }
 
     void writeShape(const Shape& shape) {
-        out_.key("shape").object(
-            [&] { std::visit([&](const auto& source) { write(source); }, debug::sourceOf(shape)); });
+        out_.key("shape").object([&] { std::visit([&](const auto& source) { write(source); }, sourceOf(shape)); });
     }
 
-    void write(const debug::BoxSource& box) { out_.key("box").vector(box.size); }
-    void write(const debug::SphereSource& sphere) { out_.key("sphere").number(sphere.radius); }
-    void write(const debug::CapsuleSource& capsule) { writeRound("capsule", capsule.radius, capsule.height); }
-    void write(const debug::CylinderSource& cylinder) { writeRound("cylinder", cylinder.radius, cylinder.height); }
-    void write(const debug::HullSource& hull) {
+    void write(const BoxSource& box) { out_.key("box").vector(box.size); }
+    void write(const SphereSource& sphere) { out_.key("sphere").number(sphere.radius); }
+    void write(const CapsuleSource& capsule) { writeRound("capsule", capsule.radius, capsule.height); }
+    void write(const CylinderSource& cylinder) { writeRound("cylinder", cylinder.radius, cylinder.height); }
+    void write(const HullSource& hull) {
         out_.key("hull").array(hull.points, [&](const Vec3& point) { out_.vector(point); });
     }
-    void write(const debug::CompoundSource& compound) {
+    void write(const CompoundSource& compound) {
         out_.key("compound").array(compound.parts, [&](const ShapePart& part) {
             out_.object([&] {
                 writeShape(part.shape);
@@ -208,7 +207,7 @@ private:
             });
         });
     }
-    void write(const debug::MeshSource& source) {
+    void write(const MeshSource& source) {
         const MeshOptions& options = source.options;
         if (isThere(source.file) && (!source.proxy || isThere(options.proxy))) {
             out_.key("mesh").text(relativeName(source.file));
@@ -242,8 +241,8 @@ private:
     const std::string& exported(const Mesh& mesh) {
         std::string& name = exportedNames_[&mesh];
         if (name.empty()) {
-            const debug::NamedMesh object{"mesh", mesh};
-            std::string text = debug::objText({&object, 1});
+            const NamedMesh object{"mesh", mesh};
+            std::string text = objText({&object, 1});
             name = "mesh-" + hexadecimal(std::hash<std::string>{}(text), 12) + ".obj";
             meshFiles_[name] = std::move(text);
         }
@@ -289,7 +288,7 @@ private:
     const BodyDef usual_;
     fs::path path_;
     std::vector<std::string> names_;
-    debug::JsonWriter out_{debug::JsonWriter::Spacing::Readable};
+    JsonWriter out_{JsonWriter::Spacing::Readable};
     std::map<const Mesh*, std::string> exportedNames_;
     std::map<std::string, std::string> meshFiles_;
 };
@@ -306,11 +305,11 @@ SceneWriter prepareSave(const Scene& scene, const fs::path& path) try {
 }  // namespace
 
 void saveScene(const Scene& scene, const fs::path& path) {
-    debug::requireWritable(path);
+    requireWritable(path);
     SceneWriter writer = prepareSave(scene, path);
     // The meshes go first, so the scene never refers to one that is not there.
-    for (const auto& [name, text] : writer.meshFiles()) debug::writeFileWhole(path.parent_path() / name, text);
-    debug::writeFileWhole(path, writer.text());
+    for (const auto& [name, text] : writer.meshFiles()) writeFileWhole(path.parent_path() / name, text);
+    writeFileWhole(path, writer.text());
 }
 
 }  // namespace sinew

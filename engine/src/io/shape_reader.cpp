@@ -1,6 +1,6 @@
 #include "io/shape_reader.hpp"
 
-#include <sinew/debug/mesh_report.hpp>
+#include <sinew/internal/mesh_report.hpp>
 
 #include "geometry/checks.hpp"
 #include "io/mesh_file.hpp"
@@ -129,7 +129,7 @@ Shape ShapeReader::readMesh(const JsonValue& entry, bool isStatic) {
     if (!isStatic && solidMeshes_.insert(original.data()).second) warnOfOpenings(original, file, feedback_);
     if (scale == 1) return original;
     return shared(shapes_, Recipe{name.key(), {scale}, {original.data()}}, *scaleKey,
-                  [&] { return debug::rescaled(original, scale); });
+                  [&] { return rescaled(original, scale); });
 }
 
 std::filesystem::path ShapeReader::readPath(const JsonValue& text) {

@@ -2,15 +2,15 @@
 #include <cstdio>
 #include <memory>
 #include <random>
-#include <sinew/debug/whole_file.hpp>
 #include <sinew/error.hpp>
+#include <sinew/internal/whole_file.hpp>
 #include <string>
 
 #if __has_include(<unistd.h>)
 #include <unistd.h>
 #endif
 
-namespace sinew::debug {
+namespace sinew {
 namespace {
 
 namespace fs = std::filesystem;
@@ -99,4 +99,4 @@ void requireWritable(const fs::path& path) try {
     refuse(path, cause);
 }
 
-}  // namespace sinew::debug
+}  // namespace sinew

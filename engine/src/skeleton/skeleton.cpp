@@ -153,7 +153,7 @@ void bindCell(Skeleton& skeleton, const Part& cell) {
             batch.inMean.lane[lane] =
                 first + lane < cell.vertices.size() ? 1 / static_cast<float>(cell.vertices.size()) : 0;
             const Weights& weights = skeleton.cellWeights.emplace_back(weightsAt(vertex, skeleton.particles));
-            for (std::size_t i = 0; i < debug::kSkinParticles; ++i)
+            for (std::size_t i = 0; i < kSkinParticles; ++i)
                 shares[weights.particles[i]].lane[lane] += weights.weights[i];
         }
         batch.firstShare = static_cast<std::uint32_t>(skeleton.skin.shares.size());

@@ -45,7 +45,7 @@ public:
     void load(const Weights& point, const glm::vec3& impulse) {
         stirred_ = true;
         const Packed pull{impulse * (pullPerImpulse_ / pace_)};
-        for (std::size_t i = 0; i < debug::kSkinParticles; ++i)
+        for (std::size_t i = 0; i < kSkinParticles; ++i)
             pulls_[point.particles[i]] = pulls_[point.particles[i]] + pull * point.weights[i];
     }
     void accelerate();

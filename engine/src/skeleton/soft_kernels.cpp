@@ -147,7 +147,7 @@ void findSpotWide(const Modes& modes, const ModeMotion& motion, const Weights& w
     for (std::size_t batch = 0; batch < modes.rest.size(); ++batch) {
         const Lanes* values = &modes.atParticles[batch * modes.rest.size() * kLanes];
         Wide value{};
-        for (std::size_t i = 0; i < debug::kSkinParticles; ++i)
+        for (std::size_t i = 0; i < kSkinParticles; ++i)
             value = value + Wide(values[weights.particles[i]]) * weights.weights[i];
         store(spot.values[batch], value);
         const Wide moved = value * motion.mobility[batch];

@@ -14,7 +14,7 @@ constexpr float kMostLeverage = 3;
 /// Over `total` particles, of which number `i` is at `armTo(i)` from the point.
 template <class ArmTo>
 Weights fitWeights(std::size_t total, const ArmTo& armTo) {
-    constexpr std::size_t kCount = debug::kSkinParticles;
+    constexpr std::size_t kCount = kSkinParticles;
     // One more than is used, in order: the last sets the distance at which influence has faded.
     std::array<float, kCount + 1> squared;
     std::array<std::uint16_t, kCount + 1> nearest{};
@@ -77,12 +77,12 @@ Weights weightsThrough(const glm::vec3& point, Cloud vertices, std::span<const W
     if (onVertices.weights[0] == 1) return ofVertices[onVertices.particles[0]];
 
     using Term = std::pair<float, std::uint16_t>;
-    std::array<Term, debug::kSkinParticles * debug::kSkinParticles + 1> terms{};
+    std::array<Term, kSkinParticles * kSkinParticles + 1> terms{};
     std::array<std::uint8_t, kMostParticles> slots{};  // 0 for a particle that has none yet.
     std::uint8_t count = 0;
-    for (std::size_t i = 0; i < debug::kSkinParticles; ++i) {
+    for (std::size_t i = 0; i < kSkinParticles; ++i) {
         const Weights& onParticles = ofVertices[onVertices.particles[i]];
-        for (std::size_t j = 0; j < debug::kSkinParticles; ++j) {
+        for (std::size_t j = 0; j < kSkinParticles; ++j) {
             std::uint8_t& slot = slots[onParticles.particles[j]];
             if (slot == 0) slot = ++count;
             terms[slot] = {terms[slot].first + onVertices.weights[i] * onParticles.weights[j],
@@ -94,7 +94,7 @@ Weights weightsThrough(const glm::vec3& point, Cloud vertices, std::span<const W
 
     Weights result;
     float total = 0;
-    for (std::size_t i = 0; i < debug::kSkinParticles; ++i) {
+    for (std::size_t i = 0; i < kSkinParticles; ++i) {
         std::tie(result.weights[i], result.particles[i]) = terms[i];
         total += terms[i].first;
     }

@@ -1,7 +1,7 @@
 // How any point follows a cloud of particles, by moving least squares (Lancaster and Salkauskas, 1981).
 #pragma once
 
-#include <sinew/debug/skin.hpp>
+#include <sinew/internal/skin.hpp>
 
 #include "collision/cloud_kernels.hpp"
 
@@ -9,7 +9,7 @@ namespace sinew {
 
 inline constexpr std::size_t kMostParticles = 96;
 
-using Weights = debug::SkinWeights;
+using Weights = SkinWeights;
 
 /// Weights on the particles nearest `point` that sum to 1 and reproduce it. They change smoothly from point to point,
 /// and at a particle they are all its own.
@@ -21,8 +21,7 @@ Weights weightsThrough(const glm::vec3& point, Cloud vertices, std::span<const W
 template <class Values>
 auto blend(const Weights& weights, const Values& values) {
     auto sum = values[weights.particles[0]] * weights.weights[0];
-    for (std::size_t i = 1; i < debug::kSkinParticles; ++i)
-        sum = sum + values[weights.particles[i]] * weights.weights[i];
+    for (std::size_t i = 1; i < kSkinParticles; ++i) sum = sum + values[weights.particles[i]] * weights.weights[i];
     return sum;
 }
 

@@ -6,11 +6,11 @@
 namespace sinew {
 namespace {
 
-std::optional<Vec3> sizesOfPrimitive(const debug::ShapeSource& source) {
-    if (const auto* box = std::get_if<debug::BoxSource>(&source)) return box->size;
-    if (const auto* ball = std::get_if<debug::SphereSource>(&source)) return Vec3{ball->radius};
-    if (const auto* pill = std::get_if<debug::CapsuleSource>(&source)) return Vec3{pill->radius, pill->height, 0};
-    if (const auto* drum = std::get_if<debug::CylinderSource>(&source)) return Vec3{drum->radius, drum->height, 0};
+std::optional<Vec3> sizesOfPrimitive(const ShapeSource& source) {
+    if (const auto* box = std::get_if<BoxSource>(&source)) return box->size;
+    if (const auto* ball = std::get_if<SphereSource>(&source)) return Vec3{ball->radius};
+    if (const auto* pill = std::get_if<CapsuleSource>(&source)) return Vec3{pill->radius, pill->height, 0};
+    if (const auto* drum = std::get_if<CylinderSource>(&source)) return Vec3{drum->radius, drum->height, 0};
     return std::nullopt;
 }
 

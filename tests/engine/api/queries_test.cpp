@@ -1,7 +1,7 @@
 // Casts, overlaps, and the views under sinew/debug.
 #include <sinew/debug/internals.hpp>
-#include <sinew/debug/skin.hpp>
 #include <sinew/debug/trace.hpp>
+#include <sinew/internal/skin.hpp>
 
 #include "support/sample_meshes.hpp"
 #include "worlds.hpp"
@@ -253,8 +253,8 @@ TEST_CASE("A skin follows a skeleton's deformation, in the shape's frame") {
     const Shape shape = compound({{hull(block.vertices), Vec3{0}, rotationBy({0.3, 0.5, 0.1})}});
     World world;
     const BodyId body = world.add({.type = BodyType::Skeleton, .shape = shape});
-    std::vector<debug::ParticleDeformation> moved(3);
-    debug::deformation(world, body, moved);
+    std::vector<ParticleDeformation> moved(3);
+    skinDeformation(world, body, moved);
     CHECK(moved.empty());
 
     // A stretch along the block's own long axis neither moves nor turns it.
@@ -266,14 +266,14 @@ TEST_CASE("A skin follows a skeleton's deformation, in the shape's frame") {
     for (const Vec3& point : world.particles(body).positions)
         def.deformation.push_back({point, strain * (point - center)});
     world.change(body, def);
-    debug::deformation(world, body, moved);
+    skinDeformation(world, body, moved);
     REQUIRE(moved.size() == def.deformation.size());
 
     const std::array points{center + Vec3{0.3, 0.1, -0.2}};
-    const debug::SkinWeights skin = debug::skinWeights(world, body, points).at(0);
+    const SkinWeights skin = skinWeights(world, body, points).at(0);
     glm::vec3 offset{0};
     glm::mat3 gradient{0};
-    for (std::size_t i = 0; i < debug::kSkinParticles; ++i) {
+    for (std::size_t i = 0; i < kSkinParticles; ++i) {
         offset += moved[skin.particles[i]].offset * skin.weights[i];
         gradient += moved[skin.particles[i]].gradient * skin.weights[i];
     }

@@ -1,6 +1,6 @@
 #include <random>
-#include <sinew/debug/mesh_report.hpp>
 #include <sinew/error.hpp>
+#include <sinew/internal/mesh_report.hpp>
 #include <thread>
 
 #include "support/catch.hpp"
@@ -20,7 +20,7 @@ const std::vector<Convex>& partsOf(const Shape& shape) { return shape.data()->so
 /// Counts the calls of `progress` that preparing `shape` makes.
 int workToPrepare(const Shape& shape) {
     int calls = 0;
-    debug::prepare(shape, {.progress = [&](std::string_view, double) { return ++calls > 0; }});
+    prepareShape(shape, {.progress = [&](std::string_view, double) { return ++calls > 0; }});
     return calls;
 }
 
@@ -35,7 +35,7 @@ TEST_CASE("a cup has room for a ball, and no way out but the top") {
         CHECK(touches(cup, toWorld(pose, 0.43 * outward + Vec3{0, 0.1 + i * 0.017, 0}), 0.03));
         CHECK(touches(cup, toWorld(pose, i * 0.008 * outward + Vec3{0, 0.09, 0}), 0.03));
     }
-    CHECK(debug::reportOf(cup).proxy.restingGap < 0.02);
+    CHECK(reportOf(cup).proxy.restingGap < 0.02);
 }
 
 TEST_CASE("a ring keeps its hole and stays whole, in a few small parts, at any size") {
@@ -61,7 +61,7 @@ TEST_CASE("a table has room beneath, though its legs are not convex") {
 TEST_CASE("the tip of a fine spike on a dense mesh still touches the floor") {
     const Shape shape = mesh(joined({torusMesh(0.3, 0.1, 120, 60), spun({{0, 0}, {0.001, 0}, {0, 1}}, 3)}));
     CHECK(touches(shape, {0, 1, 0}, 0.02));
-    CHECK(debug::reportOf(shape).proxy.restingGap < 0.02);
+    CHECK(reportOf(shape).proxy.restingGap < 0.02);
 }
 
 TEST_CASE("a sheet collides as a slab 2% as thick as it is long") {
@@ -91,7 +91,7 @@ TEST_CASE("a concave proxy is split") {
 
 TEST_CASE("the parts, given back as a proxy, are the same parts") {
     const Shape first = mesh(spun(kCup));
-    const Shape second = mesh(spun(kCup), debug::proxyOf(first));
+    const Shape second = mesh(spun(kCup), proxyOf(first));
     REQUIRE(partsOf(second).size() == partsOf(first).size());
     for (std::size_t i = 0; i < partsOf(first).size(); ++i) {
         CHECK(massOf(partsOf(second)[i]).volume == Approx(massOf(partsOf(first)[i]).volume));
@@ -102,20 +102,20 @@ TEST_CASE("threads that prepare meshes at once get the same parts") {
     const Shape first = mesh(torusMesh(0.5, 0.2));
     const Shape second = mesh(torusMesh(0.5, 0.2));
     std::thread other([&] {
-        debug::prepare(first, {});
-        debug::prepare(second, {});
+        prepareShape(first, {});
+        prepareShape(second, {});
     });
-    const Mesh parts = debug::proxyOf(second);
+    const Mesh parts = proxyOf(second);
     other.join();
-    CHECK((debug::proxyOf(first).vertices == parts.vertices));
+    CHECK((proxyOf(first).vertices == parts.vertices));
 }
 
 TEST_CASE("decomposition waits until it is needed, can be cancelled, and serves every scale") {
     const Shape ring = mesh(torusMesh(0.5, 0.2));
-    CHECK(debug::boundsOf(ring).high.x == Approx(0.7));
-    CHECK_THROWS_AS(debug::prepare(ring, {.progress = [](std::string_view, double) { return false; }}), Error);
+    CHECK(boundsOf(ring).high.x == Approx(0.7));
+    CHECK_THROWS_AS(prepareShape(ring, {.progress = [](std::string_view, double) { return false; }}), Error);
     CHECK(workToPrepare(ring) > 0);
-    const Shape large = debug::rescaled(ring, 3);
+    const Shape large = rescaled(ring, 3);
     CHECK(workToPrepare(large) == 0);
     CHECK(large.data()->solid().mass.inertia[1][1] == Approx(243 * ring.data()->solid().mass.inertia[1][1]));
     CHECK(touches(large, {1.5, 0, 0}));
@@ -130,7 +130,7 @@ TEST_CASE("any heap of triangles gets parts that cover it and a real body's iner
         heap.vertices.push_back(squash * Vec3{coordinate(random), coordinate(random), coordinate(random)});
         if (i >= 2) heap.triangles.push_back({i, i - 1, static_cast<std::uint32_t>(random() % (i - 1))});
     }
-    const debug::MeshReport report = debug::reportOf(mesh(heap));
+    const MeshReport report = reportOf(mesh(heap));
     CHECK(report.proxy.restingGap < 0.025);
     CHECK(report.volume > 0);
     CHECK(report.inertia[0][0] > 0);

@@ -1,4 +1,4 @@
-#include <sinew/debug/mesh_report.hpp>
+#include <sinew/internal/mesh_report.hpp>
 
 #include "support/catch.hpp"
 #include "support/sample_meshes.hpp"
@@ -27,22 +27,22 @@ TEST_CASE("simple shapes have their textbook mass") {
 
 TEST_CASE("a round shape's surface is closed, and encloses what its formula says") {
     const Shape shape = GENERATE(sphere(0.7), capsule(0.3, 1), cylinder(0.5, 0.2));
-    const debug::MeshReport drawn = debug::reportOf(mesh(debug::proxyOf(shape)));
+    const MeshReport drawn = reportOf(mesh(proxyOf(shape)));
     CHECK(drawn.warnings.empty());
     CHECK(drawn.volume == Approx(solidOf(shape).mass.volume).epsilon(0.01));
     CHECK(drawn.inertia[0][0] == Approx(solidOf(shape).mass.inertia[0][0]).epsilon(0.02));
-    CHECK(drawn.bounds.high.y == Approx(debug::boundsOf(shape).high.y));
+    CHECK(drawn.bounds.high.y == Approx(boundsOf(shape).high.y));
 }
 
 TEST_CASE("normals are smooth on a sphere and split at a box's edges") {
     const Shape ball = sphere(2);
-    CHECK(std::ranges::all_of(debug::surfaceOf(ball).vertices, [](const debug::SurfaceVertex& vertex) {
+    CHECK(std::ranges::all_of(surfaceOf(ball).vertices, [](const SurfaceVertex& vertex) {
         return glm::dot(vertex.normal, vertex.position / 2.0F) > 0.999F;
     }));
     const Shape cube = mesh(boxMesh(Vec3{1}, {5e5, 0, 5e6}));
-    const debug::Surface& surface = debug::surfaceOf(cube);
+    const Surface& surface = surfaceOf(cube);
     CHECK(surface.vertices.size() == 24);
-    CHECK(std::ranges::all_of(surface.vertices, [](const debug::SurfaceVertex& vertex) {
+    CHECK(std::ranges::all_of(surface.vertices, [](const SurfaceVertex& vertex) {
         return glm::dot(vertex.normal, vertex.position) == 0.5F;
     }));
 }
@@ -58,8 +58,8 @@ TEST_CASE("nested compounds flatten, and their mass follows the parallel axis th
     CHECK(solid.mass.center.y == Approx(7));
     CHECK(solid.mass.inertia[0][0] == Approx(2 * (1.0 / 6 + 4)));
     CHECK(solid.mass.inertia[1][1] == Approx(2.0 / 6));
-    CHECK(debug::boundsOf(upright).low.y == Approx(4.5));
-    CHECK(debug::surfaceOf(upright).indices.size() == 72);
+    CHECK(boundsOf(upright).low.y == Approx(4.5));
+    CHECK(surfaceOf(upright).indices.size() == 72);
 }
 
 TEST_CASE("a maker names the argument that it refuses") {
@@ -68,7 +68,7 @@ TEST_CASE("a maker names the argument that it refuses") {
     CHECK_THROWS_WITH(sphere(bad), ContainsSubstring("sphere's radius"));
     CHECK_THROWS_WITH(capsule(1, bad), ContainsSubstring("capsule's height"));
     CHECK_THROWS_WITH(cylinder(bad, 1), ContainsSubstring("cylinder's radius"));
-    CHECK_THROWS_WITH(debug::rescaled(mesh(boxMesh(Vec3{1})), bad), ContainsSubstring("scale"));
+    CHECK_THROWS_WITH(rescaled(mesh(boxMesh(Vec3{1})), bad), ContainsSubstring("scale"));
 }
 
 TEST_CASE("hulls, compounds and meshes with nothing solid in them are refused") {
@@ -78,7 +78,7 @@ TEST_CASE("hulls, compounds and meshes with nothing solid in them are refused") 
     CHECK_THROWS_WITH(compound({{.shape = sphere(1), .orientation = {0, 0, 0, 0}}}), ContainsSubstring("orientation"));
     CHECK_THROWS_WITH(mesh({.vertices = {{0, 0, 0}}, .triangles = {{0, 0, 5}}}), ContainsSubstring("vertex 5"));
     CHECK_THROWS_WITH(mesh(boxMesh(Vec3{1}), Mesh{}), ContainsSubstring("proxy: the mesh has no face"));
-    CHECK_THROWS_WITH(debug::boundsOf(Shape{}), ContainsSubstring("empty"));
+    CHECK_THROWS_WITH(boundsOf(Shape{}), ContainsSubstring("empty"));
 }
 
 TEST_CASE("compounds that double at each level stop at the limit") {

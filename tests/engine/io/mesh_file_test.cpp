@@ -1,4 +1,4 @@
-#include <sinew/debug/mesh_report.hpp>
+#include <sinew/internal/mesh_report.hpp>
 
 #include "geometry/mesh_model.hpp"
 #include "io/text_file.hpp"
@@ -143,7 +143,7 @@ TEST_CASE("materials are found as Windows would find them, and colour their own 
         load(folder.write("cube.obj", "mtllib my looks.mtl\nvt 0.5 0.25\nusemtl Material #1\n" +
                                           replaced(kCube, "f 4 1 5 8", "usemtl Material #2\nf 4/1 1/1 5/1 8/1")));
     CHECK(cube.warnings.empty());
-    const debug::Surface& surface = debug::surfaceOf(cube.shape);
+    const Surface& surface = surfaceOf(cube.shape);
     REQUIRE(surface.patches.size() == 2);
     CHECK(surface.patches[0].indexCount == 30);
     CHECK(surface.patches[0].color == glm::vec3{1, 0.5, 0});
@@ -168,20 +168,20 @@ TEST_CASE("vertex colours stay with their corners when faces are turned") {
     const TempFolder folder;
     const std::string colored = replaced(replaced(kCorners, "0.5\n", "0.5 255 0 0\n"), "3.0\n", "3.0 0 0 255\n");
     const Shape cube = loadMesh(folder.write("cube.obj", colored + replaced(kFaces, "1 2 6 5", "5 6 2 1")));
-    CHECK(debug::surfaceOf(cube).hasVertexColors);
-    for (const debug::SurfaceVertex& vertex : debug::surfaceOf(cube).vertices) {
+    CHECK(surfaceOf(cube).hasVertexColors);
+    for (const SurfaceVertex& vertex : surfaceOf(cube).vertices) {
         CHECK(vertex.color == (vertex.position.z < 0 ? glm::vec3{1, 0, 0} : glm::vec3{0, 0, 1}));
     }
 }
 
 TEST_CASE("written meshes read back exactly, and scale and detail apply") {
     const TempFolder folder;
-    const debug::NamedMesh ring{.name = "a\nv 1 2 \\", .mesh = repaired(torusMesh(0.5, 0.12)).mesh};
-    const auto file = folder.write("ring.obj", debug::objText({&ring, 1}));
+    const NamedMesh ring{.name = "a\nv 1 2 \\", .mesh = repaired(torusMesh(0.5, 0.12)).mesh};
+    const auto file = folder.write("ring.obj", objText({&ring, 1}));
     CHECK((loadMesh(file).data()->triangles()->vertices == ring.mesh.vertices));
     CHECK(loadMesh(file, {.detail = 0}).data()->solid().parts.size() == 1);
     const Shape scaled = loadMesh(file, {.proxy = folder.write("Ring.Proxy.OBJ", kCube), .scale = 2});
-    CHECK(debug::boundsOf(scaled).high.x == Approx(1.24));
+    CHECK(boundsOf(scaled).high.x == Approx(1.24));
     CHECK(scaled.data()->solid().mass.volume == Approx(125));
-    CHECK(std::filesystem::equivalent(debug::proxyBeside(file), folder / "Ring.Proxy.OBJ"));
+    CHECK(std::filesystem::equivalent(proxyBeside(file), folder / "Ring.Proxy.OBJ"));
 }

@@ -1,5 +1,5 @@
 #include <numbers>
-#include <sinew/debug/shapes.hpp>
+#include <sinew/internal/shapes.hpp>
 #include <sinew/sinew.hpp>
 
 #include "support/catch.hpp"
@@ -19,7 +19,7 @@ Scene sceneOf(std::string_view text, const Feedback& feedback = {}) {
 
 template <typename Source>
 const Source& source(const SceneBody& body) {
-    return std::get<Source>(debug::sourceOf(body.def.shape));
+    return std::get<Source>(sourceOf(body.def.shape));
 }
 
 void checkBall(const SceneBody& body) {
@@ -39,19 +39,19 @@ void checkBall(const SceneBody& body) {
 }
 
 void checkShapes(const std::vector<SceneBody>& bodies) {
-    CHECK(source<debug::BoxSource>(bodies[0]).size == Vec3{60, 2, 40});
-    CHECK(source<debug::CylinderSource>(bodies[1]).radius == 1);
-    CHECK(source<debug::CylinderSource>(bodies[1]).height == 0.2);
-    CHECK(source<debug::SphereSource>(bodies[2]).radius == 0.5);
-    CHECK(source<debug::CapsuleSource>(bodies[3]).radius == 0.2);
-    CHECK(source<debug::CapsuleSource>(bodies[3]).height == 1);
-    CHECK(source<debug::HullSource>(bodies[4]).points.size() == 4);
-    const ShapePart& head = source<debug::CompoundSource>(bodies[5]).parts.at(1);
+    CHECK(source<BoxSource>(bodies[0]).size == Vec3{60, 2, 40});
+    CHECK(source<CylinderSource>(bodies[1]).radius == 1);
+    CHECK(source<CylinderSource>(bodies[1]).height == 0.2);
+    CHECK(source<SphereSource>(bodies[2]).radius == 0.5);
+    CHECK(source<CapsuleSource>(bodies[3]).radius == 0.2);
+    CHECK(source<CapsuleSource>(bodies[3]).height == 1);
+    CHECK(source<HullSource>(bodies[4]).points.size() == 4);
+    const ShapePart& head = source<CompoundSource>(bodies[5]).parts.at(1);
     CHECK(head.position == Vec3{0.5, 0, 0});
     CHECK(glm::angle(head.orientation) == Approx(std::numbers::pi / 2));
-    CHECK(fs::equivalent(source<debug::MeshSource>(bodies[6]).options.proxy, format1("wedge.obj")));
-    CHECK(debug::boundsOf(bodies[6].def.shape).high.y == Approx(1.5));
-    CHECK(source<debug::MeshSource>(bodies[7]).options.detail == 0.25);
+    CHECK(fs::equivalent(source<MeshSource>(bodies[6]).options.proxy, format1("wedge.obj")));
+    CHECK(boundsOf(bodies[6].def.shape).high.y == Approx(1.5));
+    CHECK(source<MeshSource>(bodies[7]).options.detail == 0.25);
 }
 
 void checkFlag(const SceneBody& body) {
@@ -160,7 +160,7 @@ TEST_CASE("equal shapes are shared, and a mesh is read once for all its scales a
     CHECK(shape(0).data() == shape(1).data());
     CHECK(shape(0).data() != shape(2).data());
     CHECK(shape(3).data() == shape(4).data());
-    CHECK(debug::boundsOf(shape(5)).high.x == Approx(3));
+    CHECK(boundsOf(shape(5)).high.x == Approx(3));
     CHECK(readings == 1);
 }
 
@@ -284,7 +284,7 @@ TEST_CASE("the least and greatest sizes that a shape takes open from a file") {
                           scenery(shard), scenery(loadMesh(format1("pyramid.obj"), {.scale = 1e-11}))}},
               folder / "a.json");
     const Scene scene = loadScene(folder / "a.json");
-    CHECK(source<debug::BoxSource>(scene.bodies.at(0)).size == Vec3{1e12, 1, 1e-12});
+    CHECK(source<BoxSource>(scene.bodies.at(0)).size == Vec3{1e12, 1, 1e-12});
     CHECK(start(scene).bodies.size() == 5);
 }
 
@@ -322,8 +322,8 @@ TEST_CASE("meshes with no file go with the scene") {
     fs::rename(folder / "here", folder / "there");
     const Scene scene = loadScene(folder / "there/a.json");
     CHECK(std::distance(fs::directory_iterator(folder / "there"), {}) == 3);
-    CHECK(debug::boundsOf(scene.bodies.at(1).def.shape).high.y == Approx(4));
-    CHECK(debug::boundsOf(scene.bodies.at(2).def.shape).high.y == Approx(6));
+    CHECK(boundsOf(scene.bodies.at(1).def.shape).high.y == Approx(4));
+    CHECK(boundsOf(scene.bodies.at(2).def.shape).high.y == Approx(6));
 }
 
 TEST_CASE("a scene that could not be opened again is not saved") {

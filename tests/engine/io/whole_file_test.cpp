@@ -1,7 +1,7 @@
 #include <sys/resource.h>
 
 #include <csignal>
-#include <sinew/debug/whole_file.hpp>
+#include <sinew/internal/whole_file.hpp>
 
 #include "support/catch.hpp"
 #include "support/temp_folder.hpp"
@@ -10,7 +10,6 @@ namespace sinew::test {
 namespace {
 
 namespace fs = std::filesystem;
-using debug::writeFileWhole;
 
 /// While this lives, writes past a file's first `bytes` fail as they do on a full disk.
 class SmallDisk {
@@ -65,9 +64,9 @@ TEST_CASE("a full disk leaves the old file whole") {
 
 TEST_CASE("a place that cannot be written is found without writing") {
     const TempFolder folder;
-    CHECK_THROWS_WITH(debug::requireWritable(folder / "none/a.json"), ContainsSubstring("folder does not exist"));
-    CHECK_THROWS_WITH(debug::requireWritable(folder.path()), ContainsSubstring("cannot be written"));
-    debug::requireWritable(folder / "a.json");
+    CHECK_THROWS_WITH(requireWritable(folder / "none/a.json"), ContainsSubstring("folder does not exist"));
+    CHECK_THROWS_WITH(requireWritable(folder.path()), ContainsSubstring("cannot be written"));
+    requireWritable(folder / "a.json");
     CHECK(countFiles(folder) == 0);
 }
 

@@ -1,7 +1,7 @@
 #include "commands/inspect.hpp"
 
 #include <nlohmann/json.hpp>
-#include <sinew/debug/mesh_report.hpp>
+#include <sinew/internal/mesh_report.hpp>
 
 #include "support/catch.hpp"
 #include "support/sample_meshes.hpp"
@@ -13,8 +13,8 @@ using namespace sinew::test;
 namespace {
 
 std::string objOf(Mesh mesh) {
-    const debug::NamedMesh named{.mesh = std::move(mesh)};
-    return debug::objText({&named, 1});
+    const NamedMesh named{.mesh = std::move(mesh)};
+    return objText({&named, 1});
 }
 
 std::string inspected(const commands::InspectOptions& options) {

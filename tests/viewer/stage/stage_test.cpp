@@ -147,7 +147,7 @@ TEST_CASE("the drawn mesh of a jelly cube is squashed by about one percent") {
 TEST_CASE("a surface that bends has short edges and the same area") {
     World world;
     const Shape beam = box({4, 1, 1});
-    const debug::Surface surface =
+    const Surface surface =
         skinnedSurface(beam, world, world.add({.type = BodyType::Skeleton, .shape = beam, .softness = 1})).surface;
     double area = 0;
     float longest = 0;

@@ -237,14 +237,14 @@ TEST_CASE_METHOD(Shop, "an export holds the mesh as it is deformed") {
     session.setGravity({0, -5 * kEarthGravity, 0});
     for (int i = 0; i < 180; ++i) session.advance(kFrame);
     library.exportMeshes(folder / "out.obj");
-    const Aabb bounds = debug::boundsOf(loadMesh(folder / "out.obj"));
+    const Aabb bounds = boundsOf(loadMesh(folder / "out.obj"));
     CHECK(bounds.high.y - bounds.low.y == Approx(0.95).margin(0.025));
 }
 
 TEST_CASE_METHOD(Shop, "an exported proxy is in the file's own units") {
     openBrick();
     library.exportProxy(folder / "out.obj");
-    CHECK(glm::distance(debug::boundsOf(loadMesh(folder / "out.obj")).high, {40, 10, 20}) < 0.01);
+    CHECK(glm::distance(boundsOf(loadMesh(folder / "out.obj")).high, {40, 10, 20}) < 0.01);
 }
 
 TEST_CASE_METHOD(Shop, "a comparison runs one scene under two settings, and ends with the scene as it was") {

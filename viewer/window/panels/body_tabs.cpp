@@ -80,7 +80,7 @@ void drawMotion(const World& world, BodyId body, const BodyState& state) {
 }
 
 void drawFit(const ShelvedMesh& mesh) {
-    const debug::ProxyReport& proxy = mesh.report.proxy;
+    const ProxyReport& proxy = mesh.report.proxy;
     const auto percent = [](std::string_view label, double part, std::string_view tip) {
         fact(label, figure(std::round(part * 1000) / 10) + "% of its size");
         tooltip(tip);

@@ -18,15 +18,15 @@ std::vector<b3Vec3> to(const std::vector<Vec3>& points) {
     return converted;
 }
 
-HullPointer makeHull(const debug::ShapeSource& source) {
-    const std::vector<b3Vec3> points = to(std::get<debug::HullSource>(source).points);
+HullPointer makeHull(const ShapeSource& source) {
+    const std::vector<b3Vec3> points = to(std::get<HullSource>(source).points);
     HullPointer made(b3CreateHull(points.data(), static_cast<int>(points.size()), 32), b3DestroyHull);
     if (!made) throw Error("Box3D refused a hull");
     return made;
 }
 
-MeshPointer makeMesh(const debug::ShapeSource& source) {
-    const Mesh& surface = *std::get<debug::MeshSource>(source).mesh;
+MeshPointer makeMesh(const ShapeSource& source) {
+    const Mesh& surface = *std::get<MeshSource>(source).mesh;
     std::vector<b3Vec3> vertices = to(surface.vertices);
     std::vector<std::int32_t> indices;
     for (const auto& corners : surface.triangles) indices.insert(indices.end(), corners.begin(), corners.end());
@@ -81,21 +81,21 @@ private:
         b3ShapeDef def = b3DefaultShapeDef();
         def.density = single(body.density);
         def.baseMaterial.friction = single(body.friction);
-        const debug::ShapeSource& source = debug::sourceOf(body.shape);
-        if (const auto* cuboid = std::get_if<debug::BoxSource>(&source)) {
+        const ShapeSource& source = sourceOf(body.shape);
+        if (const auto* cuboid = std::get_if<BoxSource>(&source)) {
             const b3Vec3 half = to(cuboid->size / 2.0);
             const b3BoxHull made = b3MakeBoxHull(half.x, half.y, half.z);
             b3CreateHullShape(id, &def, &made.base);
-        } else if (const auto* ball = std::get_if<debug::SphereSource>(&source)) {
+        } else if (const auto* ball = std::get_if<SphereSource>(&source)) {
             const b3Sphere made{{0, 0, 0}, single(ball->radius)};
             b3CreateSphereShape(id, &def, &made);
-        } else if (const auto* pill = std::get_if<debug::CapsuleSource>(&source)) {
+        } else if (const auto* pill = std::get_if<CapsuleSource>(&source)) {
             const Vec3 top{0, pill->height / 2, 0};
             const b3Capsule made{to(-top), to(top), single(pill->radius)};
             b3CreateCapsuleShape(id, &def, &made);
-        } else if (std::holds_alternative<debug::HullSource>(source)) {
+        } else if (std::holds_alternative<HullSource>(source)) {
             b3CreateHullShape(id, &def, hulls_.get(body.shape, makeHull).get());
-        } else if (std::holds_alternative<debug::MeshSource>(source)) {
+        } else if (std::holds_alternative<MeshSource>(source)) {
             b3CreateMeshShape(id, &def, meshes_.get(body.shape, makeMesh).get(), {1, 1, 1});
         } else {
             refuseShape();

@@ -12,9 +12,9 @@ btVector3 to(const Vec3& v) { return {single(v.x), single(v.y), single(v.z)}; }
 
 /// m³. Hulls and capsules count as their bounding boxes, as they do in Bullet's own inertia.
 double volumeOf(const Shape& shape) {
-    const Aabb bounds = debug::boundsOf(shape);
+    const Aabb bounds = boundsOf(shape);
     const Vec3 size = bounds.high - bounds.low;
-    const bool round = std::holds_alternative<debug::SphereSource>(debug::sourceOf(shape));
+    const bool round = std::holds_alternative<SphereSource>(sourceOf(shape));
     return size.x * size.y * size.z * (round ? std::numbers::pi / 6 : 1);
 }
 
@@ -40,21 +40,21 @@ public:
     }
 
 private:
-    std::unique_ptr<btCollisionShape> makeShape(const debug::ShapeSource& source) {
-        if (const auto* cuboid = std::get_if<debug::BoxSource>(&source))
+    std::unique_ptr<btCollisionShape> makeShape(const ShapeSource& source) {
+        if (const auto* cuboid = std::get_if<BoxSource>(&source))
             return std::make_unique<btBoxShape>(to(cuboid->size / 2.0));
-        if (const auto* ball = std::get_if<debug::SphereSource>(&source))
+        if (const auto* ball = std::get_if<SphereSource>(&source))
             return std::make_unique<btSphereShape>(single(ball->radius));
-        if (const auto* pill = std::get_if<debug::CapsuleSource>(&source))
+        if (const auto* pill = std::get_if<CapsuleSource>(&source))
             return std::make_unique<btCapsuleShape>(single(pill->radius), single(pill->height));
-        if (const auto* cloud = std::get_if<debug::HullSource>(&source)) {
+        if (const auto* cloud = std::get_if<HullSource>(&source)) {
             auto made = std::make_unique<btConvexHullShape>();
             made->setMargin(0.005F);
             for (const Vec3& point : cloud->points) made->addPoint(to(point));
             made->optimizeConvexHull();
             return made;
         }
-        if (const auto* surface = std::get_if<debug::MeshSource>(&source)) {
+        if (const auto* surface = std::get_if<MeshSource>(&source)) {
             btTriangleMesh& triangles = *meshes_.emplace_back(std::make_unique<btTriangleMesh>());
             const std::vector<Vec3>& at = surface->mesh->vertices;
             for (const auto& [a, b, c] : surface->mesh->triangles)

@@ -35,20 +35,20 @@ JPH::ShapeRefC created(const JPH::ShapeSettings& settings) {
     return result.Get().GetPtr();
 }
 
-JPH::ShapeRefC makeShape(const debug::ShapeSource& source) {
-    if (const auto* cuboid = std::get_if<debug::BoxSource>(&source)) {
+JPH::ShapeRefC makeShape(const ShapeSource& source) {
+    if (const auto* cuboid = std::get_if<BoxSource>(&source)) {
         const JPH::Vec3 half = to(cuboid->size / 2.0);
         return new JPH::BoxShape(half, std::min(0.05F, 0.1F * half.ReduceMin()));
     }
-    if (const auto* ball = std::get_if<debug::SphereSource>(&source)) return new JPH::SphereShape(single(ball->radius));
-    if (const auto* pill = std::get_if<debug::CapsuleSource>(&source))
+    if (const auto* ball = std::get_if<SphereSource>(&source)) return new JPH::SphereShape(single(ball->radius));
+    if (const auto* pill = std::get_if<CapsuleSource>(&source))
         return new JPH::CapsuleShape(single(pill->height / 2), single(pill->radius));
-    if (const auto* cloud = std::get_if<debug::HullSource>(&source)) {
+    if (const auto* cloud = std::get_if<HullSource>(&source)) {
         JPH::Array<JPH::Vec3> points;
         for (const Vec3& point : cloud->points) points.push_back(to(point));
         return created(JPH::ConvexHullShapeSettings(points));
     }
-    if (const auto* surface = std::get_if<debug::MeshSource>(&source)) {
+    if (const auto* surface = std::get_if<MeshSource>(&source)) {
         JPH::VertexList vertices;
         JPH::IndexedTriangleList triangles;
         for (const Vec3& v : surface->mesh->vertices) vertices.emplace_back(single(v.x), single(v.y), single(v.z));

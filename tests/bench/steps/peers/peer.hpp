@@ -2,7 +2,7 @@
 #pragma once
 
 #include <map>
-#include <sinew/debug/shapes.hpp>
+#include <sinew/internal/shapes.hpp>
 
 #include "engine.hpp"
 
@@ -29,7 +29,7 @@ class ShapeCache {
 public:
     const Made& get(const Shape& shape, const auto& make) {
         auto found = made_.find(shape.data());
-        if (found == made_.end()) found = made_.emplace(shape.data(), make(debug::sourceOf(shape))).first;
+        if (found == made_.end()) found = made_.emplace(shape.data(), make(sourceOf(shape))).first;
         return found->second;
     }
 

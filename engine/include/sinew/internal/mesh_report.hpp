@@ -1,11 +1,11 @@
-// Measuring, rescaling and exporting meshes. No part of the public API: it may change in any release.
+// Measuring, rescaling and exporting meshes.
 #pragma once
 
 #include <sinew/files.hpp>
 #include <span>
 #include <string>
 
-namespace sinew::debug {
+namespace sinew {
 
 /// The convex parts that a moving body collides as. Its distances are shares of the longest side of the bounds.
 struct ProxyReport {
@@ -51,4 +51,4 @@ std::filesystem::path proxyBeside(const std::filesystem::path& mesh);
 /// A mesh shape `factor` times as large, about its origin. It shares the original's reading and decomposition.
 Shape rescaled(const Shape& shape, double factor);
 
-}  // namespace sinew::debug
+}  // namespace sinew

@@ -1,10 +1,10 @@
-// Saving that cannot damage a file. No part of the public API: it may change in any release.
+// Saving that cannot damage a file.
 #pragma once
 
 #include <filesystem>
 #include <string_view>
 
-namespace sinew::debug {
+namespace sinew {
 
 /// Replaces the file's bytes, or throws `Error` and leaves it as it was. Links are followed and permissions kept.
 void writeFileWhole(const std::filesystem::path& path, std::string_view bytes);
@@ -12,4 +12,4 @@ void writeFileWhole(const std::filesystem::path& path, std::string_view bytes);
 /// Throws the `Error` that `writeFileWhole` would for a missing or read-only folder, so long work can fail early.
 void requireWritable(const std::filesystem::path& path);
 
-}  // namespace sinew::debug
+}  // namespace sinew

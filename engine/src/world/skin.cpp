@@ -1,8 +1,8 @@
-#include <sinew/debug/skin.hpp>
+#include <sinew/internal/skin.hpp>
 
 #include "world/simulation.hpp"
 
-namespace sinew::debug {
+namespace sinew {
 
 std::vector<SkinWeights> skinWeights(const World& world, BodyId body, std::span<const Vec3> points) {
     const Entity& entity = entityOf(world.internals().state, body);
@@ -16,7 +16,7 @@ std::vector<SkinWeights> skinWeights(const World& world, BodyId body, std::span<
 }
 
 // Each particle's gradient is the linear map that best explains how its links have moved.
-void deformation(const World& world, BodyId body, std::vector<ParticleDeformation>& out) {
+void skinDeformation(const World& world, BodyId body, std::vector<ParticleDeformation>& out) {
     const WorldState& state = world.internals().state;
     const Body& solid = state.dynamics.bodies[entityOf(state, body).members[0]];
     out.clear();
@@ -39,4 +39,4 @@ void deformation(const World& world, BodyId body, std::vector<ParticleDeformatio
     }
 }
 
-}  // namespace sinew::debug
+}  // namespace sinew

@@ -1,11 +1,11 @@
-// What a shape is made from and looks like. No part of the public API: it may change in any release.
+// What a shape is made from and looks like.
 #pragma once
 
 #include <glm/vec2.hpp>
 #include <sinew/files.hpp>
 #include <variant>
 
-namespace sinew::debug {
+namespace sinew {
 
 struct SurfaceVertex {
     glm::vec3 position{0};  ///< m, from `Surface::origin`
@@ -67,6 +67,6 @@ Aabb boundsOf(const Shape& shape);
 /// The surface of any shape. It is made on first use and lives as long as the shape.
 const Surface& surfaceOf(const Shape& shape);
 /// Does now, with progress, the slow work that adding a moving body of this shape would do. Any thread may call it.
-void prepare(const Shape& shape, const Feedback& feedback);
+void prepareShape(const Shape& shape, const Feedback& feedback);
 
-}  // namespace sinew::debug
+}  // namespace sinew

@@ -1,4 +1,4 @@
-// JSON text, written as it comes. No part of the public API: it may change in any release.
+// JSON text, written as it comes.
 #pragma once
 
 #include <cstdint>
@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-namespace sinew::debug {
+namespace sinew {
 
 /// Places the commas itself: `out.key("mass").number(2)`.
 class JsonWriter {
@@ -66,4 +66,4 @@ private:
     std::vector<bool> levels_;  ///< For each open array or object, whether it spans lines.
 };
 
-}  // namespace sinew::debug
+}  // namespace sinew

@@ -1,10 +1,10 @@
-// How a drawn surface follows a skeleton. No part of the public API: it may change in any release.
+// How a drawn surface follows a skeleton.
 #pragma once
 
 #include <sinew/world.hpp>
 #include <span>
 
-namespace sinew::debug {
+namespace sinew {
 
 inline constexpr std::size_t kSkinParticles = 8;
 
@@ -25,6 +25,6 @@ struct ParticleDeformation {
 std::vector<SkinWeights> skinWeights(const World& world, BodyId body, std::span<const Vec3> points);
 
 /// Fills `out` with an entry for each particle, or leaves it empty if the body keeps its shape.
-void deformation(const World& world, BodyId body, std::vector<ParticleDeformation>& out);
+void skinDeformation(const World& world, BodyId body, std::vector<ParticleDeformation>& out);
 
-}  // namespace sinew::debug
+}  // namespace sinew
