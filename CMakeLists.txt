@@ -5,6 +5,7 @@ option(SINEW_PROGRAM "Build the sinew program" ${PROJECT_IS_TOP_LEVEL})
 option(SINEW_VIEWER "Give the program its window and render command, which need OpenGL" ${PROJECT_IS_TOP_LEVEL})
 option(SINEW_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(SINEW_FUZZ "Link the fuzzers, which needs Clang" OFF)
+option(SINEW_UNITY "Compile each folder as one unit: a faster first build, and slower rebuilds" ON)
 option(SINEW_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -17,12 +18,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(GNUInstallDirs)
-
-function(sinew_warnings target)
-  target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow $<$<BOOL:${SINEW_WERROR}>:-Werror>)
-  # Clang blames each std::stable_sort for a deprecated call inside libstdc++ 12. GCC still reports Sinew's own.
-  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
-endfunction()
+include(cmake/compile.cmake)
 
 add_subdirectory(engine)
 if(SINEW_PROGRAM OR SINEW_VIEWER)

@@ -19,19 +19,22 @@ target_link_libraries(sinew_core PUBLIC glm::glm
 # A compiler that may fuse products and sums can round one expression two ways in two places. A sort by such a key then
 # contradicts itself, and runs off its array.
 target_compile_options(sinew_core PRIVATE -fno-math-errno -ffp-contract=off)
-# The kernels keep registers in structs, which vectors of no fixed size do not allow. They are written as plain
-# products and sums, for the compiler to fuse.
+# GCC 12 drops the rounding from double to float and back when it packs two such conversions into one vector, so results
+# would depend on what it inlines.
+target_compile_options(sinew_core PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
+# The kernels are written as plain products and sums, for the compiler to fuse. They keep registers in structs, which
+# vectors of no fixed size do not allow.
 file(GLOB kernel_sources CONFIGURE_DEPENDS src/*/*_kernels.cpp)
-set_source_files_properties(${kernel_sources} PROPERTIES COMPILE_OPTIONS -ffp-contract=fast COMPILE_DEFINITIONS
-  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
-sinew_warnings(sinew_core)
+set_source_files_properties(${kernel_sources} PROPERTIES COMPILE_OPTIONS "-ffp-contract=fast;-ftree-slp-vectorize"
+  COMPILE_DEFINITIONS "HWY_DISABLED_TARGETS=(HWY_AVX3_DL|HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+sinew_compile_options(sinew_core)
 
 # OBJ and scene files.
 add_library(sinew_io STATIC ${io_sources})
 target_include_directories(sinew_io PRIVATE src)
 target_link_libraries(sinew_io PUBLIC sinew_core
                       PRIVATE tinyobjloader::tinyobjloader $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
-sinew_warnings(sinew_io)
+sinew_compile_options(sinew_io)
 
 add_library(sinew_engine INTERFACE)
 target_link_libraries(sinew_engine INTERFACE sinew_io sinew_core)

@@ -12,7 +12,7 @@ target_compile_definitions(sinew_test_support INTERFACE SINEW_SOURCE_DIR="${PROJ
 # Replaces `new` and `delete` in the program that links it.
 add_library(sinew_test_allocations OBJECT support/allocations.cpp)
 target_include_directories(sinew_test_allocations PUBLIC .)
-sinew_warnings(sinew_test_allocations)
+sinew_compile_options(sinew_test_allocations)
 
 # Makes the program test_<name>, and the CTest test <name>, from all the sources under `folder`.
 function(sinew_test_folder folder)
@@ -25,7 +25,7 @@ function(sinew_test_folder folder)
   target_link_libraries(test_${name} PRIVATE ${ARGN} sinew_test_support Catch2::Catch2WithMain rapidcheck)
   # Tests spend their time in the engine, so optimising them further would only slow the build.
   target_compile_options(test_${name} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
-  sinew_warnings(test_${name})
+  sinew_compile_options(test_${name})
   add_test(NAME ${name} COMMAND ${${name}_launcher} $<TARGET_FILE:test_${name}>)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
 endfunction()
@@ -66,7 +66,7 @@ foreach(source ${benchmarks})
   get_filename_component(name ${source} NAME_WE)
   add_executable(bench_${name} ${source})
   target_link_libraries(bench_${name} PRIVATE sinew_test_support $<TARGET_NAME_IF_EXISTS:sinew_stage>)
-  sinew_warnings(bench_${name})
+  sinew_compile_options(bench_${name})
   add_test(NAME bench_${name} COMMAND bench_${name} CONFIGURATIONS bench)
   set_tests_properties(bench_${name} PROPERTIES LABELS bench RUN_SERIAL ON)
 endforeach()

@@ -35,4 +35,4 @@ else() # Some distributions ship only the headers.
                                                    "STB_IMAGE_IMPLEMENTATION;STB_IMAGE_WRITE_IMPLEMENTATION")
 endif()
 target_compile_options(sinew_render PRIVATE -ffp-contract=off) # It sorts by distance, as the engine does.
-sinew_warnings(sinew_render)
+sinew_compile_options(sinew_render)

@@ -12,7 +12,7 @@ namespace sinew::viewer {
 namespace {
 
 constexpr int kChannels = 3;
-constexpr int kLargestSide = 16384;  // pixels; graphics cards take no more
+constexpr int kMaxTextureSide = 16384;  // pixels; graphics cards take no more
 
 }  // namespace
 
@@ -35,8 +35,8 @@ Image readImage(const std::filesystem::path& path) {
     };
     Image image;
     if (stbi_info(name.c_str(), &image.width, &image.height, nullptr) == 0) throw unreadable();
-    if (image.width > kLargestSide || image.height > kLargestSide) {
-        throw Error(name + ": a picture may be at most " + std::to_string(kLargestSide) + " pixels a side");
+    if (image.width > kMaxTextureSide || image.height > kMaxTextureSide) {
+        throw Error(name + ": a picture may be at most " + std::to_string(kMaxTextureSide) + " pixels a side");
     }
     const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(
         stbi_load(name.c_str(), &image.width, &image.height, nullptr, kChannels), stbi_image_free);

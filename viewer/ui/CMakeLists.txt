@@ -23,4 +23,4 @@ target_compile_definitions(sinew_ui PUBLIC GLFW_INCLUDE_NONE)
 target_link_libraries(sinew_ui PUBLIC sinew_render glfw Threads::Threads PRIVATE imgui::imgui)
 # The time goes to the engine and the renderer, so optimising this further would only slow the build.
 target_compile_options(sinew_ui PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
-sinew_warnings(sinew_ui)
+sinew_compile_options(sinew_ui)

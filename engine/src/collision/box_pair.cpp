@@ -7,12 +7,12 @@ namespace {
 /// The face serves if the patch comes this near to the face's own bound on the distance.
 constexpr double kSlack = 0.01;
 /// Out of a deeper overlap, an edge may be the shorter way.
-constexpr double kShallow = 0.1;
+constexpr double kMaxFaceOverlap = 0.1;
 /// A face of B must be this much better to replace one of A, so that rounding does not swap them.
 constexpr double kPreference = 1e-6;
 
 /// Coordinates across the face, and then the height over it.
-struct Polygon {
+struct ClippedFace {
     std::array<Vec3, 9> corners;
     std::size_t count;
 };
@@ -20,9 +20,9 @@ struct Polygon {
 /// Keeps what has `Side` x its coordinate `Axis` within `limit`. Each corner is written whether or not it is kept,
 /// since no processor can guess which are.
 template <int Axis, int Side>
-void cut(Polygon*& polygon, double limit, Polygon*& spare) {
-    const Polygon& in = *polygon;
-    Polygon& out = *spare;
+void cut(ClippedFace*& polygon, double limit, ClippedFace*& spare) {
+    const ClippedFace& in = *polygon;
+    ClippedFace& out = *spare;
     std::size_t count = 0;
     for (std::size_t i = 0, previous = in.count - 1; i < in.count && count + 1 < out.corners.size(); previous = i++) {
         const Vec3& from = in.corners[previous];
@@ -62,7 +62,7 @@ BoxPair::BoxPair(const PlacedConvex& a, const PlacedConvex& b)
 }
 
 std::optional<Separation> BoxPair::clip(BoxPatch& patch) const {
-    if (gap_ < -kShallow * size_) return std::nullopt;
+    if (gap_ < -kMaxFaceOverlap * size_) return std::nullopt;
     const PlacedConvex& base = *base_;
 
     // Of the other box, the face that most looks back.
@@ -77,9 +77,9 @@ std::optional<Separation> BoxPair::clip(BoxPatch& patch) const {
                         Vec3{0, 0, base.halfSize[axis_]};
     const Vec3 u = halfEdge(facing + 1);
     const Vec3 v = halfEdge(facing + 2);
-    std::array<Polygon, 2> polygons;
-    Polygon* face = polygons.data();
-    Polygon* spare = &polygons[1];
+    std::array<ClippedFace, 2> polygons;
+    ClippedFace* face = polygons.data();
+    ClippedFace* spare = &polygons[1];
     face->corners[0] = middle + u + v;
     face->corners[1] = middle - u + v;
     face->corners[2] = middle - u - v;

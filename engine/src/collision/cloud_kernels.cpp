@@ -12,7 +12,7 @@ HWY_BEFORE_NAMESPACE();
 namespace sinew::HWY_NAMESPACE {
 
 template <class Score>
-HWY_INLINE std::uint32_t firstBest(Cloud cloud, const Score& scoreOf) {
+SINEW_INLINE std::uint32_t firstBest(Cloud cloud, const Score& scoreOf) {
     static constexpr Lanes kFirstIndices{{0, 1, 2, 3, 4, 5, 6, 7}};
     Wide index = kFirstIndices;
     Wide best = index;

@@ -9,7 +9,7 @@ constexpr std::size_t kMaxPoints = 96;
 /// Euler's formula for a closed surface of triangles.
 constexpr std::size_t kMaxFaces = 2 * kMaxPoints - 4;
 /// Depths within this share of the smaller shape's size count as equal.
-constexpr double kTolerance = 1e-6;
+constexpr double kEpaTolerance = 1e-6;
 
 /// Some direction at right angles to everything that the simplex spans.
 Vec3 acrossSimplex(const Simplex& simplex, int attempt) {
@@ -127,7 +127,7 @@ private:
 }  // namespace
 
 Penetration epa(const PlacedConvex& a, const PlacedConvex& b, Simplex& simplex, Trace* trace) {
-    const double tolerance = kTolerance * std::min(a.size, b.size);
+    const double tolerance = kEpaTolerance * std::min(a.size, b.size);
     if (const std::optional<Vec3> normal = inflate(a, b, simplex, tolerance)) return {.normal = *normal};
 
     // The least depth along any normal so far is a true way out, so it is a sound answer if the search is cut short.

@@ -6,7 +6,7 @@ namespace {
 /// Polytopes end exactly within a few iterations; only a cylinder's curve can use them all.
 constexpr int kMaxIterations = 40;
 /// Distances within this share of the smaller shape's size count as equal.
-constexpr double kTolerance = 1e-8;
+constexpr double kGjkTolerance = 1e-8;
 
 using Corners = std::array<Vec3, 4>;
 
@@ -113,7 +113,7 @@ Vec3 Simplex::pointOnA() const {
 
 GjkResult gjk(const PlacedConvex& a, const PlacedConvex& b, const Vec3& shift, double reach, Simplex& simplex,
               Trace* trace) {
-    const double tolerance = kTolerance * std::min(a.size, b.size);
+    const double tolerance = kGjkTolerance * std::min(a.size, b.size);
     double previous = kInfinity;
     GjkResult widest{.overlapping = true};
     for (int iteration = 0;; ++iteration) {

@@ -5,7 +5,7 @@
 namespace sinew {
 namespace {
 
-struct Hit {
+struct Crossing {
     double z = 0;
     std::uint32_t ray = 0;
     int step = 0;  ///< 1 on the way in, -1 on the way out
@@ -20,7 +20,7 @@ std::optional<glm::dvec2> crossing(Vec3 from, Vec3 to, double y) {
 }
 
 /// `face` has x and y in units of the grid.
-void addHits(const Triangle& face, const glm::ivec2& count, std::vector<Hit>& hits) {
+void addHits(const Triangle& face, const glm::ivec2& count, std::vector<Crossing>& hits) {
     const auto firstFrom = [](double value, int limit) {
         return static_cast<int>(std::clamp<double>(std::ceil(value), 0, limit));
     };
@@ -45,7 +45,7 @@ void addHits(const Triangle& face, const glm::ivec2& count, std::vector<Hit>& hi
 
 void forEachSpan(const Mesh& mesh, std::span<const Shell> shells, const ColumnGrid& grid,
                  const std::function<void(const ColumnSpan&)>& visit) {
-    std::vector<Hit> hits;
+    std::vector<Crossing> hits;
     for (const Shell& shell : shells) {
         if (shell.kind == ShellKind::Sheet) continue;
         forEachFace(mesh, shell, [&](Triangle face) {

@@ -37,15 +37,15 @@ public:
     }
 
     RepairedMesh run(const Feedback& feedback) && {
-        constexpr std::string_view kStage = "Repairing";
-        reportProgress(feedback, kStage, 0);
+        constexpr std::string_view kRepairStage = "Repairing";
+        reportProgress(feedback, kRepairStage, 0);
         dropRepeated();
         welded_ = weld(mesh_);
-        reportProgress(feedback, kStage, 0.4);
+        reportProgress(feedback, kRepairStage, 0.4);
         empty_ = dropTriangles([&](std::size_t i) { return isEmpty(triangleOf(mesh_, mesh_.triangles[i])); });
         if (welded_ > 0) dropRepeated();
         if (mesh_.triangles.empty()) throw Error("the mesh has no face with any area");
-        reportProgress(feedback, kStage, 0.6);
+        reportProgress(feedback, kRepairStage, 0.6);
         sortIntoShells();
         turnOutward();
         dropUnused();

@@ -11,7 +11,7 @@ constexpr double kSheetLidShare = 0.7;
 /// A hole narrower than this share of its length is only a seam, where corners lie along another face's edge.
 constexpr double kSeamShare = 1e-6;
 /// A closed surface thinner than this share of its size is the two sides of a sheet.
-constexpr double kFlatShare = 1e-6;
+constexpr double kFlatShellFraction = 1e-6;
 /// Telling a cavity from a solid takes a pass over what surrounds it, so smaller ones go by their bounds alone.
 constexpr std::size_t kCarefulShells = 16;
 
@@ -93,7 +93,7 @@ Shell shellOf(const Mesh& mesh, std::uint32_t first, std::uint32_t count, std::s
     }
     forEachFace(mesh, shell, [&](const Triangle& face) { shell.volume += volumeUnder(face, middleOf(shell.bounds)); });
 
-    const bool flat = std::abs(shell.volume) < kFlatShare * longestSide(shell.bounds) * shell.area;
+    const bool flat = std::abs(shell.volume) < kFlatShellFraction * longestSide(shell.bounds) * shell.area;
     if (flat || openArea > kSheetLidShare * shell.area) {
         shell.kind = ShellKind::Sheet;
         shell.lids = {};

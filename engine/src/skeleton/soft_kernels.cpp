@@ -21,7 +21,7 @@ struct StretchedLinks {
     Wide tension;  ///< Over the length.
 };
 
-HWY_INLINE void measure(const LinkBatch& batch, const Packed* offsets, StretchedLinks& now) {
+SINEW_INLINE void measure(const LinkBatch& batch, const Packed* offsets, StretchedLinks& now) {
     const Wide3 change = gather(offsets, batch.b).xyz - gather(offsets, batch.a).xyz;
     now.span = change + batch.span;
     now.length = sqrt(dot(now.span, now.span)) + Wide(batch.length) * 1e-6F;
@@ -30,8 +30,8 @@ HWY_INLINE void measure(const LinkBatch& batch, const Packed* offsets, Stretched
 }
 
 /// Returns the strain.
-HWY_INLINE Wide tighten(const LinkBatch& batch, const LinkResponse& response, LinkHistory& history,
-                        StretchedLinks& now) {
+SINEW_INLINE Wide tighten(const LinkBatch& batch, const LinkResponse& response, LinkHistory& history,
+                          StretchedLinks& now) {
     const Wide unsettled = (now.stretch - history.settled) * (1 - response.settling);
     const Wide strain = now.stretch * batch.perLength;
     const Wide felt = now.stretch * (1 - min(strain, 0) * kSqueezeStiffening) +
@@ -42,7 +42,7 @@ HWY_INLINE Wide tighten(const LinkBatch& batch, const LinkResponse& response, Li
     return strain;
 }
 
-HWY_INLINE void pullEnds(const LinkBatch& batch, const StretchedLinks& now, Packed* pulls) {
+SINEW_INLINE void pullEnds(const LinkBatch& batch, const StretchedLinks& now, Packed* pulls) {
     PerLane<Packed> forces;
     scatter({now.span * now.tension, 0}, [&](std::size_t lane) { return floatsOf(forces[lane]); });
     for (std::size_t lane = 0; lane < kLanes; ++lane) {

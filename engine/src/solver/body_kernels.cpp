@@ -9,7 +9,7 @@ HWY_BEFORE_NAMESPACE();
 namespace sinew::HWY_NAMESPACE {
 namespace {
 
-HWY_INLINE Slots slotsOf(const BodyBatch& batch) {
+SINEW_INLINE Slots slotsOf(const BodyBatch& batch) {
     Slots slots;
     for (std::uint32_t lane = 0; lane < kLanes; ++lane) slots[lane] = batch.firstSlot + lane;
     return slots;
@@ -17,7 +17,7 @@ HWY_INLINE Slots slotsOf(const BodyBatch& batch) {
 
 /// The rotation by the vector `turn`. The series for tan(x) / x keeps the angle true to 1% up to 2 rad, and beyond
 /// that the angle only falls short.
-HWY_INLINE Wide4 rotationBy(const Wide3& turn) {
+SINEW_INLINE Wide4 rotationBy(const Wide3& turn) {
     const Wide squared = min(dot(turn, turn) * 0.25F, 100);
     const Wide3 tangent = turn * (0.5F + squared * (1.0F / 6 + squared * (1.0F / 15 + squared * (17.0F / 630))));
     const Wide cosine = 1 / sqrt(1 + dot(tangent, tangent));
@@ -26,7 +26,7 @@ HWY_INLINE Wide4 rotationBy(const Wide3& turn) {
 
 /// Turns a free body for `time` by the implicit midpoint rule, which keeps both its angular momentum and its energy.
 /// `spin` is in the body's frame, before and after.
-HWY_INLINE Wide4 tumble(Wide3& spin, const Wide3& gyration, float time) {
+SINEW_INLINE Wide4 tumble(Wide3& spin, const Wide3& gyration, float time) {
     const Wide3 perGyration{1 / gyration.x, 1 / gyration.y, 1 / gyration.z};
     const Wide3 momentum = spin * gyration;
     Wide3 middle = spin + cross(momentum, spin) * perGyration * (time / 2);
@@ -43,7 +43,7 @@ HWY_INLINE Wide4 tumble(Wide3& spin, const Wide3& gyration, float time) {
 }
 
 /// Writes the batch's slots of `responses`, from the present orientations.
-HWY_INLINE WideResponse respond(const Substep& substep, const BodyBatch& batch, Response* responses) {
+SINEW_INLINE WideResponse respond(const Substep& substep, const BodyBatch& batch, Response* responses) {
     const Wide4 orientation = gather(substep.orientations, slotsOf(batch));
     const Wide3 inverse = batch.inverseInertia;
     const Wide3 x = rotate(conjugate(orientation), {1, 0, 0});

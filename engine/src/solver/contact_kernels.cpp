@@ -17,33 +17,33 @@ struct Bodies {
     WideMotion a, b;
     Wide inverseMassA, inverseMassB;
 
-    HWY_INLINE Bodies(const Substep& substep, const ContactBatch& batch)
+    SINEW_INLINE Bodies(const Substep& substep, const ContactBatch& batch)
         : a(gather(substep.velocities, batch.a)),
           b(gather(substep.velocities, batch.b)),
           inverseMassA(batch.inverseMassA),
           inverseMassB(batch.inverseMassB) {}
 
-    HWY_INLINE void write(const Substep& substep, const ContactBatch& batch) const {
+    SINEW_INLINE void write(const Substep& substep, const ContactBatch& batch) const {
         scatter(a, substep.velocities, batch.a);
         scatter(b, substep.velocities, batch.b);
     }
-    HWY_INLINE void push(const Wide3& impulse) {
+    SINEW_INLINE void push(const Wide3& impulse) {
         a.linear = a.linear - impulse * inverseMassA;
         b.linear = b.linear + impulse * inverseMassB;
     }
-    HWY_INLINE void turn(const Wide3& turnA, const Wide3& turnB, const Wide& impulse) {
+    SINEW_INLINE void turn(const Wide3& turnA, const Wide3& turnB, const Wide& impulse) {
         a.angular = a.angular - turnA * impulse;
         b.angular = b.angular + turnB * impulse;
     }
 };
 
 /// What the bodies' turning adds to a row's motion.
-HWY_INLINE Wide turningAlong(const RowLanes& row, const WideMotion& a, const WideMotion& b) {
+SINEW_INLINE Wide turningAlong(const RowLanes& row, const WideMotion& a, const WideMotion& b) {
     return dot(row.leverB, b.angular) - dot(row.leverA, a.angular);
 }
 
 /// How much one row's speed changes for a unit impulse in another, through turning.
-HWY_INLINE Wide coupling(const RowLanes& row, const RowLanes& other) {
+SINEW_INLINE Wide coupling(const RowLanes& row, const RowLanes& other) {
     return dot(row.leverA, other.turnA) + dot(row.leverB, other.turnB);
 }
 
@@ -51,7 +51,7 @@ struct Geometry {
     WideResponse a, b;
     Wide3 normal, offset;
 
-    HWY_INLINE void fill(RowLanes& row, const Wide3& armB, const Wide3& direction, const Wide& impulse) const {
+    SINEW_INLINE void fill(RowLanes& row, const Wide3& armB, const Wide3& direction, const Wide& impulse) const {
         const Wide3 leverA = cross(armB + offset, direction);
         const Wide3 leverB = cross(armB, direction);
         store(row.leverA, leverA);
@@ -63,7 +63,7 @@ struct Geometry {
 };
 
 /// Returns the centre of pressure, from B's centre.
-HWY_INLINE Wide3 preparePoints(const Substep& substep, ContactBatch& batch, const Geometry& geometry) {
+SINEW_INLINE Wide3 preparePoints(const Substep& substep, ContactBatch& batch, const Geometry& geometry) {
     const Wide4 packed = gather([&](std::size_t lane) { return batch.manifolds[lane]->forces.data(); });
     const Wide forces[] = {packed.xyz.x, packed.xyz.y, packed.xyz.z, packed.w};
     Wide3 arms[Manifold::kMaxPoints];
@@ -93,8 +93,8 @@ HWY_INLINE Wide3 preparePoints(const Substep& substep, ContactBatch& batch, cons
     return center;
 }
 
-HWY_INLINE void prepareFriction(const Substep& substep, ContactBatch& batch, const Geometry& geometry,
-                                const Wide3& center) {
+SINEW_INLINE void prepareFriction(const Substep& substep, ContactBatch& batch, const Geometry& geometry,
+                                  const Wide3& center) {
     const Wide3& normal = geometry.normal;
     const Wide3 side = ifPositive(abs(normal.x) - 0.6F, {normal.y, -normal.x, 0}, {0, normal.z, -normal.y});
     const Wide3 u = side * reciprocal(sqrt(dot(side, side)));
@@ -124,7 +124,7 @@ HWY_INLINE void prepareFriction(const Substep& substep, ContactBatch& batch, con
     store(batch.twistImpulse, batch.pointCount > 1 ? force.w * substep.time : Wide(0));
 }
 
-HWY_INLINE void warmStart(const Substep& substep, ContactBatch& batch, const Geometry& geometry) {
+SINEW_INLINE void warmStart(const Substep& substep, ContactBatch& batch, const Geometry& geometry) {
     Bodies bodies(substep, batch);
     Wide load{};
     for (const ContactBatch::Point& point : std::span(batch.points).first(batch.pointCount)) {
@@ -143,7 +143,7 @@ HWY_INLINE void warmStart(const Substep& substep, ContactBatch& batch, const Geo
     bodies.write(substep, batch);
 }
 
-HWY_INLINE void solveSliding(ContactBatch& batch, Bodies& bodies, const Wide& limit) {
+SINEW_INLINE void solveSliding(ContactBatch& batch, Bodies& bodies, const Wide& limit) {
     RowLanes& rowU = batch.slides[0];
     RowLanes& rowV = batch.slides[1];
     const Wide3 relative = bodies.b.linear - bodies.a.linear;
@@ -170,14 +170,14 @@ HWY_INLINE void solveSliding(ContactBatch& batch, Bodies& bodies, const Wide& li
     bodies.turn(rowV.turnA, rowV.turnB, addedV);
 }
 
-HWY_INLINE void solveTwisting(ContactBatch& batch, Bodies& bodies, const Wide& limit) {
+SINEW_INLINE void solveTwisting(ContactBatch& batch, Bodies& bodies, const Wide& limit) {
     const Wide speed = dot(batch.normal, bodies.b.angular - bodies.a.angular);
     const Wide impulse = clamp(batch.twistImpulse - batch.twistMass * speed, -limit, limit);
     bodies.turn(batch.twistTurnA, batch.twistTurnB, impulse - batch.twistImpulse);
     store(batch.twistImpulse, impulse);
 }
 
-HWY_INLINE void solveRolling(const Substep& substep, ContactBatch& batch, Bodies& bodies, const Wide& load) {
+SINEW_INLINE void solveRolling(const Substep& substep, ContactBatch& batch, Bodies& bodies, const Wide& load) {
     const WideResponse a = gather(substep.responses, batch.a);
     const WideResponse b = gather(substep.responses, batch.b);
     const Wide mass = reciprocal(dot(a.diagonal + b.diagonal, {1, 1, 1}));
@@ -188,7 +188,7 @@ HWY_INLINE void solveRolling(const Substep& substep, ContactBatch& batch, Bodies
     store(batch.rollImpulse, impulse);
 }
 
-HWY_INLINE void measureDistances(const Substep& substep, ContactBatch& batch) {
+SINEW_INLINE void measureDistances(const Substep& substep, ContactBatch& batch) {
     const WideMotion a = gather(substep.shifts, batch.a);
     const WideMotion b = gather(substep.shifts, batch.b);
     const Wide parted = dot(batch.normal, b.linear - a.linear);
@@ -198,7 +198,7 @@ HWY_INLINE void measureDistances(const Substep& substep, ContactBatch& batch) {
 }
 
 template <bool Relaxing>
-HWY_INLINE void solveBatch(const Substep& substep, ContactBatch& batch) {
+SINEW_INLINE void solveBatch(const Substep& substep, ContactBatch& batch) {
     if constexpr (Relaxing) measureDistances(substep, batch);
     Bodies bodies(substep, batch);
     const Wide inverseMass = bodies.inverseMassA + bodies.inverseMassB;

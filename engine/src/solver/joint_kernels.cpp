@@ -28,7 +28,7 @@ struct Ends {
     Wide3 gap;    ///< From A's anchor to B's.
     Wide3 drift;  ///< Of the gap, beyond what straight-line motion gives.
 
-    HWY_INLINE Ends(const Substep& substep, const JointBatch& batch)
+    SINEW_INLINE Ends(const Substep& substep, const JointBatch& batch)
         : a(gather(substep.velocities, batch.a)),
           b(gather(substep.velocities, batch.b)),
           responseA(gather(substep.turnedResponses, batch.a)),
@@ -42,28 +42,28 @@ struct Ends {
           drift(batch.flexVelocity + curving(b.angular, armB, substep.time) - curving(a.angular, armA, substep.time)) {}
 
     /// An anchor moves on an arc. Aiming along its chord, not its tangent, is what lets a swing keep its energy.
-    static HWY_INLINE Wide3 curving(const Wide3& spin, const Wide3& arm, float time) {
+    static SINEW_INLINE Wide3 curving(const Wide3& spin, const Wide3& arm, float time) {
         return cross(spin, cross(spin, arm)) * (time / 2 / (1 + dot(spin, spin) * (time * time)));
     }
 
-    [[nodiscard]] HWY_INLINE Row along(const Wide3& axis) const {
+    [[nodiscard]] SINEW_INLINE Row along(const Wide3& axis) const {
         return {axis, cross(armA, axis), cross(armB, axis), dot(gap, axis), dot(drift, axis)};
     }
     /// Along an axis that turns with A.
-    [[nodiscard]] HWY_INLINE Row alongRail(const Wide3& axis) const {
+    [[nodiscard]] SINEW_INLINE Row alongRail(const Wide3& axis) const {
         Row row = along(axis);
         row.leverA = cross(armA + gap, axis);
         return row;
     }
-    [[nodiscard]] HWY_INLINE Wide speedOf(const Row& row) const {
+    [[nodiscard]] SINEW_INLINE Wide speedOf(const Row& row) const {
         return dot(row.linear, b.linear - a.linear) + dot(row.leverB, b.angular) - dot(row.leverA, a.angular) +
                row.drift;
     }
 };
 
-HWY_INLINE Row about(const Wide3& axis, const Wide& error) { return {{}, axis, axis, error, 0}; }
+SINEW_INLINE Row about(const Wide3& axis, const Wide& error) { return {{}, axis, axis, error, 0}; }
 
-HWY_INLINE void pinRows(const Ends& ends, Row* rows) {
+SINEW_INLINE void pinRows(const Ends& ends, Row* rows) {
     const Wide3& a = ends.armA;
     const Wide3& b = ends.armB;
     rows[0] = {{1, 0, 0}, {0, a.z, -a.y}, {0, b.z, -b.y}, ends.gap.x, ends.drift.x};
@@ -71,7 +71,7 @@ HWY_INLINE void pinRows(const Ends& ends, Row* rows) {
     rows[2] = {{0, 0, 1}, {a.y, -a.x, 0}, {b.y, -b.x, 0}, ends.gap.z, ends.drift.z};
 }
 
-HWY_INLINE void lockRows(const Wide4& frameA, const Wide4& frameB, Row* rows) {
+SINEW_INLINE void lockRows(const Wide4& frameA, const Wide4& frameB, Row* rows) {
     const Wide4 twist = compose(frameB, conjugate(frameA));
     const Wide3 error = twist.xyz * ifPositive(twist.w, 2, -2);
     rows[0] = about({1, 0, 0}, error.x);
@@ -79,7 +79,7 @@ HWY_INLINE void lockRows(const Wide4& frameA, const Wide4& frameB, Row* rows) {
     rows[2] = about({0, 0, 1}, error.z);
 }
 
-HWY_INLINE Row distanceRow(const Substep& substep, const JointBatch& batch, const Ends& ends) {
+SINEW_INLINE Row distanceRow(const Substep& substep, const JointBatch& batch, const Ends& ends) {
     const Wide length = sqrt(dot(ends.gap, ends.gap));
     const Wide3 axis = ifPositive(length - 1e-9F, ends.gap * reciprocal(length), {0, 1, 0});
     const Wide3 relative =
@@ -93,7 +93,7 @@ HWY_INLINE Row distanceRow(const Substep& substep, const JointBatch& batch, cons
 }
 
 /// The batch holds the cone's cosine in `speed` and its sine in `turn`. The row's place is 2 tan(excess / 2).
-HWY_INLINE Row coneRow(const JointBatch& batch, const Wide3& axisA, const Wide3& axisB) {
+SINEW_INLINE Row coneRow(const JointBatch& batch, const Wide3& axisA, const Wide3& axisB) {
     const Wide3 swing = cross(axisA, axisB);
     const Wide sine = sqrt(dot(swing, swing));
     return about(swing * reciprocal(sine), (batch.speed - dot(axisA, axisB)) * 2 / (sine + batch.turn + 1e-6F));
@@ -111,7 +111,7 @@ struct Layout {
 };
 
 template <JointKind Kind>
-HWY_INLINE void listRows(const Substep& substep, const JointBatch& batch, const Ends& ends, Row* rows) {
+SINEW_INLINE void listRows(const Substep& substep, const JointBatch& batch, const Ends& ends, Row* rows) {
     if constexpr (Layout<Kind>::kPinned) pinRows(ends, rows);
     if constexpr (Kind == JointKind::Distance) rows[0] = distanceRow(substep, batch, ends);
     if constexpr (Layout<Kind>::kFramed) {
@@ -140,7 +140,7 @@ HWY_INLINE void listRows(const Substep& substep, const JointBatch& batch, const 
 
 /// Makes the bodies feel the joint's impulses along the rows as they now lie, in place of what was last applied.
 template <std::size_t Count>
-HWY_INLINE void apply(JointBatch& batch, const Row (&rows)[Count], Ends& ends) {
+SINEW_INLINE void apply(JointBatch& batch, const Row (&rows)[Count], Ends& ends) {
     Wide3 linear{};
     Wide3 onA{};
     Wide3 onB{};
@@ -161,13 +161,13 @@ HWY_INLINE void apply(JointBatch& batch, const Row (&rows)[Count], Ends& ends) {
 }
 
 /// The speed at which a row may approach a limit that is `room` away; negative when it must come back.
-HWY_INLINE Wide allowedSpeed(const Substep& substep, const Wide& room) {
+SINEW_INLINE Wide allowedSpeed(const Substep& substep, const Wide& room) {
     return ifPositive(room, room * substep.rate, max(room * substep.joint.rate, -kMostPullSpeed));
 }
 
 /// The bounded row's new impulse, given its speed and mass once the other rows hold.
-HWY_INLINE Wide boundedImpulse(const Substep& substep, const JointBatch& batch, const Wide& place, const Wide& impulse,
-                               const Wide& speed, const Wide& mass) {
+SINEW_INLINE Wide boundedImpulse(const Substep& substep, const JointBatch& batch, const Wide& place,
+                                 const Wide& impulse, const Wide& speed, const Wide& mass) {
     const Wide strength = batch.strength * Wide(substep.time);
     const Wide motor = clamp(impulse - mass * (speed - batch.speed), -strength, strength);
     const Wide kept = impulse * (1 - substep.joint.leak);
@@ -178,8 +178,8 @@ HWY_INLINE Wide boundedImpulse(const Substep& substep, const JointBatch& batch, 
 
 /// The speed that each held row should have to mend its error, over that error.
 template <JointKind Kind>
-HWY_INLINE Wide mendingRate(const Substep& substep, const JointBatch& batch, const Ends& ends,
-                            const Wide& squaredError) {
+SINEW_INLINE Wide mendingRate(const Substep& substep, const JointBatch& batch, const Ends& ends,
+                              const Wide& squaredError) {
     if constexpr (Kind == JointKind::Drag) {
         // No faster than half its strength could stop in the way that is left.
         return min(batch.speed,
@@ -190,7 +190,7 @@ HWY_INLINE Wide mendingRate(const Substep& substep, const JointBatch& batch, con
 }
 
 template <JointKind Kind, std::size_t Count>
-HWY_INLINE void solveRows(const Substep& substep, JointBatch& batch, const Row (&rows)[Count], const Ends& ends) {
+SINEW_INLINE void solveRows(const Substep& substep, JointBatch& batch, const Row (&rows)[Count], const Ends& ends) {
     using Shape = Layout<Kind>;
     // How each row's speed answers an impulse in each other row.
     Wide matrix[Count][Count];
@@ -241,7 +241,7 @@ HWY_INLINE void solveRows(const Substep& substep, JointBatch& batch, const Row (
     }
 }
 
-HWY_INLINE void limitDrag(const Substep& substep, JointBatch& batch) {
+SINEW_INLINE void limitDrag(const Substep& substep, JointBatch& batch) {
     const Wide3 impulse{batch.impulses[0], batch.impulses[1], batch.impulses[2]};
     const Wide shrink = shrinkTo(batch.strength * Wide(substep.time), dot(impulse, impulse));
     for (Lanes& each : std::span(batch.impulses).first(3)) store(each, each * shrink);

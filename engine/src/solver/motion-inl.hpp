@@ -17,7 +17,7 @@ struct WideResponse {
     Wide inverseMass;
     Wide3 diagonal, across;
 
-    [[nodiscard]] HWY_INLINE Wide3 turnFrom(const Wide3& v) const {
+    [[nodiscard]] SINEW_INLINE Wide3 turnFrom(const Wide3& v) const {
         return {diagonal.x * v.x + across.x * v.y + across.z * v.z, across.x * v.x + diagonal.y * v.y + across.y * v.z,
                 across.z * v.x + across.y * v.y + diagonal.z * v.z};
     }
@@ -27,19 +27,19 @@ struct WideMotion {
     Wide3 linear, angular;
 };
 
-HWY_INLINE WideMotion gather(const Motion* motions, const Slots& slots) {
+SINEW_INLINE WideMotion gather(const Motion* motions, const Slots& slots) {
     return {gather([&](std::size_t lane) { return floatsOf(motions[slots[lane]].linear); }).xyz,
             gather([&](std::size_t lane) { return floatsOf(motions[slots[lane]].angular); }).xyz};
 }
 
-HWY_INLINE WideResponse gather(const Response* responses, const Slots& slots) {
+SINEW_INLINE WideResponse gather(const Response* responses, const Slots& slots) {
     const Wide4 diagonal = gather([&](std::size_t lane) { return floatsOf(responses[slots[lane]].diagonal); });
     return {diagonal.w, diagonal.xyz,
             gather([&](std::size_t lane) { return floatsOf(responses[slots[lane]].across); }).xyz};
 }
 
 /// Leaves the static slot alone, which other threads may be reading.
-HWY_INLINE void scatter(const WideMotion& motion, Motion* motions, const Slots& slots) {
+SINEW_INLINE void scatter(const WideMotion& motion, Motion* motions, const Slots& slots) {
     Motion unused;
     PerLane<Motion*> targets;
     for (std::size_t lane = 0; lane < kLanes; ++lane)

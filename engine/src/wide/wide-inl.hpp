@@ -13,10 +13,13 @@
 
 #include "wide/lanes.hpp"
 
-// Forced into one function, a kernel and its sanitizer's checks take minutes to compile.
-#if HWY_IS_ASAN || HWY_IS_TSAN
-#undef HWY_INLINE
-#define HWY_INLINE inline
+// A kernel is fastest as one function, but that takes minutes to compile with a sanitizer's checks, or for the
+// fallbacks that serve old processors.
+#undef SINEW_INLINE
+#if HWY_IS_ASAN || HWY_IS_TSAN || (HWY_TARGET & (HWY_SCALAR | HWY_EMU128 | HWY_SSE4))
+#define SINEW_INLINE inline
+#else
+#define SINEW_INLINE HWY_INLINE
 #endif
 
 HWY_BEFORE_NAMESPACE();
@@ -32,15 +35,15 @@ struct Wide {
     Register part[kRegisters];
 
     Wide() = default;
-    HWY_INLINE Wide(float value) {
+    SINEW_INLINE Wide(float value) {
         for (Register& each : part) each = hn::Set(Tag{}, value);
     }
-    HWY_INLINE Wide(const Lanes& lanes) {
+    SINEW_INLINE Wide(const Lanes& lanes) {
         for (std::size_t i = 0; i < kRegisters; ++i) part[i] = hn::Load(Tag{}, &lanes.lane[i * kWidth]);
     }
 };
 
-HWY_INLINE void store(Lanes& lanes, const Wide& value) {
+SINEW_INLINE void store(Lanes& lanes, const Wide& value) {
     for (std::size_t i = 0; i < kRegisters; ++i) hn::Store(value.part[i], Tag{}, &lanes.lane[i * kWidth]);
 }
 
@@ -50,33 +53,33 @@ HWY_INLINE void store(Lanes& lanes, const Wide& value) {
     return result
 
 // The compiler fuses multiplications with additions where the processor can.
-HWY_INLINE Wide operator+(const Wide& a, const Wide& b) { SINEW_LANEWISE(hn::Add(a.part[i], b.part[i])); }
-HWY_INLINE Wide operator-(const Wide& a, const Wide& b) { SINEW_LANEWISE(hn::Sub(a.part[i], b.part[i])); }
-HWY_INLINE Wide operator*(const Wide& a, const Wide& b) { SINEW_LANEWISE(hn::Mul(a.part[i], b.part[i])); }
-HWY_INLINE Wide operator/(const Wide& a, const Wide& b) { SINEW_LANEWISE(hn::Div(a.part[i], b.part[i])); }
-HWY_INLINE Wide operator-(const Wide& a) { SINEW_LANEWISE(hn::Neg(a.part[i])); }
-HWY_INLINE Wide min(const Wide& a, const Wide& b) { SINEW_LANEWISE(hn::Min(a.part[i], b.part[i])); }
-HWY_INLINE Wide max(const Wide& a, const Wide& b) { SINEW_LANEWISE(hn::Max(a.part[i], b.part[i])); }
-HWY_INLINE Wide abs(const Wide& a) { SINEW_LANEWISE(hn::Abs(a.part[i])); }
-HWY_INLINE Wide sqrt(const Wide& a) { SINEW_LANEWISE(hn::Sqrt(a.part[i])); }
+SINEW_INLINE Wide operator+(const Wide& a, const Wide& b) { SINEW_LANEWISE(hn::Add(a.part[i], b.part[i])); }
+SINEW_INLINE Wide operator-(const Wide& a, const Wide& b) { SINEW_LANEWISE(hn::Sub(a.part[i], b.part[i])); }
+SINEW_INLINE Wide operator*(const Wide& a, const Wide& b) { SINEW_LANEWISE(hn::Mul(a.part[i], b.part[i])); }
+SINEW_INLINE Wide operator/(const Wide& a, const Wide& b) { SINEW_LANEWISE(hn::Div(a.part[i], b.part[i])); }
+SINEW_INLINE Wide operator-(const Wide& a) { SINEW_LANEWISE(hn::Neg(a.part[i])); }
+SINEW_INLINE Wide min(const Wide& a, const Wide& b) { SINEW_LANEWISE(hn::Min(a.part[i], b.part[i])); }
+SINEW_INLINE Wide max(const Wide& a, const Wide& b) { SINEW_LANEWISE(hn::Max(a.part[i], b.part[i])); }
+SINEW_INLINE Wide abs(const Wide& a) { SINEW_LANEWISE(hn::Abs(a.part[i])); }
+SINEW_INLINE Wide sqrt(const Wide& a) { SINEW_LANEWISE(hn::Sqrt(a.part[i])); }
 /// `yes` in the lanes where `test` is above zero, and `no` in the others.
-HWY_INLINE Wide ifPositive(const Wide& test, const Wide& yes, const Wide& no) {
+SINEW_INLINE Wide ifPositive(const Wide& test, const Wide& yes, const Wide& no) {
     SINEW_LANEWISE(hn::IfThenElse(hn::Gt(test.part[i], hn::Zero(Tag{})), yes.part[i], no.part[i]));
 }
 #undef SINEW_LANEWISE
 
-HWY_INLINE float sumOf(const Wide& a) {
+SINEW_INLINE float sumOf(const Wide& a) {
     Register sum = a.part[0];
     for (std::size_t i = 1; i < kRegisters; ++i) sum = hn::Add(sum, a.part[i]);
     return hn::GetLane(hn::SumOfLanes(Tag{}, sum));
 }
-HWY_INLINE float greatestOf(const Wide& a) {
+SINEW_INLINE float greatestOf(const Wide& a) {
     Register most = a.part[0];
     for (std::size_t i = 1; i < kRegisters; ++i) most = hn::Max(most, a.part[i]);
     return hn::GetLane(hn::MaxOfLanes(Tag{}, most));
 }
 /// A bit for each lane that is above zero.
-HWY_INLINE std::uint32_t bitsOfPositive(const Wide& a) {
+SINEW_INLINE std::uint32_t bitsOfPositive(const Wide& a) {
     std::uint32_t bits = 0;
     for (std::size_t i = 0; i < kRegisters; ++i) {
         std::array<std::uint8_t, 8> bytes{};
@@ -85,43 +88,43 @@ HWY_INLINE std::uint32_t bitsOfPositive(const Wide& a) {
     }
     return bits;
 }
-HWY_INLINE float leastOf(const Wide& a) { return -greatestOf(-a); }
+SINEW_INLINE float leastOf(const Wide& a) { return -greatestOf(-a); }
 
-HWY_INLINE Wide clamp(const Wide& a, const Wide& low, const Wide& high) { return min(max(a, low), high); }
+SINEW_INLINE Wide clamp(const Wide& a, const Wide& low, const Wide& high) { return min(max(a, low), high); }
 /// Zero for zero: a row between two bodies that cannot move along it has no mass and does nothing.
-HWY_INLINE Wide reciprocal(const Wide& a) { return ifPositive(a - 1e-30F, Wide(1) / a, 0); }
+SINEW_INLINE Wide reciprocal(const Wide& a) { return ifPositive(a - 1e-30F, Wide(1) / a, 0); }
 /// The factor that brings a vector of this squared length within `limit`.
-HWY_INLINE Wide shrinkTo(const Wide& limit, const Wide& squared) { return min(limit / sqrt(squared + 1e-36F), 1); }
+SINEW_INLINE Wide shrinkTo(const Wide& limit, const Wide& squared) { return min(limit / sqrt(squared + 1e-36F), 1); }
 
 struct Wide3 {
     Wide x, y, z;
 
     Wide3() = default;
-    HWY_INLINE Wide3(const Wide& ofX, const Wide& ofY, const Wide& ofZ) : x(ofX), y(ofY), z(ofZ) {}
-    HWY_INLINE Wide3(const Lanes3& lanes) : x(lanes.x), y(lanes.y), z(lanes.z) {}
-    HWY_INLINE explicit Wide3(const glm::vec3& v) : x(v.x), y(v.y), z(v.z) {}
+    SINEW_INLINE Wide3(const Wide& ofX, const Wide& ofY, const Wide& ofZ) : x(ofX), y(ofY), z(ofZ) {}
+    SINEW_INLINE Wide3(const Lanes3& lanes) : x(lanes.x), y(lanes.y), z(lanes.z) {}
+    SINEW_INLINE explicit Wide3(const glm::vec3& v) : x(v.x), y(v.y), z(v.z) {}
 };
 
-HWY_INLINE void store(Lanes3& lanes, const Wide3& v) {
+SINEW_INLINE void store(Lanes3& lanes, const Wide3& v) {
     store(lanes.x, v.x);
     store(lanes.y, v.y);
     store(lanes.z, v.z);
 }
-HWY_INLINE Wide3 operator+(const Wide3& a, const Wide3& b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
-HWY_INLINE Wide3 operator-(const Wide3& a, const Wide3& b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
-HWY_INLINE Wide3 operator-(const Wide3& a) { return {-a.x, -a.y, -a.z}; }
-HWY_INLINE Wide3 operator*(const Wide3& a, const Wide& k) { return {a.x * k, a.y * k, a.z * k}; }
-HWY_INLINE Wide3 operator*(const Wide3& a, const Wide3& b) { return {a.x * b.x, a.y * b.y, a.z * b.z}; }
-HWY_INLINE Wide dot(const Wide3& a, const Wide3& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
-HWY_INLINE Wide3 cross(const Wide3& a, const Wide3& b) {
+SINEW_INLINE Wide3 operator+(const Wide3& a, const Wide3& b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
+SINEW_INLINE Wide3 operator-(const Wide3& a, const Wide3& b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
+SINEW_INLINE Wide3 operator-(const Wide3& a) { return {-a.x, -a.y, -a.z}; }
+SINEW_INLINE Wide3 operator*(const Wide3& a, const Wide& k) { return {a.x * k, a.y * k, a.z * k}; }
+SINEW_INLINE Wide3 operator*(const Wide3& a, const Wide3& b) { return {a.x * b.x, a.y * b.y, a.z * b.z}; }
+SINEW_INLINE Wide dot(const Wide3& a, const Wide3& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+SINEW_INLINE Wide3 cross(const Wide3& a, const Wide3& b) {
     return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
-HWY_INLINE glm::vec3 sumOf(const Wide3& a) { return {sumOf(a.x), sumOf(a.y), sumOf(a.z)}; }
-HWY_INLINE Wide3 min(const Wide3& a, const Wide3& b) { return {min(a.x, b.x), min(a.y, b.y), min(a.z, b.z)}; }
-HWY_INLINE Wide3 max(const Wide3& a, const Wide3& b) { return {max(a.x, b.x), max(a.y, b.y), max(a.z, b.z)}; }
-HWY_INLINE glm::vec3 leastOf(const Wide3& a) { return {leastOf(a.x), leastOf(a.y), leastOf(a.z)}; }
-HWY_INLINE glm::vec3 greatestOf(const Wide3& a) { return {greatestOf(a.x), greatestOf(a.y), greatestOf(a.z)}; }
-HWY_INLINE Wide3 ifPositive(const Wide& test, const Wide3& yes, const Wide3& no) {
+SINEW_INLINE glm::vec3 sumOf(const Wide3& a) { return {sumOf(a.x), sumOf(a.y), sumOf(a.z)}; }
+SINEW_INLINE Wide3 min(const Wide3& a, const Wide3& b) { return {min(a.x, b.x), min(a.y, b.y), min(a.z, b.z)}; }
+SINEW_INLINE Wide3 max(const Wide3& a, const Wide3& b) { return {max(a.x, b.x), max(a.y, b.y), max(a.z, b.z)}; }
+SINEW_INLINE glm::vec3 leastOf(const Wide3& a) { return {leastOf(a.x), leastOf(a.y), leastOf(a.z)}; }
+SINEW_INLINE glm::vec3 greatestOf(const Wide3& a) { return {greatestOf(a.x), greatestOf(a.y), greatestOf(a.z)}; }
+SINEW_INLINE Wide3 ifPositive(const Wide& test, const Wide3& yes, const Wide3& no) {
     return {ifPositive(test, yes.x, no.x), ifPositive(test, yes.y, no.y), ifPositive(test, yes.z, no.z)};
 }
 
@@ -131,22 +134,22 @@ struct Wide4 {
     Wide w;
 };
 
-HWY_INLINE Wide4 load(const LanesQuat& q) { return {q.xyz, q.w}; }
-HWY_INLINE Wide4 conjugate(const Wide4& q) { return {-q.xyz, q.w}; }
-HWY_INLINE Wide4 compose(const Wide4& p, const Wide4& q) {
+SINEW_INLINE Wide4 load(const LanesQuat& q) { return {q.xyz, q.w}; }
+SINEW_INLINE Wide4 conjugate(const Wide4& q) { return {-q.xyz, q.w}; }
+SINEW_INLINE Wide4 compose(const Wide4& p, const Wide4& q) {
     return {q.xyz * p.w + p.xyz * q.w + cross(p.xyz, q.xyz), p.w * q.w - dot(p.xyz, q.xyz)};
 }
-HWY_INLINE Wide3 rotate(const Wide4& q, const Wide3& v) {
+SINEW_INLINE Wide3 rotate(const Wide4& q, const Wide3& v) {
     const Wide3 twice = cross(q.xyz, v + v);
     return v + twice * q.w + cross(q.xyz, twice);
 }
 
-HWY_INLINE const float* floatsOf(const Packed& packed) { return &packed.xyz.x; }
-HWY_INLINE float* floatsOf(Packed& packed) { return &packed.xyz.x; }
+SINEW_INLINE const float* floatsOf(const Packed& packed) { return &packed.xyz.x; }
+SINEW_INLINE float* floatsOf(Packed& packed) { return &packed.xyz.x; }
 
 #if HWY_TARGET != HWY_SCALAR
 /// Transposes each block of four lanes across the four registers.
-HWY_INLINE void transpose(Register& a, Register& b, Register& c, Register& d) {
+SINEW_INLINE void transpose(Register& a, Register& b, Register& c, Register& d) {
     const Register lowAC = hn::InterleaveLower(Tag{}, a, c);
     const Register lowBD = hn::InterleaveLower(Tag{}, b, d);
     const Register highAC = hn::InterleaveUpper(Tag{}, a, c);
@@ -158,7 +161,7 @@ HWY_INLINE void transpose(Register& a, Register& b, Register& c, Register& d) {
 }
 
 template <class D, class Address>
-HWY_INLINE hn::Vec<D> loadBlocks(D tag, const Address& address, std::size_t lane) {
+SINEW_INLINE hn::Vec<D> loadBlocks(D tag, const Address& address, std::size_t lane) {
     if constexpr (hn::MaxLanes(D{}) == 4) {
         return hn::Load(tag, address(lane));
     } else {
@@ -167,7 +170,7 @@ HWY_INLINE hn::Vec<D> loadBlocks(D tag, const Address& address, std::size_t lane
 }
 
 template <class D, class Address>
-HWY_INLINE void storeBlocks(hn::Vec<D> blocks, D tag, const Address& address, std::size_t lane) {
+SINEW_INLINE void storeBlocks(hn::Vec<D> blocks, D tag, const Address& address, std::size_t lane) {
     if constexpr (hn::MaxLanes(D{}) == 4) {
         hn::Store(blocks, tag, address(lane));
     } else {
@@ -179,7 +182,7 @@ HWY_INLINE void storeBlocks(hn::Vec<D> blocks, D tag, const Address& address, st
 
 /// Loads the four floats at `address(lane)` for each lane.
 template <class Address>
-HWY_INLINE Wide4 gather(const Address& address) {
+SINEW_INLINE Wide4 gather(const Address& address) {
     Wide4 v;
     for (std::size_t i = 0; i < kRegisters; ++i) {
 #if HWY_TARGET == HWY_SCALAR
@@ -199,7 +202,7 @@ HWY_INLINE Wide4 gather(const Address& address) {
 }
 
 template <class Address>
-HWY_INLINE void scatter(Wide4 v, const Address& address) {
+SINEW_INLINE void scatter(Wide4 v, const Address& address) {
     for (std::size_t i = 0; i < kRegisters; ++i) {
 #if HWY_TARGET == HWY_SCALAR
         hn::Store(v.xyz.x.part[i], Tag{}, address(i));
@@ -218,7 +221,7 @@ HWY_INLINE void scatter(Wide4 v, const Address& address) {
 
 using Slots = PerLane<std::uint32_t>;
 
-HWY_INLINE Wide4 gather(const Packed* packed, const Slots& slots) {
+SINEW_INLINE Wide4 gather(const Packed* packed, const Slots& slots) {
     return gather([&](std::size_t lane) { return floatsOf(packed[slots[lane]]); });
 }
 

@@ -12,8 +12,6 @@ using namespace sinew::test;
 
 namespace {
 
-constexpr double kPi = std::numbers::pi;
-
 MassProperties measured(Mesh mesh) { return massOf(repaired(std::move(mesh))).value(); }
 
 Mesh unwelded(const Mesh& mesh) {
@@ -28,7 +26,8 @@ Mesh unwelded(const Mesh& mesh) {
 Outline star(int points) {
     Outline outline;
     for (int i = 0; i < 2 * points; ++i) {
-        outline.push_back((1 + i % 2 * 0.2) * glm::dvec2{std::cos(i * kPi / points), std::sin(i * kPi / points)});
+        outline.push_back((1 + i % 2 * 0.2) *
+                          glm::dvec2{std::cos(i * std::numbers::pi / points), std::sin(i * std::numbers::pi / points)});
     }
     return outline;
 }
@@ -43,7 +42,7 @@ TEST_CASE("a shuffled, unwelded, half-reversed torus repairs to the torus") {
     const RepairedMesh torus = repaired(soup);
     CHECK(torus.closed);
     CHECK(torus.mesh.vertices.size() == std::size_t{96} * 64);
-    const double volume = 2 * kPi * kPi * 0.09;
+    const double volume = 2 * std::numbers::pi * std::numbers::pi * 0.09;
     CHECK(massOf(torus)->volume == Approx(volume).epsilon(0.005));
     CHECK(massOf(torus)->inertia[1][1] == Approx(volume * (1 + 0.75 * 0.09)).epsilon(0.005));
     const RepairedMesh again = repaired(torus.mesh);

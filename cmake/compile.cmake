@@ -1,0 +1,31 @@
+# How every target of the project is compiled.
+
+function(sinew_compile_options target)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow $<$<BOOL:${SINEW_WERROR}>:-Werror>)
+  # A switch that misses a value of its enum never compiles.
+  target_compile_options(${target} PRIVATE -Werror=switch)
+  # Clang blames each std::stable_sort for a deprecated call inside libstdc++ 12. GCC still reports Sinew's own.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
+  if(SINEW_UNITY)
+    sinew_unity_by_folder(${target})
+  endif()
+endfunction()
+
+# Most of a file's compile time goes to the standard library and GLM, which a folder then pays for once. So a
+# file-local name must be unique within its folder. A source with options of its own is still compiled alone.
+function(sinew_unity_by_folder target)
+  get_target_property(sources ${target} SOURCES)
+  list(LENGTH sources count)
+  if(count EQUAL 1)
+    return()
+  endif()
+  foreach(source ${sources})
+    get_filename_component(source ${source} ABSOLUTE)
+    get_filename_component(folder ${source} DIRECTORY)
+    get_filename_component(folder ${folder} NAME)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+  endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  # GCC takes an included .cpp file for a header, in which a file-local base or member type would be a mistake.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+endfunction()
