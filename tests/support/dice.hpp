@@ -2,9 +2,8 @@
 #pragma once
 
 #include <random>
+#include <sinew/internal/vectors.hpp>
 #include <sinew/shape.hpp>
-
-#include "geometry/vectors.hpp"
 
 namespace sinew::test {
 

@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <glm/gtc/matrix_transform.hpp>
-
-#include "stage/poses.hpp"
+#include <sinew/internal/vectors.hpp>
 
 namespace sinew::viewer {
 namespace {
@@ -199,7 +198,7 @@ void BodyPass::drawFloor(const Floor& floor, const Camera& camera) {
     const Vec3 middle = (low + high) / 2.0;
     const Vec3 eye = camera.eye();
     const Instance piece{.scale = (high - low) / 2.0, .color = toRgba(floor.actor->color)};
-    gl::fill(GL_ARRAY_BUFFER, floorInstance_, std::array{placed(piece, compose(floor.pose, {middle}), eye)});
+    gl::fill(GL_ARRAY_BUFFER, floorInstance_, std::array{placed(piece, toWorld(floor.pose, Pose{middle}), eye)});
 
     // Lines a power of ten apart; the finer ones fade as the camera draws back.
     const double decade = std::log10(scale / 3);

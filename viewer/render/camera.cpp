@@ -4,8 +4,7 @@
 #include <cmath>
 #include <glm/gtc/matrix_transform.hpp>
 #include <numbers>
-
-#include "stage/boxes.hpp"
+#include <sinew/internal/vectors.hpp>
 
 namespace sinew::viewer {
 namespace {
@@ -55,7 +54,7 @@ void Camera::followAspect(double before, double after) {
 }
 
 void Camera::frame(const Aabb& box, double aspect) {
-    target_ = middle(box);
+    target_ = middleOf(box);
     const Mat3 toView = glm::transpose(axes());
     distance_ = kNearest;
     for (int corner = 0; corner < 8; ++corner) {

@@ -2,10 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <sinew/internal/vectors.hpp>
 
 #include "demos/palette.hpp"
-#include "stage/boxes.hpp"
-#include "stage/poses.hpp"
 
 namespace sinew::viewer {
 namespace {
@@ -83,7 +82,7 @@ void DrawList::addRigid(const Shape& shape, const Pose& pose, Instance instance,
         add(library_.cylinder(shareOfPicture(pose.position, cylinder->radius)), pose, instance);
     } else if (const auto* compound = std::get_if<CompoundSource>(&source)) {
         for (const ShapePart& part : compound->parts) {
-            addRigid(part.shape, compose(pose, {part.position, glm::normalize(part.orientation)}), instance, moving);
+            addRigid(part.shape, toWorld(pose, {part.position, glm::normalize(part.orientation)}), instance, moving);
         }
     } else {
         add(library_.rigid(shape), pose, instance);
@@ -161,7 +160,7 @@ void DrawList::addJoint(const JointDef& joint) {
         const Aabb bounds = boundsOf(actor.shape);
         const Vec3 nearest = glm::clamp(local, bounds.low, bounds.high);
         if (glm::distance(local, nearest) > 4 * radius && joint.type != JointType::Slider) {
-            const Vec3 root = actor.type == BodyType::Static ? nearest : middle(bounds);
+            const Vec3 root = actor.type == BodyType::Static ? nearest : middleOf(bounds);
             addRod(toWorld(pose, root), toWorld(pose, local), radius, iron);
         }
         return toWorld(pose, local);

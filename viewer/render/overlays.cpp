@@ -4,9 +4,7 @@
 #include <cmath>
 #include <numeric>
 #include <sinew/debug/internals.hpp>
-
-#include "stage/boxes.hpp"
-#include "stage/poses.hpp"
+#include <sinew/internal/vectors.hpp>
 
 namespace sinew::viewer {
 namespace {
@@ -140,7 +138,7 @@ private:
             // A leaf above the chosen level stands for its branch there.
             if (level_ && (node.leaf ? node.level > *level_ : node.level != *level_)) continue;
             const auto inside = [&node](const Aabb& box) {
-                return glm::clamp(middle(box), node.box.low, node.box.high) == middle(box);
+                return glm::clamp(middleOf(box), node.box.low, node.box.high) == middleOf(box);
             };
             if (!only_.empty() && std::ranges::none_of(chosen, inside)) continue;
             const float depth = static_cast<float>(node.level) / deepest;
@@ -211,8 +209,8 @@ private:
                 marks_.point(def.anchorB.value_or(def.anchor), kMagenta, 9);
                 marks_.line(def.anchor, def.anchorB.value_or(def.anchor), kMagenta, 2);
             } else if (def.frames) {
-                freedom(def, compose(world_.pose(def.a), def.frames->a),
-                        compose(def.b ? world_.pose(*def.b) : Pose{}, def.frames->b));
+                freedom(def, toWorld(world_.pose(def.a), def.frames->a),
+                        toWorld(def.b ? world_.pose(*def.b) : Pose{}, def.frames->b));
             }
         }
     }

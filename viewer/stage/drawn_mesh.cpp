@@ -2,8 +2,7 @@
 
 #include <algorithm>
 #include <map>
-
-#include "stage/poses.hpp"
+#include <sinew/internal/vectors.hpp>
 
 namespace sinew::viewer {
 namespace {

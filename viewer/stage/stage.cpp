@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <sinew/internal/vectors.hpp>
 
 #include "demos/palette.hpp"
-#include "stage/boxes.hpp"
 
 namespace sinew::viewer {
 

@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <random>
-
-#include "stage/boxes.hpp"
+#include <sinew/internal/vectors.hpp>
 
 namespace sinew::viewer::ui {
 namespace {
@@ -166,10 +165,10 @@ void reshape(Stage& stage, BodyId body, const Shape& shape, const std::optional<
     const double lowest = stage.world().bounds(body).low.y;
     SceneBody changed = stage.describe(body);
     BodyDef& def = changed.def;
-    const Vec3 center = def.position + def.orientation * middle(boundsOf(def.shape));
+    const Vec3 center = def.position + def.orientation * middleOf(boundsOf(def.shape));
     def.shape = shape;
     def.orientation = orientation.value_or(def.orientation);
-    def.position = center - def.orientation * middle(boundsOf(shape));
+    def.position = center - def.orientation * middleOf(boundsOf(shape));
     def.deformation.clear();
     stage.change(body, changed);
     const double sunk = lowest - stage.world().bounds(body).low.y;

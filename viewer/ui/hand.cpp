@@ -1,6 +1,6 @@
 #include "ui/hand.hpp"
 
-#include "stage/poses.hpp"
+#include <sinew/internal/vectors.hpp>
 
 namespace sinew::viewer::ui {
 namespace {

@@ -1,8 +1,8 @@
 #include "ui/inspector.hpp"
 
 #include <map>
+#include <sinew/internal/vectors.hpp>
 
-#include "stage/boxes.hpp"
 #include "ui/text.hpp"
 
 namespace sinew::viewer::ui {
@@ -72,7 +72,7 @@ std::optional<BodyId> neighbour(const Stage& stage, BodyId body) {
         if (actor.id == body || actor.type == BodyType::Particles) continue;
         const Aabb box = stage.world().bounds(actor.id);
         const double gap = glm::length(glm::max(glm::max(box.low - own.high, own.low - box.high), 0.0));
-        const std::pair rank{actor.ground, gap + 0.01 * glm::distance(middle(box), middle(own))};
+        const std::pair rank{actor.ground, gap + 0.01 * glm::distance(middleOf(box), middleOf(own))};
         if (rank >= nearest) continue;
         nearest = rank;
         best = actor.id;

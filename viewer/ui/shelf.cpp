@@ -1,6 +1,7 @@
 #include "ui/shelf.hpp"
 
-#include "stage/boxes.hpp"
+#include <sinew/internal/vectors.hpp>
+
 #include "ui/text.hpp"
 
 namespace sinew::viewer::ui {
@@ -41,7 +42,7 @@ ShelvedMesh shelveActor(const Actor& actor, const Feedback& feedback) {
     const MeshSource& source = *meshSourceOf(actor.shape);
     const MeshOptions& read = source.options;
     const Aabb box = boundsOf(actor.shape);
-    const SceneBody body{{.type = BodyType::Skeleton, .shape = actor.shape, .position = -middle(box)},
+    const SceneBody body{{.type = BodyType::Skeleton, .shape = actor.shape, .position = -middleOf(box)},
                          actor.name.empty() ? "mesh" : actor.name};
     return measured(
         {source.file,

@@ -2,10 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <sinew/internal/vectors.hpp>
 #include <utility>
-
-#include "stage/boxes.hpp"
-#include "stage/poses.hpp"
 
 namespace sinew::viewer::ui {
 namespace {
@@ -280,7 +278,7 @@ std::optional<Gizmo> Tools::gizmo() const {
     const std::optional<Aabb> box = boundsOf(session_.stage(), bodies);
     if (!box) return std::nullopt;
     // One body turns about its centre of mass, which unlike the middle of its bounds stays put as it does so.
-    const Vec3 center = bodies.size() == 1 ? session_.stage().world().state(bodies.front()).center : middle(*box);
+    const Vec3 center = bodies.size() == 1 ? session_.stage().world().state(bodies.front()).center : middleOf(*box);
     return Gizmo{center, kGizmoSize * session_.camera.spanAt(center)};
 }
 

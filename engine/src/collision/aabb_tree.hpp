@@ -3,9 +3,8 @@
 
 #include <array>
 #include <cstdint>
+#include <sinew/internal/vectors.hpp>
 #include <vector>
-
-#include "geometry/vectors.hpp"
 
 namespace sinew {
 

@@ -1,9 +1,10 @@
 // A convex shape placed in the world, as GJK, EPA and clipping see it.
 #pragma once
 
+#include <sinew/internal/vectors.hpp>
+
 #include "collision/cloud_kernels.hpp"
 #include "geometry/solid.hpp"
-#include "geometry/vectors.hpp"
 
 namespace sinew {
 

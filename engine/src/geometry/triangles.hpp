@@ -1,12 +1,12 @@
 // Small operations on triangles and point sets.
 #pragma once
 
+#include <sinew/internal/vectors.hpp>
 #include <sinew/shape.hpp>
 #include <span>
 
 #include "geometry/index.hpp"
 #include "geometry/polytope.hpp"
-#include "geometry/vectors.hpp"
 
 namespace sinew {
 

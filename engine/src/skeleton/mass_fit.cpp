@@ -3,8 +3,7 @@
 
 #include <array>
 #include <numeric>
-
-#include "geometry/vectors.hpp"
+#include <sinew/internal/vectors.hpp>
 
 namespace sinew {
 namespace {

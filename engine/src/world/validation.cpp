@@ -1,8 +1,7 @@
 #include "world/validation.hpp"
 
+#include <sinew/internal/vectors.hpp>
 #include <sstream>
-
-#include "geometry/vectors.hpp"
 
 namespace sinew {
 namespace {

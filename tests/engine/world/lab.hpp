@@ -3,9 +3,9 @@
 
 #include <numbers>
 #include <sinew/debug/internals.hpp>
+#include <sinew/internal/vectors.hpp>
 #include <sinew/world.hpp>
 
-#include "geometry/vectors.hpp"
 #include "support/catch.hpp"
 #include "support/dice.hpp"
 
