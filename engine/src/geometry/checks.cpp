@@ -1,17 +1,6 @@
 #include "geometry/checks.hpp"
 
-#include <charconv>
-
 namespace sinew {
-
-std::string numberText(double value) {
-    std::array<char, 32> text{};
-    return {text.data(), std::to_chars(text.data(), text.data() + text.size(), value).ptr};
-}
-
-std::string counted(std::size_t count, std::string_view one, std::string_view many) {
-    return std::to_string(count) + ' ' + std::string(count == 1 ? one : many);
-}
 
 void checkSize(double size, std::string_view what) {
     if (size >= kSmallestSize && size <= kLargestCoordinate) return;

@@ -3,7 +3,7 @@
 
 #include <sinew/error.hpp>
 #include <sinew/files.hpp>
-#include <string>
+#include <sinew/internal/text.hpp>
 
 namespace sinew {
 
@@ -15,11 +15,6 @@ inline constexpr std::size_t kMaxVertices = 3 * kMaxTriangles;
 inline constexpr std::size_t kMaxHullPoints = 1'000'000;
 inline constexpr std::size_t kMaxCompoundDepth = 32;
 inline constexpr std::size_t kMaxCompoundLeaves = 100'000;
-
-/// The shortest text that reads back as `value`.
-std::string numberText(double value);
-/// "1 face", "2 faces"
-std::string counted(std::size_t count, std::string_view one, std::string_view many);
 
 /// These throw `Error`, starting with `what`.
 void checkSize(double size, std::string_view what);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 #include <sinew/error.hpp>
+#include <sinew/internal/text.hpp>
 
 namespace sinew {
 namespace {
@@ -167,15 +168,6 @@ std::string JsonDocument::prefixAt(std::size_t offset) const {
         if (text_[i] == '\n' || (text_[i] == '\r' && text_[i + 1] != '\n')) ++line;
     }
     return name_ + ":" + std::to_string(line) + ": ";
-}
-
-std::string excerpt(std::string_view text, std::size_t maxBytes) {
-    const auto continuesCharacter = [](char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U; };
-    std::size_t size = std::min(text.size(), maxBytes);
-    while (size > 0 && size < text.size() && continuesCharacter(text[size])) --size;
-    std::string shown(text.substr(0, size));
-    std::replace_if(shown.begin(), shown.end(), [](unsigned char byte) { return byte < ' ' || byte == 0x7F; }, '?');
-    return size < text.size() ? shown + "..." : shown;
 }
 
 }  // namespace sinew

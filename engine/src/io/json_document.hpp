@@ -49,7 +49,4 @@ private:
     std::string pool_;
 };
 
-/// Text from a file, fit for a message: cut short, and with no control characters.
-std::string excerpt(std::string_view text, std::size_t maxBytes = 60);
-
 }  // namespace sinew

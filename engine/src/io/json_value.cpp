@@ -2,53 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
-
-#include "geometry/checks.hpp"
-#include "io/text_file.hpp"
+#include <sinew/error.hpp>
 
 namespace sinew {
-namespace {
-
-std::string inQuotes(std::string_view text) { return '"' + excerpt(text) + '"'; }
-
-std::string listed(Words words) {
-    std::string list;
-    for (const std::string_view word : words) list.append(list.empty() ? "" : ", ").append(word);
-    return list;
-}
-
-/// Levenshtein's distance between the words' beginnings, ignoring case.
-std::size_t editDistance(std::string_view a, std::string_view b) {
-    constexpr std::size_t kCompared = 40;
-    a = a.substr(0, kCompared);
-    b = b.substr(0, kCompared);
-    std::vector<std::size_t> row(b.size() + 1);
-    std::iota(row.begin(), row.end(), 0);
-    for (const char letter : a) {
-        std::size_t diagonal = row[0]++;
-        for (std::size_t i = 0; i < b.size(); ++i) {
-            const bool same = lowerCase(letter) == lowerCase(b[i]);
-            const std::size_t best = std::min({diagonal + (same ? 0 : 1), row[i] + 1, row[i + 1] + 1});
-            diagonal = row[i + 1];
-            row[i + 1] = best;
-        }
-    }
-    return row.back();
-}
-
-/// Lists all the words too, unless the nearest is plainly the one that was meant.
-std::string suggestion(std::string_view word, Words words) {
-    const std::string_view nearest = nearestWord(word, words);
-    const std::string question = "did you mean " + inQuotes(nearest) + "?";
-    return 3 * editDistance(word, nearest) <= nearest.size() ? question : question + " Known here: " + listed(words);
-}
-
-}  // namespace
-
-std::string_view nearestWord(std::string_view word, Words words) {
-    return *std::ranges::min_element(words, {}, [&](std::string_view other) { return editDistance(word, other); });
-}
 
 std::string JsonValue::located(std::string_view message) const { return document_->prefixFor(node_).append(message); }
 

@@ -2,15 +2,13 @@
 #pragma once
 
 #include <optional>
+#include <sinew/internal/text.hpp>
 #include <sinew/math.hpp>
-#include <span>
 
 #include "io/json_document.hpp"
 #include "world/allowed.hpp"
 
 namespace sinew {
-
-using Words = std::span<const std::string_view>;
 
 /// A view of one value, valid as long as its document.
 class JsonValue {
@@ -57,8 +55,5 @@ private:
     const JsonDocument* document_;
     std::uint32_t node_;
 };
-
-/// The one of `words`, which must not be empty, that takes the fewest edits to reach from `word`.
-std::string_view nearestWord(std::string_view word, Words words);
 
 }  // namespace sinew

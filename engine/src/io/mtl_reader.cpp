@@ -20,7 +20,7 @@ constexpr std::uintmax_t kMaxMtlBytes = 64U << 20U;
 std::optional<fs::path> findFile(const fs::path& folder, std::string_view text) {
     for (std::string_view name : {text, withoutComment(text)}) {
         if (name.size() > 1 && name.front() == '"' && name.back() == '"') name = name.substr(1, name.size() - 2);
-        const fs::path written = pathFromUtf8(name);
+        const fs::path written = pathWithEitherSlash(name);
         for (const fs::path& guess : {written, written.filename(), "textures" / written.filename()}) {
             fs::path file = folder;
             for (const fs::path& step : guess) file = entryIn(file, step);

@@ -9,15 +9,6 @@
 namespace sinew {
 namespace {
 
-/// Control characters count too: some exporters pad with zeros, or end with Ctrl-Z.
-bool isSpace(char c) { return static_cast<unsigned char>(c) <= ' '; }
-
-std::string_view trimmed(std::string_view text) {
-    while (!text.empty() && isSpace(text.front())) text.remove_prefix(1);
-    while (!text.empty() && isSpace(text.back())) text.remove_suffix(1);
-    return text;
-}
-
 /// A comment may end in a Windows folder's name, and does not wrap.
 bool wraps(std::string_view line) { return line.ends_with('\\') && line.find('#') == std::string_view::npos; }
 
@@ -68,7 +59,7 @@ bool Statements::next() {
 std::string_view Statements::word() {
     rest_ = trimmed(rest_);
     std::size_t length = 0;
-    while (length < rest_.size() && !isSpace(rest_[length]) && (rest_[length] != '#' || isWindowsNan(rest_, length)))
+    while (length < rest_.size() && !isBlank(rest_[length]) && (rest_[length] != '#' || isWindowsNan(rest_, length)))
         ++length;
     const std::string_view found = rest_.substr(0, length);
     rest_.remove_prefix(length);
@@ -94,7 +85,7 @@ std::string quotedText(std::string_view text) {
     std::size_t length = std::min(text.size(), kLongest);
     while (length > 0 && length < text.size() && (static_cast<unsigned char>(text[length]) & 0xC0U) == 0x80) --length;
     std::string extract(text.substr(0, length));
-    std::ranges::replace_if(extract, isSpace, ' ');
+    std::ranges::replace_if(extract, isBlank, ' ');
     return '"' + extract + (length < text.size() ? "...\"" : "\"");
 }
 

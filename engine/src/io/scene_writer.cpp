@@ -230,7 +230,7 @@ private:
     /// Whether the file can still be read under the name that a scene would give it.
     static bool isThere(const fs::path& file) {
         std::error_code unreadable;
-        return fs::is_regular_file(pathFromUtf8(decodedText(utf8Of(file))), unreadable);
+        return fs::is_regular_file(pathWithEitherSlash(decodedText(utf8Of(file))), unreadable);
     }
 
     [[nodiscard]] std::string relativeName(const fs::path& file) const {

@@ -138,7 +138,7 @@ std::filesystem::path ShapeReader::readPath(const JsonValue& text) {
     std::filesystem::path& path = paths_[name];
     if (path.empty()) {
         path = folder_;
-        for (const std::filesystem::path& step : pathFromUtf8(name)) path = entryIn(path, step);
+        for (const std::filesystem::path& step : pathWithEitherSlash(name)) path = entryIn(path, step);
         path = resolved(path);
     }
     return path;

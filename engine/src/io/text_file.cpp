@@ -107,15 +107,10 @@ std::string readTextFile(const std::filesystem::path& path, std::uintmax_t maxBy
     return decodedText(readFile(path, maxBytes));
 }
 
-std::filesystem::path pathFromUtf8(std::string_view text) {
+std::filesystem::path pathWithEitherSlash(std::string_view text) {
     std::u8string name(text.begin(), text.end());
     std::ranges::replace(name, u8'\\', u8'/');
     return name;
-}
-
-std::string utf8Of(const std::filesystem::path& path) {
-    const std::u8string name = path.generic_u8string();
-    return {name.begin(), name.end()};
 }
 
 std::filesystem::path entryIn(const std::filesystem::path& folder, const std::filesystem::path& name) {
@@ -128,12 +123,6 @@ std::filesystem::path entryIn(const std::filesystem::path& folder, const std::fi
             matches.insert(entry->path().filename());
     }
     return folder / (matches.empty() ? name : *matches.begin());
-}
-
-std::string lowerCase(std::string_view text) {
-    std::string lower(text);
-    for (char& c : lower) c = lowerCase(c);
-    return lower;
 }
 
 }  // namespace sinew

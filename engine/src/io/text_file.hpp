@@ -2,9 +2,8 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
-#include <string>
-#include <string_view>
+#include <sinew/internal/path_text.hpp>
+#include <sinew/internal/text.hpp>
 
 namespace sinew {
 
@@ -18,15 +17,9 @@ std::string decodedText(std::string bytes);
 std::string readTextFile(const std::filesystem::path& path, std::uintmax_t maxBytes);
 
 /// Either slash separates folders.
-std::filesystem::path pathFromUtf8(std::string_view text);
-/// With forward slashes.
-std::string utf8Of(const std::filesystem::path& path);
+std::filesystem::path pathWithEitherSlash(std::string_view text);
 
 /// `folder / name`, or failing that the entry whose name differs only in case, as it may on Windows.
 std::filesystem::path entryIn(const std::filesystem::path& folder, const std::filesystem::path& name);
-
-/// Only ASCII letters change.
-inline char lowerCase(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
-std::string lowerCase(std::string_view text);
 
 }  // namespace sinew

@@ -130,7 +130,7 @@ TEST_CASE("text in any ordinary encoding becomes UTF-8") {
     CHECK(decodedText("W\xFCrfel 箱") == "Würfel 箱");
     CHECK(decodedText("\xFF\xFE\xB1\x7B\x3D\xD8\x00\xDE"s) == "箱😀");
     CHECK(decodedText("\xFE\xFF\xD8\x3D\x00\x21"s) == "\uFFFD!");
-    CHECK(utf8Of(pathFromUtf8("模型\\a b.obj")) == "模型/a b.obj");
+    CHECK(utf8Of(pathWithEitherSlash("模型\\a b.obj")) == "模型/a b.obj");
 }
 
 TEST_CASE("materials are found as Windows would find them, and colour their own faces") {

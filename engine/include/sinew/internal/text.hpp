@@ -1,0 +1,56 @@
+// String helpers for parsers, messages and panels. Those for paths are in path_text.hpp, which needs <filesystem>.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace sinew {
+
+using Words = std::span<const std::string_view>;
+
+/// Only ASCII letters change case, whatever the locale.
+constexpr char lowerCase(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
+constexpr char upperCase(char c) { return c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c; }
+std::string lowerCase(std::string_view text);
+std::string upperCase(std::string_view text);
+/// With its first letter in upper case.
+std::string capitalized(std::string_view text);
+
+/// A space or a control character. Some programs pad their files with zeros, or end them with Ctrl-Z.
+constexpr bool isBlank(char c) { return static_cast<unsigned char>(c) <= ' '; }
+
+/// Without blanks at either end.
+constexpr std::string_view trimmed(std::string_view text) {
+    while (!text.empty() && isBlank(text.front())) text.remove_prefix(1);
+    while (!text.empty() && isBlank(text.back())) text.remove_suffix(1);
+    return text;
+}
+
+/// The fields between any of the characters in `separators`, each trimmed. Empty ones are kept.
+std::vector<std::string_view> split(std::string_view text, std::string_view separators);
+/// "a, b, c", or with " and " as `lastSeparator`, "a, b and c".
+std::string listed(Words words, std::string_view lastSeparator = ", ");
+
+/// UTF-8 text from a file, made safe for a message: truncated, and with '?' for each control character.
+std::string excerpt(std::string_view text, std::size_t maxBytes = 60);
+/// An `excerpt` in double quotes.
+std::string inQuotes(std::string_view text, std::size_t maxBytes = 60);
+
+/// The shortest text that reads back as `value`.
+std::string numberText(double value);
+/// To `digits` significant figures, with an exponent only when it is very large or small.
+std::string figure(double value, int digits = 3);
+/// "1 face", "12000 faces": for messages, which scripts may read.
+std::string counted(std::size_t count, std::string_view one, std::string_view many);
+/// "1 body", "12,000 bodies": for the screen.
+std::string countedWithCommas(std::size_t count, std::string_view one, std::string_view many);
+
+/// The first of `words`, which must not be empty, at the least edit distance from `word`, ignoring case.
+std::string_view nearestWord(std::string_view word, Words words);
+/// `did you mean "mass"?`, followed by all of `words` unless the nearest is a close match.
+std::string suggestion(std::string_view word, Words words);
+
+}  // namespace sinew
