@@ -56,11 +56,11 @@ inline bool touches(const Shape& shape, const Vec3& point, double radius = 0) {
     return std::ranges::any_of(shape.data()->solid().parts, [&](const Convex& part) {
         const Vec3 local = toLocal(part.pose, point);
         if (std::ranges::all_of(part.polytope.faces,
-                                [&](const Face& face) { return heightOver(face.plane, local) <= 0; }))
+                                [&](const Face& face) { return signedDistance(face.plane, local) <= 0; }))
             return true;
         const Mesh mesh = meshOf(part);
         return std::ranges::any_of(mesh.triangles, [&](const TriangleIndices& corners) {
-            return glm::distance(nearestOnTriangle(triangleOf(mesh, corners), point), point) < radius;
+            return glm::distance(closestPointOnTriangle(triangleOf(mesh, corners), point), point) < radius;
         });
     });
 }

@@ -3,15 +3,15 @@
 namespace sinew {
 
 void checkSize(double size, std::string_view what) {
-    if (size >= kSmallestSize && size <= kLargestCoordinate) return;
-    throw Error(std::string(what) + " must be a positive number, from " + numberText(kSmallestSize) + " to " +
-                numberText(kLargestCoordinate) + ", not " + numberText(size));
+    if (size >= kMinShapeSize && size <= kMaxShapeCoordinate) return;
+    throw Error(std::string(what) + " must be a positive number, from " + numberText(kMinShapeSize) + " to " +
+                numberText(kMaxShapeCoordinate) + ", not " + numberText(size));
 }
 
 void checkPoint(const Vec3& point, std::string_view what) {
     for (const double value : {point.x, point.y, point.z}) {
         if (isCoordinate(value)) continue;
-        throw Error(std::string(what) + " must be finite and within " + numberText(kLargestCoordinate) +
+        throw Error(std::string(what) + " must be finite and within " + numberText(kMaxShapeCoordinate) +
                     " of the origin, not " + numberText(value));
     }
 }

@@ -8,8 +8,8 @@
 namespace sinew {
 
 /// m. Inertia goes with the fifth power of size, and must stay well within double precision.
-inline constexpr double kSmallestSize = 1e-12;
-inline constexpr double kLargestCoordinate = 1e12;
+inline constexpr double kMinShapeSize = 1e-12;
+inline constexpr double kMaxShapeCoordinate = 1e12;
 inline constexpr std::size_t kMaxTriangles = 20'000'000;
 inline constexpr std::size_t kMaxVertices = 3 * kMaxTriangles;
 inline constexpr std::size_t kMaxHullPoints = 1'000'000;
@@ -21,7 +21,7 @@ void checkSize(double size, std::string_view what);
 void checkPoint(const Vec3& point, std::string_view what);
 
 /// False for NaN too.
-inline bool isCoordinate(double value) { return std::abs(value) <= kLargestCoordinate; }
+inline bool isCoordinate(double value) { return std::abs(value) <= kMaxShapeCoordinate; }
 
 /// Throws `Error` if the user cancels.
 void reportProgress(const Feedback& feedback, std::string_view stage, double done);

@@ -74,7 +74,7 @@ void DistanceField::stamp(Triangle face, std::vector<Nearest>& nearest) const {
                 const double atLeast =
                     std::max(height * height, lengthSquared(node - glm::clamp(node, box.low, box.high)));
                 if (atLeast >= std::min<double>(best.squared, kReach * kReach)) continue;
-                const Vec3 point = nearestOnTriangle(face, node);
+                const Vec3 point = closestPointOnTriangle(face, node);
                 const auto squared = static_cast<float>(lengthSquared(point - node));
                 if (squared < best.squared) best = {.point = point, .squared = squared};
             }

@@ -174,7 +174,7 @@ private:
             const Vec3 normal = areaVector(face) / -area;
             const Plane plane{.normal = normal, .offset = glm::dot(normal, face[0])};
             const auto isLike = [&](const Plane& other) {
-                return glm::dot(other.normal, normal) > 0.999 && std::abs(heightOver(other, face[0])) < kOnPlane;
+                return glm::dot(other.normal, normal) > 0.999 && std::abs(signedDistance(other, face[0])) < kOnPlane;
             };
             if (std::ranges::any_of(tried, isLike) ||
                 extentAlong(normal).second - plane.offset < piece_.hollow.distance / 2)
@@ -190,7 +190,7 @@ private:
         std::vector<double> heights;
         heights.reserve(frame_.points.size());
         for (const Vec3& point : frame_.points) {
-            const double height = heightOver(plane, point);
+            const double height = signedDistance(plane, point);
             heights.push_back(std::abs(height) <= kOnPlane ? 0 : height);
             if (heights.back() != 0) sides[height > 0 ? 1 : 0].push_back(point);
         }
@@ -217,7 +217,7 @@ private:
                 {.close = std::max(kPieceLimits.close, kTrialShare * piece_.hollow.distance), .vertices = 100});
             double held = 0;
             for (const Void& sample : voids_) {
-                if (heightOver(facing(plane, side), sample.point) <= 0 && hull.contains(sample.point))
+                if (signedDistance(facing(plane, side), sample.point) <= 0 && hull.contains(sample.point))
                     held += sample.weight;
             }
             cost += discount * std::pow(held, kEvenness);

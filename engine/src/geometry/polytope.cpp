@@ -106,7 +106,7 @@ std::optional<Polytope> clipped(const Polytope& polytope, const Plane& plane) {
     std::vector<double> heights;
     heights.reserve(polytope.vertices.size());
     for (const Vec3& vertex : polytope.vertices) {
-        const double height = heightOver(plane, vertex);
+        const double height = signedDistance(plane, vertex);
         heights.push_back(std::abs(height) <= tolerance ? 0 : height);
     }
     const auto [lowest, highest] = std::ranges::minmax(heights);

@@ -16,7 +16,9 @@ struct Plane {
 };
 
 /// How far `point` is outside.
-inline double heightOver(const Plane& plane, const Vec3& point) { return glm::dot(plane.normal, point) - plane.offset; }
+inline double signedDistance(const Plane& plane, const Vec3& point) {
+    return glm::dot(plane.normal, point) - plane.offset;
+}
 
 /// A convex polygon, anticlockwise from outside.
 struct Face {

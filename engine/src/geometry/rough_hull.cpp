@@ -72,7 +72,7 @@ void RoughHull::coverLastCorner() {
     const Vec3 eye = corners_.back();
     horizon_.clear();
     std::erase_if(facets_, [&](const Facet& facet) {
-        if (heightOver(facet.plane, eye) <= 0) return false;
+        if (signedDistance(facet.plane, eye) <= 0) return false;
         for (std::size_t i = 0; i < 3; ++i) {
             const std::uint32_t from = facet.corners[i];
             const std::uint32_t to = facet.corners[(i + 1) % 3];
@@ -90,15 +90,15 @@ double RoughHull::volume() const {
 }
 
 bool RoughHull::contains(const Vec3& point) const {
-    return std::ranges::none_of(facets_, [&](const Facet& facet) { return heightOver(facet.plane, point) > 0; });
+    return std::ranges::none_of(facets_, [&](const Facet& facet) { return signedDistance(facet.plane, point) > 0; });
 }
 
 double RoughHull::distanceTo(const Vec3& point) const {
     const Vec3 eye = snapped(point);
     double least = kInfinity;
     for (const Facet& facet : facets_) {
-        if (heightOver(facet.plane, eye) <= 0) continue;
-        least = std::min(least, lengthSquared(nearestOnTriangle(triangle(facet), point) - point));
+        if (signedDistance(facet.plane, eye) <= 0) continue;
+        least = std::min(least, lengthSquared(closestPointOnTriangle(triangle(facet), point) - point));
     }
     return least < kInfinity ? std::sqrt(least) : 0;
 }

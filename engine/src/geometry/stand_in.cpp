@@ -19,7 +19,7 @@ bool isClear(const Mesh& mesh, const Vec3& center, double radius) {
     const Aabb reach = grown({.low = center, .high = center}, radius);
     return std::ranges::none_of(mesh.triangles, [&](const TriangleIndices& corners) {
         const Triangle t = triangleOf(mesh, corners);
-        return overlap(boxAround(t), reach) && glm::distance(nearestOnTriangle(t, center), center) < radius;
+        return overlap(boxAround(t), reach) && glm::distance(closestPointOnTriangle(t, center), center) < radius;
     });
 }
 

@@ -27,7 +27,7 @@ std::size_t farthest(std::span<const Vec3> points, Measure measure) {
 
 }  // namespace
 
-Vec3 nearestOnTriangle(const Triangle& triangle, const Vec3& point) {
+Vec3 closestPointOnTriangle(const Triangle& triangle, const Vec3& point) {
     const Vec3 normal = areaVector(triangle);
     Vec3 nearest{0};
     double least = kInfinity;

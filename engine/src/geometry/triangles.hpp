@@ -32,7 +32,7 @@ inline Aabb boxAround(std::span<const Vec3> points) {
 
 inline double longestSide(const Aabb& box) { return largest(sizeOf(box)); }
 
-Vec3 nearestOnTriangle(const Triangle& triangle, const Vec3& point);
+Vec3 closestPointOnTriangle(const Triangle& triangle, const Vec3& point);
 
 /// Calls `take(piece, behind)` for up to three triangles that make up `t`, each on one side of `plane`.
 /// Corners within `tolerance` lie on the plane, and a triangle in it goes to the side that it faces away from.
@@ -40,7 +40,7 @@ template <class Take>
 void cutTriangle(const Triangle& t, const Plane& plane, double tolerance, Take take) {
     std::array<double, 3> heights{};
     for (std::size_t i = 0; i < 3; ++i) {
-        const double height = heightOver(plane, t[i]);
+        const double height = signedDistance(plane, t[i]);
         heights[i] = std::abs(height) <= tolerance ? 0 : height;
     }
     const auto [lowest, highest] = std::ranges::minmax(heights);

@@ -145,7 +145,7 @@ private:
             if (!value) misspelt_.try_emplace(vertices.size(), Misspelling{statements_.line(), std::string(word)});
             point[axis] = value.value_or(0);
             if (isCoordinate(point[axis])) continue;
-            refuse("a vertex needs finite numbers within " + numberText(kLargestCoordinate) + " of zero, not " +
+            refuse("a vertex needs finite numbers within " + numberText(kMaxShapeCoordinate) + " of zero, not " +
                    quotedText(word));
         }
         readColor();

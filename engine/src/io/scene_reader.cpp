@@ -266,7 +266,7 @@ private:
         if (const auto value = entry.find("color")) body.color = readColor(*value);
         if (const auto value = entry.find("filter")) def.filter = readFilter(*value);
         read(entry, "friction", kCoefficient, def.friction);
-        read(entry, "restitution", kShare, def.restitution);
+        read(entry, "restitution", kFraction, def.restitution);
         read(entry, "damping", kDamping, def.damping);
         if (def.type == BodyType::Particles) {
             refuseKeys(entry, kShapeOnlyKeys,
@@ -290,7 +290,7 @@ private:
         read(entry, "mass", kMass, def.mass);
         if (def.mass && entry.find("density")) entry["mass"].fail("give either \"mass\" or \"density\", not both");
         read(entry, "rolling_resistance", kCoefficient, def.rollingResistance);
-        read(entry, "softness", kShare, def.softness);
+        read(entry, "softness", kFraction, def.softness);
         read(entry, "force", kForce, def.force);
         read(entry, "torque", kForce, def.torque);
         for (const JsonValue& item : listAt(entry, "deformation", kMaxDeformationSamples)) {

@@ -14,8 +14,8 @@ using namespace allowed;
 using namespace format;
 
 // All that the makers of shapes take.
-constexpr NumberRange kShapeSize{kSmallestSize, kLargestCoordinate};             ///< m, and a mesh's scale
-constexpr NumberRange kHullCoordinate{-kLargestCoordinate, kLargestCoordinate};  ///< m
+constexpr NumberRange kShapeSize{kMinShapeSize, kMaxShapeCoordinate};              ///< m, and a mesh's scale
+constexpr NumberRange kHullCoordinate{-kMaxShapeCoordinate, kMaxShapeCoordinate};  ///< m
 
 constexpr std::array<std::string_view, 10> kShapeKeys{"box",      "sphere", "capsule", "cylinder", "hull",
                                                       "compound", "mesh",   "proxy",   "scale",    "detail"};
@@ -119,7 +119,7 @@ Shape ShapeReader::readMesh(const JsonValue& entry, bool isStatic) {
     const std::filesystem::path file = readPath(name);
     MeshOptions options;
     if (const auto value = entry.find("proxy")) options.proxy = readPath(*value);
-    if (const auto value = entry.find("detail")) options.detail = value->number(kShare);
+    if (const auto value = entry.find("detail")) options.detail = value->number(kFraction);
     const auto scaleKey = entry.find("scale");
     const double scale = scaleKey ? scaleKey->number(kShapeSize) : 1;
     if (meshes_ == Meshes::Skip) return sphere(1);

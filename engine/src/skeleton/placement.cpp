@@ -53,7 +53,7 @@ double heightAbove(std::span<const Polytope> parts, const Vec3& point) {
     double least = kInfinity;
     for (const Polytope& part : parts) {
         double most = -kInfinity;
-        for (const Face& face : part.faces) most = std::max(most, heightOver(face.plane, point));
+        for (const Face& face : part.faces) most = std::max(most, signedDistance(face.plane, point));
         least = std::min(least, most);
     }
     return least;

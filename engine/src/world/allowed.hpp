@@ -13,23 +13,23 @@ struct NumberRange {
     double high;
 };
 
-inline constexpr double kLargestPlace = 1e9;   ///< m
-inline constexpr double kLargestSpeed = 1e6;   ///< m/s, rad/s and m/s²
-inline constexpr double kLargestForce = 1e18;  ///< N, N m and N s
+inline constexpr double kMaxPosition = 1e9;  ///< m
+inline constexpr double kMaxSpeed = 1e6;     ///< m/s, rad/s and m/s²
+inline constexpr double kMaxForce = 1e18;    ///< N, N m and N s
 
 namespace allowed {
 
-inline constexpr NumberRange kCoordinate{-kLargestPlace, kLargestPlace};  ///< m, and a joint's travel
-inline constexpr NumberRange kLength{0, kLargestPlace};                   ///< m, of a link or a joint
-inline constexpr NumberRange kSize{1e-6, 1e6};                            ///< m, a particle's radius
-inline constexpr NumberRange kMotion{-kLargestSpeed, kLargestSpeed};
-inline constexpr NumberRange kForce{-kLargestForce, kLargestForce};
-inline constexpr NumberRange kMotorTorque{0, kLargestForce};
+inline constexpr NumberRange kCoordinate{-kMaxPosition, kMaxPosition};  ///< m, and a joint's travel
+inline constexpr NumberRange kLength{0, kMaxPosition};                  ///< m, of a link or a joint
+inline constexpr NumberRange kSize{1e-6, 1e6};                          ///< m, a particle's radius
+inline constexpr NumberRange kMotion{-kMaxSpeed, kMaxSpeed};
+inline constexpr NumberRange kForce{-kMaxForce, kMaxForce};
+inline constexpr NumberRange kMotorTorque{0, kMaxForce};
 inline constexpr NumberRange kMass{1e-12, 1e15};    ///< kg
 inline constexpr NumberRange kDensity{1e-9, 1e18};  ///< kg/m³
 inline constexpr NumberRange kCoefficient{0, 1e6};  ///< Of friction and rolling resistance.
 inline constexpr NumberRange kDamping{0, 1e9};      ///< 1/s
-inline constexpr NumberRange kShare{0, 1};
+inline constexpr NumberRange kFraction{0, 1};
 inline constexpr NumberRange kCone{0, std::numbers::pi};  ///< rad
 inline constexpr NumberRange kRate{1, 1e6};               ///< Steps per second.
 inline constexpr std::uint32_t kMaxIterations = 10'000;

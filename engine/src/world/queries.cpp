@@ -10,7 +10,7 @@ constexpr double kCastTolerance = 1e-9;
 
 /// `moving` has yet to be given its travel. It goes to each body's box, and no farther than through it.
 std::optional<Hit> cast(const WorldState& state, Mover moving, const Ray& ray, std::uint32_t mask) {
-    requireVector(ray.origin, kLargestPlace, "origin");
+    requireVector(ray.origin, kMaxPosition, "origin");
     requireWithin(ray.length, 0, kInfinity, "length");
     const Vec3 direction = requireDirection(ray.direction, "direction");
     const Aabb box = transformed(moving.collider->box, moving.rotation, moving.position);
@@ -34,7 +34,7 @@ std::optional<Hit> cast(const WorldState& state, Mover moving, const Ray& ray, s
 }
 
 Mover placeShape(const Model& model, const Pose& pose) {
-    requireVector(pose.position, kLargestPlace, "position");
+    requireVector(pose.position, kMaxPosition, "position");
     return moverAt(model.collider(),
                    toWorld({pose.position, requireRotation(pose.orientation, "orientation")}, model.collider().frame));
 }
@@ -112,7 +112,7 @@ std::optional<Hit> World::castRay(const Ray& ray, std::uint32_t mask) const {
 
 std::optional<Hit> World::castShape(const Shape& shape, const Quat& orientation, const Ray& ray,
                                     std::uint32_t mask) const {
-    requireVector(ray.origin, kLargestPlace, "origin");
+    requireVector(ray.origin, kMaxPosition, "origin");
     const Model model(shape, false);
     return cast(simulation_->state, placeShape(model, {ray.origin, orientation}), ray, mask);
 }

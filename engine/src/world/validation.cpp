@@ -27,7 +27,7 @@ void validateParticles(const BodyDef& def) {
 }
 
 void validate(const Pose& pose, std::string_view name) {
-    requireVector(pose.position, kLargestPlace, name);
+    requireVector(pose.position, kMaxPosition, name);
     requireRotation(pose.orientation, name);
 }
 
@@ -64,7 +64,7 @@ Vec3 requireDirection(const Vec3& direction, std::string_view name) {
 }
 
 void validate(const Settings& settings) {
-    requireVector(settings.gravity, kLargestSpeed, "gravity");
+    requireVector(settings.gravity, kMaxSpeed, "gravity");
     requireWithin(settings.rate, kRate, "rate");
     requireWithin(settings.threads, 0, kMostThreads, "threads");
     require(settings.solver <= Solver::Classic, "solver must be one of Solver's values");
@@ -73,32 +73,32 @@ void validate(const Settings& settings) {
 }
 
 void validate(const Particle& particle) {
-    requireVector(particle.position, kLargestPlace, "a particle's position");
-    requireVector(particle.velocity, kLargestSpeed, "a particle's velocity");
+    requireVector(particle.position, kMaxPosition, "a particle's position");
+    requireVector(particle.velocity, kMaxSpeed, "a particle's velocity");
     requireMass(particle.mass, "a particle's mass");
-    requireVector(particle.force, kLargestForce, "a particle's force");
-    if (particle.target) requireVector(*particle.target, kLargestPlace, "a particle's target");
+    requireVector(particle.force, kMaxForce, "a particle's force");
+    if (particle.target) requireVector(*particle.target, kMaxPosition, "a particle's target");
 }
 
 void validate(const BodyDef& def) {
     require(def.type <= BodyType::Particles, "type must be one of BodyType's values");
     requireWithin(def.friction, kCoefficient, "friction");
-    requireWithin(def.restitution, kShare, "restitution");
+    requireWithin(def.restitution, kFraction, "restitution");
     requireWithin(def.rollingResistance, kCoefficient, "rolling resistance");
-    requireWithin(def.softness, kShare, "softness");
+    requireWithin(def.softness, kFraction, "softness");
     requireWithin(def.damping, kDamping, "damping");
-    requireVector(def.position, kLargestPlace, "position");
+    requireVector(def.position, kMaxPosition, "position");
     requireRotation(def.orientation, "orientation");
-    requireVector(def.velocity, kLargestSpeed, "velocity");
-    requireVector(def.angularVelocity, kLargestSpeed, "angular velocity");
-    requireVector(def.force, kLargestForce, "force");
-    requireVector(def.torque, kLargestForce, "torque");
+    requireVector(def.velocity, kMaxSpeed, "velocity");
+    requireVector(def.angularVelocity, kMaxSpeed, "angular velocity");
+    requireVector(def.force, kMaxForce, "force");
+    requireVector(def.torque, kMaxForce, "torque");
     requireWithin(def.density, kDensity, "density");
     if (def.mass) requireMass(*def.mass, "mass");
     for (const DeformationSample& sample : def.deformation) {
-        requireVector(sample.point, kLargestPlace, "a deformation's point");
-        requireVector(sample.offset, kLargestPlace, "a deformation's offset");
-        requireVector(sample.velocity, kLargestSpeed, "a deformation's velocity");
+        requireVector(sample.point, kMaxPosition, "a deformation's point");
+        requireVector(sample.offset, kMaxPosition, "a deformation's offset");
+        requireVector(sample.velocity, kMaxSpeed, "a deformation's velocity");
     }
     requireWithin(static_cast<double>(def.deformation.size()), 0, kMaxDeformationSamples,
                   "the number of deformation samples");
@@ -119,7 +119,7 @@ void validate(const JointDef& def) {
     require(def.type <= JointType::Drag, "type must be one of JointType's values");
     require(def.b != def.a, "b must be another body than a");
     require(def.type != JointType::Drag || !def.b, "b must be left out of a drag joint");
-    requireVector(def.anchor, kLargestPlace, "anchor");
+    requireVector(def.anchor, kMaxPosition, "anchor");
     requireDirection(def.axis, "axis");
     require(def.type == JointType::Distance || (!def.anchorB && !def.length),
             "anchorB and length need a distance joint");
@@ -127,13 +127,13 @@ void validate(const JointDef& def) {
     require(def.type == JointType::Hinge || !def.motor, "motor needs a hinge");
     require(def.type == JointType::Hinge || def.type == JointType::Slider || !def.limits,
             "limits need a hinge or a slider");
-    if (def.anchorB) requireVector(*def.anchorB, kLargestPlace, "anchorB");
+    if (def.anchorB) requireVector(*def.anchorB, kMaxPosition, "anchorB");
     if (def.length) requireWithin(*def.length, kLength, "length");
     if (def.cone) requireWithin(*def.cone, kCone, "cone");
     if (def.motor) validate(*def.motor);
     if (def.limits) {
         requireWithin(def.limits->low, kCoordinate, "the low end of limits");
-        requireWithin(def.limits->high, def.limits->low, kLargestPlace, "the high end of limits");
+        requireWithin(def.limits->high, def.limits->low, kMaxPosition, "the high end of limits");
     }
     if (def.frames) {
         validate(def.frames->a, "frames.a");

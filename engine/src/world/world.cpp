@@ -24,7 +24,7 @@ const JointDef& defOf(const World& world, JointId joint, std::string_view name =
 /// mass.
 template <class Act>
 void distribute(WorldState& state, const Entity& entity, const std::optional<Vec3>& point, Act act) {
-    if (point) requireVector(*point, kLargestPlace, "point");
+    if (point) requireVector(*point, kMaxPosition, "point");
     const std::uint32_t nearest = point ? nearestMember(state, entity, *point) : kNoIndex;
     const double mass = stateOf(state, entity).mass;
     for (const std::uint32_t member : point ? std::span(&nearest, 1) : std::span(entity.members)) {
@@ -54,7 +54,7 @@ double World::time() const { return static_cast<double>(simulation_->state.steps
 const Settings& World::settings() const { return simulation_->state.settings; }
 
 void World::setGravity(const Vec3& gravity) {
-    requireVector(gravity, kLargestSpeed, "gravity");
+    requireVector(gravity, kMaxSpeed, "gravity");
     WorldState& state = simulation_->state;
     if (gravity == state.settings.gravity) return;
     state.settings.gravity = state.dynamics.gravity = gravity;
@@ -110,7 +110,7 @@ ParticleCloud World::particles(BodyId body) const {
 void World::setPose(BodyId body, const Pose& pose) {
     WorldState& state = simulation_->state;
     const Entity& entity = entityOf(state, body);
-    requireVector(pose.position, kLargestPlace, "position");
+    requireVector(pose.position, kMaxPosition, "position");
     const Pose to{pose.position, requireRotation(pose.orientation, "orientation")};
     const Pose from = stateOf(state, entity).pose;
     for (const std::uint32_t index : entity.members) {
@@ -126,8 +126,8 @@ void World::setPose(BodyId body, const Pose& pose) {
 void World::setVelocity(BodyId body, const Vec3& velocity, const Vec3& angularVelocity) {
     WorldState& state = simulation_->state;
     const Entity& entity = entityOf(state, body);
-    requireVector(velocity, kLargestSpeed, "velocity");
-    requireVector(angularVelocity, kLargestSpeed, "angular velocity");
+    requireVector(velocity, kMaxSpeed, "velocity");
+    requireVector(angularVelocity, kMaxSpeed, "angular velocity");
     if (entity.def->type == BodyType::Static && (velocity != Vec3{0} || angularVelocity != Vec3{0})) {
         throw Error("body is static and can have no velocity; make it kinematic");
     }
@@ -146,7 +146,7 @@ void World::setSoftness(BodyId skeleton, double softness) {
     const Entity& entity = entityOf(state, skeleton, "skeleton");
     if (entity.def->type != BodyType::Skeleton)
         throw Error("skeleton is a body of another type, which has no softness");
-    requireWithin(softness, allowed::kShare, "softness");
+    requireWithin(softness, allowed::kFraction, "softness");
     sinew::setSoftness(state, skeleton.index, softness);
     resettle(state, entity.members[0]);
 }
@@ -162,7 +162,7 @@ void World::setParticle(BodyId body, std::size_t index, const Particle& particle
 
 void World::applyForce(BodyId body, const Vec3& force, const std::optional<Vec3>& point) {
     WorldState& state = simulation_->state;
-    requireVector(force, kLargestForce, "force");
+    requireVector(force, kMaxForce, "force");
     distribute(state, entityOf(state, body), point, [&](std::uint32_t index, double share, const Vec3& arm) {
         push(state, index, force * share, glm::cross(arm, force));
     });
@@ -171,7 +171,7 @@ void World::applyForce(BodyId body, const Vec3& force, const std::optional<Vec3>
 void World::applyTorque(BodyId body, const Vec3& torque) {
     WorldState& state = simulation_->state;
     const Entity& entity = entityOf(state, body);
-    requireVector(torque, kLargestForce, "torque");
+    requireVector(torque, kMaxForce, "torque");
     if (entity.isParticles()) throw Error("body is a particles body, which takes no torque");
     distribute(state, entity, std::nullopt,
                [&](std::uint32_t index, double, const Vec3&) { push(state, index, Vec3{0}, torque); });
@@ -179,13 +179,13 @@ void World::applyTorque(BodyId body, const Vec3& torque) {
 
 void World::applyImpulse(BodyId body, const Vec3& impulse, const std::optional<Vec3>& point) {
     WorldState& state = simulation_->state;
-    requireVector(impulse, kLargestForce, "impulse");
+    requireVector(impulse, kMaxForce, "impulse");
     distribute(state, entityOf(state, body), point, [&](std::uint32_t index, double share, const Vec3& arm) {
         Body& member = state.dynamics.bodies[index];
         const Vec3 velocity = member.velocity + impulse * (share / state.records[index].mass);
         const Vec3 spin = member.spin + member.turnFrom(glm::cross(arm, impulse));
-        member.velocity = glm::clamp(velocity, -kLargestSpeed, kLargestSpeed);
-        member.spin = glm::clamp(spin, -kLargestSpeed, kLargestSpeed);
+        member.velocity = glm::clamp(velocity, -kMaxSpeed, kMaxSpeed);
+        member.spin = glm::clamp(spin, -kMaxSpeed, kMaxSpeed);
         resettle(state, index);
     });
 }
@@ -230,7 +230,7 @@ void World::setMotor(JointId hinge, const Motor& motor) {
 void World::setTarget(JointId drag, const Vec3& target) {
     if (defOf(*this, drag, "drag").type != JointType::Drag)
         throw Error("drag is a joint of another type, which has no target");
-    requireVector(target, kLargestPlace, "target");
+    requireVector(target, kMaxPosition, "target");
     Joint& joint = simulation_->state.dynamics.joints[drag.index];
     joint.frameA.position = target;
     wake(simulation_->state, joint.b);

@@ -123,7 +123,7 @@ double bruteDistance(const PlacedConvex& a, const PlacedConvex& b) {
         const auto corner = [&](std::uint32_t i) { return difference.vertices[difference.corners[face.first + i]]; };
         for (std::uint32_t i = 2; i < face.count; ++i)
             distance =
-                std::min(distance, glm::length(nearestOnTriangle({corner(0), corner(i - 1), corner(i)}, Vec3{0})));
+                std::min(distance, glm::length(closestPointOnTriangle({corner(0), corner(i - 1), corner(i)}, Vec3{0})));
     }
     return (height <= 0 ? height : distance) - radii;
 }
@@ -204,11 +204,11 @@ TEST_CASE("Boxes that meet on a face have the distance that GJK and EPA give") {
         CHECK(found->distance <= distance + 0.011 * size);
         CHECK(found->distance >= distance - (distance > 0 ? 1e-6 : 0.1 * size));
         for (const PatchPoint& point : std::span(patch.points).first(patch.count)) {
-            const auto heightOver = [](const Mover& mover, const Vec3& at) {
+            const auto signedDistance = [](const Mover& mover, const Vec3& at) {
                 return largest(glm::abs((at - mover.position) * mover.rotation) - mover.parts()[0].halfSize);
             };
-            CHECK(heightOver(b, point.coreB) == Approx(0).margin(1e-9));
-            CHECK(heightOver(a, point.coreB - found->normal * point.distance) == Approx(0).margin(1e-9));
+            CHECK(signedDistance(b, point.coreB) == Approx(0).margin(1e-9));
+            CHECK(signedDistance(a, point.coreB - found->normal * point.distance) == Approx(0).margin(1e-9));
         }
     }
     CHECK(onFaces > 200);

@@ -22,7 +22,7 @@ void checkConvex(const Polytope& polytope, double tolerance) {
     for (const Face& face : polytope.faces) {
         std::uint32_t from = cornersOf(polytope, face).back();
         for (const std::uint32_t to : cornersOf(polytope, face)) ++edges[{std::exchange(from, to), to}];
-        for (const Vec3& vertex : polytope.vertices) highest = std::max(highest, heightOver(face.plane, vertex));
+        for (const Vec3& vertex : polytope.vertices) highest = std::max(highest, signedDistance(face.plane, vertex));
     }
     CHECK(std::ranges::all_of(edges, [&](const auto& edge) {
         return edge.second == 1 && edges.contains({edge.first.second, edge.first.first});
