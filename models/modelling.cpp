@@ -14,10 +14,10 @@ void addTriangle(Mesh& mesh, std::size_t a, std::size_t b, std::size_t c) {
         {static_cast<std::uint32_t>(a), static_cast<std::uint32_t>(b), static_cast<std::uint32_t>(c)});
 }
 
-/// A block's outline at a share of its height, drawn in by `inset`, with `bevel` off its corners.
-Ring sectionOf(const Block& block, double share, double inset, double bevel) {
-    const Vec3 middle = glm::mix(block.bottom, block.top, share);
-    const Vec2 half = glm::mix(block.bottomSize, block.topSize, share) / 2.0 - inset;
+/// A block's cross-section at a fraction of its height, shrunk by `inset`, with `bevel` cut from its corners.
+Ring sectionOf(const Block& block, double fraction, double inset, double bevel) {
+    const Vec3 middle = glm::mix(block.bottom, block.top, fraction);
+    const Vec2 half = glm::mix(block.bottomSize, block.topSize, fraction) / 2.0 - inset;
     Ring ring;
     for (const Vec2& sign : {Vec2{1, 1}, Vec2{1, -1}, Vec2{-1, -1}, Vec2{-1, 1}}) {
         const Vec2 cut = sign.x == sign.y ? Vec2{bevel, 0} : Vec2{0, bevel};
@@ -29,8 +29,8 @@ Ring sectionOf(const Block& block, double share, double inset, double bevel) {
     return ring;
 }
 
-/// Moves `point` down the slope of `distance` to its zero.
-Vec3 settled(const Distance& distance, Vec3 point) {
+/// Projects `point` onto the zero set of `distance`, along its gradient.
+Vec3 projected(const Distance& distance, Vec3 point) {
     constexpr double kStep = 1e-4;
     for (int pass = 0; pass < 4; ++pass) {
         const double here = distance(point);
@@ -41,7 +41,7 @@ Vec3 settled(const Distance& distance, Vec3 point) {
     return point;
 }
 
-/// Has a vertex in each cell that the surface crosses, and a quad around each edge of the grid that it does.
+/// Surface nets: a vertex in each cell that the surface crosses, and a quad around each grid edge that it crosses.
 class SurfaceNet {
 public:
     SurfaceNet(const Distance& distance, const Aabb& bounds, double spacing)
@@ -50,7 +50,7 @@ public:
           spacing_(spacing),
           count_((bounds.high - bounds.low) / spacing + 1.0) {
         values_.resize(indexOf(count_ - 1) + 1);
-        for (std::size_t i = 0; i < values_.size(); ++i) values_[i] = distance(placeOf(nodeOf(i)));
+        for (std::size_t i = 0; i < values_.size(); ++i) values_[i] = distance(positionOf(nodeOf(i)));
         cells_.resize(values_.size());
     }
 
@@ -59,7 +59,7 @@ public:
             for (int axis = 0; axis < 3; ++axis) crossEdge(nodeOf(i), axis);
         }
         for (const Cell& cell : cells_) {
-            if (cell.crossings > 0) mesh_.vertices[cell.vertex] = settled(distance_, cell.sum / cell.crossings);
+            if (cell.crossings > 0) mesh_.vertices[cell.vertex] = projected(distance_, cell.sum / cell.crossings);
         }
         return std::move(mesh_);
     }
@@ -77,7 +77,7 @@ private:
     [[nodiscard]] glm::ivec3 nodeOf(std::size_t i) const {
         return {i / count_.z / count_.y, i / count_.z % count_.y, i % count_.z};
     }
-    [[nodiscard]] Vec3 placeOf(const Vec3& node) const { return origin_ + node * spacing_; }
+    [[nodiscard]] Vec3 positionOf(const Vec3& node) const { return origin_ + node * spacing_; }
 
     void crossEdge(const glm::ivec3& node, int axis) {
         const auto unit = [&](int turn) {
@@ -95,7 +95,7 @@ private:
                 cell.vertex = mesh_.vertices.size();
                 mesh_.vertices.emplace_back(0);
             }
-            cell.sum += placeOf(Vec3(node) + Vec3(unit(0)) * (from / (from - to)));
+            cell.sum += positionOf(Vec3(node) + Vec3(unit(0)) * (from / (from - to)));
             cell.crossings += 1;
             corners[from < 0 ? i : 3 - i] = cell.vertex;
         }
@@ -191,8 +191,8 @@ Block upright(const Vec3& middle, const Vec3& size) {
 Mesh blocks(const std::vector<Block>& list, double bevel) {
     Mesh mesh;
     for (const Block& block : list) {
-        const double share = bevel / (block.top.y - block.bottom.y);
-        std::vector<Ring> rings{sectionOf(block, share, 0, bevel), sectionOf(block, 1 - share, 0, bevel)};
+        const double fraction = bevel / (block.top.y - block.bottom.y);
+        std::vector<Ring> rings{sectionOf(block, fraction, 0, bevel), sectionOf(block, 1 - fraction, 0, bevel)};
         if (bevel > 0) {
             rings.insert(rings.begin(), sectionOf(block, 0, bevel, bevel / 2));
             rings.push_back(sectionOf(block, 1, bevel, bevel / 2));

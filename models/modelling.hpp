@@ -14,10 +14,11 @@ using Ring = std::vector<Vec3>;
 /// Skins the rings in turn. With `loop` the last joins the first; otherwise each end that is not a pole is covered.
 Mesh loft(const std::vector<Ring>& rings, bool loop = false);
 
-/// Level, about the y axis.
+/// A horizontal circle about the y axis.
 Ring circle(double radius, double y, int sides);
 
-/// Spins (radius, y) points about the y axis. They run anticlockwise, and loop unless they start on the axis.
+/// A surface of revolution of (radius, y) points about the y axis. They run anticlockwise, and loop unless they start
+/// on the axis.
 Mesh lathe(const std::vector<Vec2>& profile, int sides);
 
 /// Points on an arc, from one angle to another (radians), with both ends.

@@ -21,8 +21,8 @@ std::vector<Vec2> joined(std::initializer_list<std::vector<Vec2>> pieces) {
 std::vector<Vec3> lifted(const std::vector<Vec2>& points, double firstZ = 0, double lastZ = 0) {
     std::vector<Vec3> path;
     for (const Vec2& point : points) {
-        const double share = static_cast<double>(path.size()) / static_cast<double>(points.size() - 1);
-        path.emplace_back(point, glm::mix(firstZ, lastZ, share));
+        const double fraction = static_cast<double>(path.size()) / static_cast<double>(points.size() - 1);
+        path.emplace_back(point, glm::mix(firstZ, lastZ, fraction));
     }
     return path;
 }
@@ -52,7 +52,7 @@ std::vector<Block> tableFrame() {
 
 Ring gearOutline(double inset, double y) {
     constexpr int kTeeth = 12;
-    // Each corner of one tooth: its share of the pitch, and its radius.
+    // Each corner of one tooth: its angle as a fraction of the pitch, and its radius.
     constexpr std::array<Vec2, 6> kTooth{
         {{-0.3, 0.41}, {-0.25, 0.46}, {-0.14, 0.5}, {0.14, 0.5}, {0.25, 0.46}, {0.3, 0.41}}};
     Ring ring;
@@ -65,19 +65,19 @@ Ring gearOutline(double inset, double y) {
     return ring;
 }
 
-/// Near enough to a signed distance for `contour`.
+/// An approximate signed distance, good enough for `contour`.
 double ellipsoid(const Vec3& point, const Vec3& center, const Vec3& radii) {
     const Vec3 arm = (point - center) / radii;
     return glm::length(arm) * (glm::length(arm) - 1) / std::max(glm::length(arm / radii), 1e-9);
 }
 
-double limb(const Vec3& point, const Vec3& from, const Vec3& to, double fromRadius, double toRadius) {
-    const double share = std::clamp(glm::dot(point - from, to - from) / glm::dot(to - from, to - from), 0.0, 1.0);
-    return glm::distance(point, glm::mix(from, to, share)) - glm::mix(fromRadius, toRadius, share);
+double taperedCapsule(const Vec3& point, const Vec3& from, const Vec3& to, double fromRadius, double toRadius) {
+    const double fraction = std::clamp(glm::dot(point - from, to - from) / glm::dot(to - from, to - from), 0.0, 1.0);
+    return glm::distance(point, glm::mix(from, to, fraction)) - glm::mix(fromRadius, toRadius, fraction);
 }
 
-/// The union of two solids, with a fillet about `width` across.
-double blend(double a, double b, double width) {
+/// Smooth minimum: the union of two solids, with a fillet about `width` across.
+double smoothMin(double a, double b, double width) {
     const double shared = std::max(width - std::abs(a - b), 0.0);
     return std::min(a, b) - shared * shared / (4 * width);
 }
@@ -85,9 +85,9 @@ double blend(double a, double b, double width) {
 double elephant(Vec3 point) {
     point.z = std::abs(point.z);
     double distance = ellipsoid(point, {-0.12, 0.43, 0}, {0.32, 0.23, 0.21});
-    distance = blend(distance, ellipsoid(point, {0.24, 0.54, 0}, {0.16, 0.17, 0.14}), 0.08);
+    distance = smoothMin(distance, ellipsoid(point, {0.24, 0.54, 0}, {0.16, 0.17, 0.14}), 0.08);
     for (const double x : {-0.29, 0.05}) {
-        distance = blend(distance, limb(point, {x, 0.38, 0.11}, {x, 0.01, 0.125}, 0.078, 0.066), 0.06);
+        distance = smoothMin(distance, taperedCapsule(point, {x, 0.38, 0.11}, {x, 0.01, 0.125}, 0.078, 0.066), 0.06);
     }
     constexpr std::array<Vec3, 7> kTrunk{{{0.33, 0.52, 0},
                                           {0.4, 0.44, 0},
@@ -99,12 +99,12 @@ double elephant(Vec3 point) {
     double trunk = 1;
     double radius = 0.074;
     for (std::size_t i = 1; i < kTrunk.size(); ++i, radius *= 0.87) {
-        trunk = std::min(trunk, limb(point, kTrunk[i - 1], kTrunk[i], radius, radius * 0.87));
+        trunk = std::min(trunk, taperedCapsule(point, kTrunk[i - 1], kTrunk[i], radius, radius * 0.87));
     }
     const Vec3 ear = glm::angleAxis(0.55, Vec3{0, 1, 0}) * (point - Vec3{0.16, 0.55, 0.22});
     const double pastRim = std::max(glm::length(Vec2{ear.y * 0.8, ear.z}) - 0.1, 0.0);
-    distance = blend(blend(distance, trunk, 0.05), glm::length(Vec2{ear.x, pastRim}) - 0.028, 0.03);
-    return -blend(-distance, point.y, 0.02);  // flat feet
+    distance = smoothMin(smoothMin(distance, trunk, 0.05), glm::length(Vec2{ear.x, pastRim}) - 0.028, 0.03);
+    return -smoothMin(-distance, point.y, 0.02);  // flat feet
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-// Talking to a terminal or a pipe.
+// Output to a terminal or a pipe.
 #pragma once
 
 #include <iosfwd>

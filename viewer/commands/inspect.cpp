@@ -14,15 +14,17 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-/// How well a skeleton's particles stand in for the solid.
+/// How well a skeleton's particles match the solid's mass properties.
 struct SkeletonReport {
     std::size_t particles = 0;
     std::size_t links = 0;
-    double centerError = 0;   ///< As a share of the longest side.
-    double inertiaError = 0;  ///< As a share of the solid's, by the root of summed squares.
+    double centerError = 0;   ///< As a fraction of the longest side.
+    double inertiaError = 0;  ///< Relative to the solid's, in the Frobenius norm.
 };
 
-double normOf(const Mat3& m) { return glm::length(Vec3{glm::length(m[0]), glm::length(m[1]), glm::length(m[2])}); }
+double frobeniusNorm(const Mat3& m) {
+    return glm::length(Vec3{glm::length(m[0]), glm::length(m[1]), glm::length(m[2])});
+}
 
 /// Builds it 1 m across and about the origin, since a file's own units may be beyond what a world takes.
 SkeletonReport skeletonOf(const Shape& shape, const MeshReport& mesh) {
@@ -42,7 +44,7 @@ SkeletonReport skeletonOf(const Shape& shape, const MeshReport& mesh) {
     return {.particles = cloud.positions.size(),
             .links = cloud.links.size(),
             .centerError = glm::length(center),
-            .inertiaError = normOf(inertia - wanted) / normOf(wanted)};
+            .inertiaError = frobeniusNorm(inertia - wanted) / frobeniusNorm(wanted)};
 }
 
 Json listOf(const Vec3& v) { return {v.x, v.y, v.z}; }
@@ -83,9 +85,9 @@ std::string vectorText(const Vec3& v, double unit) {
     return text.str();
 }
 
-std::string percent(double share) {
+std::string percent(double fraction) {
     std::ostringstream text;
-    text << std::fixed << std::setprecision(1) << 100 * share << '%';
+    text << std::fixed << std::setprecision(1) << 100 * fraction << '%';
     return text.str();
 }
 
@@ -103,7 +105,7 @@ std::string plainText(const MeshReport& mesh, const SkeletonReport& skeleton) {
     row("  volume") << mesh.volume << '\n';
     row("  centre") << vectorText(mesh.center, size) << '\n';
     for (int i = 0; i < 3; ++i)
-        row(i == 0 ? "  inertia" : "") << vectorText(mesh.inertia[i], normOf(mesh.inertia)) << '\n';
+        row(i == 0 ? "  inertia" : "") << vectorText(mesh.inertia[i], frobeniusNorm(mesh.inertia)) << '\n';
     row("Proxy") << (proxy.given ? "given: " : "generated: ") << proxy.parts
                  << (proxy.parts == 1 ? " convex part, " : " convex parts, ") << proxy.vertices << " vertices\n";
     row("  uncovered") << percent(proxy.uncovered) << " of the size: how far the mesh stands out of the proxy\n";

@@ -12,8 +12,8 @@ namespace {
 using viewer::Actor;
 using viewer::Stage;
 
-/// A line is sent in pieces of about this size, so that a large scene's is never held whole.
-constexpr std::size_t kPieceBytes = std::size_t{1} << 16U;
+/// A line is written in chunks of about this size, so that a large scene's is never held whole.
+constexpr std::size_t kChunkBytes = std::size_t{1} << 16U;
 
 /// One line of output.
 class StateLine {
@@ -30,14 +30,14 @@ public:
             if (withContacts) writeContacts(stage);
         });
         json_.buffer() += '\n';
-        sendPiece(0);
-        return isRead_;
+        flushChunk(0);
+        return hasReader_;
     }
 
 private:
-    void sendPiece(std::size_t leastBytes = kPieceBytes) {
-        if (json_.buffer().size() < leastBytes) return;
-        isRead_ = isRead_ && send(out_, json_.buffer());
+    void flushChunk(std::size_t minBytes = kChunkBytes) {
+        if (json_.buffer().size() < minBytes) return;
+        hasReader_ = hasReader_ && send(out_, json_.buffer());
         json_.buffer().clear();
     }
 
@@ -56,7 +56,7 @@ private:
             const ParticleCloud cloud = world.particles(actor.id);
             if (!cloud.positions.empty()) writeParticles(cloud);
         });
-        sendPiece();
+        flushChunk();
     }
 
     void writeParticles(const ParticleCloud& cloud) {
@@ -80,16 +80,16 @@ private:
                 json_.key("depth").number(contact.depth);
                 json_.key("normal_force").number(contact.normalForce);
             });
-            sendPiece();
+            flushChunk();
         });
     }
 
     std::ostream& out_;
     JsonWriter json_;
-    bool isRead_ = true;
+    bool hasReader_ = true;
 };
 
-/// The scene's description is let go on return, so it takes no memory during the run.
+/// The scene's description is freed on return, so it takes no memory during the run.
 Stage openStage(const RunOptions& options, const Feedback& feedback) {
     std::vector<viewer::Act> acts = viewer::openScene(options.scene, options.import, feedback);
     const std::string sides = std::to_string(acts.size());
@@ -117,11 +117,11 @@ void run(const RunOptions& options, std::ostream& out, const Feedback& feedback)
     if (saves) checkSavePath(options.save);
     Stage stage = openStage(options, feedback);
 
-    bool isRead = true;
-    while (isRead || saves) {
+    bool hasReader = true;
+    while (hasReader || saves) {
         const bool isLast = stage.steps() == options.steps;
         const bool isDue = isLast || (options.every && stage.steps() % *options.every == 0);
-        if (isRead && isDue) isRead = StateLine(out).print(stage, options.contacts);
+        if (hasReader && isDue) hasReader = StateLine(out).print(stage, options.contacts);
         if (isLast) break;
         stage.step();
     }

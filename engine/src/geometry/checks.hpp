@@ -1,4 +1,4 @@
-// The limits on shapes, and what the slow work on them shares.
+// Limits on the size of shapes, and progress reports for slow mesh processing.
 #pragma once
 
 #include <sinew/error.hpp>
@@ -16,11 +16,11 @@ inline constexpr std::size_t kMaxHullPoints = 1'000'000;
 inline constexpr std::size_t kMaxCompoundDepth = 32;
 inline constexpr std::size_t kMaxCompoundLeaves = 100'000;
 
-/// These throw `Error`, starting with `what`.
+/// Each throws `Error` for a value outside the limits, with a message that starts with `what`.
 void checkSize(double size, std::string_view what);
 void checkPoint(const Vec3& point, std::string_view what);
 
-/// False for NaN too.
+/// Whether `value` is within the limits. NaN is not.
 inline bool isCoordinate(double value) { return std::abs(value) <= kMaxShapeCoordinate; }
 
 /// Throws `Error` if the user cancels.

@@ -12,10 +12,10 @@ extern "C" {
 namespace sinew {
 namespace {
 
-/// Points thinner than this share of their size have no volume.
-constexpr double kFlatShare = 1e-8;
+/// Points thinner than this fraction of their size count as coplanar.
+constexpr double kCoplanarFraction = 1e-8;
 
-using Polygon = std::vector<std::uint32_t>;
+using FaceLoop = std::vector<std::uint32_t>;
 
 /// Qhull explains its failures at length, to standard error unless it is given another stream.
 std::FILE* nullStream() {
@@ -40,15 +40,15 @@ public:
     }
 
     /// The faces, anticlockwise from outside; none if Qhull fails.
-    std::vector<Polygon> facesOf(std::vector<coordT> coordinates, std::string command) {
+    std::vector<FaceLoop> facesOf(std::vector<coordT> coordinates, std::string command) {
         const auto count = static_cast<int>(coordinates.size() / 3);
         if (qh_new_qhull(&state_, 3, count, coordinates.data(), False, command.data(), nullptr, nullStream()) != 0) {
             return {};
         }
-        std::vector<Polygon> faces;
+        std::vector<FaceLoop> faces;
         for (facetT* facet = state_.facet_list; facet->next != nullptr; facet = facet->next) {
             setT* ring = qh_facet3vertex(&state_, facet);
-            Polygon& face = faces.emplace_back();
+            FaceLoop& face = faces.emplace_back();
             for (int i = qh_setsize(&state_, ring) - 1; i >= 0; --i) {  // Qhull's order is clockwise
                 face.push_back(static_cast<std::uint32_t>(qh_pointid(&state_, SETelemt_(ring, i, vertexT)->point)));
             }
@@ -61,17 +61,17 @@ private:
     qhT state_;
 };
 
-/// Merging can leave a vertex partway along an edge, where only two faces meet.
-void dropFalseCorners(std::vector<Polygon>& faces, std::size_t pointCount) {
+/// Merging coplanar facets can leave a vertex in the middle of an edge, where only two faces meet.
+void removeMidEdgeVertices(std::vector<FaceLoop>& faces, std::size_t pointCount) {
     std::vector<std::uint32_t> uses(pointCount);
-    for (const Polygon& face : faces) {
+    for (const FaceLoop& face : faces) {
         for (const std::uint32_t corner : face) ++uses[corner];
     }
-    for (Polygon& face : faces) std::erase_if(face, [&](std::uint32_t corner) { return uses[corner] < 3; });
-    std::erase_if(faces, [](const Polygon& face) { return face.size() < 3; });
+    for (FaceLoop& face : faces) std::erase_if(face, [&](std::uint32_t corner) { return uses[corner] < 3; });
+    std::erase_if(faces, [](const FaceLoop& face) { return face.size() < 3; });
 }
 
-Plane planeOf(const Polygon& face, std::span<const Vec3> points) {
+Plane planeOf(const FaceLoop& face, std::span<const Vec3> points) {
     Vec3 area{0};
     for (std::size_t i = 2; i < face.size(); ++i) {
         area += areaVector({points[face[0]], points[face[i - 1]], points[face[i]]});
@@ -90,23 +90,24 @@ std::optional<Polytope> convexHull(std::span<const Vec3> points) {
     const Aabb box = boxAround(points);
     const Vec3 middle = middleOf(box);
     const double size = longestSide(box);
-    const double thickness = wideTetrahedron(points).height;
+    const double thickness = initialSimplex(points).height;
     const double rounding = 8 * std::numeric_limits<double>::epsilon() * largest(glm::abs(middle));
-    if (!(thickness > kFlatShare * size + rounding)) return std::nullopt;
+    if (!(thickness > kCoplanarFraction * size + rounding)) return std::nullopt;
 
     std::vector<coordT> coordinates;
     coordinates.reserve(3 * points.size());
     for (const Vec3& point : points) {
         for (int axis = 0; axis < 3; ++axis) coordinates.push_back((point[axis] - middle[axis]) / size);
     }
-    // Faces merge if they are flat to the six digits that files usually keep, or to less on a very thin hull.
+    // Option C-n merges facets that are coplanar within n: the six digits that files usually keep, or less on a very
+    // thin hull. If that fails, QJ joggles the points instead.
     const char* merging = thickness > 1e-3 * size ? "qhull Pp Q12 C-1e-6" : "qhull Pp Q12 C-1e-11";
-    std::vector<Polygon> faces = Qhull().facesOf(coordinates, merging);
+    std::vector<FaceLoop> faces = Qhull().facesOf(coordinates, merging);
     if (faces.empty()) faces = Qhull().facesOf(coordinates, "qhull Pp QJ");
-    dropFalseCorners(faces, points.size());
+    removeMidEdgeVertices(faces, points.size());
 
     Polytope polytope{.vertices = {points.begin(), points.end()}};
-    for (const Polygon& face : faces) {
+    for (const FaceLoop& face : faces) {
         const Plane plane = planeOf(face, points);
         if (plane.normal == Vec3{0}) continue;
         polytope.faces.push_back({.plane = plane,

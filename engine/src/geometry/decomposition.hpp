@@ -1,4 +1,4 @@
-// Convex parts that stand in for a mesh and keep its hollows.
+// Approximate convex decomposition of a mesh.
 #pragma once
 
 #include "geometry/repair.hpp"
@@ -9,7 +9,7 @@ namespace sinew {
 /// At least one part, and the same ones on every run. `detail` is as in `MeshOptions`.
 std::vector<Convex> decomposed(const RepairedMesh& mesh, double detail, const Feedback& feedback);
 
-/// The pieces of a user's proxy, exactly, if all are convex; otherwise a close decomposition.
+/// The connected components of a user's proxy, unchanged, if all are convex. Otherwise a fine decomposition of it.
 std::vector<Convex> partsOfProxy(const RepairedMesh& proxy, const Feedback& feedback);
 
 }  // namespace sinew

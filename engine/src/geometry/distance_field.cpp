@@ -1,21 +1,21 @@
 #include "geometry/distance_field.hpp"
 
-#include "geometry/columns.hpp"
+#include "geometry/ray_grid.hpp"
 
 namespace sinew {
 namespace {
 
-/// The grid has about this many nodes, and for a slender mesh no more than the next along its length.
-constexpr double kNodes = 300'000;
-constexpr double kMostAlong = 200;
+/// The grid has about `kTargetNodeCount` nodes, and at most `kMaxCellsPerSide` cells along the mesh's longest side.
+constexpr double kTargetNodeCount = 300'000;
+constexpr double kMaxCellsPerSide = 200;
 /// Nodes beyond the mesh on each side. The fraction keeps flat faces off the grid's planes.
-constexpr double kBorder = 2.37;
-/// Nodes within this many spacings of a face measure their distance to it; the rest learn from their neighbours.
-constexpr double kReach = 0.9;
-/// A face whose box holds more nodes than this is cut up before it is stamped.
-constexpr double kLargestStamp = 500;
+constexpr double kGridPadding = 2.37;
+/// The narrow band, in grid spacings. Nodes in it get exact distances, and sweeps carry those to the rest.
+constexpr double kNarrowBand = 0.9;
+/// A face whose AABB holds more nodes than this is subdivided before it is rasterized.
+constexpr double kMaxNodesPerFace = 500;
 
-/// Turns the corners so that the longest edge comes first, and returns its squared length.
+/// Rotates the corners so that the longest edge comes first, and returns its squared length.
 double leadWithLongestEdge(Triangle& t) {
     const std::array lengths{lengthSquared(t[1] - t[0]), lengthSquared(t[2] - t[1]), lengthSquared(t[0] - t[2])};
     const auto longest = std::ranges::max_element(lengths);
@@ -23,129 +23,130 @@ double leadWithLongestEdge(Triangle& t) {
     return *longest;
 }
 
-std::array<Triangle, 2> halvesOf(const Triangle& t) {
+std::array<Triangle, 2> bisected(const Triangle& t) {
     const Vec3 middle = (t[0] + t[1]) / 2.0;
     return {Triangle{t[0], middle, t[2]}, Triangle{middle, t[1], t[2]}};
 }
 
 }  // namespace
 
-DistanceField::DistanceField(const Mesh& mesh, std::span<const Shell> shells) {
+DistanceField::DistanceField(const Mesh& mesh, std::span<const Component> components) {
     const Aabb bounds = boxAround(mesh.vertices);
     const Vec3 size = sizeOf(bounds);
-    spacing_ = std::max(std::cbrt(size.x * size.y * size.z / kNodes), largest(size) / kMostAlong);
-    origin_ = bounds.low - kBorder * spacing_;
-    count_ = glm::ivec3(size / spacing_ + 2 * kBorder) + 2;
+    spacing_ = std::max(std::cbrt(size.x * size.y * size.z / kTargetNodeCount), largest(size) / kMaxCellsPerSide);
+    origin_ = bounds.low - kGridPadding * spacing_;
+    count_ = glm::ivec3(size / spacing_ + 2 * kGridPadding) + 2;
 
-    std::vector<Nearest> nearest(indexOf(count_ - 1) + 1);
-    for (const Shell& shell : shells) {
-        forEachFace(mesh, shell, [&](Triangle face) {
+    std::vector<ClosestPoint> closest(indexOf(count_ - 1) + 1);
+    for (const Component& component : components) {
+        forEachFace(mesh, component, [&](Triangle face) {
             for (Vec3& corner : face) corner = (corner - origin_) / spacing_;
-            stamp(face, nearest);
+            rasterize(face, closest);
         });
     }
-    sweep(1, nearest);
-    sweep(-1, nearest);
-    sweep(1, nearest);
-    distances_.reserve(nearest.size());
-    for (const Nearest& node : nearest) distances_.push_back(std::sqrt(node.squared));
-    markInside(mesh, shells);
+    sweep(1, closest);
+    sweep(-1, closest);
+    sweep(1, closest);
+    distances_.reserve(closest.size());
+    for (const ClosestPoint& node : closest) distances_.push_back(std::sqrt(node.distanceSquared));
+    markInside(mesh, components);
 }
 
-void DistanceField::stamp(Triangle face, std::vector<Nearest>& nearest) const {
+void DistanceField::rasterize(Triangle face, std::vector<ClosestPoint>& closest) const {
     const Aabb box = boxAround(face);
-    if (const Vec3 size = sizeOf(box); (size.x + 2) * (size.y + 2) * (size.z + 2) > kLargestStamp) {
-        // Cutting across the longest side of the box keeps the number of pieces low, even for a sliver.
+    if (const Vec3 size = sizeOf(box); (size.x + 2) * (size.y + 2) * (size.z + 2) > kMaxNodesPerFace) {
+        // Cutting across the longest side of the box keeps the number of fragments low, even for a sliver.
         const int axis = size.x == largest(size) ? 0 : size.y == largest(size) ? 1 : 2;
         Plane plane{.offset = middleOf(box)[axis]};
         plane.normal[axis] = 1;
-        cutTriangle(face, plane, 0, [&](const Triangle& piece, bool /*behind*/) { stamp(piece, nearest); });
+        splitTriangle(face, plane, 0, [&](const Triangle& fragment, bool /*behind*/) { rasterize(fragment, closest); });
         return;
     }
     const Vec3 normal = unitOr(areaVector(face), Vec3{0});
-    const glm::ivec3 low = glm::ceil(box.low - kReach);
-    const glm::ivec3 high = glm::floor(box.high + kReach);
+    const glm::ivec3 low = glm::ceil(box.low - kNarrowBand);
+    const glm::ivec3 high = glm::floor(box.high + kNarrowBand);
     for (int x = low.x; x <= high.x; ++x) {
         for (int y = low.y; y <= high.y; ++y) {
             for (int z = low.z; z <= high.z; ++z) {
                 const Vec3 node(x, y, z);
-                Nearest& best = nearest[indexOf({x, y, z})];
+                ClosestPoint& best = closest[indexOf({x, y, z})];
                 const double height = glm::dot(normal, node - face[0]);
-                const double atLeast =
+                const double lowerBound =
                     std::max(height * height, lengthSquared(node - glm::clamp(node, box.low, box.high)));
-                if (atLeast >= std::min<double>(best.squared, kReach * kReach)) continue;
+                if (lowerBound >= std::min<double>(best.distanceSquared, kNarrowBand * kNarrowBand)) continue;
                 const Vec3 point = closestPointOnTriangle(face, node);
-                const auto squared = static_cast<float>(lengthSquared(point - node));
-                if (squared < best.squared) best = {.point = point, .squared = squared};
+                const auto distanceSquared = static_cast<float>(lengthSquared(point - node));
+                if (distanceSquared < best.distanceSquared) best = {.point = point, .distanceSquared = distanceSquared};
             }
         }
     }
 }
 
-/// Passes each node's nearest surface point on along every axis, in one direction.
-void DistanceField::sweep(int direction, std::vector<Nearest>& nearest) const {
+/// One pass of fast sweeping: each node tries the closest points of its three upwind neighbours.
+void DistanceField::sweep(int direction, std::vector<ClosestPoint>& closest) const {
     const auto ordered = [&](int i, int count) { return direction > 0 ? i : count - 1 - i; };
     for (int i = 0; i < count_.x; ++i) {
         for (int j = 0; j < count_.y; ++j) {
             for (int k = 0; k < count_.z; ++k) {
                 const glm::ivec3 node{ordered(i, count_.x), ordered(j, count_.y), ordered(k, count_.z)};
-                Nearest& best = nearest[indexOf(node)];
-                const auto learnFrom = [&](const glm::ivec3& step) {
-                    const Nearest& other = nearest[indexOf(node - direction * step)];
+                ClosestPoint& best = closest[indexOf(node)];
+                const auto propagateFrom = [&](const glm::ivec3& step) {
+                    const ClosestPoint& other = closest[indexOf(node - direction * step)];
                     const glm::vec3 gap = other.point - glm::vec3(node);
-                    if (std::isinf(other.squared) || glm::dot(gap, gap) >= best.squared) return;
-                    best = {.point = other.point, .squared = glm::dot(gap, gap)};
+                    if (std::isinf(other.distanceSquared) || glm::dot(gap, gap) >= best.distanceSquared) return;
+                    best = {.point = other.point, .distanceSquared = glm::dot(gap, gap)};
                 };
-                if (i > 0) learnFrom({1, 0, 0});
-                if (j > 0) learnFrom({0, 1, 0});
-                if (k > 0) learnFrom({0, 0, 1});
+                if (i > 0) propagateFrom({1, 0, 0});
+                if (j > 0) propagateFrom({0, 1, 0});
+                if (k > 0) propagateFrom({0, 0, 1});
             }
         }
     }
 }
 
-void DistanceField::markInside(const Mesh& mesh, std::span<const Shell> shells) {
-    const ColumnGrid grid{.origin = origin_, .spacing = glm::dvec2{spacing_}, .count = count_};
-    forEachSpan(mesh, shells, grid, [&](const ColumnSpan& span) {
-        if (span.winding < 0) return;
+void DistanceField::markInside(const Mesh& mesh, std::span<const Component> components) {
+    const RayGrid grid{.origin = origin_, .spacing = glm::dvec2{spacing_}, .count = count_};
+    forEachInterval(mesh, components, grid, [&](const RayInterval& interval) {
+        if (interval.windingNumber < 0) return;
         const auto nodeAbove = [&](double z) { return static_cast<int>(std::ceil((z - origin_.z) / spacing_)); };
-        for (int z = nodeAbove(span.low); z < nodeAbove(span.high); ++z) distances_[indexOf({span.ray, z})] *= -1;
+        for (int z = nodeAbove(interval.low); z < nodeAbove(interval.high); ++z)
+            distances_[indexOf({interval.ray, z})] *= -1;
     });
 }
 
 double DistanceField::at(const Vec3& point) const {
-    const Vec3 place = (point - origin_) / spacing_;
-    const Vec3 within = glm::clamp(place, Vec3{0}, Vec3(count_) - 1.001);
-    const glm::ivec3 node(within);
-    const Vec3 share = within - Vec3(node);
+    const Vec3 inGrid = (point - origin_) / spacing_;
+    const Vec3 clamped = glm::clamp(inGrid, Vec3{0}, Vec3(count_) - 1.001);
+    const glm::ivec3 node(clamped);
+    const Vec3 fraction = clamped - Vec3(node);
     const auto alongZ = [&](int x, int y) {
         const std::size_t index = indexOf(node + glm::ivec3{x, y, 0});
-        return glm::mix<double>(distances_[index], distances_[index + 1], share.z);
+        return glm::mix<double>(distances_[index], distances_[index + 1], fraction.z);
     };
-    const auto alongY = [&](int x) { return glm::mix(alongZ(x, 0), alongZ(x, 1), share.y); };
-    const double beyond = within == place ? 0 : glm::distance(place, within);
-    return (glm::mix(alongY(0), alongY(1), share.x) + beyond) * spacing_;
+    const auto alongY = [&](int x) { return glm::mix(alongZ(x, 0), alongZ(x, 1), fraction.y); };
+    const double beyond = clamped == inGrid ? 0 : glm::distance(inGrid, clamped);
+    return (glm::mix(alongY(0), alongY(1), fraction.x) + beyond) * spacing_;
 }
 
-Vec3 DistanceField::outward(const Vec3& point) const {
-    Vec3 slope{0};
+Vec3 DistanceField::gradientDirection(const Vec3& point) const {
+    Vec3 gradient{0};
     for (int axis = 0; axis < 3; ++axis) {
         Vec3 step{0};
         step[axis] = spacing_ / 2;
-        slope[axis] = (at(point + step) - at(point - step)) / spacing_;
+        gradient[axis] = (at(point + step) - at(point - step)) / spacing_;
     }
-    return unitOr(slope, {0, 1, 0});
+    return unitOr(gradient, {0, 1, 0});
 }
 
-void raisePeak(const DistanceField& field, const Triangle& face, Peak& peak) {
+void updateMaximum(const DistanceField& field, const Triangle& face, FieldMaximum& maximum) {
     const Vec3 center = centroidOf(face);
     const double distance = field.at(center);
-    if (distance > peak.distance) peak = {.distance = distance, .point = center};
-    Triangle turned = face;
-    const double longest = std::sqrt(leadWithLongestEdge(turned));
-    // Distance grows no faster than one moves, and no corner is further from the centroid than 2/3 of an edge.
-    if (longest < 2 * field.spacing() || distance + longest * 2 / 3 <= peak.distance) return;
-    for (const Triangle& half : halvesOf(turned)) raisePeak(field, half, peak);
+    if (distance > maximum.distance) maximum = {.distance = distance, .point = center};
+    Triangle rotated = face;
+    const double longest = std::sqrt(leadWithLongestEdge(rotated));
+    // Distance is 1-Lipschitz, and no corner is further from the centroid than 2/3 of the longest edge.
+    if (longest < 2 * field.spacing() || distance + longest * 2 / 3 <= maximum.distance) return;
+    for (const Triangle& half : bisected(rotated)) updateMaximum(field, half, maximum);
 }
 
 }  // namespace sinew

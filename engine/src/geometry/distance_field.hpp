@@ -1,33 +1,33 @@
 #pragma once
 
-#include "geometry/shells.hpp"
+#include "geometry/components.hpp"
 
 namespace sinew {
 
-/// How far each point near a mesh is from its surface, sampled on a grid. Negative inside.
+/// A signed distance field of a mesh, sampled on a uniform grid. Negative inside.
 class DistanceField {
 public:
-    /// `shells` says which triangles enclose something. Their lids count as surface.
-    DistanceField(const Mesh& mesh, std::span<const Shell> shells);
+    /// The caps over holes in `components` count as surface.
+    DistanceField(const Mesh& mesh, std::span<const Component> components);
 
-    /// Exact beside a flat face, and elsewhere good to about half the spacing.
+    /// Trilinear interpolation: exact beside a flat face, and within about half the spacing elsewhere.
     [[nodiscard]] double at(const Vec3& point) const;
-    /// The direction in which the distance grows.
-    [[nodiscard]] Vec3 outward(const Vec3& point) const;
+    /// The unit gradient, by central differences.
+    [[nodiscard]] Vec3 gradientDirection(const Vec3& point) const;
     [[nodiscard]] double spacing() const { return spacing_; }
 
 private:
-    struct Nearest {
-        glm::vec3 point{0};  ///< In units of the grid, as is the next.
-        float squared = std::numeric_limits<float>::infinity();
+    struct ClosestPoint {
+        glm::vec3 point{0};  ///< In grid units, as is the distance.
+        float distanceSquared = std::numeric_limits<float>::infinity();
     };
 
     [[nodiscard]] std::size_t indexOf(const glm::ivec3& node) const {
         return (static_cast<std::size_t>(node.x) * count_.y + node.y) * count_.z + node.z;
     }
-    void stamp(Triangle face, std::vector<Nearest>& nearest) const;
-    void sweep(int direction, std::vector<Nearest>& nearest) const;
-    void markInside(const Mesh& mesh, std::span<const Shell> shells);
+    void rasterize(Triangle face, std::vector<ClosestPoint>& closest) const;
+    void sweep(int direction, std::vector<ClosestPoint>& closest) const;
+    void markInside(const Mesh& mesh, std::span<const Component> components);
 
     Vec3 origin_{0};
     double spacing_ = 0;
@@ -35,13 +35,13 @@ private:
     std::vector<float> distances_;  ///< In units of the grid.
 };
 
-/// The highest that `field` gets on a triangle, and where.
-struct Peak {
+/// The greatest value of a distance field on some surface, and where it is.
+struct FieldMaximum {
     double distance = 0;
     Vec3 point{0};
 };
 
-/// Raises `peak` to the highest point of `face`, if that is higher.
-void raisePeak(const DistanceField& field, const Triangle& face, Peak& peak);
+/// Updates `maximum` with the maximum of `field` over `face`, found by branch and bound.
+void updateMaximum(const DistanceField& field, const Triangle& face, FieldMaximum& maximum);
 
 }  // namespace sinew

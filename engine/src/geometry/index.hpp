@@ -4,7 +4,7 @@
 
 namespace sinew {
 
-/// The index of nothing.
+/// A null index.
 inline constexpr std::uint32_t kNoIndex = ~0U;
 
 }  // namespace sinew

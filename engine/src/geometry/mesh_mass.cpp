@@ -1,25 +1,25 @@
 #include "geometry/mesh_mass.hpp"
 
-#include "geometry/columns.hpp"
 #include "geometry/moments.hpp"
+#include "geometry/ray_grid.hpp"
 
 namespace sinew {
 namespace {
 
-/// Rays along each side of the region where pieces may overlap. Fewer serve a mesh with many layers.
-constexpr double kMostRays = 400;
-constexpr double kMostHits = 8e6;
-/// Beyond this many shells, comparing their bounds in pairs costs more than it saves.
-constexpr std::size_t kFewShells = 256;
+/// The overlap is sampled by at most this many rays a side, and by fewer if they would make more than `kMaxRayHits`.
+constexpr double kMaxRaysPerSide = 400;
+constexpr double kMaxRayHits = 8e6;
+/// With more components than this, testing their AABBs in pairs costs more than it saves.
+constexpr std::size_t kMaxPairedComponents = 256;
 
-/// Around all the places where two shells' bounds meet.
-Aabb sharedRegion(const RepairedMesh& mesh) {
-    if (mesh.shells.size() > kFewShells) return mesh.bounds;
+/// An AABB around every intersection of two components' AABBs.
+Aabb overlapRegion(const RepairedMesh& mesh) {
+    if (mesh.components.size() > kMaxPairedComponents) return mesh.bounds;
     Aabb region = kEmptyBox;
-    for (std::size_t i = 0; i < mesh.shells.size(); ++i) {
+    for (std::size_t i = 0; i < mesh.components.size(); ++i) {
         for (std::size_t k = 0; k < i; ++k) {
-            const Aabb& a = mesh.shells[i].bounds;
-            const Aabb& b = mesh.shells[k].bounds;
+            const Aabb& a = mesh.components[i].bounds;
+            const Aabb& b = mesh.components[k].bounds;
             const Aabb shared{.low = glm::max(a.low, b.low), .high = glm::min(a.high, b.high)};
             if (smallest(sizeOf(shared)) > 0) region = merged(region, shared);
         }
@@ -29,47 +29,47 @@ Aabb sharedRegion(const RepairedMesh& mesh) {
 
 /// The surface integrals are exact but count an overlap twice, so only the overlap is sampled.
 void subtractOverlaps(const RepairedMesh& mesh, Moments& moments) {
-    const Aabb region = sharedRegion(mesh);
+    const Aabb region = overlapRegion(mesh);
     const glm::dvec2 size = sizeOf(region);
     if (size.x <= 0 || size.y <= 0) return;
     double layers = 0;
-    for (const Shell& shell : mesh.shells) {
-        layers += std::min<double>(shell.area / (size.x * size.y), shell.count);
+    for (const Component& component : mesh.components) {
+        layers += std::min<double>(component.area / (size.x * size.y), component.count);
     }
-    const double rays = std::floor(std::clamp(std::sqrt(kMostHits / layers), 16.0, kMostRays));
+    const double rays = std::floor(std::clamp(std::sqrt(kMaxRayHits / layers), 16.0, kMaxRaysPerSide));
     const glm::dvec2 spacing = size / rays;
-    const ColumnGrid grid{.origin = glm::dvec2(region.low) + spacing / 2.0,
-                          .spacing = spacing,
-                          .count = glm::ivec2(static_cast<int>(rays))};
-    forEachSpan(mesh.mesh, mesh.shells, grid, [&](const ColumnSpan& span) {
-        const int surplus = span.winding - std::clamp(span.winding, 0, 1);
+    const RayGrid grid{.origin = glm::dvec2(region.low) + spacing / 2.0,
+                       .spacing = spacing,
+                       .count = glm::ivec2(static_cast<int>(rays))};
+    forEachInterval(mesh.mesh, mesh.components, grid, [&](const RayInterval& interval) {
+        const int surplus = interval.windingNumber - std::clamp(interval.windingNumber, 0, 1);
         if (surplus == 0) return;
-        const Vec3 side{spacing, span.high - span.low};
-        const Vec3 spread = side * side / 12.0;
+        const Vec3 side{spacing, interval.high - interval.low};
+        const Vec3 covariance = side * side / 12.0;
         moments.add(-surplus * side.x * side.y * side.z,
-                    {grid.origin + spacing * glm::dvec2(span.ray), (span.low + span.high) / 2},
-                    {spread.x, 0, 0, 0, spread.y, 0, 0, 0, spread.z});
+                    {grid.origin + spacing * glm::dvec2(interval.ray), (interval.low + interval.high) / 2},
+                    {covariance.x, 0, 0, 0, covariance.y, 0, 0, 0, covariance.z});
     });
 }
 
-/// A real body has its centre within its bounds, and its mass spread along every direction.
+/// Whether the centre lies within the bounds and the covariance is positive definite (Sylvester's criterion).
 bool isPhysical(const MassProperties& mass, const Aabb& bounds) {
     const Mat3& inertia = mass.inertia;
-    const Mat3 spread = (Mat3{(inertia[0][0] + inertia[1][1] + inertia[2][2]) / 2} - inertia) / mass.volume;
+    const Mat3 covariance = (Mat3{(inertia[0][0] + inertia[1][1] + inertia[2][2]) / 2} - inertia) / mass.volume;
     return mass.volume > 0 &&
            overlap(grown(bounds, 1e-6 * longestSide(bounds)), {.low = mass.center, .high = mass.center}) &&
-           spread[0][0] > 0 && spread[0][0] * spread[1][1] > spread[0][1] * spread[1][0] &&
-           glm::determinant(spread) > 0;
+           covariance[0][0] > 0 && covariance[0][0] * covariance[1][1] > covariance[0][1] * covariance[1][0] &&
+           glm::determinant(covariance) > 0;
 }
 
 }  // namespace
 
 std::optional<MassProperties> massOf(const RepairedMesh& mesh) {
     Moments moments(middleOf(mesh.bounds));
-    for (const Shell& shell : mesh.shells) {
-        const double thickness = kSheetThicknessShare * longestSide(shell.bounds);
-        forEachFace(mesh.mesh, shell, [&](const Triangle& face) {
-            if (shell.kind == ShellKind::Sheet) {
+    for (const Component& component : mesh.components) {
+        const double thickness = kSheetThicknessFraction * longestSide(component.bounds);
+        forEachFace(mesh.mesh, component, [&](const Triangle& face) {
+            if (component.kind == ComponentKind::Sheet) {
                 moments.addSheet(face, thickness);
             } else {
                 moments.addFace(face);

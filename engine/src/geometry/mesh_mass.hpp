@@ -5,8 +5,8 @@
 
 namespace sinew {
 
-/// Of all that the mesh encloses, counted once where its pieces overlap, and of its sheets.
-/// Nothing if the surface is so tangled that the result is no real body's.
+/// The mass properties of the enclosed volume, with overlaps counted once, plus the sheets. Empty if self-intersections
+/// make the result unphysical.
 std::optional<MassProperties> massOf(const RepairedMesh& mesh);
 
 }  // namespace sinew

@@ -9,7 +9,7 @@
 namespace sinew {
 namespace {
 
-MassProperties massOf(std::span<const Convex> parts) {
+MassProperties totalMassOf(std::span<const Convex> parts) {
     Moments moments(parts.front().pose.position);
     for (const Convex& part : parts) moments.add(massOf(part));
     return moments.total();
@@ -28,11 +28,11 @@ std::shared_ptr<const Mesh> scaledMesh(const std::shared_ptr<const MeshModel>& o
 }  // namespace
 
 const Solid& MeshModel::solid(const Feedback& feedback) const {
-    return madeSolid.get([&] {
+    return cachedSolid.get([&] {
         const RepairedMesh& source = proxy ? *proxy : surface;
         std::vector<Convex> parts = proxy ? partsOfProxy(source, feedback) : decomposed(source, detail, feedback);
         const std::optional<MassProperties> enclosed = massOf(source);
-        const MassProperties mass = enclosed ? *enclosed : massOf(parts);
+        const MassProperties mass = enclosed ? *enclosed : totalMassOf(parts);
         return solidOf(std::move(parts), mass);
     });
 }

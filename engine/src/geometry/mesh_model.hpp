@@ -1,4 +1,4 @@
-// A mesh in its own units, shared by the shapes that show it at any scale.
+// A repaired mesh in its file's units, shared by all the shapes that scale it.
 #pragma once
 
 #include "geometry/lazy.hpp"
@@ -9,13 +9,13 @@ namespace sinew {
 struct MeshModel {
     RepairedMesh surface{};
     std::optional<RepairedMesh> proxy{};
-    Looks looks{};
+    MeshAttributes attributes{};
     double detail = MeshOptions{}.detail;
     std::vector<std::string> warnings{};
 
     [[nodiscard]] const Solid& solid(const Feedback& feedback) const;
 
-    Lazy<Solid> madeSolid{};
+    Lazy<Solid> cachedSolid{};
 };
 
 /// `model` at `options.scale`. Throws `Error` if that makes it too large or too small.

@@ -10,7 +10,7 @@ namespace sinew {
 namespace {
 
 constexpr int kFloorDirections = 400;
-constexpr std::size_t kMostSamples = 20'000;
+constexpr std::size_t kMaxFitSamples = 20'000;
 
 /// The drawn surface of any shape.
 RepairedMesh surfaceMesh(const ShapeData& data) {
@@ -22,42 +22,42 @@ RepairedMesh surfaceMesh(const ShapeData& data) {
     return repaired(std::move(whole));
 }
 
-double reach(std::span<const Vec3> points, const Vec3& direction) {
-    double most = -kInfinity;
-    for (const Vec3& point : points) most = std::max(most, glm::dot(point, direction));
-    return most;
+double supportValue(std::span<const Vec3> points, const Vec3& direction) {
+    double value = -kInfinity;
+    for (const Vec3& point : points) value = std::max(value, glm::dot(point, direction));
+    return value;
 }
 
-/// Tries floors that face along a spiral over the sphere.
+/// The greatest difference between the two support functions, over directions on a Fibonacci sphere.
 double restingGap(const Mesh& surface, const Mesh& proxy) {
     double gap = 0;
     for (int i = 0; i < kFloorDirections; ++i) {
         const double y = 2.0 * i / (kFloorDirections - 1) - 1;
         const double angle = 2 * std::numbers::pi * std::numbers::phi * i;
         const Vec3 down = Vec3{std::cos(angle), 0, std::sin(angle)} * std::sqrt(1 - y * y) + Vec3{0, y, 0};
-        gap = std::max(gap, std::abs(reach(surface.vertices, down) - reach(proxy.vertices, down)));
+        gap = std::max(gap, std::abs(supportValue(surface.vertices, down) - supportValue(proxy.vertices, down)));
     }
     return gap;
 }
 
 ProxyReport fitOf(const RepairedMesh& surface, const RepairedMesh& proxy) {
-    const DistanceField fromProxy(proxy.mesh, proxy.shells);
+    const DistanceField fromProxy(proxy.mesh, proxy.components);
     const std::vector<Vec3>& vertices = surface.mesh.vertices;
     double uncovered = 0;
-    for (std::size_t i = 0; i < vertices.size(); i += vertices.size() / kMostSamples + 1) {
+    for (std::size_t i = 0; i < vertices.size(); i += vertices.size() / kMaxFitSamples + 1) {
         uncovered = std::max(uncovered, fromProxy.at(vertices[i]));
     }
-    const DistanceField fromSurface(surface.mesh, surface.shells);
-    Peak overhang;
+    const DistanceField fromSurface(surface.mesh, surface.components);
+    FieldMaximum overhang;
     for (const TriangleIndices& corners : proxy.mesh.triangles)
-        raisePeak(fromSurface, triangleOf(proxy.mesh, corners), overhang);
+        updateMaximum(fromSurface, triangleOf(proxy.mesh, corners), overhang);
     const double size = longestSide(surface.bounds);
     return {.uncovered = uncovered / size,
             .overhang = overhang.distance / size,
             .restingGap = restingGap(surface.mesh, proxy.mesh) / size};
 }
 
-Mesh meshOf(const Solid& solid) {
+Mesh partsMesh(const Solid& solid) {
     Mesh whole;
     for (const Convex& part : solid.parts) append(whole, meshOf(part));
     return whole;
@@ -82,8 +82,8 @@ MeshReport reportOf(const Shape& shape, const Feedback& feedback) {
                       .volume = solid.mass.volume,
                       .center = solid.mass.center,
                       .inertia = solid.mass.inertia,
-                      .proxy = fitOf(surface, repaired(meshOf(model != nullptr ? model->solid(feedback) : solid)))};
-    for (const Shell& shell : surface.shells) report.area += shell.area * scale * scale;
+                      .proxy = fitOf(surface, repaired(partsMesh(model != nullptr ? model->solid(feedback) : solid)))};
+    for (const Component& component : surface.components) report.area += component.area * scale * scale;
     if (model != nullptr) report.warnings = model->warnings;
     report.proxy.given = model != nullptr && model->proxy;
     report.proxy.parts = solid.parts.size();
@@ -94,7 +94,7 @@ MeshReport reportOf(const Shape& shape, const Feedback& feedback) {
     return report;
 }
 
-Mesh proxyOf(const Shape& shape) { return meshOf(dataOf(shape).solid()); }
+Mesh proxyOf(const Shape& shape) { return partsMesh(dataOf(shape).solid()); }
 
 Shape rescaled(const Shape& shape, double factor) {
     const auto* source = std::get_if<MeshSource>(&sourceOf(shape));

@@ -5,22 +5,23 @@
 namespace sinew {
 namespace {
 
-/// A vertex this near a cutting plane, as a share of the polytope's size, lies on it.
-constexpr double kOnPlaneShare = 1e-9;
+/// The half thickness of a clipping plane, as a fraction of the polytope's size.
+constexpr double kClipThicknessFraction = 1e-9;
 
-/// Cuts one polytope with one plane that has vertices on both sides.
-class Clipper {
+/// Sutherland-Hodgman clipping of each face, then a cap over the cut. The plane has vertices on both sides.
+class PolytopeClipper {
 public:
-    Clipper(const Polytope& whole, std::vector<double> heights) : whole_(whole), heights_(std::move(heights)) {
+    PolytopeClipper(const Polytope& whole, std::vector<double> distances)
+        : whole_(whole), distances_(std::move(distances)) {
         part_.vertices = whole.vertices;
-        for (std::uint32_t i = 0; i < heights_.size(); ++i) {
-            if (heights_[i] == 0) rim_.push_back({.inside = i, .outside = i, .vertex = i});
+        for (std::uint32_t i = 0; i < distances_.size(); ++i) {
+            if (distances_[i] == 0) crossings_.push_back({.inside = i, .outside = i, .vertex = i});
         }
     }
 
     Polytope cut(const Plane& plane) && {
-        for (const Face& face : whole_.faces) keepInside(face);
-        addLid(plane);
+        for (const Face& face : whole_.faces) clipFace(face);
+        addCap(plane);
         return compacted(std::move(part_));
     }
 
@@ -34,43 +35,44 @@ private:
     };
 
     std::uint32_t crossing(std::uint32_t inside, std::uint32_t outside) {
-        for (const Crossing& known : rim_) {
+        for (const Crossing& known : crossings_) {
             if (known.inside == inside && known.outside == outside) return known.vertex;
         }
-        const double share = heights_[inside] / (heights_[inside] - heights_[outside]);
+        const double fraction = distances_[inside] / (distances_[inside] - distances_[outside]);
         const auto vertex = static_cast<std::uint32_t>(part_.vertices.size());
         part_.vertices.push_back(whole_.vertices[inside] +
-                                 (whole_.vertices[outside] - whole_.vertices[inside]) * share);
-        rim_.push_back({.inside = inside, .outside = outside, .vertex = vertex});
+                                 (whole_.vertices[outside] - whole_.vertices[inside]) * fraction);
+        crossings_.push_back({.inside = inside, .outside = outside, .vertex = vertex});
         return vertex;
     }
 
-    void keepInside(const Face& face) {
+    void clipFace(const Face& face) {
         const auto corners = cornersOf(whole_, face);
-        if (std::ranges::none_of(corners, [&](std::uint32_t i) { return heights_[i] < 0; })) return;
+        if (std::ranges::none_of(corners, [&](std::uint32_t i) { return distances_[i] < 0; })) return;
         const auto first = static_cast<std::uint32_t>(part_.corners.size());
         std::uint32_t from = corners.back();
         for (const std::uint32_t to : corners) {
-            if (heights_[from] < 0 && heights_[to] > 0) part_.corners.push_back(crossing(from, to));
-            if (heights_[from] > 0 && heights_[to] < 0) part_.corners.push_back(crossing(to, from));
-            if (heights_[to] <= 0) part_.corners.push_back(to);
+            if (distances_[from] < 0 && distances_[to] > 0) part_.corners.push_back(crossing(from, to));
+            if (distances_[from] > 0 && distances_[to] < 0) part_.corners.push_back(crossing(to, from));
+            if (distances_[to] <= 0) part_.corners.push_back(to);
             from = to;
         }
         endFace(face.plane, first);
     }
 
-    void addLid(const Plane& plane) {
+    void addCap(const Plane& plane) {
         Vec3 middle{0};
-        for (const Crossing& point : rim_) middle += part_.vertices[point.vertex] / static_cast<double>(rim_.size());
+        for (const Crossing& point : crossings_)
+            middle += part_.vertices[point.vertex] / static_cast<double>(crossings_.size());
         const Vec3 u = perpendicular(plane.normal);
         const Vec3 v = glm::cross(plane.normal, u);
-        for (Crossing& point : rim_) {
+        for (Crossing& point : crossings_) {
             const Vec3 spoke = part_.vertices[point.vertex] - middle;
             point.angle = std::atan2(glm::dot(spoke, v), glm::dot(spoke, u));
         }
-        std::ranges::sort(rim_, {}, &Crossing::angle);
+        std::ranges::sort(crossings_, {}, &Crossing::angle);
         const auto first = static_cast<std::uint32_t>(part_.corners.size());
-        for (const Crossing& point : rim_) part_.corners.push_back(point.vertex);
+        for (const Crossing& point : crossings_) part_.corners.push_back(point.vertex);
         endFace(plane, first);
     }
 
@@ -80,8 +82,8 @@ private:
     }
 
     const Polytope& whole_;
-    std::vector<double> heights_;
-    std::vector<Crossing> rim_;
+    std::vector<double> distances_;
+    std::vector<Crossing> crossings_;
     Polytope part_;
 };
 
@@ -102,17 +104,17 @@ Polytope boxPolytope(const Vec3& halfSize) {
 
 std::optional<Polytope> clipped(const Polytope& polytope, const Plane& plane) {
     const double rounding = 8 * std::numeric_limits<double>::epsilon() * std::abs(plane.offset);
-    const double tolerance = kOnPlaneShare * longestSide(boxAround(polytope.vertices)) + rounding;
-    std::vector<double> heights;
-    heights.reserve(polytope.vertices.size());
+    const double tolerance = kClipThicknessFraction * longestSide(boxAround(polytope.vertices)) + rounding;
+    std::vector<double> distances;
+    distances.reserve(polytope.vertices.size());
     for (const Vec3& vertex : polytope.vertices) {
-        const double height = signedDistance(plane, vertex);
-        heights.push_back(std::abs(height) <= tolerance ? 0 : height);
+        const double distance = signedDistance(plane, vertex);
+        distances.push_back(std::abs(distance) <= tolerance ? 0 : distance);
     }
-    const auto [lowest, highest] = std::ranges::minmax(heights);
+    const auto [lowest, highest] = std::ranges::minmax(distances);
     if (lowest >= 0) return std::nullopt;
     if (highest <= 0) return polytope;
-    return Clipper(polytope, std::move(heights)).cut(plane);
+    return PolytopeClipper(polytope, std::move(distances)).cut(plane);
 }
 
 Polytope transformed(Polytope polytope, double scale, const Vec3& shift) {
@@ -123,16 +125,16 @@ Polytope transformed(Polytope polytope, double scale, const Vec3& shift) {
 }
 
 Polytope compacted(Polytope polytope) {
-    std::vector<std::uint32_t> renamed(polytope.vertices.size(), kNoIndex);
-    for (const std::uint32_t corner : polytope.corners) renamed[corner] = 0;
+    std::vector<std::uint32_t> remap(polytope.vertices.size(), kNoIndex);
+    for (const std::uint32_t corner : polytope.corners) remap[corner] = 0;
     std::uint32_t kept = 0;
-    for (std::size_t i = 0; i < renamed.size(); ++i) {
-        if (renamed[i] == kNoIndex) continue;
+    for (std::size_t i = 0; i < remap.size(); ++i) {
+        if (remap[i] == kNoIndex) continue;
         polytope.vertices[kept] = polytope.vertices[i];
-        renamed[i] = kept++;
+        remap[i] = kept++;
     }
     polytope.vertices.resize(kept);
-    for (std::uint32_t& corner : polytope.corners) corner = renamed[corner];
+    for (std::uint32_t& corner : polytope.corners) corner = remap[corner];
     return polytope;
 }
 

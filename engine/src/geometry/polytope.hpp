@@ -15,7 +15,7 @@ struct Plane {
     double offset = 0;
 };
 
-/// How far `point` is outside.
+/// Positive outside.
 inline double signedDistance(const Plane& plane, const Vec3& point) {
     return glm::dot(plane.normal, point) - plane.offset;
 }
@@ -38,7 +38,7 @@ inline std::span<const std::uint32_t> cornersOf(const Polytope& polytope, const 
     return std::span(polytope.corners).subspan(face.first, face.count);
 }
 
-/// Nothing if the points have no volume.
+/// Empty if the points have no volume.
 std::optional<Polytope> convexHull(std::span<const Vec3> points);
 
 /// Vertex i is on the positive side of x, y and z where bits 0, 1 and 2 of i are set. The faces are -x, +x, -y...

@@ -1,28 +1,29 @@
-// From triangles as they come to a mesh that can be measured.
+// Mesh repair: from a triangle soup to welded, consistently oriented components.
 #pragma once
 
 #include <sinew/files.hpp>
 #include <string>
 
-#include "geometry/shells.hpp"
+#include "geometry/components.hpp"
 
 namespace sinew {
 
 /// Where a repaired triangle came from.
 struct TriangleOrigin {
     std::uint32_t triangle = 0;
-    bool turned = false;  ///< Its last two corners have changed places.
+    bool flipped = false;  ///< Its last two corners were swapped.
 };
 
-/// Welded and wound outward, with no empty or repeated triangle and no unused vertex. Repairing it changes nothing.
+/// Welded and oriented outward, with no degenerate or duplicate triangle and no unreferenced vertex. Repairing it again
+/// changes nothing.
 struct RepairedMesh {
     Mesh mesh{};
-    std::vector<Shell> shells{};
+    std::vector<Component> components{};
     std::vector<TriangleOrigin> origins{};
     Aabb bounds{};
     bool closed = false;
-    std::vector<std::string> repairs{};   ///< One sentence for each kind.
-    std::vector<std::string> openings{};  ///< Likewise for holes and sheets, which matter only to a solid.
+    std::vector<std::string> repairs{};   ///< One message for each kind of repair.
+    std::vector<std::string> openings{};  ///< Likewise for holes and sheets, which a static body keeps as they are.
 };
 
 /// Throws `Error` for a bad index or coordinate, or if no triangle has any area.

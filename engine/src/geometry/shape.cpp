@@ -1,4 +1,4 @@
-// The makers of shapes, which check their arguments.
+// The public shape constructors, which check their arguments.
 #include <sinew/shape.hpp>
 
 #include "geometry/checks.hpp"

@@ -8,9 +8,10 @@
 namespace sinew {
 namespace {
 
-/// Radians between faces, beyond which their edge is drawn sharp. A hull's facets are meant to show.
-constexpr double kMeshCrease = 0.7;
-constexpr double kHullCrease = 0.3;
+/// Crease angles, in radians: an edge whose face normals differ by more is drawn sharp. A hull's facets are meant to
+/// show.
+constexpr double kMeshCreaseAngle = 0.7;
+constexpr double kHullCreaseAngle = 0.3;
 
 Solid onePart(Convex part) {
     const MassProperties mass = massOf(part);
@@ -90,8 +91,8 @@ const Mesh* ShapeData::triangles() const {
 
 const Surface& ShapeData::surface() const {
     return surface_.get([&] {
-        if (model_) return surfaceOf(*std::get<MeshSource>(source_).mesh, kMeshCrease, model_->looks);
-        if (depth_ == 0) return surfaceOf(meshOf(solid().parts.front()), kHullCrease);
+        if (model_) return surfaceOf(*std::get<MeshSource>(source_).mesh, kMeshCreaseAngle, model_->attributes);
+        if (depth_ == 0) return surfaceOf(meshOf(solid().parts.front()), kHullCreaseAngle);
         Surface whole{.origin = middleOf(bounds())};
         forEachLeaf(*this, {}, [&](const ShapeData& leaf, const Pose& pose) { append(whole, leaf.surface(), pose); });
         return whole;

@@ -26,7 +26,7 @@ public:
     [[nodiscard]] const Aabb& bounds() const;
     /// Null unless this is a mesh.
     [[nodiscard]] const std::shared_ptr<const MeshModel>& model() const { return model_; }
-    /// How many compounds deep it goes.
+    /// The nesting depth of compounds; 0 for any other shape.
     [[nodiscard]] std::size_t depth() const { return depth_; }
     /// How many shapes it holds that are not compounds.
     [[nodiscard]] std::size_t leafCount() const { return leafCount_; }

@@ -7,11 +7,11 @@
 namespace sinew {
 namespace {
 
-MassProperties centred(double volume, const Vec3& inertia) {
+MassProperties principalMass(double volume, const Vec3& inertia) {
     return {.volume = volume, .inertia = {inertia.x, 0, 0, 0, inertia.y, 0, 0, 0, inertia.z}};
 }
 
-/// A cylinder, with or without the halves of a ball on its ends. A sphere has no cylinder between them.
+/// A cylinder along y, with hemispheres on its ends if `capped`. A sphere is the case `halfLength` = 0.
 MassProperties roundMass(double radius, double halfLength, bool capped) {
     const double r2 = radius * radius;
     const double h2 = halfLength * halfLength;
@@ -19,16 +19,16 @@ MassProperties roundMass(double radius, double halfLength, bool capped) {
     const double ball = capped ? 4.0 / 3 * std::numbers::pi * r2 * radius : 0;
     const double along = tube * r2 / 2 + ball * 0.4 * r2;
     const double across = tube * (r2 / 4 + h2 / 3) + ball * (0.4 * r2 + h2 + 0.75 * halfLength * radius);
-    return centred(tube + ball, {across, along, across});
+    return principalMass(tube + ball, {across, along, across});
 }
 
-MassProperties ownMass(const Convex& part) {
+MassProperties localMass(const Convex& part) {
     const Vec3& half = part.halfSize;
     if (part.kind == ConvexKind::Hull) return massOf(part.polytope);
     if (part.kind != ConvexKind::Box) return roundMass(half.x, half.y, part.kind != ConvexKind::Cylinder);
     const double volume = 8 * half.x * half.y * half.z;
     const Vec3 square = half * half;
-    return centred(volume, volume / 3 * Vec3{square.y + square.z, square.x + square.z, square.x + square.y});
+    return principalMass(volume, volume / 3 * Vec3{square.y + square.z, square.x + square.z, square.x + square.y});
 }
 
 }  // namespace
@@ -45,7 +45,7 @@ MassProperties massOf(const Polytope& polytope) {
     return moments.total();
 }
 
-MassProperties massOf(const Convex& part) { return toWorld(part.pose, ownMass(part)); }
+MassProperties massOf(const Convex& part) { return toWorld(part.pose, localMass(part)); }
 
 Aabb boundsOf(const Convex& part) {
     if (part.polytope.vertices.empty()) {

@@ -29,11 +29,12 @@ struct Solid {
 };
 
 MassProperties massOf(const Polytope& polytope);
-/// In the shape's frame, as is the next.
+/// In the shape's frame.
 MassProperties massOf(const Convex& part);
+/// In the shape's frame.
 Aabb boundsOf(const Convex& part);
 
-/// A part whose frame is at the middle of `polytope`, so that single precision serves within it.
+/// A part with its frame at the middle of `polytope`, so that its local coordinates fit single precision.
 Convex hullPart(const Polytope& polytope);
 
 Solid solidOf(std::vector<Convex> parts, const MassProperties& mass);

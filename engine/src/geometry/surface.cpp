@@ -5,108 +5,110 @@
 namespace sinew {
 namespace {
 
-/// A vertex with more faces than this, such as the hub of a fan, is compared with only this many of them.
-constexpr std::size_t kMostNeighbours = 64;
-/// A file's normal that leans further than this cosine from its face is taken for a placeholder.
-constexpr float kLeastAgreement = 0.1F;
+/// At a vertex of higher valence, such as the hub of a fan, only this many faces are compared.
+constexpr std::size_t kMaxValence = 64;
+/// A file's normal is replaced if the cosine of its angle to the face normal is under this in magnitude.
+constexpr float kMinNormalCosine = 0.1F;
 constexpr std::uint32_t kRoundSides = 48;
 
-bool same(const SurfaceVertex& a, const SurfaceVertex& b) {
+bool hasSameAttributes(const SurfaceVertex& a, const SurfaceVertex& b) {
     return a.normal == b.normal && a.uv == b.uv && a.color == b.color;
 }
 
 class SurfaceBuilder {
 public:
-    SurfaceBuilder(const Mesh& mesh, double creaseAngle, const Looks& looks)
+    SurfaceBuilder(const Mesh& mesh, double creaseAngle, const MeshAttributes& attributes)
         : mesh_(mesh),
-          looks_(looks),
+          attributes_(attributes),
           creaseCosine_(static_cast<float>(std::cos(creaseAngle))),
           vertexOf_(3 * mesh.triangles.size()) {
         const Aabb bounds = boxAround(mesh.vertices);
         surface_.origin = middleOf(bounds);
-        surface_.hasVertexColors = !looks.colors.empty();
+        surface_.hasVertexColors = !attributes.colors.empty();
         const double perArea = 1 / lengthSquared(sizeOf(bounds));
         for (const TriangleIndices& corners : mesh.triangles) {
             const Vec3 area = areaVector(triangleOf(mesh, corners)) * perArea;
-            faces_.push_back({.normal = unitOr(area, {0, 1, 0}), .area = static_cast<float>(glm::length(area))});
+            faces_.push_back({.normal = unitOr(area, {0, 1, 0}), .weight = static_cast<float>(glm::length(area))});
         }
     }
 
     Surface build() && {
-        Groups cornersAt(mesh_.vertices.size(), vertexOf_.size(),
-                         [&](std::uint32_t corner) { return edgeStart(mesh_, corner); });
+        Buckets cornersAt(mesh_.vertices.size(), vertexOf_.size(),
+                          [&](std::uint32_t corner) { return edgeStart(mesh_, corner); });
         for (std::size_t vertex = 0; vertex < cornersAt.size(); ++vertex) addVertices(cornersAt[vertex]);
         addPatches();
         return std::move(surface_);
     }
 
 private:
-    struct Facing {
+    struct WeightedNormal {
         glm::vec3 normal{0};
-        float area = 0;
+        float weight = 0;
     };
 
-    /// Weighing by angle ignores how faces were triangulated, and by area keeps wide faces flat beside a bevel.
-    [[nodiscard]] Facing shareOf(std::uint32_t corner) const {
+    /// The weight is corner angle x face area. The angle makes it independent of the triangulation, and the area keeps
+    /// large faces flat beside a bevel.
+    [[nodiscard]] WeightedNormal weightedNormalAt(std::uint32_t corner) const {
         const Vec3& at = mesh_.vertices[edgeStart(mesh_, corner)];
         const Vec3 next = mesh_.vertices[edgeEnd(mesh_, corner)] - at;
         const Vec3 previous = mesh_.vertices[mesh_.triangles[corner / 3][(corner + 2) % 3]] - at;
         const double angle = std::atan2(glm::length(glm::cross(next, previous)), glm::dot(next, previous));
-        return {.normal = faces_[corner / 3].normal, .area = faces_[corner / 3].area * static_cast<float>(angle)};
+        return {.normal = faces_[corner / 3].normal, .weight = faces_[corner / 3].weight * static_cast<float>(angle)};
     }
 
     [[nodiscard]] glm::vec3 smoothNormal(const glm::vec3& own) const {
         Vec3 sum{0};
-        for (const Facing& other : around_) {
-            if (glm::dot(own, other.normal) >= creaseCosine_) sum += other.normal * other.area;
+        for (const WeightedNormal& other : incident_) {
+            if (glm::dot(own, other.normal) >= creaseCosine_) sum += other.normal * other.weight;
         }
         return unitOr(sum, own);
     }
 
     [[nodiscard]] SurfaceVertex vertexAt(std::uint32_t corner) const {
-        const glm::vec3& facing = faces_[corner / 3].normal;
-        const CornerLooks given =
-            looks_.triangles.empty() ? CornerLooks{} : looks_.triangles[corner / 3].corners[corner % 3];
+        const glm::vec3& faceNormal = faces_[corner / 3].normal;
+        const CornerAttributes given =
+            attributes_.triangles.empty() ? CornerAttributes{} : attributes_.triangles[corner / 3].corners[corner % 3];
         SurfaceVertex vertex{.position = mesh_.vertices[edgeStart(mesh_, corner)] - surface_.origin};
-        if (given.color < looks_.colors.size()) vertex.color = looks_.colors[given.color];
-        if (given.uv < looks_.uvs.size()) {
-            const Material& material = looks_.materials[looks_.triangles[corner / 3].material];
-            vertex.uv = looks_.uvs[given.uv] * material.uvScale + material.uvOffset;
+        if (given.color < attributes_.colors.size()) vertex.color = attributes_.colors[given.color];
+        if (given.uv < attributes_.uvs.size()) {
+            const Material& material = attributes_.materials[attributes_.triangles[corner / 3].material];
+            vertex.uv = attributes_.uvs[given.uv] * material.uvScale + material.uvOffset;
         }
-        if (given.normal < looks_.normals.size()) vertex.normal = looks_.normals[given.normal];
-        const float agreement = glm::dot(vertex.normal, facing);
+        if (given.normal < attributes_.normals.size()) vertex.normal = attributes_.normals[given.normal];
+        const float cosine = glm::dot(vertex.normal, faceNormal);
         vertex.normal =
-            std::abs(agreement) < kLeastAgreement ? smoothNormal(facing) : vertex.normal * glm::sign(agreement);
+            std::abs(cosine) < kMinNormalCosine ? smoothNormal(faceNormal) : vertex.normal * glm::sign(cosine);
         return vertex;
     }
 
-    /// One for each way that the corners at a point look.
+    /// Adds one vertex for each distinct set of attributes among the corners at a position.
     void addVertices(std::span<const std::uint32_t> corners) {
-        around_.clear();
-        for (std::size_t i = 0; i < corners.size(); i += corners.size() / kMostNeighbours + 1) {
-            around_.push_back(shareOf(corners[i]));
+        incident_.clear();
+        for (std::size_t i = 0; i < corners.size(); i += corners.size() / kMaxValence + 1) {
+            incident_.push_back(weightedNormalAt(corners[i]));
         }
         std::vector<SurfaceVertex>& vertices = surface_.vertices;
         const std::size_t first = vertices.size();
         for (const std::uint32_t corner : corners) {
             const SurfaceVertex vertex = vertexAt(corner);
-            std::size_t index = vertices.size() - std::min(vertices.size() - first, kMostNeighbours);
-            while (index < vertices.size() && !same(vertices[index], vertex)) ++index;
+            std::size_t index = vertices.size() - std::min(vertices.size() - first, kMaxValence);
+            while (index < vertices.size() && !hasSameAttributes(vertices[index], vertex)) ++index;
             if (index == vertices.size()) vertices.push_back(vertex);
             vertexOf_[corner] = static_cast<std::uint32_t>(index);
         }
     }
 
     void addPatches() {
-        Groups byMaterial(looks_.materials.size(), mesh_.triangles.size(),
-                          [&](std::uint32_t i) { return looks_.triangles.empty() ? 0 : looks_.triangles[i].material; });
+        Buckets byMaterial(attributes_.materials.size(), mesh_.triangles.size(), [&](std::uint32_t i) {
+            return attributes_.triangles.empty() ? 0 : attributes_.triangles[i].material;
+        });
         surface_.indices.reserve(vertexOf_.size());
         for (std::size_t material = 0; material < byMaterial.size(); ++material) {
             if (byMaterial[material].empty()) continue;
             surface_.patches.push_back({.firstIndex = static_cast<std::uint32_t>(surface_.indices.size()),
                                         .indexCount = static_cast<std::uint32_t>(3 * byMaterial[material].size()),
-                                        .color = looks_.materials[material].color,
-                                        .texture = looks_.materials[material].texture});
+                                        .color = attributes_.materials[material].color,
+                                        .texture = attributes_.materials[material].texture});
             for (const std::size_t triangle : byMaterial[material]) {
                 for (std::size_t i = 0; i < 3; ++i) surface_.indices.push_back(vertexOf_[3 * triangle + i]);
             }
@@ -114,10 +116,10 @@ private:
     }
 
     const Mesh& mesh_;
-    const Looks& looks_;
+    const MeshAttributes& attributes_;
     float creaseCosine_;
-    std::vector<Facing> faces_;
-    std::vector<Facing> around_;
+    std::vector<WeightedNormal> faces_;
+    std::vector<WeightedNormal> incident_;
     std::vector<std::uint32_t> vertexOf_;
     Surface surface_;
 };
@@ -157,7 +159,7 @@ Mesh roundMesh(const Convex& part) {
     return mesh;
 }
 
-Mesh flatMesh(const Polytope& polytope) {
+Mesh polytopeMesh(const Polytope& polytope) {
     Mesh mesh{.vertices = polytope.vertices};
     for (const Face& face : polytope.faces) {
         const auto corners = cornersOf(polytope, face);
@@ -169,20 +171,20 @@ Mesh flatMesh(const Polytope& polytope) {
 
 }  // namespace
 
-Looks followingRepair(Looks looks, std::span<const TriangleOrigin> origins) {
-    if (looks.triangles.empty()) return looks;
-    std::vector<TriangleLooks> kept;
+MeshAttributes remappedAttributes(MeshAttributes attributes, std::span<const TriangleOrigin> origins) {
+    if (attributes.triangles.empty()) return attributes;
+    std::vector<TriangleAttributes> kept;
     kept.reserve(origins.size());
     for (const TriangleOrigin& origin : origins) {
-        TriangleLooks& triangle = kept.emplace_back(looks.triangles[origin.triangle]);
-        if (origin.turned) std::swap(triangle.corners[1], triangle.corners[2]);
+        TriangleAttributes& triangle = kept.emplace_back(attributes.triangles[origin.triangle]);
+        if (origin.flipped) std::swap(triangle.corners[1], triangle.corners[2]);
     }
-    looks.triangles = std::move(kept);
-    return looks;
+    attributes.triangles = std::move(kept);
+    return attributes;
 }
 
-Surface surfaceOf(const Mesh& mesh, double creaseAngle, const Looks& looks) {
-    return SurfaceBuilder(mesh, creaseAngle, looks).build();
+Surface surfaceOf(const Mesh& mesh, double creaseAngle, const MeshAttributes& attributes) {
+    return SurfaceBuilder(mesh, creaseAngle, attributes).build();
 }
 
 void append(Surface& whole, const Surface& part, const Pose& pose) {
@@ -207,7 +209,7 @@ void append(Surface& whole, const Surface& part, const Pose& pose) {
 
 Mesh meshOf(const Convex& part) {
     Mesh placed;
-    append(placed, part.polytope.faces.empty() ? roundMesh(part) : flatMesh(part.polytope), part.pose);
+    append(placed, part.polytope.faces.empty() ? roundMesh(part) : polytopeMesh(part.polytope), part.pose);
     return placed;
 }
 

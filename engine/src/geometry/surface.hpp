@@ -1,4 +1,4 @@
-// From triangles to something that can be drawn.
+// Render meshes: vertex attributes, normals and material ranges.
 #pragma once
 
 #include <sinew/internal/shapes.hpp>
@@ -15,32 +15,32 @@ struct Material {
     glm::vec2 uvOffset{0};
 };
 
-/// Indices into the lists of a `Looks`, or `kNoIndex`.
-struct CornerLooks {
+/// Indices into the lists of a `MeshAttributes`, or `kNoIndex`.
+struct CornerAttributes {
     std::uint32_t color = kNoIndex;
     std::uint32_t uv = kNoIndex;
     std::uint32_t normal = kNoIndex;
 };
 
-struct TriangleLooks {
-    std::array<CornerLooks, 3> corners{};
+struct TriangleAttributes {
+    std::array<CornerAttributes, 3> corners{};
     std::uint32_t material = 0;
 };
 
-/// What a file says of a mesh beyond its shape.
-struct Looks {
+/// The vertex attributes and materials of a mesh, indexed by face corner as in an OBJ file.
+struct MeshAttributes {
     std::vector<glm::vec3> colors{};
     std::vector<glm::vec2> uvs{};
     std::vector<glm::vec3> normals{};
     std::vector<Material> materials{Material{}};  ///< The first is for faces that name none.
-    std::vector<TriangleLooks> triangles{};       ///< Empty for a plain mesh.
+    std::vector<TriangleAttributes> triangles{};  ///< Empty for a plain mesh.
 };
 
-/// `looks`, for the triangles that repair has left.
-Looks followingRepair(Looks looks, std::span<const TriangleOrigin> origins);
+/// `attributes`, reordered to match the triangles of the repaired mesh.
+MeshAttributes remappedAttributes(MeshAttributes attributes, std::span<const TriangleOrigin> origins);
 
 /// Corners with no usable normal get a smooth one, split where faces meet at over `creaseAngle` radians.
-Surface surfaceOf(const Mesh& mesh, double creaseAngle, const Looks& looks = {});
+Surface surfaceOf(const Mesh& mesh, double creaseAngle, const MeshAttributes& attributes = {});
 
 /// Adds `part`, placed by `pose`.
 void append(Surface& whole, const Surface& part, const Pose& pose);

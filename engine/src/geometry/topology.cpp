@@ -7,7 +7,7 @@ std::vector<std::uint32_t> twinsOf(const Mesh& mesh) {
     const auto lowEnd = [&](std::uint32_t edge) { return std::min(edgeStart(mesh, edge), edgeEnd(mesh, edge)); };
     const auto highEnd = [&](std::uint32_t edge) { return std::max(edgeStart(mesh, edge), edgeEnd(mesh, edge)); };
     std::vector<std::uint32_t> twins(3 * mesh.triangles.size(), kNoIndex);
-    Groups edgesAt(mesh.vertices.size(), twins.size(), lowEnd);
+    Buckets edgesAt(mesh.vertices.size(), twins.size(), lowEnd);
     for (std::size_t vertex = 0; vertex < edgesAt.size(); ++vertex) {
         const auto edges = edgesAt[vertex];
         std::ranges::sort(edges, {}, highEnd);
@@ -21,19 +21,19 @@ std::vector<std::uint32_t> twinsOf(const Mesh& mesh) {
     return twins;
 }
 
-/// Spreads a new shell from `seed`, giving each triangle the winding of its neighbour.
-void floodShell(const Mesh& mesh, std::uint32_t seed, Topology& topology) {
+/// Flood-fills a new component from `seed`, orienting each triangle like the neighbour that reached it.
+void floodComponent(const Mesh& mesh, std::uint32_t seed, Topology& topology) {
     std::vector<std::uint32_t> reached{seed};
-    topology.shellOf[seed] = topology.shellCount;
+    topology.componentOf[seed] = topology.componentCount;
     std::size_t reversedCount = 0;
     for (std::size_t next = 0; next < reached.size(); ++next) {
         const std::uint32_t triangle = reached[next];
         reversedCount += topology.reversed[triangle] ? 1 : 0;
         for (std::uint32_t edge = 3 * triangle; edge < 3 * triangle + 3; ++edge) {
             const std::uint32_t twin = topology.twins[edge];
-            if (twin == kNoIndex || topology.shellOf[twin / 3] != kNoIndex) continue;
+            if (twin == kNoIndex || topology.componentOf[twin / 3] != kNoIndex) continue;
             const bool disagrees = edgeStart(mesh, edge) == edgeStart(mesh, twin);
-            topology.shellOf[twin / 3] = topology.shellCount;
+            topology.componentOf[twin / 3] = topology.componentCount;
             topology.reversed[twin / 3] = topology.reversed[triangle] != disagrees;
             reached.push_back(twin / 3);
         }
@@ -41,7 +41,7 @@ void floodShell(const Mesh& mesh, std::uint32_t seed, Topology& topology) {
     if (2 * reversedCount > reached.size()) {
         for (const std::uint32_t triangle : reached) topology.reversed[triangle].flip();
     }
-    ++topology.shellCount;
+    ++topology.componentCount;
 }
 
 }  // namespace
@@ -49,9 +49,9 @@ void floodShell(const Mesh& mesh, std::uint32_t seed, Topology& topology) {
 Topology topologyOf(const Mesh& mesh) {
     const std::size_t count = mesh.triangles.size();
     Topology topology{
-        .twins = twinsOf(mesh), .shellOf = std::vector(count, kNoIndex), .reversed = std::vector(count, false)};
+        .twins = twinsOf(mesh), .componentOf = std::vector(count, kNoIndex), .reversed = std::vector(count, false)};
     for (std::uint32_t triangle = 0; triangle < count; ++triangle) {
-        if (topology.shellOf[triangle] == kNoIndex) floodShell(mesh, triangle, topology);
+        if (topology.componentOf[triangle] == kNoIndex) floodComponent(mesh, triangle, topology);
     }
     return topology;
 }

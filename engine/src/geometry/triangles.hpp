@@ -34,10 +34,10 @@ inline double longestSide(const Aabb& box) { return largest(sizeOf(box)); }
 
 Vec3 closestPointOnTriangle(const Triangle& triangle, const Vec3& point);
 
-/// Calls `take(piece, behind)` for up to three triangles that make up `t`, each on one side of `plane`.
-/// Corners within `tolerance` lie on the plane, and a triangle in it goes to the side that it faces away from.
+/// Splits `t` by `plane` into up to three triangles, and calls `take(fragment, behind)` for each. Corners within
+/// `tolerance` lie on the plane. A coplanar triangle goes to the side that it faces away from.
 template <class Take>
-void cutTriangle(const Triangle& t, const Plane& plane, double tolerance, Take take) {
+void splitTriangle(const Triangle& t, const Plane& plane, double tolerance, Take take) {
     std::array<double, 3> heights{};
     for (std::size_t i = 0; i < 3; ++i) {
         const double height = signedDistance(plane, t[i]);
@@ -59,16 +59,17 @@ void cutTriangle(const Triangle& t, const Plane& plane, double tolerance, Take t
     }
 }
 
-/// Four of some points, far apart. The first three are anticlockwise seen from the side away from the fourth.
-struct Tetrahedron {
+/// Quickhull's initial simplex: four well separated points. The first three are anticlockwise seen from the side away
+/// from the fourth.
+struct InitialSimplex {
     std::array<std::size_t, 4> corners{};
-    Vec3 axis{0};       ///< The direction in which the points reach furthest.
+    Vec3 axis{0};       ///< From the first extreme point to the one furthest from it.
     Vec3 normal{0};     ///< Of the first three; some direction across the points if they lie on a line.
-    double height = 0;  ///< Of the fourth. It is within a small factor of the points' least width.
+    double height = 0;  ///< Of the fourth over the first three; within a small factor of the set's width.
 };
 
 /// `points` is not empty.
-Tetrahedron wideTetrahedron(std::span<const Vec3> points);
+InitialSimplex initialSimplex(std::span<const Vec3> points);
 
 /// Adds the triangles of `part`, with vertices of their own.
 void append(Mesh& whole, const Mesh& part, const Pose& pose = {});

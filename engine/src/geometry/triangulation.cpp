@@ -6,48 +6,48 @@
 namespace sinew {
 namespace {
 
-using Point = glm::dvec2;
+using Point2 = glm::dvec2;
 
-/// Radians. A corner that turns less is straight, and a point this near an ear's edge touches it.
-constexpr double kStraight = 1e-7;
-/// A polygon that runs out of ears this often crosses itself, and is finished without further care.
-constexpr int kMostStalls = 16;
+/// Radians. A corner that turns less is collinear, and a point within this angle of an ear's edge is on it.
+constexpr double kCollinearAngle = 1e-7;
+/// A polygon that runs out of ears this many times intersects itself. Its remaining corners are clipped untested.
+constexpr int kMaxStalls = 16;
 
-double cross(const Point& a, const Point& b) { return a.x * b.y - a.y * b.x; }
+double cross2(const Point2& a, const Point2& b) { return a.x * b.y - a.y * b.x; }
 
 /// The sine of the turn at `b`, which is positive to the left.
-double turn(const Point& a, const Point& b, const Point& c) {
+double turnSine(const Point2& a, const Point2& b, const Point2& c) {
     const double lengths = std::sqrt(glm::dot(b - a, b - a) * glm::dot(c - b, c - b));
-    return lengths > 0 ? cross(b - a, c - b) / lengths : 0;
+    return lengths > 0 ? cross2(b - a, c - b) / lengths : 0;
 }
 
-bool before(const Vec3& a, const Vec3& b) { return std::tie(a.x, a.y, a.z) < std::tie(b.x, b.y, b.z); }
+bool lexicographicLess(const Vec3& a, const Vec3& b) { return std::tie(a.x, a.y, a.z) < std::tie(b.x, b.y, b.z); }
 
-/// Cuts off, one by one, the corners whose triangle holds no other corner.
+/// Ear clipping: repeatedly removes a convex corner whose triangle contains no other corner.
 class EarClipper {
 public:
     /// `points` run anticlockwise.
-    explicit EarClipper(const std::vector<Point>& points) : left_(points.size()) {
+    explicit EarClipper(const std::vector<Point2>& points) : remaining_(points.size()) {
         const auto count = static_cast<std::uint32_t>(points.size());
         for (std::uint32_t i = 0; i < count; ++i) {
             corners_.push_back({.point = points[i], .previous = (i + count - 1) % count, .next = (i + 1) % count});
         }
         for (std::uint32_t i = 0; i < count; ++i) {
-            if (!isConvex(i)) blockers_.push_back(i);
+            if (!isConvex(i)) reflex_.push_back(i);
         }
-        std::ranges::sort(blockers_, {}, [&](std::uint32_t i) { return corners_[i].point.x; });
+        std::ranges::sort(reflex_, {}, [&](std::uint32_t i) { return corners_[i].point.x; });
     }
 
     void run(std::vector<TriangleIndices>& triangles) {
-        while (left_ > 3) {
-            const std::size_t before = left_;
+        while (remaining_ > 3) {
+            const std::size_t count = remaining_;
             queue_.clear();
-            for (std::uint32_t i = 0, at = survivor_; i < before; ++i, at = corners_[at].next) enqueue(at);
-            for (std::size_t place = 0; place < queue_.size() && left_ > 3; ++place) {
-                const std::uint32_t at = queue_[place];
-                if (corners_[at].place == place && (stalls_ > kMostStalls || isEar(at))) clip(at, triangles);
+            for (std::uint32_t i = 0, at = survivor_; i < count; ++i, at = corners_[at].next) enqueue(at);
+            for (std::size_t position = 0; position < queue_.size() && remaining_ > 3; ++position) {
+                const std::uint32_t at = queue_[position];
+                if (corners_[at].position == position && (stalls_ > kMaxStalls || isEar(at))) clip(at, triangles);
             }
-            if (left_ < before) continue;
+            if (remaining_ < count) continue;
             ++stalls_;
             clip(*std::ranges::min_element(queue_, {}, [&](std::uint32_t i) { return std::abs(doubleArea(i)); }),
                  triangles);
@@ -57,45 +57,46 @@ public:
 
 private:
     struct Corner {
-        Point point{0};
+        Point2 point{0};
         std::uint32_t previous = 0;
         std::uint32_t next = 0;
-        std::size_t place = 0;  ///< Its latest in the queue. Waiting its turn keeps the triangles small.
+        std::size_t position = 0;  ///< Its latest position in the queue. Breadth-first order keeps triangles small.
         bool clipped = false;
     };
 
-    [[nodiscard]] std::array<Point, 3> earAt(std::uint32_t i) const {
+    [[nodiscard]] std::array<Point2, 3> earAt(std::uint32_t i) const {
         return {corners_[corners_[i].previous].point, corners_[i].point, corners_[corners_[i].next].point};
     }
 
     [[nodiscard]] double doubleArea(std::uint32_t i) const {
         const auto [a, b, c] = earAt(i);
-        return cross(b - a, c - b);
+        return cross2(b - a, c - b);
     }
 
     [[nodiscard]] bool isConvex(std::uint32_t i) const {
         const auto [a, b, c] = earAt(i);
-        return turn(a, b, c) > kStraight;
+        return turnSine(a, b, c) > kCollinearAngle;
     }
 
     [[nodiscard]] bool isEar(std::uint32_t i) const {
         if (!isConvex(i)) return false;
         const auto [a, b, c] = earAt(i);
-        const double margin = kStraight * glm::distance(a, c);
-        const Point low = glm::min(a, glm::min(b, c)) - margin;
-        const Point high = glm::max(a, glm::max(b, c)) + margin;
-        auto blocker =
-            std::ranges::lower_bound(blockers_, low.x, {}, [&](std::uint32_t k) { return corners_[k].point.x; });
-        for (; blocker != blockers_.end() && corners_[*blocker].point.x <= high.x; ++blocker) {
-            const Point& p = corners_[*blocker].point;
-            if (corners_[*blocker].clipped || p.y < low.y || p.y > high.y || p == a || p == b || p == c) continue;
-            if (cross(b - a, p - a) >= 0 && cross(c - b, p - b) >= 0 && turn(c, a, p) >= -kStraight) return false;
+        const double margin = kCollinearAngle * glm::distance(a, c);
+        const Point2 low = glm::min(a, glm::min(b, c)) - margin;
+        const Point2 high = glm::max(a, glm::max(b, c)) + margin;
+        auto reflex =
+            std::ranges::lower_bound(reflex_, low.x, {}, [&](std::uint32_t k) { return corners_[k].point.x; });
+        for (; reflex != reflex_.end() && corners_[*reflex].point.x <= high.x; ++reflex) {
+            const Point2& p = corners_[*reflex].point;
+            if (corners_[*reflex].clipped || p.y < low.y || p.y > high.y || p == a || p == b || p == c) continue;
+            if (cross2(b - a, p - a) >= 0 && cross2(c - b, p - b) >= 0 && turnSine(c, a, p) >= -kCollinearAngle)
+                return false;
         }
         return true;
     }
 
     void enqueue(std::uint32_t i) {
-        corners_[i].place = queue_.size();
+        corners_[i].position = queue_.size();
         queue_.push_back(i);
     }
 
@@ -106,20 +107,20 @@ private:
         corners_[corner.next].previous = corner.previous;
         corner.clipped = true;
         survivor_ = corner.next;
-        --left_;
+        --remaining_;
         enqueue(corner.previous);
         enqueue(corner.next);
     }
 
     std::vector<Corner> corners_;
-    std::vector<std::uint32_t> blockers_;  ///< Only a corner that is not convex can spoil an ear. Sorted along x.
+    std::vector<std::uint32_t> reflex_;  ///< Reflex and collinear corners, which alone can lie in an ear. Sorted by x.
     std::vector<std::uint32_t> queue_;
-    std::size_t left_;
+    std::size_t remaining_;
     std::uint32_t survivor_ = 0;
     int stalls_ = 0;
 };
 
-/// Along the diagonal that stays inside, or else the shorter.
+/// Splits along the diagonal that stays inside, or the shorter if both do.
 void splitQuad(std::span<const Vec3> q, std::size_t lowest, std::vector<TriangleIndices>& triangles) {
     const auto foldsBack = [&](std::size_t i) {
         return glm::dot(areaVector({q[i], q[i + 1], q[i + 2]}), areaVector({q[i], q[i + 2], q[(i + 3) % 4]})) <= 0;
@@ -138,10 +139,12 @@ void triangulate(std::span<const Vec3> polygon, std::vector<TriangleIndices>& tr
     const std::size_t count = polygon.size();
     if (count == 3) triangles.push_back({0, 1, 2});
     if (count <= 3) return;
-    const auto lowest = static_cast<std::size_t>(std::ranges::min_element(polygon, before) - polygon.begin());
+    const auto lowest =
+        static_cast<std::size_t>(std::ranges::min_element(polygon, lexicographicLess) - polygon.begin());
     if (count == 4) return splitQuad(polygon, lowest, triangles);
 
-    const bool backward = before(polygon[(lowest + count - 1) % count], polygon[(lowest + 1) % count]);
+    // Starting from the least vertex, towards its lesser neighbour, makes the result independent of the input order.
+    const bool backward = lexicographicLess(polygon[(lowest + count - 1) % count], polygon[(lowest + 1) % count]);
     const auto indexOf = [&](std::size_t i) {
         return static_cast<std::uint32_t>((backward ? lowest + count - i : lowest + i) % count);
     };
@@ -152,7 +155,7 @@ void triangulate(std::span<const Vec3> polygon, std::vector<TriangleIndices>& tr
     const Vec3 normal = unitOr(area, {0, 0, 1});
     const Vec3 u = perpendicular(normal);
     const Vec3 v = glm::cross(normal, u);
-    std::vector<Point> points(count);
+    std::vector<Point2> points(count);
     for (std::size_t i = 0; i < count; ++i) points[i] = {glm::dot(arm(i), u), glm::dot(arm(i), v)};
 
     const std::size_t first = triangles.size();

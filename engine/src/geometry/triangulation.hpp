@@ -4,8 +4,8 @@
 
 namespace sinew {
 
-/// Appends triangles, as indices into `polygon`, that cover it and are wound as it is. It may be concave, bent or
-/// pierced by a keyhole. Where it starts and which way it runs do not change how it is divided.
+/// Appends triangles, as indices into `polygon`, that cover it and keep its winding. It may be concave, non-planar or a
+/// keyhole polygon. The result does not depend on its first vertex or its direction.
 void triangulate(std::span<const Vec3> polygon, std::vector<TriangleIndices>& triangles);
 
 }  // namespace sinew

@@ -9,23 +9,23 @@
 namespace sinew {
 namespace {
 
-/// Vertices lie together within this share of the mesh's size, which covers rounding to six digits...
-constexpr double kWeldShareOfSize = 1.5e-6;
-/// ...but never beyond this share of the mean edge, so that fine detail on a wide site survives.
-constexpr double kWeldShareOfEdge = 1e-3;
+/// The welding tolerance as a fraction of the mesh's size. It covers rounding to six digits.
+constexpr double kWeldSizeFraction = 1.5e-6;
+/// Its upper bound as a fraction of the mean edge length, so that fine detail in a very large mesh survives.
+constexpr double kWeldEdgeFraction = 1e-3;
 
-std::uint64_t mixed(std::uint64_t bits) {
+std::uint64_t mixBits(std::uint64_t bits) {
     bits = (bits ^ bits >> 32U) * 0x9E3779B97F4A7C15U;
     return bits ^ bits >> 29U;
 }
 
-/// Finds the first vertex seen at each place.
-class Places {
+/// A spatial hash with open addressing, which finds the first vertex inserted within the tolerance of a position.
+class SpatialHash {
 public:
-    Places(std::span<const Vec3> vertices, double tolerance)
+    SpatialHash(std::span<const Vec3> vertices, double tolerance)
         : vertices_(vertices), tolerance_(tolerance), slots_(std::bit_ceil(2 * vertices.size()), kNoIndex) {}
 
-    std::uint32_t firstAt(std::uint32_t vertex) {
+    std::uint32_t findOrInsert(std::uint32_t vertex) {
         const Vec3& point = vertices_[vertex];
         const Cell low = cellOf(point - tolerance_);
         const Cell high = cellOf(point + tolerance_);
@@ -51,7 +51,7 @@ private:
     /// The slot of a vertex at `point`, or else the cell's next free slot.
     std::uint32_t& probe(const Cell& cell, const Vec3& point) {
         std::uint64_t hash = 0;
-        for (int axis = 0; axis < 3; ++axis) hash = mixed(hash + static_cast<std::uint64_t>(cell[axis]));
+        for (int axis = 0; axis < 3; ++axis) hash = mixBits(hash + static_cast<std::uint64_t>(cell[axis]));
         for (;; ++hash) {
             std::uint32_t& slot = slots_[hash & (slots_.size() - 1)];
             if (slot == kNoIndex || largest(glm::abs(vertices_[slot] - point)) <= tolerance_) return slot;
@@ -72,56 +72,58 @@ double weldTolerance(const Mesh& mesh) {
         edges += glm::distance(t[0], t[1]) + glm::distance(t[1], t[2]) + glm::distance(t[2], t[0]);
     }
     const double meanEdge = edges / static_cast<double>(3 * mesh.triangles.size());
-    return std::max(std::min(kWeldShareOfSize * longestSide(box), kWeldShareOfEdge * meanEdge), 1e-100);
+    return std::max(std::min(kWeldSizeFraction * longestSide(box), kWeldEdgeFraction * meanEdge), 1e-100);
 }
 
-/// For each triangle, a number that it shares with those it may join: 0 unless its shell is closed.
-std::vector<std::uint32_t> familiesOf(const Mesh& mesh, const std::vector<std::uint32_t>& placeOf) {
+/// The weld group of each triangle. Only triangles of one group are welded, and all open components are in group 0.
+std::vector<std::uint32_t> weldGroupsOf(const Mesh& mesh, const std::vector<std::uint32_t>& representative) {
     Topology topology = topologyOf(mesh);
-    std::vector<bool> open(topology.shellCount);
-    std::vector<std::uint64_t> signatures(topology.shellCount);
+    std::vector<bool> open(topology.componentCount);
+    std::vector<std::uint64_t> signatures(topology.componentCount);
     for (std::uint32_t edge = 0; edge < topology.twins.size(); ++edge) {
-        const std::uint32_t shell = topology.shellOf[edge / 3];
-        if (topology.twins[edge] == kNoIndex) open[shell] = true;
-        signatures[shell] += mixed(mixed(placeOf[edgeStart(mesh, edge)] + 1));
+        const std::uint32_t component = topology.componentOf[edge / 3];
+        if (topology.twins[edge] == kNoIndex) open[component] = true;
+        signatures[component] += mixBits(mixBits(representative[edgeStart(mesh, edge)] + 1));
     }
-    // Copies of one closed shell are one family, so that they weld and are then dropped as repeats.
-    std::map<std::uint64_t, std::uint32_t> familyWith;
-    std::vector<std::uint32_t> families(topology.shellCount);
-    for (std::uint32_t shell = 0; shell < topology.shellCount; ++shell) {
-        if (!open[shell]) families[shell] = familyWith.try_emplace(signatures[shell], shell + 1).first->second;
+    // Copies of one closed component share a group, so that they are welded and then removed as duplicates.
+    std::map<std::uint64_t, std::uint32_t> groupWith;
+    std::vector<std::uint32_t> groups(topology.componentCount);
+    for (std::uint32_t component = 0; component < topology.componentCount; ++component) {
+        if (!open[component])
+            groups[component] = groupWith.try_emplace(signatures[component], component + 1).first->second;
     }
-    for (std::uint32_t& shell : topology.shellOf) shell = families[shell];
-    return std::move(topology.shellOf);
+    for (std::uint32_t& component : topology.componentOf) component = groups[component];
+    return std::move(topology.componentOf);
 }
 
 }  // namespace
 
 std::size_t weld(Mesh& mesh) {
     if (mesh.triangles.empty()) return 0;
-    Places places(mesh.vertices, weldTolerance(mesh));
-    std::vector<std::uint32_t> placeOf(mesh.vertices.size(), kNoIndex);
-    std::vector<std::uint32_t> familyAt(mesh.vertices.size(), kNoIndex);
-    bool anyTogether = false;
+    SpatialHash grid(mesh.vertices, weldTolerance(mesh));
+    std::vector<std::uint32_t> representative(mesh.vertices.size(), kNoIndex);
+    std::vector<std::uint32_t> groupAt(mesh.vertices.size(), kNoIndex);
+    bool anyCoincident = false;
     for (const TriangleIndices& corners : mesh.triangles) {
         for (const std::uint32_t vertex : corners) {
-            if (placeOf[vertex] == kNoIndex) placeOf[vertex] = places.firstAt(vertex);
-            anyTogether = anyTogether || placeOf[vertex] != vertex;
+            if (representative[vertex] == kNoIndex) representative[vertex] = grid.findOrInsert(vertex);
+            anyCoincident = anyCoincident || representative[vertex] != vertex;
         }
     }
-    if (!anyTogether) return 0;
+    if (!anyCoincident) return 0;
 
-    // The first family to reach a place takes its first vertex; any other takes its own first vertex there.
-    const std::vector<std::uint32_t> families = familiesOf(mesh, placeOf);
-    std::unordered_map<std::uint64_t, std::uint32_t> latecomers;
+    // The first group to reach a position uses its representative vertex. Each other group uses its own first vertex
+    // there.
+    const std::vector<std::uint32_t> groups = weldGroupsOf(mesh, representative);
+    std::unordered_map<std::uint64_t, std::uint32_t> otherRepresentatives;
     std::vector<bool> replaced(mesh.vertices.size());
     for (std::size_t triangle = 0; triangle < mesh.triangles.size(); ++triangle) {
-        const std::uint32_t family = families[triangle];
+        const std::uint32_t group = groups[triangle];
         for (std::uint32_t& vertex : mesh.triangles[triangle]) {
-            std::uint32_t shared = placeOf[vertex];
-            if (familyAt[shared] == kNoIndex) familyAt[shared] = family;
-            if (familyAt[shared] != family) {
-                shared = latecomers.try_emplace(std::uint64_t{family} << 32U | shared, vertex).first->second;
+            std::uint32_t shared = representative[vertex];
+            if (groupAt[shared] == kNoIndex) groupAt[shared] = group;
+            if (groupAt[shared] != group) {
+                shared = otherRepresentatives.try_emplace(std::uint64_t{group} << 32U | shared, vertex).first->second;
             }
             if (shared != vertex) replaced[vertex] = true;
             vertex = shared;

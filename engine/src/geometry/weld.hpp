@@ -4,8 +4,8 @@
 
 namespace sinew {
 
-/// Makes triangles share the vertices that lie together, and returns how many that leaves unused.
-/// Pieces that are already closed stay apart from what they touch, so that each remains a solid of its own.
+/// Vertex welding: makes triangles share coincident vertices, and returns how many vertices that leaves unreferenced.
+/// Components that are already closed are not welded to others, so each remains a separate solid.
 std::size_t weld(Mesh& mesh);
 
 }  // namespace sinew

@@ -39,7 +39,7 @@ RepairedMesh readMesh(const fs::path& path, bool drawn, MeshModel& model, const 
     }
     if (drawn) {
         readMaterials(absolutePath(path), contents);
-        model.looks = followingRepair(std::move(contents.looks), mesh.origins);
+        model.attributes = remappedAttributes(std::move(contents.attributes), mesh.origins);
     }
     contents.warnings.insert(contents.warnings.end(), mesh.repairs.begin(), mesh.repairs.end());
     tell(contents.warnings, path, feedback);

@@ -137,7 +137,7 @@ void readMaterials(const fs::path& path, ObjContents& contents) {
     Materials materials(contents.warnings);
     for (const std::string& names : contents.libraries) materials.readLibraries(path, names);
     for (std::size_t i = 0; i < contents.materialNames.size(); ++i) {
-        contents.looks.materials[i + 1] = materials.find(contents.materialNames[i]);
+        contents.attributes.materials[i + 1] = materials.find(contents.materialNames[i]);
     }
 }
 

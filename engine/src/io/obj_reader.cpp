@@ -126,8 +126,8 @@ private:
         const std::string_view keyword = statements_.keyword();
         if (keyword == "v") return readVertex();
         if (keyword == "f" || keyword == "fo") return readFace();
-        if (keyword == "vt") return readAttribute(contents_.looks.uvs);
-        if (keyword == "vn") return readAttribute(contents_.looks.normals);
+        if (keyword == "vt") return readAttribute(contents_.attributes.uvs);
+        if (keyword == "vn") return readAttribute(contents_.attributes.normals);
         if (keyword == "usemtl") return useMaterial();
         if (keyword == "mtllib") return addLibrary();
         if (std::ranges::find(kHarmless, keyword) == kHarmless.end()) unknown_.add(statements_.line());
@@ -161,8 +161,8 @@ private:
             if (!value || !isCoordinate(*value)) return;
             color[channel] = static_cast<float>(*value);
         }
-        contents_.looks.colors.resize(contents_.mesh.vertices.size(), glm::vec3{kUncolored});
-        contents_.looks.colors.push_back(glm::max(color, 0.0F));
+        contents_.attributes.colors.resize(contents_.mesh.vertices.size(), glm::vec3{kUncolored});
+        contents_.attributes.colors.push_back(glm::max(color, 0.0F));
     }
 
     /// Exporters write NaN for the normals of empty faces, so a bad value here only spoils its own corner.
@@ -203,13 +203,13 @@ private:
         const std::int64_t vertex = takeIndex(text, word);
         const std::size_t vertexCount = contents_.mesh.vertices.size();
         if (vertex == 0) refuse("the face's corner " + quotedText(word) + " names no vertex; indices start at 1");
-        CornerLooks& corner = corners_.emplace_back(CornerLooks{.color = resolved(vertex, vertexCount)});
+        CornerAttributes& corner = corners_.emplace_back(CornerAttributes{.color = resolved(vertex, vertexCount)});
         if (corner.color == kNoIndex) {
             refuse("the face's index " + std::to_string(vertex) + " counts back past the first vertex; there are " +
                    std::to_string(vertexCount) + " so far");
         }
-        corner.uv = resolved(takeIndex(text, word), contents_.looks.uvs.size());
-        corner.normal = resolved(takeIndex(text, word), contents_.looks.normals.size());
+        corner.uv = resolved(takeIndex(text, word), contents_.attributes.uvs.size());
+        corner.normal = resolved(takeIndex(text, word), contents_.attributes.normals.size());
     }
 
     /// A corner's colour is its vertex's, so one index serves both.
@@ -245,12 +245,12 @@ private:
     [[nodiscard]] std::size_t triangleCount() const { return corners_.size() - 2 * polygons_.size(); }
 
     void useMaterial() {
-        const auto next = static_cast<std::uint32_t>(contents_.looks.materials.size());
+        const auto next = static_cast<std::uint32_t>(contents_.attributes.materials.size());
         const auto [entry, isNew] = materials_.try_emplace(std::string(statements_.rest()), next);
         material_ = entry->second;
         if (!isNew) return;
         checkAtMost(next, kMaxMaterials, "materials");
-        contents_.looks.materials.emplace_back();
+        contents_.attributes.materials.emplace_back();
         contents_.materialNames.push_back(entry->first);
     }
 
@@ -281,7 +281,7 @@ private:
 
     /// Colours run to 1 or to 255.
     void finishColors() {
-        std::vector<glm::vec3>& colors = contents_.looks.colors;
+        std::vector<glm::vec3>& colors = contents_.attributes.colors;
         const bool bytes = std::ranges::any_of(colors, [](const glm::vec3& color) { return largest(color) > 2; });
         for (glm::vec3& color : colors) {
             color = color.r == kUncolored ? glm::vec3{1} : glm::min(color / (bytes ? 255.0F : 1.0F), 1.0F);
@@ -289,11 +289,12 @@ private:
     }
 
     void triangulateFaces(const Feedback& feedback) {
-        Looks& looks = contents_.looks;
-        for (glm::vec3& normal : looks.normals) normal = unitOr(normal, Vec3{0});
-        const bool plain = looks.colors.empty() && looks.uvs.empty() && looks.normals.empty() && materials_.empty();
+        MeshAttributes& attributes = contents_.attributes;
+        for (glm::vec3& normal : attributes.normals) normal = unitOr(normal, Vec3{0});
+        const bool plain =
+            attributes.colors.empty() && attributes.uvs.empty() && attributes.normals.empty() && materials_.empty();
         contents_.mesh.triangles.reserve(triangleCount());
-        looks.triangles.reserve(plain ? 0 : triangleCount());
+        attributes.triangles.reserve(plain ? 0 : triangleCount());
         std::vector<Vec3> points;
         std::vector<TriangleIndices> triangles;
         std::size_t first = 0;
@@ -306,8 +307,9 @@ private:
             for (const auto& [a, b, c] : triangles) {
                 contents_.mesh.triangles.push_back({vertexOf(first + a), vertexOf(first + b), vertexOf(first + c)});
                 if (plain) continue;
-                looks.triangles.push_back({.corners = {corners_[first + a], corners_[first + b], corners_[first + c]},
-                                           .material = polygon.material});
+                attributes.triangles.push_back(
+                    {.corners = {corners_[first + a], corners_[first + b], corners_[first + c]},
+                     .material = polygon.material});
             }
             first = polygon.end;
         }
@@ -323,7 +325,7 @@ private:
 
     Statements statements_;
     ObjContents contents_;
-    std::vector<CornerLooks> corners_;
+    std::vector<CornerAttributes> corners_;
     std::vector<Polygon> polygons_;
     std::map<std::string, std::uint32_t> materials_;
     std::uint32_t material_ = 0;

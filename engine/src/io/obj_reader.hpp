@@ -8,7 +8,7 @@ namespace sinew {
 /// What a file says, checked but not yet repaired.
 struct ObjContents {
     Mesh mesh{};
-    Looks looks{};                             ///< Its materials are still blank.
+    MeshAttributes attributes{};               ///< Its materials are still blank.
     std::vector<std::string> materialNames{};  ///< Of each of them but the first.
     std::vector<std::string> libraries{};      ///< What followed each `mtllib`.
     std::vector<std::string> warnings{};

@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::array kPyramidCounts{100, 1000};
 constexpr int kSteps = 60;
-constexpr int kMostStepsToSleep = 600;
+constexpr int kMaxStepsToSleep = 600;
 
 struct Cost {
     double time = 0;         ///< ms per step
@@ -40,7 +40,7 @@ double timeAsleep(Scene scene, int steps) {
     scene.settings.sleep = true;
     SceneWorld running = start(scene);
     for (int step = 0; debug::totals(running.world).awakeBodies > 0; ++step) {
-        if (step == kMostStepsToSleep) throw Error("the pyramids did not fall asleep");
+        if (step == kMaxStepsToSleep) throw Error("the pyramids did not fall asleep");
         running.world.step();
     }
     double time = 0;

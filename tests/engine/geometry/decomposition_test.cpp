@@ -31,9 +31,9 @@ TEST_CASE("a cup has room for a ball, and no way out but the top") {
     const Shape cup = mesh(joined({spun(GENERATE(kCup, kSingleWallCup))}, pose));
     for (const double y : {0.48, 0.8, 1.2}) CHECK_FALSE(touches(cup, toWorld(pose, Vec3{0, y, 0}), 0.34));
     for (int i = 0; i < 50; ++i) {
-        const Vec3 outward{std::cos(i), 0, std::sin(i)};
-        CHECK(touches(cup, toWorld(pose, 0.43 * outward + Vec3{0, 0.1 + i * 0.017, 0}), 0.03));
-        CHECK(touches(cup, toWorld(pose, i * 0.008 * outward + Vec3{0, 0.09, 0}), 0.03));
+        const Vec3 gradientDirection{std::cos(i), 0, std::sin(i)};
+        CHECK(touches(cup, toWorld(pose, 0.43 * gradientDirection + Vec3{0, 0.1 + i * 0.017, 0}), 0.03));
+        CHECK(touches(cup, toWorld(pose, i * 0.008 * gradientDirection + Vec3{0, 0.09, 0}), 0.03));
     }
     CHECK(reportOf(cup).proxy.restingGap < 0.02);
 }

@@ -83,9 +83,9 @@ TEST_CASE("pieces count once each, whether apart, touching, overlapping or repea
 }
 
 TEST_CASE("an inner shell is a cavity only if it faces the other way") {
-    const Mesh hollow = joined({boxMesh(Vec3{2}), insideOut(boxMesh(Vec3{1}))});
-    CHECK(measured(hollow).volume == Approx(7));
-    CHECK(measured(insideOut(hollow)).volume == Approx(7));
+    const Mesh concavity = joined({boxMesh(Vec3{2}), insideOut(boxMesh(Vec3{1}))});
+    CHECK(measured(concavity).volume == Approx(7));
+    CHECK(measured(insideOut(concavity)).volume == Approx(7));
     CHECK(measured(joined({boxMesh(Vec3{2}), boxMesh(Vec3{1})})).volume == Approx(8).epsilon(0.001));
     // In the ring's bounds, but not in the ring.
     const Mesh ring = torusMesh(2, 0.6);

@@ -7,7 +7,7 @@
 
 namespace sinew {
 
-/// The convex parts that a moving body collides as. Its distances are shares of the longest side of the bounds.
+/// The convex parts that a moving body collides as. Distances are fractions of the longest side of the bounds.
 struct ProxyReport {
     bool given = false;  ///< By the user, not generated.
     std::size_t parts = 0;

@@ -1,4 +1,4 @@
-// What a shape is made from and looks like.
+// The arguments that a shape was made from, and its render mesh.
 #pragma once
 
 #include <glm/vec2.hpp>
@@ -14,7 +14,7 @@ struct SurfaceVertex {
     glm::vec3 color{1};  ///< sRGB
 };
 
-/// A run of a surface's indices that share a material.
+/// A range of a surface's indices that share a material.
 struct SurfacePatch {
     std::uint32_t firstIndex = 0;
     std::uint32_t indexCount = 0;

@@ -1,4 +1,4 @@
-// Saving that cannot damage a file.
+// Atomic file writes, through a temporary file and a rename.
 #pragma once
 
 #include <filesystem>

@@ -1,0 +1,41 @@
+// The split step of convex decomposition. Lengths are fractions of the mesh's longest side.
+#pragma once
+
+#include "geometry/approximate_hull.hpp"
+#include "geometry/distance_field.hpp"
+
+namespace sinew {
+
+/// For the final hull of a part. Only round parts exceed the vertex budget.
+inline constexpr HullLimits kPartHullLimits{.tolerance = 0.005, .vertexBudget = 24, .relaxedTolerance = 0.012};
+
+/// Keeps at most `maxCount` items, evenly spaced.
+template <class Item>
+void subsample(std::vector<Item>& items, std::size_t maxCount) {
+    if (items.size() <= maxCount) return;
+    for (std::size_t i = 0; i < maxCount; ++i) items[i] = items[i * items.size() / maxCount];
+    items.resize(maxCount);
+}
+
+struct PartTriangle {
+    Triangle triangle{};
+    bool sheet = false;  ///< Whether it comes from a sheet, which needs thickness.
+};
+
+/// The intersection of a mesh with a convex cell.
+struct MeshPart {
+    Polytope cell{};
+    std::vector<PartTriangle> surface{};
+    ApproximateHull hull;
+    FieldMaximum concavity{};  ///< Where the hull is furthest outside the mesh.
+};
+
+/// `surface` is not empty, and lies in `cell`.
+MeshPart meshPartOf(Polytope cell, std::vector<PartTriangle> surface, const DistanceField& field);
+
+FieldMaximum concavityOf(const ApproximateHull& hull, const DistanceField& field);
+
+/// Splits by the best cutting plane found. Empty if no candidate leaves triangles on both sides.
+std::optional<std::array<MeshPart, 2>> splitPart(const MeshPart& part, const DistanceField& field);
+
+}  // namespace sinew
