@@ -21,12 +21,13 @@ fs::path absolutePath(const fs::path& path) {
     return path.empty() ? path : fs::absolute(path, error);
 }
 
-void tell(const std::vector<std::string>& warnings, const fs::path& path, const Feedback& feedback) {
+void reportWarnings(const std::vector<std::string>& warnings, const fs::path& path, const Feedback& feedback) {
     if (!feedback.warn) return;
     for (const std::string& warning : warnings) feedback.warn(utf8Of(path) + ": " + warning);
 }
 
-/// Adds the warnings to `model` and tells them, but for a drawn mesh's openings. That mesh gives `model` its looks.
+/// Reads and repairs one file, and adds its warnings to `model`. They are also reported at once, except those about the
+/// drawn mesh's holes and sheets. The drawn mesh supplies `model`'s attributes.
 RepairedMesh readMesh(const fs::path& path, bool drawn, MeshModel& model, const Feedback& feedback) {
     std::string bytes = readFile(path, kMaxObjBytes);
     ObjContents contents;
@@ -42,8 +43,8 @@ RepairedMesh readMesh(const fs::path& path, bool drawn, MeshModel& model, const 
         model.attributes = remappedAttributes(std::move(contents.attributes), mesh.origins);
     }
     contents.warnings.insert(contents.warnings.end(), mesh.repairs.begin(), mesh.repairs.end());
-    tell(contents.warnings, path, feedback);
-    if (!drawn) tell(mesh.openings, path, feedback);
+    reportWarnings(contents.warnings, path, feedback);
+    if (!drawn) reportWarnings(mesh.openings, path, feedback);
     contents.warnings.insert(contents.warnings.end(), mesh.openings.begin(), mesh.openings.end());
     for (const std::string& warning : contents.warnings)
         model.warnings.push_back(drawn ? warning : "proxy: " + warning);
@@ -66,7 +67,7 @@ Shape readMeshFile(const fs::path& path, const MeshOptions& options, const Feedb
 }
 
 void warnOfOpenings(const Shape& shape, const fs::path& path, const Feedback& feedback) {
-    tell(dataOf(shape).model()->surface.openings, path, feedback);
+    reportWarnings(dataOf(shape).model()->surface.openings, path, feedback);
 }
 
 Shape loadMesh(const fs::path& path, const MeshOptions& options, const Feedback& feedback) {

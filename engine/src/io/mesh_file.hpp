@@ -7,7 +7,7 @@ namespace sinew {
 
 /// Warns of everything but the mesh's holes and sheets.
 Shape readMeshFile(const std::filesystem::path& path, const MeshOptions& options, const Feedback& feedback);
-/// Tells how the holes and sheets of a shape from `readMeshFile` are made solid.
+/// Warns that the holes of a shape from `readMeshFile` are filled, and its sheets thickened.
 void warnOfOpenings(const Shape& shape, const std::filesystem::path& path, const Feedback& feedback);
 
 }  // namespace sinew

@@ -4,6 +4,7 @@
 
 #include <map>
 #include <set>
+#include <sstream>
 
 #include "geometry/checks.hpp"
 #include "io/obj_statements.hpp"
@@ -16,7 +17,7 @@ namespace fs = std::filesystem;
 
 constexpr std::uintmax_t kMaxMtlBytes = 64U << 20U;
 
-/// Files are often moved from the machine that named them, so this also looks by file name alone.
+/// Files are often moved from the machine that wrote their paths, so this also searches by file name alone.
 std::optional<fs::path> findFile(const fs::path& folder, std::string_view text) {
     for (std::string_view name : {text, withoutComment(text)}) {
         if (name.size() > 1 && name.front() == '"' && name.back() == '"') name = name.substr(1, name.size() - 2);
@@ -31,18 +32,35 @@ std::optional<fs::path> findFile(const fs::path& folder, std::string_view text) 
     return std::nullopt;
 }
 
-/// `Kd r g b`, or `Kd grey`.
-std::optional<glm::vec3> colorIn(Statements& statement) {
+/// The statement as `Kd r g b`. tinyobjloader lacks `Kd grey`, and would read one with no valid colour as black.
+std::string plainColorStatement(Statements& statement) {
     const std::optional<double> red = numberIn(statement.word());
-    if (!red) return std::nullopt;
+    if (!red) return {};
     const Vec3 color{*red, numberIn(statement.word()).value_or(*red), numberIn(statement.word()).value_or(*red)};
-    if (!isCoordinate(glm::length(color))) return std::nullopt;
-    return glm::clamp(largest(color) > 2 ? color / 255.0 : color, 0.0, 1.0);
+    if (!isCoordinate(glm::length(color))) return {};
+    return "Kd " + numberText(color.r) + ' ' + numberText(color.g) + ' ' + numberText(color.b);
 }
 
-class Materials {
+/// One material's statements, in the form that tinyobjloader takes. Each is empty if the material has none.
+struct MtlEntry {
+    std::string color{};
+    std::string texture{};
+    fs::path folder{};  ///< Of its library.
+};
+
+/// Only the materials that a mesh uses are parsed, since tinyobjloader needs kilobytes for each.
+tinyobj::material_t parsedMaterial(const MtlEntry& entry) {
+    std::istringstream text("newmtl material\n" + entry.color + '\n' + entry.texture);
+    std::map<std::string, int> indices;
+    std::vector<tinyobj::material_t> materials;
+    tinyobj::LoadMtl(&indices, &materials, &text, nullptr, nullptr);
+    return std::move(materials.at(0));
+}
+
+/// The materials of all the libraries that one OBJ file names.
+class MaterialLibraries {
 public:
-    explicit Materials(std::vector<std::string>& warnings) : warnings_(warnings) {}
+    explicit MaterialLibraries(std::vector<std::string>& warnings) : warnings_(warnings) {}
 
     /// `names` followed `mtllib`: one file, whose name may hold spaces, or several.
     void readLibraries(const fs::path& objFile, const std::string& names) {
@@ -55,37 +73,32 @@ public:
             any = readLibrary(objFile.parent_path(), word) || any;
         }
         if (any || readLibrary(objFile.parent_path(), utf8Of(objFile.stem()) + ".mtl")) return;
-        warn("the material library " + quotedText(names) + " is missing");
+        warn("the material library " + inQuotes(names) + " is missing");
         complete_ = false;
     }
 
     Material find(std::string_view name) {
         for (const std::string& key : {std::string(name), looseName(name)}) {
-            if (const auto found = entries_.find(key); found != entries_.end()) return finished(*found->second);
+            if (const auto found = entries_.find(key); found != entries_.end()) return materialOf(*found->second);
         }
-        // With a library missing, or none at all, each of its materials would only repeat the news.
-        if (complete_ && !entries_.empty()) warn("the material " + quotedText(name) + " is in no material library");
+        // If a library is missing, or there is none, a warning for each of its materials would add nothing.
+        if (complete_ && !entries_.empty()) warn("the material " + inQuotes(name) + " is in no material library");
         return {};
     }
 
 private:
-    struct Entry {
-        std::optional<glm::vec3> color{};
-        std::string map{};  ///< What followed `map_Kd`.
-        fs::path folder{};
-    };
-
+    /// The name in lower case without a trailing comment. The '#' keeps it apart from exact names.
     static std::string looseName(std::string_view name) { return '#' + lowerCase(withoutComment(name)); }
 
     void warn(const std::string& message) {
-        if (told_.insert(message).second) warnings_.push_back(message);
+        if (warned_.insert(message).second) warnings_.push_back(message);
     }
 
     bool readLibrary(const fs::path& folder, std::string_view name) {
         const std::optional<fs::path> file = findFile(folder, name);
         if (!file) return false;
         try {
-            if (read_.insert(*file).second) parse(readTextFile(*file, kMaxMtlBytes), file->parent_path());
+            if (read_.insert(*file).second) addEntries(readTextFile(*file, kMaxMtlBytes), file->parent_path());
         } catch (const Error& error) {
             warn(error.what());
             complete_ = false;
@@ -93,27 +106,30 @@ private:
         return true;
     }
 
-    void parse(std::string_view text, const fs::path& folder) {
-        auto entry = std::make_shared<Entry>();
+    void addEntries(std::string_view text, const fs::path& folder) {
+        auto entry = std::make_shared<MtlEntry>();
         for (Statements statement(text); statement.next();) {
-            if (statement.keyword() == "kd") entry->color = colorIn(statement);
-            if (statement.keyword() == "map_kd") entry->map = statement.rest();
+            if (statement.keyword() == "kd") entry->color = plainColorStatement(statement);
+            if (statement.keyword() == "map_kd") entry->texture = std::string("map_Kd ").append(statement.rest());
             if (statement.keyword() != "newmtl") continue;
-            entry = std::make_shared<Entry>(Entry{.folder = folder});
+            entry = std::make_shared<MtlEntry>(MtlEntry{.folder = folder});
             entries_.try_emplace(std::string(statement.rest()), entry);
             entries_.try_emplace(looseName(statement.rest()), entry);
         }
     }
 
-    Material finished(const Entry& entry) {
-        Material material{.color = entry.color};
-        std::string name;
-        tinyobj::texture_option_t options{};
-        options.scale[0] = options.scale[1] = 1;
-        if (!tinyobj::ParseTextureNameAndOption(&name, &options, entry.map.c_str())) return material;
-        const std::optional<fs::path> file = findFile(entry.folder, name);
+    Material materialOf(const MtlEntry& entry) {
+        const tinyobj::material_t parsed = parsedMaterial(entry);
+        Material material;
+        if (!entry.color.empty()) {
+            const Vec3 color{parsed.diffuse[0], parsed.diffuse[1], parsed.diffuse[2]};
+            material.color = glm::clamp(largest(color) > 2 ? color / 255.0 : color, 0.0, 1.0);
+        }
+        if (parsed.diffuse_texname.empty()) return material;
+        const tinyobj::texture_option_t& options = parsed.diffuse_texopt;
+        const std::optional<fs::path> file = findFile(entry.folder, parsed.diffuse_texname);
         if (!file) {
-            warn("the texture " + quotedText(name) + " is missing");
+            warn("the texture " + inQuotes(parsed.diffuse_texname) + " is missing");
             return material;
         }
         material.texture = *file;
@@ -125,16 +141,16 @@ private:
     }
 
     std::vector<std::string>& warnings_;
-    std::set<std::string> told_;
+    std::set<std::string> warned_;
     std::set<fs::path> read_;
-    std::map<std::string, std::shared_ptr<Entry>> entries_;  ///< By exact name, and by loose name.
-    bool complete_ = true;
+    std::map<std::string, std::shared_ptr<MtlEntry>> entries_;  ///< By exact name, and by loose name.
+    bool complete_ = true;                                      ///< Whether every library could be read.
 };
 
 }  // namespace
 
 void readMaterials(const fs::path& path, ObjContents& contents) {
-    Materials materials(contents.warnings);
+    MaterialLibraries materials(contents.warnings);
     for (const std::string& names : contents.libraries) materials.readLibraries(path, names);
     for (std::size_t i = 0; i < contents.materialNames.size(); ++i) {
         contents.attributes.materials[i + 1] = materials.find(contents.materialNames[i]);

@@ -1,10 +1,20 @@
+// tinyobjloader parses faces, texture coordinates, normals and `usemtl`. It takes only the plain form of each, reads
+// bad text as 0 and knows no line numbers, so it is fed one checked statement at a time, in that form.
+//
+// `v` is read here, because tinyobjloader's numbers are not correctly rounded (0.3 becomes 0.30000000000000004), so an
+// exported mesh would not read back exactly, and its callback omits vertex colours. So is `mtllib`, because it would
+// split a file name at spaces and drop its backslashes.
 #include "io/obj_reader.hpp"
 
+#include <tiny_obj_loader.h>
+
 #include <charconv>
+#include <istream>
 #include <map>
 
 #include "geometry/checks.hpp"
 #include "geometry/triangulation.hpp"
+#include "io/format_detection.hpp"
 #include "io/obj_statements.hpp"
 #include "io/text_file.hpp"
 
@@ -16,8 +26,8 @@ constexpr std::size_t kMaxMaterials = 100'000;
 constexpr std::size_t kMaxLibraries = 1000;
 constexpr std::size_t kStatementsPerReport = 50'000;
 
-/// Statements that say nothing about the surface.
-constexpr std::array<std::string_view, 16> kHarmless{
+/// Statements that do not describe the surface, and are skipped without a warning.
+constexpr std::array<std::string_view, 16> kIgnoredKeywords{
     "g",     "o",   "s",      "l",      "p",        "mg",       "vp",         "vc",
     "bevel", "lod", "usemap", "maplib", "c_interp", "d_interp", "shadow_obj", "trace_obj"};
 
@@ -25,39 +35,7 @@ constexpr std::array<std::string_view, 16> kHarmless{
     throw Error("this is " + std::string(format) + ", not a Wavefront OBJ file; export or download the model as OBJ");
 }
 
-/// Binary STL has a header of 80 bytes, a count, and 50 bytes for each triangle.
-bool isBinaryStl(std::string_view bytes) {
-    if (bytes.size() < 84) return false;
-    std::uint64_t count = 0;
-    for (std::size_t i = 84; i-- > 80;) count = count << 8U | static_cast<unsigned char>(bytes[i]);
-    return bytes.size() == 84 + 50 * count;
-}
-
-void refuseOtherFormats(std::string_view text) {
-    constexpr std::array<std::array<std::string_view, 2>, 13> kSignatures{
-        {{"solid", "an STL file"},
-         {"<?xml", "an XML file"},
-         {"<", "an HTML web page"},
-         {"ply", "a PLY file"},
-         {"off", "an OFF file"},
-         {"gltf", "a glTF file"},
-         {"{", "a JSON file"},
-         {"kaydara fbx", "an FBX file"},
-         {"; fbx", "an FBX file"},
-         {"pk\3\4", "a ZIP archive"},
-         {"\37\302\213", "a gzip archive"},
-         {"newmtl", "an MTL material library"},
-         {"version https://git-lfs", "a Git LFS pointer"}}};
-    const std::string head = lowerCase(text.substr(std::min(text.find_first_not_of(" \t\r\n"), text.size()), 4096));
-    if (head.empty()) throw Error("the file is empty");
-    for (const auto& [signature, format] : kSignatures) {
-        if (head.starts_with(signature)) refuseFormat(format);
-    }
-    const auto controls = std::ranges::count_if(head, [](unsigned char c) { return c < '\t'; });
-    if (static_cast<std::size_t>(controls) > head.size() / 50 + 4) refuseFormat("binary data");
-}
-
-/// Text copied from a web page has no-break spaces, and files joined together have marks in their midst.
+/// Text copied from a web page has no-break spaces, and concatenated files have byte-order marks in the middle.
 std::string withPlainSpacing(std::string text) {
     constexpr std::array<std::array<std::string_view, 2>, 2> kPlain{{{"\u00A0", "  "}, {"\uFEFF", "   "}}};
     for (const auto& [fancy, plain] : kPlain) {
@@ -67,7 +45,15 @@ std::string withPlainSpacing(std::string text) {
     return text;
 }
 
-/// Something that happened some number of times, and where it did first.
+/// Whether `word` is like "-0.25": digits with at most a leading minus sign and one point.
+bool isPlainDecimal(std::string_view word) {
+    if (word.starts_with('-')) word.remove_prefix(1);
+    const auto isDigit = [](char c) { return c >= '0' && c <= '9'; };
+    return std::ranges::count_if(word, isDigit) + (word.find('.') != std::string_view::npos ? 1 : 0) ==
+           std::ssize(word);
+}
+
+/// How many statements of one kind were skipped, and the line of the first.
 struct Tally {
     std::size_t count = 0;
     std::size_t firstLine = 0;
@@ -77,18 +63,17 @@ struct Tally {
     }
 };
 
-class ObjParser {
+/// The stream that tinyobjloader reads, and the receiver of its callbacks. It handles each line before it asks for
+/// the next, so during a callback `statements_` is still at that line.
+class ObjReader final : private std::streambuf {
 public:
-    explicit ObjParser(std::string_view text) : statements_(text) {}
+    ObjReader(std::string_view text, const Feedback& feedback) : statements_(text), feedback_(feedback) {}
 
-    ObjContents run(const Feedback& feedback) && {
-        for (std::size_t count = 0; statements_.next(); ++count) {
-            if (count % kStatementsPerReport == 0) reportProgress(feedback, "Reading", statements_.shareRead());
-            readStatement();
-        }
+    ObjContents read() && {
+        parse();
         checkFaces();
-        finishColors();
-        triangulateFaces(feedback);
+        normalizeColors();
+        triangulateFaces();
         warnOf(shortFaces_, "face with fewer than 3 corners", "faces with fewer than 3 corners");
         warnOf(unknown_, "statement that Sinew does not read", "statements that Sinew does not read");
         if (!misspelt_.empty()) {
@@ -99,6 +84,8 @@ public:
     }
 
 private:
+    using Real = tinyobj::real_t;
+
     struct Polygon {
         std::uint32_t end = 0;  ///< In `corners_`.
         std::uint32_t material = 0;
@@ -115,22 +102,58 @@ private:
     }
     [[noreturn]] void refuse(const std::string& cause) const { refuse(statements_.line(), cause); }
     [[noreturn]] static void refuse(const Misspelling& bad) {
-        refuse(bad.line, quotedText(bad.word) + " is not a number; a vertex is like \"v 1.5 0 -2\"");
+        refuse(bad.line, inQuotes(bad.word) + " is not a number; a vertex is like \"v 1.5 0 -2\"");
     }
 
     void checkAtMost(std::size_t count, std::size_t limit, std::string_view what) const {
         if (count > limit) refuse("over the limit of " + std::to_string(limit) + ' ' + std::string(what));
     }
 
+    void parse() {
+        tinyobj::callback_t callbacks;
+        callbacks.texcoord_cb = [](void* self, Real u, Real v, Real /*w*/) {
+            auto& reader = *static_cast<ObjReader*>(self);
+            reader.addAttribute(reader.contents_.attributes.uvs, {u, v});
+        };
+        callbacks.normal_cb = [](void* self, Real x, Real y, Real z) {
+            auto& reader = *static_cast<ObjReader*>(self);
+            reader.addAttribute(reader.contents_.attributes.normals, {x, y, z});
+        };
+        callbacks.index_cb = [](void* self, tinyobj::index_t* corners, int count) {
+            static_cast<ObjReader*>(self)->addFace({corners, static_cast<std::size_t>(count)});
+        };
+        callbacks.usemtl_cb = [](void* self, const char* name, int /*id*/) {
+            static_cast<ObjReader*>(self)->useMaterial(name);
+        };
+        std::istream stream(this);
+        stream.exceptions(std::ios::badbit);  // Otherwise it would swallow an `Error` from `underflow`.
+        tinyobj::LoadObjWithCallback(stream, callbacks, this);
+    }
+
+    int_type underflow() override {
+        for (plainLine_.clear(); plainLine_.empty(); readStatement()) {
+            if (!statements_.next()) return traits_type::eof();
+            if (statementCount_++ % kStatementsPerReport == 0) {
+                reportProgress(feedback_, "Reading", statements_.fractionRead());
+            }
+        }
+        plainLine_ += '\n';
+        setg(plainLine_.data(), plainLine_.data(), plainLine_.data() + plainLine_.size());
+        return traits_type::to_int_type(plainLine_.front());
+    }
+
+    /// Leaves `plainLine_` empty unless the statement is for tinyobjloader.
     void readStatement() {
         const std::string_view keyword = statements_.keyword();
         if (keyword == "v") return readVertex();
-        if (keyword == "f" || keyword == "fo") return readFace();
-        if (keyword == "vt") return readAttribute(contents_.attributes.uvs);
-        if (keyword == "vn") return readAttribute(contents_.attributes.normals);
-        if (keyword == "usemtl") return useMaterial();
+        if (keyword == "f" || keyword == "fo") return passFace();
+        if (keyword == "vt" || keyword == "vn") return passAttribute();
         if (keyword == "mtllib") return addLibrary();
-        if (std::ranges::find(kHarmless, keyword) == kHarmless.end()) unknown_.add(statements_.line());
+        if (keyword == "usemtl") {
+            plainLine_.append("usemtl ").append(statements_.rest());
+        } else if (std::ranges::find(kIgnoredKeywords, keyword) == kIgnoredKeywords.end()) {
+            unknown_.add(statements_.line());
+        }
     }
 
     void readVertex() {
@@ -146,7 +169,7 @@ private:
             point[axis] = value.value_or(0);
             if (isCoordinate(point[axis])) continue;
             refuse("a vertex needs finite numbers within " + numberText(kMaxShapeCoordinate) + " of zero, not " +
-                   quotedText(word));
+                   inQuotes(word));
         }
         readColor();
         vertices.push_back(point);
@@ -165,88 +188,105 @@ private:
         contents_.attributes.colors.push_back(glm::max(color, 0.0F));
     }
 
-    /// Exporters write NaN for the normals of empty faces, so a bad value here only spoils its own corner.
+    /// Exporters write NaN for the normals of degenerate faces, so a bad value here is no error, and counts as 0.
+    void passAttribute() {
+        plainLine_ = statements_.keyword();
+        for (std::string_view word = statements_.word(); !word.empty(); word = statements_.word()) {
+            plainLine_ += ' ';
+            if (isPlainDecimal(word)) {
+                plainLine_ += word;
+            } else {
+                plainLine_ += numberText(numberIn(word).value_or(0));
+            }
+        }
+        plainLine_ += " 0";  // tinyobjloader skips a keyword that stands alone, which would shift later indices.
+    }
+
     template <class Vector>
-    void readAttribute(std::vector<Vector>& list) {
+    void addAttribute(std::vector<Vector>& list, Vector value) {
         checkAtMost(list.size() + 1, kMaxVertices, "normals or texture coordinates");
-        Vector& vector = list.emplace_back(0);
         for (int axis = 0; axis < Vector::length(); ++axis) {
-            const double value = numberIn(statements_.word()).value_or(0);
-            if (isCoordinate(value)) vector[axis] = static_cast<float>(value);
+            if (!isCoordinate(value[axis])) value[axis] = 0;
         }
+        list.push_back(value);
     }
 
-    /// Takes one index, and the slash after it, from the front of `text`. Returns 0 for none.
-    std::int64_t takeIndex(std::string_view& text, std::string_view corner) const {
-        if (text.starts_with('+')) text.remove_prefix(1);
-        std::int64_t index = 0;
-        const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), index);
-        text.remove_prefix(static_cast<std::size_t>(end - text.data()));
-        if (error == std::errc::result_out_of_range || index > static_cast<std::int64_t>(kMaxVertices)) {
-            refuse("the face's index " + quotedText(corner) + " is too large");
+    void passFace() {
+        std::size_t count = 0;
+        plainLine_ = "f";
+        for (std::string_view word = statements_.word(); !word.empty(); word = statements_.word()) {
+            checkAtMost(++count, kMaxCorners, "corners in one face");
+            (plainLine_ += ' ') += checkedCorner(word);
         }
-        if (!text.empty() && !text.starts_with('/')) {
-            refuse(quotedText(corner) + " is not a corner of a face; a corner is like 7, 7/2, 7/2/3 or 7//3");
-        }
-        text.remove_prefix(text.empty() ? 0 : 1);
-        return index;
+        if (count < 3) shortFaces_.add(statements_.line());
     }
 
-    /// Negative indices count back from the latest.
-    static std::uint32_t resolved(std::int64_t index, std::size_t countSoFar) {
+    /// `word` up to the end of its third index. tinyobjloader would take any text for an index, and let it overflow.
+    [[nodiscard]] std::string_view checkedCorner(std::string_view word) const {
+        const char* at = word.data();
+        const char* const end = at + word.size();
+        for (int field = 0; field < 3 && at != end; ++field) {
+            if (field > 0) ++at;
+            if (at != end && *at == '+') ++at;
+            int index = 0;
+            const auto [next, error] = std::from_chars(at, end, index);
+            if (error == std::errc::result_out_of_range || index > static_cast<int>(kMaxVertices)) {
+                refuse("the face's index " + inQuotes(word) + " is too large");
+            }
+            if (next != end && *next != '/') {
+                refuse(inQuotes(word) + " is not a corner of a face; a corner is like 7, 7/2, 7/2/3 or 7//3");
+            }
+            if (field == 0 && index == 0) {
+                refuse("the face's corner " + inQuotes(word) + " names no vertex; indices start at 1");
+            }
+            at = next;
+        }
+        while (at[-1] == '/') --at;  // After a trailing slash it would read the next corner as this one's index.
+        return {word.data(), at};
+    }
+
+    /// From 0. A negative index counts back from the latest; 0 is how tinyobjloader reports an absent one.
+    static std::uint32_t absoluteIndex(std::int64_t index, std::size_t countSoFar) {
         const std::int64_t position = index < 0 ? static_cast<std::int64_t>(countSoFar) + index : index - 1;
         return position < 0 ? kNoIndex : static_cast<std::uint32_t>(position);
     }
 
-    void readCorner(std::string_view word) {
-        std::string_view text = word;
-        const std::int64_t vertex = takeIndex(text, word);
-        const std::size_t vertexCount = contents_.mesh.vertices.size();
-        if (vertex == 0) refuse("the face's corner " + quotedText(word) + " names no vertex; indices start at 1");
-        CornerAttributes& corner = corners_.emplace_back(CornerAttributes{.color = resolved(vertex, vertexCount)});
-        if (corner.color == kNoIndex) {
-            refuse("the face's index " + std::to_string(vertex) + " counts back past the first vertex; there are " +
-                   std::to_string(vertexCount) + " so far");
-        }
-        corner.uv = resolved(takeIndex(text, word), contents_.attributes.uvs.size());
-        corner.normal = resolved(takeIndex(text, word), contents_.attributes.normals.size());
-    }
-
-    /// A corner's colour is its vertex's, so one index serves both.
-    [[nodiscard]] std::uint32_t vertexOf(std::size_t corner) const { return corners_[corner].color; }
-
-    /// Some files return to a face's first corner, or go round again.
-    void dropSecondLap(std::size_t first) {
-        std::size_t lap = first + 1;
-        while (lap < corners_.size() && vertexOf(lap) != vertexOf(first)) ++lap;
-        for (std::size_t i = lap; i < corners_.size(); ++i) {
-            if (vertexOf(i) != vertexOf(i - lap + first)) return;
-        }
-        if (lap - first >= 3) corners_.resize(lap);
-    }
-
-    void readFace() {
+    void addFace(std::span<const tinyobj::index_t> corners) {
         const std::size_t first = corners_.size();
-        for (std::string_view word = statements_.word(); !word.empty(); word = statements_.word()) {
-            checkAtMost(corners_.size() - first + 1, kMaxCorners, "corners in one face");
-            readCorner(word);
+        const std::size_t vertexCount = contents_.mesh.vertices.size();
+        for (const tinyobj::index_t& corner : corners) {
+            corners_.push_back({.color = absoluteIndex(corner.vertex_index, vertexCount),
+                                .uv = absoluteIndex(corner.texcoord_index, contents_.attributes.uvs.size()),
+                                .normal = absoluteIndex(corner.normal_index, contents_.attributes.normals.size())});
+            if (corners_.back().color != kNoIndex) continue;
+            refuse("the face's index " + std::to_string(corner.vertex_index) +
+                   " counts back past the first vertex; there are " + std::to_string(vertexCount) + " so far");
         }
-        if (corners_.size() - first < 3) {
-            shortFaces_.add(statements_.line());
-            corners_.resize(first);
-            return;
-        }
-        dropSecondLap(first);
+        if (corners.size() < 3) return corners_.resize(first);
+        removeRepeatedLoop(first);
         polygons_.push_back(
             {.end = static_cast<std::uint32_t>(corners_.size()), .material = material_, .line = statements_.line()});
         checkAtMost(triangleCount(), kMaxTriangles, "triangles; simplify the model");
     }
 
+    /// A corner's colour is its vertex's, so one index serves both.
+    [[nodiscard]] std::uint32_t vertexOf(std::size_t corner) const { return corners_[corner].color; }
+
+    /// Some files close a face by repeating its first corner, or list its corners twice.
+    void removeRepeatedLoop(std::size_t first) {
+        std::size_t period = first + 1;
+        while (period < corners_.size() && vertexOf(period) != vertexOf(first)) ++period;
+        for (std::size_t i = period; i < corners_.size(); ++i) {
+            if (vertexOf(i) != vertexOf(i - period + first)) return;
+        }
+        if (period - first >= 3) corners_.resize(period);
+    }
+
     [[nodiscard]] std::size_t triangleCount() const { return corners_.size() - 2 * polygons_.size(); }
 
-    void useMaterial() {
+    void useMaterial(const char* name) {
         const auto next = static_cast<std::uint32_t>(contents_.attributes.materials.size());
-        const auto [entry, isNew] = materials_.try_emplace(std::string(statements_.rest()), next);
+        const auto [entry, isNew] = materials_.try_emplace(name, next);
         material_ = entry->second;
         if (!isNew) return;
         checkAtMost(next, kMaxMaterials, "materials");
@@ -279,8 +319,8 @@ private:
         }
     }
 
-    /// Colours run to 1 or to 255.
-    void finishColors() {
+    /// A file's colours run from 0 to 1, or from 0 to 255.
+    void normalizeColors() {
         std::vector<glm::vec3>& colors = contents_.attributes.colors;
         const bool bytes = std::ranges::any_of(colors, [](const glm::vec3& color) { return largest(color) > 2; });
         for (glm::vec3& color : colors) {
@@ -288,7 +328,7 @@ private:
         }
     }
 
-    void triangulateFaces(const Feedback& feedback) {
+    void triangulateFaces() {
         MeshAttributes& attributes = contents_.attributes;
         for (glm::vec3& normal : attributes.normals) normal = unitOr(normal, Vec3{0});
         const bool plain =
@@ -302,7 +342,7 @@ private:
             points.clear();
             triangles.clear();
             for (std::size_t i = first; i < polygon.end; ++i) points.push_back(contents_.mesh.vertices[vertexOf(i)]);
-            if (points.size() > kMaxCorners / 100) reportProgress(feedback, "Reading", 1);
+            if (points.size() > kMaxCorners / 100) reportProgress(feedback_, "Reading", 1);
             triangulate(points, triangles);
             for (const auto& [a, b, c] : triangles) {
                 contents_.mesh.triangles.push_back({vertexOf(first + a), vertexOf(first + b), vertexOf(first + c)});
@@ -321,9 +361,13 @@ private:
                                      std::to_string(tally.firstLine));
     }
 
+    /// Marks a vertex that has no colour in a file where others do.
     static constexpr float kUncolored = -1;
 
     Statements statements_;
+    const Feedback& feedback_;
+    std::size_t statementCount_ = 0;
+    std::string plainLine_;  ///< The current statement, as tinyobjloader is to read it.
     ObjContents contents_;
     std::vector<CornerAttributes> corners_;
     std::vector<Polygon> polygons_;
@@ -339,8 +383,9 @@ private:
 ObjContents parseObj(std::string bytes, const Feedback& feedback) {
     if (isBinaryStl(bytes)) refuseFormat("a binary STL file");
     const std::string text = withPlainSpacing(decodedText(std::move(bytes)));
-    refuseOtherFormats(text);
-    return ObjParser(text).run(feedback);
+    if (text.find_first_not_of(" \t\r\n") == std::string::npos) throw Error("the file is empty");
+    if (const auto format = otherFormatOf(text)) refuseFormat(*format);
+    return ObjReader(text, feedback).read();
 }
 
 }  // namespace sinew

@@ -8,8 +8,8 @@ namespace sinew {
 /// What a file says, checked but not yet repaired.
 struct ObjContents {
     Mesh mesh{};
-    MeshAttributes attributes{};               ///< Its materials are still blank.
-    std::vector<std::string> materialNames{};  ///< Of each of them but the first.
+    MeshAttributes attributes{};               ///< Its materials are placeholders until `readMaterials`.
+    std::vector<std::string> materialNames{};  ///< For `attributes.materials`, from index 1.
     std::vector<std::string> libraries{};      ///< What followed each `mtllib`.
     std::vector<std::string> warnings{};
 };

@@ -3,14 +3,13 @@
 #include <algorithm>
 #include <charconv>
 #include <limits>
-
-#include "io/text_file.hpp"
+#include <sinew/internal/text.hpp>
 
 namespace sinew {
 namespace {
 
-/// A comment may end in a Windows folder's name, and does not wrap.
-bool wraps(std::string_view line) { return line.ends_with('\\') && line.find('#') == std::string_view::npos; }
+/// A comment is never continued, since it may end in the name of a Windows folder.
+bool isContinued(std::string_view line) { return line.ends_with('\\') && line.find('#') == std::string_view::npos; }
 
 /// Microsoft's C library printed NaN and infinity as 1.#IND, 1.#QNAN, 1.#INF and the like.
 bool isWindowsNan(std::string_view word, std::size_t hash) {
@@ -44,9 +43,9 @@ bool Statements::next() {
     while (position_ < text_.size()) {
         rest_ = nextLine();
         line_ = linesRead_;
-        if (wraps(rest_)) {
+        if (isContinued(rest_)) {
             joined_.clear();
-            for (; wraps(rest_); rest_ = nextLine()) joined_.append(rest_.substr(0, rest_.size() - 1)) += ' ';
+            for (; isContinued(rest_); rest_ = nextLine()) joined_.append(rest_.substr(0, rest_.size() - 1)) += ' ';
             rest_ = joined_.append(rest_);
         }
         keyword_ = word();
@@ -79,14 +78,5 @@ std::optional<double> numberIn(std::string_view word) {
 }
 
 std::string_view withoutComment(std::string_view text) { return trimmed(text.substr(0, text.find('#'))); }
-
-std::string quotedText(std::string_view text) {
-    constexpr std::size_t kLongest = 80;
-    std::size_t length = std::min(text.size(), kLongest);
-    while (length > 0 && length < text.size() && (static_cast<unsigned char>(text[length]) & 0xC0U) == 0x80) --length;
-    std::string extract(text.substr(0, length));
-    std::ranges::replace_if(extract, isBlank, ' ');
-    return '"' + extract + (length < text.size() ? "...\"" : "\"");
-}
 
 }  // namespace sinew

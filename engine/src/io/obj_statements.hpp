@@ -1,4 +1,5 @@
-// The syntax that OBJ and MTL files share.
+// The forms of OBJ and MTL text that tinyobjloader lacks: line continuations, trailing comments, upper-case keywords,
+// control characters as spaces, and decimal commas.
 #pragma once
 
 #include <optional>
@@ -7,7 +8,7 @@
 
 namespace sinew {
 
-/// Steps through a file's statements, whatever its line ends, and joins lines that a backslash wraps.
+/// Iterates over a file's logical lines. A trailing backslash continues a line.
 class Statements {
 public:
     explicit Statements(std::string_view text) : text_(text) {}
@@ -24,7 +25,7 @@ public:
 
     /// Where the statement starts, counted from 1.
     [[nodiscard]] std::size_t line() const { return line_; }
-    [[nodiscard]] double shareRead() const {
+    [[nodiscard]] double fractionRead() const {
         return static_cast<double>(position_) / static_cast<double>(text_.size());
     }
 
@@ -40,12 +41,10 @@ private:
     std::string_view rest_;
 };
 
-/// The number in `word`, which may have a plus sign or a decimal comma. It may be NaN or infinite.
+/// The correctly rounded value of `word`, which may have a plus sign or a decimal comma. It may be NaN or infinite.
 std::optional<double> numberIn(std::string_view word);
 
 /// `text` up to its first '#', trimmed.
 std::string_view withoutComment(std::string_view text);
-/// A short, printable extract in quotes, for a message.
-std::string quotedText(std::string_view text);
 
 }  // namespace sinew

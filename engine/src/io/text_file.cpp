@@ -1,5 +1,7 @@
 #include "io/text_file.hpp"
 
+#include <iconv.h>
+
 #include <algorithm>
 #include <cerrno>
 #include <fstream>
@@ -9,67 +11,44 @@
 namespace sinew {
 namespace {
 
-constexpr char32_t kReplacement = 0xFFFD;
-
-unsigned byteAt(std::string_view bytes, std::size_t i) { return static_cast<unsigned char>(bytes[i]); }
-
-void appendUtf8(std::string& text, char32_t code) {
-    const unsigned tail = (code >= 0x80 ? 1 : 0) + (code >= 0x800 ? 1 : 0) + (code >= 0x10000 ? 1 : 0);
-    const unsigned lead = tail == 0 ? 0 : 0xFF80U >> tail;
-    text += static_cast<char>(lead | code >> 6 * tail);
-    for (unsigned i = tail; i-- > 0;) text += static_cast<char>(0x80U | (code >> 6 * i & 0x3FU));
-}
-
-/// The length of the well-formed character of several bytes that `bytes` starts with, or 0.
-std::size_t sequenceLength(std::string_view bytes) {
-    const unsigned lead = byteAt(bytes, 0);
-    const std::size_t length = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
-    if (lead < 0xC2 || lead > 0xF4 || bytes.size() < length) return 0;
-    char32_t code = lead & 0x7FU >> length;
-    for (std::size_t i = 1; i < length; ++i) {
-        if ((byteAt(bytes, i) & 0xC0U) != 0x80) return 0;
-        code = code << 6U | (byteAt(bytes, i) & 0x3FU);
-    }
-    const bool overlong = (length == 3 && code < 0x800) || (length == 4 && code < 0x10000);
-    return overlong || code > 0x10FFFF || (code >= 0xD800 && code < 0xE000) ? 0 : length;
-}
-
-/// Keeps what is well-formed UTF-8, and takes each other byte for Latin-1.
-std::string fromBytes(std::string bytes) {
-    if (std::ranges::all_of(bytes, [](unsigned char byte) { return byte < 0x80; })) return bytes;
-    std::string text;
-    text.reserve(bytes.size());
-    for (std::string_view rest = bytes; !rest.empty();) {
-        const std::size_t length = sequenceLength(rest);
-        if (length == 0) appendUtf8(text, byteAt(rest, 0));
-        text += rest.substr(0, length);
-        rest.remove_prefix(std::max<std::size_t>(length, 1));
-    }
-    return text;
-}
-
-std::string fromUtf16(std::string_view bytes, bool bigEndian) {
-    const auto unitAt = [&](std::size_t i) -> char32_t {
-        if (i + 1 >= bytes.size()) return 0;
-        return byteAt(bytes, bigEndian ? i : i + 1) << 8U | byteAt(bytes, bigEndian ? i + 1 : i);
-    };
-    std::string text;
-    text.reserve(bytes.size() / 2);
-    for (std::size_t i = 0; i + 1 < bytes.size(); i += 2) {
-        char32_t code = unitAt(i);
-        if (code >> 10U == 0x36 && unitAt(i + 2) >> 10U == 0x37) {  // a surrogate pair
-            i += 2;
-            code = 0x10000 + ((code & 0x3FFU) << 10U | (unitAt(i) & 0x3FFU));
+/// Converts one encoding to UTF-8, by iconv.
+class Utf8Converter {
+public:
+    explicit Utf8Converter(const char* encoding) : handle_(iconv_open("UTF-8", encoding)) {
+        if (reinterpret_cast<std::intptr_t>(handle_) == -1) {
+            throw Error(std::string("this system's iconv cannot read ") + encoding);
         }
-        appendUtf8(text, code >> 11U == 0x1B ? kReplacement : code);
     }
-    return text;
-}
+    Utf8Converter(const Utf8Converter&) = delete;
+    Utf8Converter& operator=(const Utf8Converter&) = delete;
+    ~Utf8Converter() { iconv_close(handle_); }
 
-/// With no mark, UTF-16 shows by the zero half of each ASCII character, at even or odd bytes.
-bool hasZeroHalves(std::string_view bytes, std::size_t half) {
-    return bytes.size() >= 4 && bytes[half] == 0 && bytes[half + 2] == 0 && bytes[1 - half] != 0 &&
-           bytes[3 - half] != 0;
+    /// Appends to `text` up to the first invalid sequence, and returns the bytes from there on.
+    std::span<char> append(std::span<char> bytes, std::string& text) {
+        char* in = bytes.data();
+        std::size_t inLeft = bytes.size();
+        for (bool isFull = true; isFull;) {
+            char* out = buffer_.data();
+            std::size_t outLeft = buffer_.size();
+            isFull = iconv(handle_, &in, &inLeft, &out, &outLeft) == static_cast<std::size_t>(-1) && errno == E2BIG;
+            text.append(buffer_.data(), out);
+        }
+        return bytes.last(inLeft);
+    }
+
+private:
+    iconv_t handle_;
+    std::vector<char> buffer_ = std::vector<char>(std::size_t{1} << 18U);
+};
+
+/// By the byte-order mark. Without one, UTF-16 shows by the zero byte in each of its first two ASCII characters.
+const char* encodingOf(std::string_view bytes) {
+    const auto hasZerosAt = [&](std::size_t i) {
+        return bytes.size() >= 4 && bytes[i] == 0 && bytes[i + 2] == 0 && bytes[1 - i] != 0 && bytes[3 - i] != 0;
+    };
+    if (bytes.starts_with("\xFF\xFE") || hasZerosAt(1)) return "UTF-16LE";
+    if (bytes.starts_with("\xFE\xFF") || hasZerosAt(0)) return "UTF-16BE";
+    return "UTF-8";
 }
 
 std::string megabytes(std::uintmax_t bytes) { return std::to_string((bytes + (1U << 20U) - 1) >> 20U) + " MB"; }
@@ -96,11 +75,25 @@ std::string readFile(const std::filesystem::path& path, std::uintmax_t maxBytes)
 }
 
 std::string decodedText(std::string bytes) {
-    if (bytes.starts_with("\xFF\xFE")) return fromUtf16(std::string_view(bytes).substr(2), false);
-    if (bytes.starts_with("\xFE\xFF")) return fromUtf16(std::string_view(bytes).substr(2), true);
-    if (hasZeroHalves(bytes, 0) || hasZeroHalves(bytes, 1)) return fromUtf16(bytes, bytes[0] == 0);
-    if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
-    return fromBytes(std::move(bytes));
+    const char* encoding = encodingOf(bytes);
+    const bool isUtf8 = encoding == std::string_view("UTF-8");
+    if (isUtf8 && std::ranges::all_of(bytes, [](unsigned char byte) { return byte < 0x80; })) return bytes;
+
+    Utf8Converter converter(encoding);
+    Utf8Converter latin1("ISO-8859-1");
+    const std::size_t unitSize = isUtf8 ? 1 : 2;
+    std::string text;
+    text.reserve(bytes.size() / unitSize);
+    for (std::span<char> rest = converter.append(bytes, text); rest.size() >= unitSize;
+         rest = converter.append(rest.subspan(unitSize), text)) {
+        if (isUtf8) {
+            latin1.append(rest.first(1), text);
+        } else {
+            text += "\uFFFD";
+        }
+    }
+    if (text.starts_with("\uFEFF")) text.erase(0, 3);
+    return text;
 }
 
 std::string readTextFile(const std::filesystem::path& path, std::uintmax_t maxBytes) {

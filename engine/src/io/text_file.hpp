@@ -1,4 +1,4 @@
-// Text files as people save them.
+// Reading text files, and finding files by the names that they contain.
 #pragma once
 
 #include <cstdint>
@@ -10,10 +10,11 @@ namespace sinew {
 /// The file's bytes. Throws `Error`, naming the file, if it is missing, unreadable or over `maxBytes`.
 std::string readFile(const std::filesystem::path& path, std::uintmax_t maxBytes);
 
-/// UTF-8 with no byte-order mark, from UTF-8, UTF-16 of either order, or else Latin-1. Line ends stay as they are.
+/// UTF-8 with no byte-order mark, from UTF-8 or UTF-16 of either byte order. A byte that is not valid UTF-8 is read as
+/// Latin-1, and an unpaired surrogate becomes U+FFFD. Line ends stay as they are.
 std::string decodedText(std::string bytes);
 
-/// `decodedText(readFile(...))`
+/// The file's decoded text.
 std::string readTextFile(const std::filesystem::path& path, std::uintmax_t maxBytes);
 
 /// Either slash separates folders.
