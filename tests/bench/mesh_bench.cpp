@@ -1,21 +1,16 @@
 // Times a dense mesh from its file to a body's parts. Fails if ten times the triangles cost over 13 times as much.
-#include <chrono>
 #include <cstdio>
 #include <sinew/internal/mesh_report.hpp>
 
 #include "support/sample_meshes.hpp"
 #include "support/temp_folder.hpp"
+#include "support/timing.hpp"
 
 namespace {
 
 using namespace sinew;
 
-template <class Work>
-double secondsFor(Work work) {
-    const auto start = std::chrono::steady_clock::now();
-    work();
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-}
+double secondsFor(const auto& work) { return test::millisecondsFor(work) / 1000; }
 
 /// A ring with bumps at two scales, as a scan would have.
 std::string scanText(std::uint32_t triangles) {

@@ -1,21 +1,18 @@
-// Times saving and loading a large scene, beside nlohmann-json parsing the same file into its own tree.
-#include <chrono>
+// Times saving and loading a large scene, beside parsing its JSON alone.
+#include <algorithm>
 #include <iostream>
-#include <nlohmann/json.hpp>
 #include <sinew/files.hpp>
 
+#include "io/json_document.hpp"
 #include "support/temp_folder.hpp"
+#include "support/timing.hpp"
 
 namespace {
 
 double bestMilliseconds(const auto& work) {
-    std::chrono::duration<double, std::milli> best = std::chrono::hours(1);
-    for (int run = 0; run < 5; ++run) {
-        const auto start = std::chrono::steady_clock::now();
-        work();
-        best = std::min<decltype(best)>(best, std::chrono::steady_clock::now() - start);
-    }
-    return best.count();
+    double best = sinew::test::millisecondsFor(work);
+    for (int run = 1; run < 5; ++run) best = std::min(best, sinew::test::millisecondsFor(work));
+    return best;
 }
 
 }  // namespace
@@ -29,7 +26,7 @@ int main() try {
     const sinew::test::TempFolder folder;
     const double save = bestMilliseconds([&] { sinew::saveScene(scene, folder / "a.json"); });
     const double load = bestMilliseconds([&] { return sinew::loadScene(folder / "a.json"); });
-    const double parse = bestMilliseconds([&] { return nlohmann::json::parse(folder.read("a.json")); });
+    const double parse = bestMilliseconds([&] { return sinew::JsonDocument("a.json", folder.read("a.json")); });
     std::cout << kBodies << " bodies: save " << save << " ms, load " << load << " ms, " << load / parse
               << " times as long as parsing alone\n";
 } catch (const std::exception& error) {

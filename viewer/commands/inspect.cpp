@@ -1,9 +1,10 @@
 #include "commands/inspect.hpp"
 
 #include <iomanip>
-#include <nlohmann/json.hpp>
 #include <sinew/error.hpp>
+#include <sinew/internal/json_writer.hpp>
 #include <sinew/internal/mesh_report.hpp>
+#include <sinew/internal/text.hpp>
 #include <sinew/internal/whole_file.hpp>
 #include <sstream>
 
@@ -11,8 +12,6 @@
 
 namespace sinew::commands {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 /// How well a skeleton's particles match the solid's mass properties.
 struct SkeletonReport {
@@ -47,33 +46,36 @@ SkeletonReport skeletonOf(const Shape& shape, const MeshReport& mesh) {
             .inertiaError = frobeniusNorm(inertia - wanted) / frobeniusNorm(wanted)};
 }
 
-Json listOf(const Vec3& v) { return {v.x, v.y, v.z}; }
-
 std::string jsonText(const MeshReport& mesh, const SkeletonReport& skeleton) {
-    const ProxyReport& proxy = mesh.proxy;
-    const Json report{{"vertices", mesh.vertices},
-                      {"triangles", mesh.triangles},
-                      {"closed", mesh.closed},
-                      {"volume", mesh.volume},
-                      {"area", mesh.area},
-                      {"bounds", {listOf(mesh.bounds.low), listOf(mesh.bounds.high)}},
-                      {"center", listOf(mesh.center)},
-                      {"inertia", {listOf(mesh.inertia[0]), listOf(mesh.inertia[1]), listOf(mesh.inertia[2])}},
-                      {"proxy",
-                       {{"given", proxy.given},
-                        {"parts", proxy.parts},
-                        {"vertices", proxy.vertices},
-                        {"volume", proxy.volume},
-                        {"uncovered", proxy.uncovered},
-                        {"overhang", proxy.overhang},
-                        {"resting_gap", proxy.restingGap}}},
-                      {"skeleton",
-                       {{"particles", skeleton.particles},
-                        {"links", skeleton.links},
-                        {"center_error", skeleton.centerError},
-                        {"inertia_error", skeleton.inertiaError}}},
-                      {"warnings", mesh.warnings}};
-    return report.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+    JsonWriter json;
+    const auto writeVector = [&](const Vec3& vector) { json.vector(vector); };
+    json.object([&] {
+        json.key("vertices").whole(mesh.vertices);
+        json.key("triangles").whole(mesh.triangles);
+        json.key("closed").flag(mesh.closed);
+        json.key("volume").number(mesh.volume);
+        json.key("area").number(mesh.area);
+        json.key("bounds").array(std::array{mesh.bounds.low, mesh.bounds.high}, writeVector);
+        json.key("center").vector(mesh.center);
+        json.key("inertia").array(std::array{mesh.inertia[0], mesh.inertia[1], mesh.inertia[2]}, writeVector);
+        json.key("proxy").object([&] {
+            json.key("given").flag(mesh.proxy.given);
+            json.key("parts").whole(mesh.proxy.parts);
+            json.key("vertices").whole(mesh.proxy.vertices);
+            json.key("volume").number(mesh.proxy.volume);
+            json.key("uncovered").number(mesh.proxy.uncovered);
+            json.key("overhang").number(mesh.proxy.overhang);
+            json.key("resting_gap").number(mesh.proxy.restingGap);
+        });
+        json.key("skeleton").object([&] {
+            json.key("particles").whole(skeleton.particles);
+            json.key("links").whole(skeleton.links);
+            json.key("center_error").numberOrNull(skeleton.centerError);
+            json.key("inertia_error").numberOrNull(skeleton.inertiaError);
+        });
+        json.key("warnings").array(mesh.warnings, [&](const std::string& warning) { json.text(warning); });
+    });
+    return json.buffer() + '\n';
 }
 
 /// To six digits of `unit`, however far from zero it is. Rounding noise shows as 0.
@@ -98,16 +100,16 @@ std::string plainText(const MeshReport& mesh, const SkeletonReport& skeleton) {
     const auto row = [&](std::string_view label) -> std::ostream& {
         return text << std::left << std::setw(16) << label;
     };
-    row("Mesh") << mesh.vertices << " vertices, " << mesh.triangles
-                << (mesh.triangles == 1 ? " triangle, " : " triangles, ") << (mesh.closed ? "closed\n" : "open\n");
+    row("Mesh") << mesh.vertices << " vertices, " << counted(mesh.triangles, "triangle", "triangles")
+                << (mesh.closed ? ", closed\n" : ", open\n");
     row("  bounds") << vectorText(mesh.bounds.low, size) << " to " << vectorText(mesh.bounds.high, size) << '\n';
     row("  area") << mesh.area << '\n';
     row("  volume") << mesh.volume << '\n';
     row("  centre") << vectorText(mesh.center, size) << '\n';
     for (int i = 0; i < 3; ++i)
         row(i == 0 ? "  inertia" : "") << vectorText(mesh.inertia[i], frobeniusNorm(mesh.inertia)) << '\n';
-    row("Proxy") << (proxy.given ? "given: " : "generated: ") << proxy.parts
-                 << (proxy.parts == 1 ? " convex part, " : " convex parts, ") << proxy.vertices << " vertices\n";
+    row("Proxy") << (proxy.given ? "given: " : "generated: ") << counted(proxy.parts, "convex part", "convex parts")
+                 << ", " << proxy.vertices << " vertices\n";
     row("  uncovered") << percent(proxy.uncovered) << " of the size: how far the mesh stands out of the proxy\n";
     row("  overhang") << percent(proxy.overhang) << " of the size: how far the proxy stands out of the mesh\n";
     row("  resting gap") << percent(proxy.restingGap) << " of the size, on a flat floor\n";

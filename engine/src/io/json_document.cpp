@@ -1,3 +1,4 @@
+// The only file of the library and the program that includes nlohmann/json.hpp, which is slow to compile.
 #include "io/json_document.hpp"
 
 #include <algorithm>
@@ -10,8 +11,8 @@ namespace {
 
 using Json = nlohmann::json;
 
-/// Walks the text for the parser, and shows how far it has got, which the parser does not tell.
-struct Cursor {
+/// An input iterator that records the last position read, which the SAX interface does not report.
+struct TrackingIterator {
     using iterator_category = std::input_iterator_tag;
     using value_type = char;
     using difference_type = std::ptrdiff_t;
@@ -22,11 +23,11 @@ struct Cursor {
     const char** lastRead;
 
     reference operator*() const { return *at; }
-    Cursor& operator++() {
+    TrackingIterator& operator++() {
         *lastRead = at++;
         return *this;
     }
-    bool operator==(const Cursor&) const = default;
+    bool operator==(const TrackingIterator&) const = default;
 };
 
 bool endsWithTrailingComma(std::string_view text) {
@@ -62,8 +63,9 @@ public:
 
     void parse() {
         const std::string& text = document_.text_;
-        Json::sax_parse(Cursor{text.data(), &lastRead_}, Cursor{text.data() + text.size(), &lastRead_}, this,
-                        Json::input_format_t::json, /*strict=*/true, /*ignore_comments=*/true);
+        Json::sax_parse(TrackingIterator{text.data(), &lastRead_},
+                        TrackingIterator{text.data() + text.size(), &lastRead_}, this, Json::input_format_t::json,
+                        /*strict=*/true, /*ignore_comments=*/true);
     }
 
     bool null() override { return add(JsonKind::Null); }
@@ -168,6 +170,10 @@ std::string JsonDocument::prefixAt(std::size_t offset) const {
         if (text_[i] == '\n' || (text_[i] == '\r' && text_[i + 1] != '\n')) ++line;
     }
     return name_ + ":" + std::to_string(line) + ": ";
+}
+
+std::string jsonStringLiteral(std::string_view text) {
+    return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
 }  // namespace sinew

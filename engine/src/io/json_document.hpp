@@ -1,4 +1,4 @@
-// A parsed JSON file in one flat array. Unlike nlohmann's tree, it remembers where in the file each value stood.
+// A parsed JSON file in one flat array. Unlike nlohmann's tree, it keeps each value's position, for error messages.
 #pragma once
 
 #include <cstdint>
@@ -48,5 +48,8 @@ private:
     std::vector<JsonNode> nodes_;
     std::string pool_;
 };
+
+/// `text` quoted and escaped. Bytes that are not UTF-8 become U+FFFD.
+std::string jsonStringLiteral(std::string_view text);
 
 }  // namespace sinew

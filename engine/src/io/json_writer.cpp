@@ -2,9 +2,10 @@
 #include <array>
 #include <charconv>
 #include <cmath>
-#include <nlohmann/json.hpp>
 #include <sinew/error.hpp>
 #include <sinew/internal/json_writer.hpp>
+
+#include "io/json_document.hpp"
 
 namespace sinew {
 namespace {
@@ -42,6 +43,12 @@ void JsonWriter::flag(bool value) {
     buffer_ += value ? "true" : "false";
 }
 
+void JsonWriter::numberOrNull(double value) {
+    if (std::isfinite(value)) return number(value);
+    beginValue();
+    buffer_ += "null";
+}
+
 void JsonWriter::text(std::string_view value) {
     beginValue();
     if (std::all_of(value.begin(), value.end(), needsNoEscape)) {
@@ -49,7 +56,7 @@ void JsonWriter::text(std::string_view value) {
         buffer_ += value;
         buffer_ += '"';
     } else {
-        buffer_ += nlohmann::json(value).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+        buffer_ += jsonStringLiteral(value);
     }
 }
 

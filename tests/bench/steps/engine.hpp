@@ -1,9 +1,10 @@
-// One face for Sinew and the engines that it is timed against.
+// One interface to Sinew and the engines that it is timed against.
 #pragma once
 
-#include <chrono>
 #include <sinew/debug/internals.hpp>
 #include <sinew/scene.hpp>
+
+#include "support/timing.hpp"
 
 namespace sinew::bench {
 
@@ -24,9 +25,7 @@ public:
 
 /// How long one step takes, in ms.
 double timeStep(auto& engine) {
-    const auto start = std::chrono::steady_clock::now();
-    engine.step();
-    return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+    return test::millisecondsFor([&] { engine.step(); });
 }
 
 struct Contender {

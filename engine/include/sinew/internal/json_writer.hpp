@@ -1,4 +1,4 @@
-// JSON text, written as it comes.
+// A streaming JSON writer.
 #pragma once
 
 #include <cstdint>
@@ -20,6 +20,8 @@ public:
     JsonWriter& key(std::string_view name);
     /// The shortest digits that read back exactly. Throws `Error` if it is not finite, which JSON cannot spell.
     void number(double value);
+    /// Writes null if it is not finite.
+    void numberOrNull(double value);
     void whole(std::uint64_t value);
     void flag(bool value);
     /// Bytes that are not UTF-8 become U+FFFD.
