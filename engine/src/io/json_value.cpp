@@ -80,10 +80,10 @@ Quat JsonValue::rotation() const {
     return std::abs(length - 1) < 1e-14 ? given : given / length;
 }
 
-std::vector<JsonValue> JsonValue::items(std::size_t least, std::size_t most, std::string_view form) const {
+std::vector<JsonValue> JsonValue::items(std::size_t minCount, std::size_t maxCount, std::string_view form) const {
     if (kind() != JsonKind::Array) mustBe(form);
     const auto count = static_cast<std::size_t>(node().number);
-    if (count < least || count > most) mustBe(form);
+    if (count < minCount || count > maxCount) mustBe(form);
     std::vector<JsonValue> children;
     children.reserve(count);
     for (std::uint32_t child = node_ + 1; child < node().next; child = (*document_)[child].next) {
@@ -92,9 +92,10 @@ std::vector<JsonValue> JsonValue::items(std::size_t least, std::size_t most, std
     return children;
 }
 
-std::vector<JsonValue> JsonValue::listOf(std::size_t least, std::size_t most, std::string_view things) const {
-    return items(least, most,
-                 "a list of " + std::to_string(least) + " to " + std::to_string(most) + ' ' + std::string(things));
+std::vector<JsonValue> JsonValue::listOf(std::size_t minCount, std::size_t maxCount, std::string_view things) const {
+    return items(
+        minCount, maxCount,
+        "a list of " + std::to_string(minCount) + " to " + std::to_string(maxCount) + ' ' + std::string(things));
 }
 
 void JsonValue::requireObject() const {

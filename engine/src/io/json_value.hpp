@@ -35,10 +35,11 @@ public:
     /// [x, y, z, w], of any length but zero.
     [[nodiscard]] Quat rotation() const;
 
-    /// The items of an array that has from `least` to `most` of them. `form` shows a right one.
-    [[nodiscard]] std::vector<JsonValue> items(std::size_t least, std::size_t most, std::string_view form) const;
+    /// The items of an array that has from `minCount` to `maxCount` of them. `form` shows a right one.
+    [[nodiscard]] std::vector<JsonValue> items(std::size_t minCount, std::size_t maxCount, std::string_view form) const;
     /// Likewise, for a list of `things`, such as "points".
-    [[nodiscard]] std::vector<JsonValue> listOf(std::size_t least, std::size_t most, std::string_view things) const;
+    [[nodiscard]] std::vector<JsonValue> listOf(std::size_t minCount, std::size_t maxCount,
+                                                std::string_view things) const;
 
     /// Fails unless it is an object whose keys are all among `keys`, each at most once.
     void allowKeys(Words keys) const;

@@ -6,6 +6,7 @@
 #include <sinew/internal/shapes.hpp>
 #include <unordered_map>
 
+#include "io/key_reader.hpp"
 #include "io/scene_format.hpp"
 #include "io/shape_reader.hpp"
 #include "io/text_file.hpp"
@@ -13,60 +14,26 @@
 namespace sinew {
 namespace {
 
-using namespace allowed;
-using namespace format;
-
-// Each of these leaves `target` at its default when `object` lacks the key.
-void read(const JsonValue& object, std::string_view key, bool& target) {
-    if (const auto value = object.find(key)) target = value->flag();
-}
-void read(const JsonValue& object, std::string_view key, NumberRange range, auto& target) {
-    const auto value = object.find(key);
-    if (!value) return;
-    if constexpr (std::is_assignable_v<decltype(target), double>) {
-        target = value->number(range);
-    } else {
-        target = value->vector(range);
-    }
-}
-template <typename Enum>
-void readChoice(const JsonValue& object, std::string_view key, Words words, Enum& target) {
-    if (const auto value = object.find(key)) target = static_cast<Enum>(value->choice(words));
-}
-
 /// The items of the list under `key`, or none without that key.
-std::vector<JsonValue> listAt(const JsonValue& object, std::string_view key, std::size_t most = kMaxItems) {
+std::vector<JsonValue> listAt(const JsonValue& object, std::string_view key, std::size_t maxItems = kMaxSceneItems) {
     const auto list = object.find(key);
-    if (!list) return {};
-    return list->items(0, most, "a list, [...], of at most " + std::to_string(most) + " items");
+    return list ? itemsOf(*list, maxItems) : std::vector<JsonValue>{};
 }
 
 void checkVersion(const JsonValue& root) {
     const auto value = root.find("format");
     if (!value) return;
     const std::uint32_t version = value->whole(1, ~0U);
-    if (version > kVersion) {
+    if (version > kSceneFormatVersion) {
         value->fail("format " + std::to_string(version) + " needs a newer release of Sinew; this one reads format " +
-                    std::to_string(kVersion));
+                    std::to_string(kSceneFormatVersion));
     }
-}
-
-Settings readSettings(const JsonValue& root) {
-    Settings settings;
-    read(root, "gravity", kMotion, settings.gravity);
-    read(root, "rate", kRate, settings.rate);
-    read(root, "sleep", settings.sleep);
-    readChoice(root, "solver", kSolvers, settings.solver);
-    readChoice(root, "integrator", kIntegrators, settings.integrator);
-    if (const auto value = root.find("iterations")) {
-        settings.iterations = static_cast<int>(value->whole(1, kMaxIterations));
-    }
-    return settings;
 }
 
 SceneCamera readCamera(const JsonValue& entry) {
-    entry.allowKeys({"position", "target"});
-    const SceneCamera camera{entry["position"].vector(kCoordinate), entry["target"].vector(kCoordinate)};
+    SceneCamera camera;
+    entry.allowKeys(keyNames<SceneCamera>());
+    ValueReader::readKeys(entry, camera);
     if (camera.position == camera.target) entry["target"].fail("must differ from the camera's position");
     return camera;
 }
@@ -82,147 +49,51 @@ Color readColor(const JsonValue& value) {
             static_cast<std::uint8_t>(rgb)};
 }
 
-Filter readFilter(const JsonValue& entry) {
-    entry.allowKeys({"category", "mask"});
-    Filter filter;
-    if (const auto value = entry.find("category")) filter.category = value->whole(0, ~0U);
-    if (const auto value = entry.find("mask")) filter.mask = value->whole(0, ~0U);
-    return filter;
+std::uint32_t readParticleIndex(const JsonValue& value, const BodyDef& def) {
+    return value.whole(0, static_cast<std::uint32_t>(def.particles.size() - 1));
 }
 
-Particle readParticle(const JsonValue& entry) {
-    entry.allowKeys({"position", "velocity", "mass", "force", "pinned", "target"});
-    Particle particle{.position = entry["position"].vector(kCoordinate)};
-    read(entry, "velocity", kMotion, particle.velocity);
-    read(entry, "mass", kMass, particle.mass);
-    read(entry, "force", kForce, particle.force);
-    read(entry, "pinned", particle.pinned);
-    read(entry, "target", kCoordinate, particle.target);
-    return particle;
-}
-
-Link readLink(const JsonValue& entry, std::uint32_t lastParticle) {
+Link readLink(const JsonValue& entry, const BodyDef& def, NumberRange lengths) {
     const std::vector<JsonValue> items = entry.items(2, 3, "[a, b] or [a, b, rest_length]");
-    Link link{items[0].whole(0, lastParticle), items[1].whole(0, lastParticle)};
+    Link link{readParticleIndex(items[0], def), readParticleIndex(items[1], def)};
     if (link.a == link.b) entry.fail("a link must join two different particles");
-    if (items.size() == 3) link.length = items[2].number(kLength);
+    if (items.size() == 3) link.length = items[2].number(lengths);
     return link;
 }
 
-void readParticleBody(const JsonValue& entry, SceneBody& body) {
-    BodyDef& def = body.def;
-    for (const JsonValue& item : entry["particles"].listOf(1, kMaxItems, "particles")) {
-        def.particles.push_back(readParticle(item));
+std::array<std::uint32_t, 3> readFace(const JsonValue& entry, const BodyDef& def) {
+    const std::vector<JsonValue> corners = entry.items(3, 3, "three particles' indices, [a, b, c]");
+    return {readParticleIndex(corners[0], def), readParticleIndex(corners[1], def), readParticleIndex(corners[2], def)};
+}
+
+/// Such as `"rigid" or "skeleton"`.
+template <class Enum>
+std::string quotedNames(TypeSet types) {
+    std::string text;
+    for (const std::string_view name : types.names<Enum>())
+        text.append(text.empty() ? "" : " or ").append(inQuotes(name));
+    return text;
+}
+
+/// Fails if `entry` has the key `name`, and its body's type is not among `types`.
+void refuseUnlessTaken(const JsonValue& entry, std::string_view name, TypeSet types, BodyType type) {
+    if (types.contains(type) || !entry.find(name)) return;
+    if (types == kShapedBodies) {
+        entry[name].fail(
+            "a particles body does not take this key; each particle has its own position, velocity, mass and force");
     }
-    const auto last = static_cast<std::uint32_t>(def.particles.size() - 1);
-    for (const JsonValue& item : listAt(entry, "links", 10 * kMaxItems)) def.links.push_back(readLink(item, last));
-    for (const JsonValue& item : listAt(entry, "faces", 10 * kMaxItems)) {
-        const std::vector<JsonValue> corners = item.items(3, 3, "three particles' indices, [a, b, c]");
-        body.faces.push_back({corners[0].whole(0, last), corners[1].whole(0, last), corners[2].whole(0, last)});
-    }
-    read(entry, "radius", kSize, def.radius);
-}
-
-DeformationSample readSample(const JsonValue& entry) {
-    entry.allowKeys({"point", "offset", "velocity"});
-    DeformationSample sample{.point = entry["point"].vector(kCoordinate)};
-    read(entry, "offset", kCoordinate, sample.offset);
-    read(entry, "velocity", kMotion, sample.velocity);
-    return sample;
-}
-
-/// Those of particle bodies, then those of all bodies, then those of bodies with a shape.
-constexpr std::array<std::string_view, 23> kBodyKeys{"particles",
-                                                     "links",
-                                                     "faces",
-                                                     "radius",
-                                                     "type",
-                                                     "name",
-                                                     "color",
-                                                     "friction",
-                                                     "restitution",
-                                                     "damping",
-                                                     "filter",
-                                                     "shape",
-                                                     "position",
-                                                     "orientation",
-                                                     "velocity",
-                                                     "angular_velocity",
-                                                     "density",
-                                                     "mass",
-                                                     "rolling_resistance",
-                                                     "softness",
-                                                     "force",
-                                                     "torque",
-                                                     "deformation"};
-constexpr Words kParticleOnlyKeys = Words(kBodyKeys).first(4);
-constexpr Words kShapeOnlyKeys = Words(kBodyKeys).last(12);
-
-void refuseKeys(const JsonValue& entry, Words keys, std::string_view reason) {
-    for (const std::string_view key : keys) {
-        if (const auto value = entry.find(key)) value->fail(reason);
-    }
-}
-
-/// A key that only some joints take, and the types of those that do.
-struct JointKey {
-    std::string_view key;
-    std::string_view types;
-};
-constexpr std::array<JointKey, 6> kJointKeys{{{"axis", "ball, hinge and slider"},
-                                              {"cone", "ball"},
-                                              {"anchor_b", "distance"},
-                                              {"length", "distance"},
-                                              {"limits", "hinge and slider"},
-                                              {"motor", "hinge"}}};
-
-JointType readJointType(const JsonValue& entry) {
-    entry.allowKeys(
-        {"type", "a", "b", "anchor", "collide", "frames", "axis", "cone", "anchor_b", "length", "limits", "motor"});
-    const std::size_t type = entry["type"].choice(kJointTypes);
-    for (const auto& [key, types] : kJointKeys) {
-        const auto value = entry.find(key);
-        if (value && types.find(kJointTypes[type]) == std::string_view::npos) {
-            value->fail("only " + std::string(types) + " joints take this key");
-        }
-    }
-    return static_cast<JointType>(type);
-}
-
-Limits readLimits(const JsonValue& entry) {
-    const std::vector<JsonValue> ends = entry.items(2, 2, "[low, high]");
-    const Limits limits{ends[0].number(kCoordinate), ends[1].number(kCoordinate)};
-    if (limits.low > limits.high) entry.fail("the low limit comes first, and cannot exceed the high one");
-    return limits;
-}
-
-Motor readMotor(const JsonValue& entry) {
-    entry.allowKeys({"speed", "max_torque"});
-    return {entry["speed"].number(kMotion), entry["max_torque"].number(kMotorTorque)};
-}
-
-JointFrames readFrames(const JsonValue& entry) {
-    entry.allowKeys({"a", "b", "turn"});
-    for (const char* side : {"a", "b"}) entry[side].allowKeys({"position", "orientation"});
-    JointFrames frames{readPose(entry["a"]), readPose(entry["b"])};
-    read(entry, "turn", kCoordinate, frames.turn);
-    return frames;
+    entry[name].fail("only a body with \"type\": " + quotedNames<BodyType>(types) + " takes this key");
 }
 
 JointDef readJointDef(const JsonValue& entry) {
-    JointDef def{.type = readJointType(entry), .anchor = entry["anchor"].vector(kCoordinate)};
-    if (def.type == JointType::Hinge || def.type == JointType::Slider || entry.find("axis")) {
-        def.axis = entry["axis"].vector(kCoordinate);
-        if (glm::length(def.axis) < 1e-9)
-            entry["axis"].fail("an axis cannot be zero; give a direction such as [0, 1, 0]");
-    }
-    read(entry, "collide", def.collide);
-    read(entry, "cone", kCone, def.cone);
-    read(entry, "anchor_b", kCoordinate, def.anchorB);
-    read(entry, "length", kLength, def.length);
-    if (const auto value = entry.find("limits")) def.limits = readLimits(*value);
-    if (const auto value = entry.find("motor")) def.motor = readMotor(*value);
-    if (const auto value = entry.find("frames")) def.frames = readFrames(*value);
+    static const std::vector<std::string_view> names = keyNames<JointDef>({"type", "a", "b"});
+    entry.allowKeys(names);
+    JointDef def{.type = readEnum<JointType>(entry["type"], kSavedJoints)};
+    Keys<JointDef>::forEach([&](std::string_view name, auto /*member*/, const KeyRule& rule) {
+        if (rule.types.contains(def.type) || !entry.find(name)) return;
+        entry[name].fail("only " + listed(rule.types.names<JointType>(), " and ") + " joints take this key");
+    });
+    ValueReader::readKeys(entry, def);
     return def;
 }
 
@@ -230,20 +101,24 @@ JointDef readJointDef(const JsonValue& entry) {
 class SceneReader {
 public:
     SceneReader(const std::filesystem::path& path, Meshes meshes, const Feedback& feedback)
-        : shapes_(resolved(path).parent_path(), meshes, feedback), feedback_(feedback) {}
+        : shapes_(withResolvedFolder(path).parent_path(), meshes, feedback), feedback_(feedback) {}
 
     Scene readScene(const JsonValue& root) {
         checkVersion(root);
-        root.allowKeys(
-            {"format", "gravity", "rate", "sleep", "solver", "integrator", "iterations", "camera", "bodies", "joints"});
-        Scene scene{.settings = readSettings(root)};
+        std::vector<std::string_view> names = keyNames<Settings>({"format"});
+        names.insert(names.end(), {"camera", "bodies", "joints"});
+        root.allowKeys(names);
+        Scene scene;
+        ValueReader::readKeys(root, scene.settings);
         if (const auto value = root.find("camera")) scene.camera = readCamera(*value);
 
         const std::vector<JsonValue> bodies = listAt(root, "bodies");
         const std::vector<JsonValue> joints = listAt(root, "joints");
-        if (scene.settings.solver != Solver::Classic) {
-            for (const char* key : {"integrator", "iterations"}) ignore(root, key, "without \"solver\": \"classic\"");
-        } else if (!joints.empty()) {
+        Keys<Settings>::forEach([&](std::string_view name, auto /*member*/, const KeyRule& rule) {
+            if (rule.types.contains(scene.settings.solver)) return;
+            warnOfNoEffect(root, name, "without \"solver\": " + quotedNames<Solver>(rule.types));
+        });
+        if (scene.settings.solver == Solver::Classic && !joints.empty()) {
             root["joints"].fail("the classic solver has no joints; remove them or use \"solver\": \"default\"");
         }
         scene.bodies.reserve(bodies.size());
@@ -258,54 +133,49 @@ public:
 
 private:
     SceneBody readBody(const JsonValue& entry, std::size_t index) {
-        entry.allowKeys(kBodyKeys);
+        static const std::vector<std::string_view> names = keyNames<BodyDef>({"type", "name", "color", "faces"});
+        entry.allowKeys(names);
         SceneBody body;
         BodyDef& def = body.def;
-        readChoice(entry, "type", kBodyTypes, def.type);
-        if (const auto value = entry.find("name")) body.name = claimName(*value, index);
+        if (const auto value = entry.find("type")) def.type = readEnum<BodyType>(*value);
+        if (const auto value = entry.find("name")) body.name = registerName(*value, index);
         if (const auto value = entry.find("color")) body.color = readColor(*value);
-        if (const auto value = entry.find("filter")) def.filter = readFilter(*value);
-        read(entry, "friction", kCoefficient, def.friction);
-        read(entry, "restitution", kFraction, def.restitution);
-        read(entry, "damping", kDamping, def.damping);
-        if (def.type == BodyType::Particles) {
-            refuseKeys(entry, kShapeOnlyKeys,
-                       "a particles body does not take this key; each particle has its own position, velocity, mass "
-                       "and force");
-            readParticleBody(entry, body);
-        } else {
-            refuseKeys(entry, kParticleOnlyKeys, "only a body with \"type\": \"particles\" takes this key");
-            readShapedBody(entry, def);
+
+        // A key of another type is reported first, since the likely mistake is a missing "type".
+        Keys<BodyDef>::forEach([&](std::string_view name, auto /*member*/, const KeyRule& rule) {
+            refuseUnlessTaken(entry, name, rule.types, def.type);
+        });
+        refuseUnlessTaken(entry, "faces", kParticleBodies, def.type);
+        Keys<BodyDef>::forEach([&](std::string_view name, auto member, const KeyRule& rule) {
+            readKey(entry, name, rule, def.type,
+                    [&](const JsonValue& value) { readBodyMember(value, rule, def, def.*member); });
+        });
+        for (const JsonValue& item : listAt(entry, "faces", 10 * kMaxSceneItems))
+            body.faces.push_back(readFace(item, def));
+
+        if (def.type != BodyType::Skeleton && def.softness > 0) {
+            warnOfNoEffect(entry, "softness", "unless \"type\" is \"skeleton\"");
+        }
+        if (def.type == BodyType::Static && def.velocity != Vec3{0}) {
+            warnOfNoEffect(entry, "velocity", "on a static body; a \"kinematic\" one moves at its velocity");
         }
         return body;
     }
 
-    void readShapedBody(const JsonValue& entry, BodyDef& def) {
-        const Pose pose = readPose(entry);
-        def.position = pose.position;
-        def.orientation = pose.orientation;
-        read(entry, "velocity", kMotion, def.velocity);
-        read(entry, "angular_velocity", kMotion, def.angularVelocity);
-        read(entry, "density", kDensity, def.density);
-        read(entry, "mass", kMass, def.mass);
-        if (def.mass && entry.find("density")) entry["mass"].fail("give either \"mass\" or \"density\", not both");
-        read(entry, "rolling_resistance", kCoefficient, def.rollingResistance);
-        read(entry, "softness", kFraction, def.softness);
-        read(entry, "force", kForce, def.force);
-        read(entry, "torque", kForce, def.torque);
-        for (const JsonValue& item : listAt(entry, "deformation", kMaxDeformationSamples)) {
-            def.deformation.push_back(readSample(item));
-        }
-        def.shape = shapes_.read(entry["shape"], def.type == BodyType::Static);
-
-        if (def.type != BodyType::Skeleton && def.softness > 0)
-            ignore(entry, "softness", "unless \"type\" is \"skeleton\"");
-        if (def.type == BodyType::Static && def.velocity != Vec3{0}) {
-            ignore(entry, "velocity", "on a static body; a \"kinematic\" one moves at its velocity");
+    /// A shape and links depend on the members of `def` that were read before them.
+    template <class T>
+    void readBodyMember(const JsonValue& value, const KeyRule& rule, const BodyDef& def, T& member) {
+        if constexpr (std::is_same_v<T, Shape>) {
+            member = shapes_.read(value, def.type == BodyType::Static);
+        } else if constexpr (std::is_same_v<T, std::vector<Link>>) {
+            for (const JsonValue& item : itemsOf(value, rule.maxItems))
+                member.push_back(readLink(item, def, rule.range));
+        } else {
+            ValueReader(rule).read(value, member);
         }
     }
 
-    std::string_view claimName(const JsonValue& value, std::size_t index) {
+    std::string_view registerName(const JsonValue& value, std::size_t index) {
         const std::string_view name = value.text();
         if (name.empty()) return name;
         const auto [owner, isNew] = names_.emplace(name, index);
@@ -345,10 +215,10 @@ private:
         }
     }
 
-    /// Warns, once in a file, of a key that is valid but does nothing where it stands.
-    void ignore(const JsonValue& object, std::string_view key, std::string_view when) {
+    /// Warns, once for each key in a file, of a key that is valid but has no effect.
+    void warnOfNoEffect(const JsonValue& object, std::string_view key, std::string_view when) {
         const auto value = object.find(key);
-        if (value && feedback_.warn && ignored_.insert(key).second) {
+        if (value && feedback_.warn && warnedKeys_.insert(key).second) {
             feedback_.warn(value->located("has no effect " + std::string(when)));
         }
     }
@@ -357,7 +227,7 @@ private:
     const Feedback& feedback_;
     std::unordered_map<std::string_view, std::size_t> names_;
     std::set<const ShapeData*> prepared_;
-    std::set<std::string_view> ignored_;
+    std::set<std::string_view> warnedKeys_;
 };
 
 }  // namespace

@@ -8,13 +8,13 @@
 #include "io/scene_format.hpp"
 #include "io/scene_reader.hpp"
 #include "io/text_file.hpp"
+#include "world/scene_keys.hpp"
 #include "world/validation.hpp"
 
 namespace sinew {
 namespace {
 
 namespace fs = std::filesystem;
-using namespace format;
 
 std::string hexadecimal(std::uint64_t value, std::size_t digits) {
     std::string text(digits, '0');
@@ -23,13 +23,7 @@ std::string hexadecimal(std::uint64_t value, std::size_t digits) {
     return text;
 }
 
-/// Empty for a value that the enum does not name, which the reader then refuses.
-std::string_view wordFor(auto choice, Words words) {
-    const auto index = static_cast<std::size_t>(choice);
-    return index < words.size() ? words[index] : "";
-}
-
-bool isSaved(const SceneJoint& joint) { return joint.def.type != JointType::Drag; }
+bool isSaved(const SceneJoint& joint) { return kSavedJoints.contains(joint.def.type); }
 
 /// The bodies' names, with a new one for each nameless body that a joint must refer to.
 std::vector<std::string> namesOf(const Scene& scene) {
@@ -55,13 +49,62 @@ std::vector<std::string> namesOf(const Scene& scene) {
     return names;
 }
 
+/// Whether a member differs from its default. A shape, an optional and a list do so by being there.
+template <class T>
+bool isGiven(const T& value, const T& byDefault) {
+    if constexpr (HasKeys<T>) {
+        bool any = false;
+        Keys<T>::forEach([&](std::string_view /*name*/, auto member, const KeyRule& /*rule*/) {
+            any = any || isGiven(value.*member, byDefault.*member);
+        });
+        return any;
+    } else if constexpr (requires { value.has_value(); }) {
+        return value.has_value();
+    } else if constexpr (requires { value.empty(); }) {
+        return !value.empty();
+    } else if constexpr (std::is_same_v<T, Shape>) {
+        return value.data() != nullptr;
+    } else {
+        return value != byDefault;
+    }
+}
+
+template <class T>
+const T& defaults() {
+    static const T value{};
+    return value;
+}
+
+/// Whether the member for the key `wanted` differs from its default.
+template <HasKeys T>
+bool isKeyGiven(const T& owner, std::string_view wanted) {
+    bool given = false;
+    Keys<T>::forEach([&](std::string_view name, auto member, const KeyRule& /*rule*/) {
+        if (name == wanted) given = isGiven(owner.*member, defaults<T>().*member);
+    });
+    return given;
+}
+
+/// Whether a key goes in the file. `given` says whether its value differs from the default.
+template <HasKeys T>
+bool isWritten(const T& owner, const KeyRule& rule, bool given) {
+    if (!rule.types.contains(typeOf(owner))) return false;
+    if (rule.requiredBy.contains(typeOf(owner)) || rule.alwaysWritten) return true;
+    if (!rule.usedWith.empty()) return isKeyGiven(owner, rule.usedWith);
+    return given && (rule.replacedBy.empty() || !isKeyGiven(owner, rule.replacedBy));
+}
+
 /// Turns a scene into text, leaving out every value that is at its default.
 class SceneWriter {
 public:
-    SceneWriter(const Scene& scene, const fs::path& path) : path_(resolved(path)), names_(namesOf(scene)) {
+    SceneWriter(const Scene& scene, const fs::path& path) : path_(withResolvedFolder(path)), names_(namesOf(scene)) {
         out_.object([&] {
-            writeSettings(scene.settings);
-            if (scene.camera) writeCamera(*scene.camera);
+            out_.newLine().key("format").whole(kSceneFormatVersion);
+            writeKeys(scene.settings);
+            if (scene.camera) {
+                out_.newLine().key("camera");
+                writeValue(*scene.camera);
+            }
             out_.newLine().key("bodies").array([&] {
                 for (std::size_t i = 0; i < scene.bodies.size(); ++i) writeBody(scene.bodies[i], names_[i]);
             });
@@ -78,35 +121,58 @@ public:
     [[nodiscard]] const std::map<std::string, std::string>& meshFiles() const { return meshFiles_; }
 
 private:
-    void field(std::string_view key, double value, double usual) {
-        if (value != usual) out_.key(key).number(value);
-    }
-    void field(std::string_view key, const Vec3& value) {
-        if (value != Vec3{0}) out_.key(key).vector(value);
-    }
-
-    void writePose(const Pose& pose) {
-        field("position", pose.position);
-        if (pose.orientation != kNoRotation) out_.key("orientation").rotation(pose.orientation);
-    }
-
-    void writeSettings(const Settings& settings) {
-        const Settings usual;
-        out_.newLine().key("format").whole(kVersion);
-        if (settings.gravity != usual.gravity) out_.newLine().key("gravity").vector(settings.gravity);
-        if (settings.rate != usual.rate) out_.newLine().key("rate").number(settings.rate);
-        if (settings.sleep != usual.sleep) out_.newLine().key("sleep").flag(settings.sleep);
-        if (settings.solver != Solver::Classic) return;
-        out_.newLine().key("solver").text(wordFor(settings.solver, kSolvers));
-        out_.newLine().key("integrator").text(wordFor(settings.integrator, kIntegrators));
-        out_.newLine().key("iterations").number(settings.iterations);
-    }
-
-    void writeCamera(const SceneCamera& camera) {
-        out_.newLine().key("camera").object([&] {
-            out_.key("position").vector(camera.position);
-            out_.key("target").vector(camera.target);
+    /// The keys of `owner`'s table, into the open object. Each setting has a line of its own.
+    template <HasKeys T>
+    void writeKeys(const T& owner) {
+        Keys<T>::forEach([&](std::string_view name, auto member, const KeyRule& rule) {
+            if (!isWritten(owner, rule, isGiven(owner.*member, defaults<T>().*member))) return;
+            if (std::is_same_v<T, Settings>) out_.newLine();
+            out_.key(name);
+            this->writeValue(owner.*member);
         });
+    }
+
+    /// A value outside its enum is written as "", which the reader then refuses.
+    template <class T>
+    void writeValue(const T& value) {
+        if constexpr (HasKeys<T>) {
+            out_.object([&] { writeKeys(value); });
+        } else if constexpr (std::is_enum_v<T>) {
+            out_.text(nameOf(value));
+        } else if constexpr (std::is_same_v<T, bool>) {
+            out_.flag(value);
+        } else if constexpr (std::is_unsigned_v<T>) {
+            out_.whole(value);
+        } else {
+            out_.number(value);
+        }
+    }
+    template <class T>
+    void writeValue(const std::optional<T>& value) {
+        writeValue(value.value());
+    }
+    /// Each object in a list has a line of its own.
+    template <class T>
+    void writeValue(const std::vector<T>& list) {
+        out_.array(list, [&](const T& item) {
+            if (HasKeys<T>) out_.newLine();
+            writeValue(item);
+        });
+    }
+    void writeValue(const Vec3& vector) { out_.vector(vector); }
+    void writeValue(const Quat& rotation) { out_.rotation(rotation); }
+    void writeValue(const Limits& limits) {
+        out_.array(std::array{limits.low, limits.high}, [&](double end) { out_.number(end); });
+    }
+    void writeValue(const Link& link) {
+        out_.array([&] {
+            out_.whole(link.a);
+            out_.whole(link.b);
+            if (link.length) out_.number(*link.length);
+        });
+    }
+    void writeValue(const Shape& shape) {
+        out_.object([&] { std::visit([&](const auto& source) { write(source); }, sourceOf(shape)); });
     }
 
     void writeBody(const SceneBody& body, const std::string& name) {
@@ -114,82 +180,27 @@ private:
         validate(def);
         out_.newLine().object([&] {
             if (!name.empty()) out_.key("name").text(name);
-            if (def.type != usual_.type) out_.key("type").text(wordFor(def.type, kBodyTypes));
+            if (def.type != defaults<BodyDef>().type) out_.key("type").text(nameOf(def.type));
             if (body.color) {
                 std::string color = "#";
                 for (const std::uint8_t part : *body.color) color += hexadecimal(part, 2);
                 out_.key("color").text(color);
             }
-            field("friction", def.friction, usual_.friction);
-            field("restitution", def.restitution, usual_.restitution);
-            field("damping", def.damping, usual_.damping);
-            if (def.filter.category != usual_.filter.category || def.filter.mask != usual_.filter.mask) {
-                out_.key("filter").object([&] {
-                    out_.key("category").whole(def.filter.category);
-                    out_.key("mask").whole(def.filter.mask);
-                });
-            }
-            if (def.type == BodyType::Particles) {
-                writeParticleBody(body);
-            } else {
-                writeShapedBody(def);
-            }
-        });
-    }
-
-    void writeShapedBody(const BodyDef& def) {
-        writeShape(def.shape);
-        writePose({def.position, def.orientation});
-        field("velocity", def.velocity);
-        field("angular_velocity", def.angularVelocity);
-        if (def.mass) {
-            out_.key("mass").number(*def.mass);
-        } else {
-            field("density", def.density, usual_.density);
-        }
-        field("rolling_resistance", def.rollingResistance, usual_.rollingResistance);
-        field("softness", def.softness, usual_.softness);
-        field("force", def.force);
-        field("torque", def.torque);
-        if (def.deformation.empty()) return;
-        out_.key("deformation").array(def.deformation, [&](const DeformationSample& sample) {
-            out_.newLine().object([&] {
-                out_.key("point").vector(sample.point);
-                field("offset", sample.offset);
-                field("velocity", sample.velocity);
+            writeKeys(def);
+            if (def.type != BodyType::Particles || body.faces.empty()) return;
+            out_.key("faces").array(body.faces, [&](const std::array<std::uint32_t, 3>& face) {
+                out_.array(face, [&](std::uint32_t corner) { out_.whole(corner); });
             });
         });
     }
 
-    void writeParticleBody(const SceneBody& body) {
-        field("radius", body.def.radius, usual_.radius);
-        out_.key("particles").array(body.def.particles, [&](const Particle& particle) { writeParticle(particle); });
-        out_.key("links").array(body.def.links, [&](const Link& link) {
-            out_.array([&] {
-                out_.whole(link.a);
-                out_.whole(link.b);
-                if (link.length) out_.number(*link.length);
-            });
-        });
-        if (body.faces.empty()) return;
-        out_.key("faces").array(body.faces, [&](const std::array<std::uint32_t, 3>& face) {
-            out_.array(face, [&](std::uint32_t corner) { out_.whole(corner); });
-        });
-    }
-
-    void writeParticle(const Particle& particle) {
+    void writeJoint(const SceneJoint& joint) {
         out_.newLine().object([&] {
-            out_.key("position").vector(particle.position);
-            field("velocity", particle.velocity);
-            field("mass", particle.mass, Particle{}.mass);
-            field("force", particle.force);
-            if (particle.pinned) out_.key("pinned").flag(true);
-            if (particle.target) out_.key("target").vector(*particle.target);
+            out_.key("type").text(nameOf(joint.def.type));
+            out_.key("a").text(names_[joint.a]);
+            if (joint.b) out_.key("b").text(names_[*joint.b]);
+            writeKeys(joint.def);
         });
-    }
-
-    void writeShape(const Shape& shape) {
-        out_.key("shape").object([&] { std::visit([&](const auto& source) { write(source); }, sourceOf(shape)); });
     }
 
     void write(const BoxSource& box) { out_.key("box").vector(box.size); }
@@ -202,22 +213,23 @@ private:
     void write(const CompoundSource& compound) {
         out_.key("compound").array(compound.parts, [&](const ShapePart& part) {
             out_.object([&] {
-                writeShape(part.shape);
-                writePose({part.position, part.orientation});
+                out_.key("shape");
+                writeValue(part.shape);
+                writeKeys(Pose{part.position, part.orientation});
             });
         });
     }
     void write(const MeshSource& source) {
         const MeshOptions& options = source.options;
-        if (isThere(source.file) && (!source.proxy || isThere(options.proxy))) {
+        if (isReadable(source.file) && (!source.proxy || isReadable(options.proxy))) {
             out_.key("mesh").text(relativeName(source.file));
             if (source.proxy) out_.key("proxy").text(relativeName(options.proxy));
-            field("scale", options.scale, 1);
+            if (options.scale != 1) out_.key("scale").number(options.scale);
         } else {
             out_.key("mesh").text(exported(*source.mesh));
             if (source.proxy) out_.key("proxy").text(exported(*source.proxy));
         }
-        field("detail", options.detail, MeshOptions{}.detail);
+        if (options.detail != MeshOptions{}.detail) out_.key("detail").number(options.detail);
     }
 
     void writeRound(std::string_view kind, double radius, double height) {
@@ -228,13 +240,13 @@ private:
     }
 
     /// Whether the file can still be read under the name that a scene would give it.
-    static bool isThere(const fs::path& file) {
+    static bool isReadable(const fs::path& file) {
         std::error_code unreadable;
         return fs::is_regular_file(pathWithEitherSlash(decodedText(utf8Of(file))), unreadable);
     }
 
     [[nodiscard]] std::string relativeName(const fs::path& file) const {
-        return utf8Of(resolved(file).lexically_proximate(path_.parent_path()));
+        return utf8Of(withResolvedFolder(file).lexically_proximate(path_.parent_path()));
     }
 
     /// The name comes from the content, so it never replaces a different mesh that an earlier save still needs.
@@ -249,43 +261,6 @@ private:
         return name;
     }
 
-    void writeJoint(const SceneJoint& joint) {
-        const JointDef& def = joint.def;
-        const bool travels = def.type == JointType::Hinge || def.type == JointType::Slider;
-        const bool hasCone = def.type == JointType::Ball && def.cone;
-        out_.newLine().object([&] {
-            out_.key("type").text(wordFor(def.type, kJointTypes));
-            out_.key("a").text(names_[joint.a]);
-            if (joint.b) out_.key("b").text(names_[*joint.b]);
-            out_.key("anchor").vector(def.anchor);
-            if (travels || hasCone) out_.key("axis").vector(def.axis);
-            if (hasCone) out_.key("cone").number(*def.cone);
-            if (def.type == JointType::Distance && def.anchorB) out_.key("anchor_b").vector(*def.anchorB);
-            if (def.type == JointType::Distance && def.length) out_.key("length").number(*def.length);
-            if (travels && def.limits) {
-                out_.key("limits").array(std::array{def.limits->low, def.limits->high},
-                                         [&](double end) { out_.number(end); });
-            }
-            if (def.type == JointType::Hinge && def.motor) {
-                out_.key("motor").object([&] {
-                    out_.key("speed").number(def.motor->speed);
-                    out_.key("max_torque").number(def.motor->maxTorque);
-                });
-            }
-            if (def.collide) out_.key("collide").flag(true);
-            if (def.frames) writeFrames(*def.frames);
-        });
-    }
-
-    void writeFrames(const JointFrames& frames) {
-        out_.key("frames").object([&] {
-            out_.key("a").object([&] { writePose(frames.a); });
-            out_.key("b").object([&] { writePose(frames.b); });
-            field("turn", frames.turn, 0);
-        });
-    }
-
-    const BodyDef usual_;
     fs::path path_;
     std::vector<std::string> names_;
     JsonWriter out_{JsonWriter::Spacing::Readable};
@@ -293,7 +268,7 @@ private:
     std::map<std::string, std::string> meshFiles_;
 };
 
-/// The reader has the last word, so that what is saved opens.
+/// Passes the text through the reader, so that only a scene that will open again is saved.
 SceneWriter prepareSave(const Scene& scene, const fs::path& path) try {
     SceneWriter writer(scene, path);
     checkScene(writer.text(), path);

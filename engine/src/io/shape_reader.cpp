@@ -3,6 +3,7 @@
 #include <sinew/internal/mesh_report.hpp>
 
 #include "geometry/checks.hpp"
+#include "io/key_reader.hpp"
 #include "io/mesh_file.hpp"
 #include "io/scene_format.hpp"
 #include "io/text_file.hpp"
@@ -10,39 +11,36 @@
 namespace sinew {
 namespace {
 
-using namespace allowed;
-using namespace format;
-
-// All that the makers of shapes take.
+// The ranges that the shape constructors accept.
 constexpr NumberRange kShapeSize{kMinShapeSize, kMaxShapeCoordinate};              ///< m, and a mesh's scale
 constexpr NumberRange kHullCoordinate{-kMaxShapeCoordinate, kMaxShapeCoordinate};  ///< m
 
 constexpr std::array<std::string_view, 10> kShapeKeys{"box",      "sphere", "capsule", "cylinder", "hull",
                                                       "compound", "mesh",   "proxy",   "scale",    "detail"};
-constexpr Words kKinds = Words(kShapeKeys).first(7);
-constexpr Words kMeshOptions = Words(kShapeKeys).subspan(kKinds.size());
+constexpr Words kShapeKinds = Words(kShapeKeys).first(7);
+constexpr Words kMeshOptionKeys = Words(kShapeKeys).subspan(kShapeKinds.size());
 
 /// The one key of `entry` that says what kind of shape it is.
-JsonValue kindOf(const JsonValue& entry) {
+JsonValue shapeKindOf(const JsonValue& entry) {
     entry.allowKeys(kShapeKeys);
     std::optional<JsonValue> kind;
-    for (const std::string_view key : kKinds) {
+    for (const std::string_view key : kShapeKinds) {
         const std::optional<JsonValue> found = entry.find(key);
         if (!found) continue;
         if (kind) found->fail("a shape has one kind only; use \"compound\" to put several together");
         kind = found;
     }
-    if (!kind) entry.fail("needs one of the keys box, sphere, capsule, cylinder, hull, compound and mesh");
-    for (const std::string_view key : kMeshOptions) {
+    if (!kind) entry.fail("needs one of the keys " + listed(kShapeKinds, " and "));
+    for (const std::string_view key : kMeshOptionKeys) {
         const std::optional<JsonValue> option = entry.find(key);
         if (option && kind->key() != "mesh") option->fail("only a \"mesh\" shape takes this key");
     }
     return *kind;
 }
 
-/// Makes the shape unless `cache` has it. A failure is blamed on `source`.
+/// Makes the shape unless `cache` has it. A failure is reported at `source`.
 template <typename Key>
-Shape shared(std::map<Key, Shape>& cache, Key key, const JsonValue& source, const auto& make) {
+Shape cachedShape(std::map<Key, Shape>& cache, Key key, const JsonValue& source, const auto& make) {
     Shape& shape = cache[std::move(key)];
     try {
         if (shape.data() == nullptr) shape = make();
@@ -54,15 +52,8 @@ Shape shared(std::map<Key, Shape>& cache, Key key, const JsonValue& source, cons
 
 }  // namespace
 
-Pose readPose(const JsonValue& object) {
-    Pose pose;
-    if (const auto value = object.find("position")) pose.position = value->vector(kCoordinate);
-    if (const auto value = object.find("orientation")) pose.orientation = value->rotation();
-    return pose;
-}
-
 Shape ShapeReader::read(const JsonValue& entry, bool isStatic) {
-    const JsonValue kind = kindOf(entry);
+    const JsonValue kind = shapeKindOf(entry);
     if (kind.key() == "box") return readBox(kind);
     if (kind.key() == "sphere") return readSphere(kind);
     if (kind.key() == "hull") return readHull(kind);
@@ -73,45 +64,49 @@ Shape ShapeReader::read(const JsonValue& entry, bool isStatic) {
 
 Shape ShapeReader::readBox(const JsonValue& size) {
     const Vec3 sides = size.vector(kShapeSize);
-    return shared(shapes_, Recipe{size.key(), {sides.x, sides.y, sides.z}, {}}, size, [&] { return box(sides); });
+    return cachedShape(shapes_, ShapeKey{size.key(), {sides.x, sides.y, sides.z}, {}}, size,
+                       [&] { return box(sides); });
 }
 
 Shape ShapeReader::readSphere(const JsonValue& radius) {
     const double metres = radius.number(kShapeSize);
-    return shared(shapes_, Recipe{radius.key(), {metres}, {}}, radius, [&] { return sphere(metres); });
+    return cachedShape(shapes_, ShapeKey{radius.key(), {metres}, {}}, radius, [&] { return sphere(metres); });
 }
 
 Shape ShapeReader::readRound(const JsonValue& sizes) {
     sizes.allowKeys({"radius", "height"});
     const double radius = sizes["radius"].number(kShapeSize);
     const double height = sizes["height"].number(kShapeSize);
-    return shared(shapes_, Recipe{sizes.key(), {radius, height}, {}}, sizes,
-                  [&] { return sizes.key() == "capsule" ? capsule(radius, height) : cylinder(radius, height); });
+    return cachedShape(shapes_, ShapeKey{sizes.key(), {radius, height}, {}}, sizes,
+                       [&] { return sizes.key() == "capsule" ? capsule(radius, height) : cylinder(radius, height); });
 }
 
 Shape ShapeReader::readHull(const JsonValue& list) {
     std::vector<Vec3> points;
-    Recipe recipe{list.key(), {}, {}};
-    auto& [kind, numbers, shapes] = recipe;
+    ShapeKey key{list.key(), {}, {}};
+    auto& [kind, numbers, shapes] = key;
     for (const JsonValue& item : list.listOf(4, kMaxHullPoints, "points")) {
         const Vec3& point = points.emplace_back(item.vector(kHullCoordinate));
         numbers.insert(numbers.end(), {point.x, point.y, point.z});
     }
-    return shared(shapes_, std::move(recipe), list, [&] { return hull(points); });
+    return cachedShape(shapes_, std::move(key), list, [&] { return hull(points); });
 }
 
 Shape ShapeReader::readCompound(const JsonValue& list) {
     std::vector<ShapePart> parts;
-    Recipe recipe{list.key(), {}, {}};
-    auto& [kind, numbers, shapes] = recipe;
+    ShapeKey key{list.key(), {}, {}};
+    auto& [kind, numbers, shapes] = key;
     for (const JsonValue& item : list.listOf(1, kMaxCompoundLeaves, "parts")) {
         item.allowKeys({"shape", "position", "orientation"});
-        const auto [at, turn] = readPose(item);
-        parts.push_back({read(item["shape"]), at, turn});
-        numbers.insert(numbers.end(), {at.x, at.y, at.z, turn.x, turn.y, turn.z, turn.w});
+        Pose pose;
+        ValueReader::readKeys(item, pose);
+        const auto& [position, rotation] = pose;
+        parts.push_back({read(item["shape"]), position, rotation});
+        numbers.insert(numbers.end(),
+                       {position.x, position.y, position.z, rotation.x, rotation.y, rotation.z, rotation.w});
         shapes.push_back(parts.back().shape.data());
     }
-    return shared(shapes_, std::move(recipe), list, [&] { return compound(parts); });
+    return cachedShape(shapes_, std::move(key), list, [&] { return compound(parts); });
 }
 
 Shape ShapeReader::readMesh(const JsonValue& entry, bool isStatic) {
@@ -119,17 +114,17 @@ Shape ShapeReader::readMesh(const JsonValue& entry, bool isStatic) {
     const std::filesystem::path file = readPath(name);
     MeshOptions options;
     if (const auto value = entry.find("proxy")) options.proxy = readPath(*value);
-    if (const auto value = entry.find("detail")) options.detail = value->number(kFraction);
+    if (const auto value = entry.find("detail")) options.detail = value->number(allowed::kFraction);
     const auto scaleKey = entry.find("scale");
     const double scale = scaleKey ? scaleKey->number(kShapeSize) : 1;
     if (meshes_ == Meshes::Skip) return sphere(1);
 
-    Shape original = shared(originals_, MeshFiles{utf8Of(file), utf8Of(options.proxy), options.detail}, name,
-                            [&] { return readMeshFile(file, options, feedback_); });
+    Shape original = cachedShape(originals_, MeshFiles{utf8Of(file), utf8Of(options.proxy), options.detail}, name,
+                                 [&] { return readMeshFile(file, options, feedback_); });
     if (!isStatic && solidMeshes_.insert(original.data()).second) warnOfOpenings(original, file, feedback_);
     if (scale == 1) return original;
-    return shared(shapes_, Recipe{name.key(), {scale}, {original.data()}}, *scaleKey,
-                  [&] { return rescaled(original, scale); });
+    return cachedShape(shapes_, ShapeKey{name.key(), {scale}, {original.data()}}, *scaleKey,
+                       [&] { return rescaled(original, scale); });
 }
 
 std::filesystem::path ShapeReader::readPath(const JsonValue& text) {
@@ -139,7 +134,7 @@ std::filesystem::path ShapeReader::readPath(const JsonValue& text) {
     if (path.empty()) {
         path = folder_;
         for (const std::filesystem::path& step : pathWithEitherSlash(name)) path = entryIn(path, step);
-        path = resolved(path);
+        path = withResolvedFolder(path);
     }
     return path;
 }

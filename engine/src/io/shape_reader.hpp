@@ -10,10 +10,7 @@
 
 namespace sinew {
 
-/// The "position" and "orientation" keys of an object, both optional.
-Pose readPose(const JsonValue& object);
-
-/// Whether OBJ files are opened. If not, a ball stands in for each mesh.
+/// Whether OBJ files are opened. If not, each mesh is replaced by a sphere.
 enum class Meshes : std::uint8_t { Read, Skip };
 
 /// Entries that describe the same shape get the same `Shape`, and each OBJ file is read once for all its scales.
@@ -23,13 +20,13 @@ public:
     ShapeReader(std::filesystem::path folder, Meshes meshes, const Feedback& feedback)
         : folder_(std::move(folder)), meshes_(meshes), feedback_(feedback) {}
 
-    /// `isStatic` is for a static body's whole shape: a mesh there keeps its holes and sheets, so gets no warning of
-    /// them.
+    /// `isStatic` is true for the whole shape of a static body. A mesh there keeps its holes and sheets, so they get no
+    /// warning.
     Shape read(const JsonValue& entry, bool isStatic = false);
 
 private:
-    /// All that tells one shape from another: its key in the file, its numbers, and the shapes that it is made from.
-    using Recipe = std::tuple<std::string_view, std::vector<double>, std::vector<const ShapeData*>>;
+    /// Identifies a shape: its kind, its numbers, and the shapes that it is made from.
+    using ShapeKey = std::tuple<std::string_view, std::vector<double>, std::vector<const ShapeData*>>;
     /// The mesh, the proxy and the detail.
     using MeshFiles = std::tuple<std::string, std::string, double>;
 
@@ -44,7 +41,7 @@ private:
     std::filesystem::path folder_;
     Meshes meshes_;
     const Feedback& feedback_;
-    std::map<Recipe, Shape> shapes_;
+    std::map<ShapeKey, Shape> shapes_;
     std::map<MeshFiles, Shape> originals_;    ///< Meshes at their files' scale.
     std::set<const ShapeData*> solidMeshes_;  ///< Those whose openings have been warned of.
     std::map<std::string_view, std::filesystem::path> paths_;

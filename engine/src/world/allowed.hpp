@@ -22,7 +22,7 @@ namespace allowed {
 inline constexpr NumberRange kCoordinate{-kMaxPosition, kMaxPosition};  ///< m, and a joint's travel
 inline constexpr NumberRange kLength{0, kMaxPosition};                  ///< m, of a link or a joint
 inline constexpr NumberRange kSize{1e-6, 1e6};                          ///< m, a particle's radius
-inline constexpr NumberRange kMotion{-kMaxSpeed, kMaxSpeed};
+inline constexpr NumberRange kMotion{-kMaxSpeed, kMaxSpeed};            ///< A velocity or an acceleration.
 inline constexpr NumberRange kForce{-kMaxForce, kMaxForce};
 inline constexpr NumberRange kMotorTorque{0, kMaxForce};
 inline constexpr NumberRange kMass{1e-12, 1e15};    ///< kg
@@ -32,7 +32,8 @@ inline constexpr NumberRange kDamping{0, 1e9};      ///< 1/s
 inline constexpr NumberRange kFraction{0, 1};
 inline constexpr NumberRange kCone{0, std::numbers::pi};  ///< rad
 inline constexpr NumberRange kRate{1, 1e6};               ///< Steps per second.
-inline constexpr std::uint32_t kMaxIterations = 10'000;
+inline constexpr NumberRange kIterations{1, 10'000};
+inline constexpr NumberRange kBits{0, 0xFFFF'FFFFU};  ///< Of a collision filter.
 inline constexpr std::uint32_t kMaxDeformationSamples = 65'535;
 
 }  // namespace allowed

@@ -1,145 +1,168 @@
 #include "world/validation.hpp"
 
-#include <sinew/internal/vectors.hpp>
-#include <sstream>
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+#include <sinew/internal/text.hpp>
+
+#include "world/scene_keys.hpp"
 
 namespace sinew {
 namespace {
-
-using namespace allowed;
 
 void require(bool holds, const char* message) {
     if (!holds) throw Error(message);
 }
 
-void validateParticles(const BodyDef& def) {
-    require(!def.particles.empty(), "particles must not be empty in a particles body");
-    requireWithin(def.radius, kSize, "radius");
-    for (const Particle& particle : def.particles) validate(particle);
-    for (const Link& link : def.links) {
-        if (std::max(link.a, link.b) >= def.particles.size()) {
-            throw Error("links: there is no particle " + std::to_string(std::max(link.a, link.b)) + " among the " +
-                        std::to_string(def.particles.size()));
-        }
-        require(link.a != link.b, "links: a link must join two different particles");
-        if (link.length) requireWithin(*link.length, kLength, "a link's length");
-    }
+/// To six significant figures.
+std::string roundedText(double value) {
+    std::array<char, 32> text{};
+    std::snprintf(text.data(), text.size(), "%g", value);
+    return text.data();
 }
 
-void validate(const Pose& pose, std::string_view name) {
-    requireVector(pose.position, kMaxPosition, name);
-    requireRotation(pose.orientation, name);
-}
+bool isRotation(const Quat& rotation) { return glm::length(rotation) > 1e-12 && glm::length(rotation) < 1e12; }
+bool isDirection(const Vec3& direction) { return glm::length(direction) > 0 && std::isfinite(glm::length(direction)); }
+
+/// Checks one member of a definition against its row in scene_keys.hpp. It allocates only to report a failure.
+class KeyCheck {
+public:
+    KeyCheck(std::string_view name, const KeyRule& rule, const KeyCheck* parent = nullptr)
+        : name_(name), rule_(rule), parent_(parent) {}
+
+    template <HasKeys T>
+    static void checkAll(const T& owner, const KeyCheck* parent = nullptr) {
+        Keys<T>::forEach([&](std::string_view name, auto member, const KeyRule& rule) {
+            KeyCheck(name, rule, parent).check(owner.*member);
+        });
+    }
+
+    /// Such as "angular velocity" or "frames.b.position".
+    [[nodiscard]] std::string label() const {
+        if (!rule_.label.empty()) return std::string(rule_.label);
+        std::string own(name_);
+        std::ranges::replace(own, '_', ' ');
+        return parent_ != nullptr ? parent_->label() + '.' + own : own;
+    }
+
+    template <class T>
+    void check(const T& value) const {
+        if constexpr (HasKeys<T>) {
+            checkAll(value, this);
+        } else if constexpr (std::is_enum_v<T>) {
+            if (nameOf(value).empty()) throw Error(label() + " must be one of " + listed(kEnumNames<T>));
+        } else if constexpr (!std::is_same_v<T, bool>) {
+            const auto number = static_cast<double>(value);
+            if (!(number >= rule_.range.low && number <= rule_.range.high)) requireWithin(number, rule_.range, label());
+        }
+    }
+    template <class T>
+    void check(const std::optional<T>& value) const {
+        if (value) check(*value);
+    }
+    template <class T>
+    void check(const std::vector<T>& list) const {
+        for (const T& item : list) check(item);
+    }
+    void check(const Vec3& vector) const {
+        if (!rule_.isDirection) {
+            for (int axis = 0; axis < 3; ++axis) check(vector[axis]);
+        } else if (!isDirection(vector)) {
+            requireDirection(vector, label());
+        }
+    }
+    void check(const Quat& rotation) const {
+        if (!isRotation(rotation)) requireRotation(rotation, label());
+    }
+    void check(const Limits& limits) const {
+        requireWithin(limits.low, rule_.range, "the low end of limits");
+        requireWithin(limits.high, limits.low, rule_.range.high, "the high end of limits");
+    }
+    void check(const Link& link) const {
+        require(link.a != link.b, "links: a link must join two different particles");
+        if (link.length) requireWithin(*link.length, rule_.range, "a link's length");
+    }
+    /// A shape was checked when it was made.
+    void check(const Shape& /*shape*/) const {}
+
+private:
+    std::string_view name_;
+    const KeyRule& rule_;
+    const KeyCheck* parent_;
+};
 
 }  // namespace
 
 void requireWithin(double value, double low, double high, std::string_view name) {
     if (value >= low && value <= high) return;
-    std::ostringstream message;
-    message << name << " must be from " << low << " to " << high << ", not " << value;
-    throw Error(message.str());
+    throw Error(std::string(name) + " must be from " + roundedText(low) + " to " + roundedText(high) + ", not " +
+                roundedText(value));
 }
 
 void requireWithin(double value, NumberRange range, std::string_view name) {
     requireWithin(value, range.low, range.high, name);
 }
 
-void requireVector(const Vec3& vector, double largestSize, std::string_view name) {
-    for (int axis = 0; axis < 3; ++axis) requireWithin(vector[axis], -largestSize, largestSize, name);
+void requireVector(const Vec3& vector, double maxMagnitude, std::string_view name) {
+    for (int axis = 0; axis < 3; ++axis) requireWithin(vector[axis], -maxMagnitude, maxMagnitude, name);
 }
 
-void requireMass(double mass, std::string_view name) { requireWithin(mass, kMass, name); }
+void requireMass(double mass, std::string_view name) { requireWithin(mass, allowed::kMass, name); }
 
 Quat requireRotation(const Quat& rotation, std::string_view name) {
-    const double length = glm::length(rotation);
-    if (!(length > 1e-12 && length < 1e12))
-        throw Error(std::string(name) + " must be a finite quaternion that is not zero");
-    return rotation / length;
+    if (!isRotation(rotation)) throw Error(std::string(name) + " must be a finite quaternion that is not zero");
+    return rotation / glm::length(rotation);
 }
 
 Vec3 requireDirection(const Vec3& direction, std::string_view name) {
-    const double length = glm::length(direction);
-    if (!(length > 0 && std::isfinite(length))) throw Error(std::string(name) + " must be finite and not zero");
-    return direction / length;
+    if (!isDirection(direction)) throw Error(std::string(name) + " must be finite and not zero");
+    return direction / glm::length(direction);
 }
 
 void validate(const Settings& settings) {
-    requireVector(settings.gravity, kMaxSpeed, "gravity");
-    requireWithin(settings.rate, kRate, "rate");
+    KeyCheck::checkAll(settings);
     requireWithin(settings.threads, 0, kMostThreads, "threads");
-    require(settings.solver <= Solver::Classic, "solver must be one of Solver's values");
-    require(settings.integrator <= Integrator::Naive, "integrator must be one of Integrator's values");
-    requireWithin(settings.iterations, 1, kMaxIterations, "iterations");
 }
 
-void validate(const Particle& particle) {
-    requireVector(particle.position, kMaxPosition, "a particle's position");
-    requireVector(particle.velocity, kMaxSpeed, "a particle's velocity");
-    requireMass(particle.mass, "a particle's mass");
-    requireVector(particle.force, kMaxForce, "a particle's force");
-    if (particle.target) requireVector(*particle.target, kMaxPosition, "a particle's target");
-}
+void validate(const Particle& particle) { KeyCheck::checkAll(particle); }
+
+void validate(const Motor& motor) { KeyCheck::checkAll(motor); }
 
 void validate(const BodyDef& def) {
-    require(def.type <= BodyType::Particles, "type must be one of BodyType's values");
-    requireWithin(def.friction, kCoefficient, "friction");
-    requireWithin(def.restitution, kFraction, "restitution");
-    requireWithin(def.rollingResistance, kCoefficient, "rolling resistance");
-    requireWithin(def.softness, kFraction, "softness");
-    requireWithin(def.damping, kDamping, "damping");
-    requireVector(def.position, kMaxPosition, "position");
-    requireRotation(def.orientation, "orientation");
-    requireVector(def.velocity, kMaxSpeed, "velocity");
-    requireVector(def.angularVelocity, kMaxSpeed, "angular velocity");
-    requireVector(def.force, kMaxForce, "force");
-    requireVector(def.torque, kMaxForce, "torque");
-    requireWithin(def.density, kDensity, "density");
-    if (def.mass) requireMass(*def.mass, "mass");
-    for (const DeformationSample& sample : def.deformation) {
-        requireVector(sample.point, kMaxPosition, "a deformation's point");
-        requireVector(sample.offset, kMaxPosition, "a deformation's offset");
-        requireVector(sample.velocity, kMaxSpeed, "a deformation's velocity");
-    }
-    requireWithin(static_cast<double>(def.deformation.size()), 0, kMaxDeformationSamples,
+    require(!nameOf(def.type).empty(), "type must be one of BodyType's values");
+    const bool isParticles = def.type == BodyType::Particles;
+    // The API lets a definition keep values that its type ignores, and checks all but a shaped body's particle keys.
+    Keys<BodyDef>::forEach([&](std::string_view name, auto member, const KeyRule& rule) {
+        if (isParticles || rule.types != kParticleBodies) KeyCheck(name, rule).check(def.*member);
+    });
+    requireWithin(static_cast<double>(def.deformation.size()), 0, allowed::kMaxDeformationSamples,
                   "the number of deformation samples");
-    if (def.type == BodyType::Particles) {
-        validateParticles(def);
+    if (!isParticles) {
+        require(def.shape.data() != nullptr, "shape is missing: only a particles body has none");
+        require(def.particles.empty() && def.links.empty(), "particles and links need a body whose type is Particles");
         return;
     }
-    require(def.shape.data() != nullptr, "shape is missing: only a particles body has none");
-    require(def.particles.empty() && def.links.empty(), "particles and links need a body whose type is Particles");
-}
-
-void validate(const Motor& motor) {
-    requireWithin(motor.speed, kMotion, "a motor's speed");
-    requireWithin(motor.maxTorque, kMotorTorque, "a motor's maximum torque");
+    require(!def.particles.empty(), "particles must not be empty in a particles body");
+    for (const Link& link : def.links) {
+        if (std::max(link.a, link.b) < def.particles.size()) continue;
+        throw Error("links: there is no particle " + std::to_string(std::max(link.a, link.b)) + " among the " +
+                    std::to_string(def.particles.size()));
+    }
 }
 
 void validate(const JointDef& def) {
-    require(def.type <= JointType::Drag, "type must be one of JointType's values");
+    require(!nameOf(def.type).empty(), "type must be one of JointType's values");
     require(def.b != def.a, "b must be another body than a");
     require(def.type != JointType::Drag || !def.b, "b must be left out of a drag joint");
-    requireVector(def.anchor, kMaxPosition, "anchor");
-    requireDirection(def.axis, "axis");
-    require(def.type == JointType::Distance || (!def.anchorB && !def.length),
-            "anchorB and length need a distance joint");
-    require(def.type == JointType::Ball || !def.cone, "cone needs a ball joint");
-    require(def.type == JointType::Hinge || !def.motor, "motor needs a hinge");
-    require(def.type == JointType::Hinge || def.type == JointType::Slider || !def.limits,
-            "limits need a hinge or a slider");
-    if (def.anchorB) requireVector(*def.anchorB, kMaxPosition, "anchorB");
-    if (def.length) requireWithin(*def.length, kLength, "length");
-    if (def.cone) requireWithin(*def.cone, kCone, "cone");
-    if (def.motor) validate(*def.motor);
-    if (def.limits) {
-        requireWithin(def.limits->low, kCoordinate, "the low end of limits");
-        requireWithin(def.limits->high, def.limits->low, kMaxPosition, "the high end of limits");
-    }
-    if (def.frames) {
-        validate(def.frames->a, "frames.a");
-        validate(def.frames->b, "frames.b");
-        requireWithin(def.frames->turn, kCoordinate, "frames.turn");
-    }
+    Keys<JointDef>::forEach([&](std::string_view name, auto member, const KeyRule& rule) {
+        const KeyCheck key(name, rule);
+        if constexpr (requires { (def.*member).has_value(); }) {
+            if (def.*member && !rule.types.contains(def.type)) {
+                throw Error("only " + listed(rule.types.names<JointType>(), " and ") + " joints take " + key.label());
+            }
+        }
+        key.check(def.*member);
+    });
 }
 
 }  // namespace sinew

@@ -10,9 +10,9 @@ namespace sinew {
 
 void requireWithin(double value, double low, double high, std::string_view name);
 void requireWithin(double value, NumberRange range, std::string_view name);
-void requireVector(const Vec3& vector, double largestSize, std::string_view name);
+void requireVector(const Vec3& vector, double maxMagnitude, std::string_view name);
 void requireMass(double mass, std::string_view name);
-/// These return it at unit length.
+/// Each returns its argument, normalized.
 Quat requireRotation(const Quat& rotation, std::string_view name);
 Vec3 requireDirection(const Vec3& direction, std::string_view name);
 
