@@ -121,7 +121,7 @@ TEST_CASE("decomposition waits until it is needed, can be cancelled, and serves 
     CHECK(touches(large, {1.5, 0, 0}));
 }
 
-TEST_CASE("any heap of triangles gets parts that cover it and a real body's inertia") {
+TEST_CASE("any triangle soup gets parts that cover it and a real body's inertia") {
     std::mt19937 random(GENERATE(range(0, 6)));
     std::uniform_real_distribution<double> coordinate(-1, 1);
     const Vec3 squash = GENERATE(Vec3{1}, Vec3{1, 0, 1}, Vec3{1, 1e-5, 1e-5});

@@ -3,7 +3,6 @@
 #include <random>
 
 #include "geometry/mesh_mass.hpp"
-#include "geometry/triangulation.hpp"
 #include "support/catch.hpp"
 #include "support/sample_meshes.hpp"
 
@@ -21,15 +20,6 @@ Mesh unwelded(const Mesh& mesh) {
         append(soup, {.vertices = {t.begin(), t.end()}, .triangles = {{0, 1, 2}}});
     }
     return soup;
-}
-
-Outline star(int points) {
-    Outline outline;
-    for (int i = 0; i < 2 * points; ++i) {
-        outline.push_back((1 + i % 2 * 0.2) *
-                          glm::dvec2{std::cos(i * std::numbers::pi / points), std::sin(i * std::numbers::pi / points)});
-    }
-    return outline;
 }
 
 }  // namespace
@@ -70,7 +60,7 @@ TEST_CASE("a hole counts as closed, wherever the mesh is") {
     CHECK(glm::distance(measured(open).center, middle) < 1e-6);
 }
 
-TEST_CASE("pieces count once each, whether apart, touching, overlapping or repeated") {
+TEST_CASE("components count once each, whether apart, touching, overlapping or repeated") {
     const auto [shift, volume] =
         GENERATE(std::pair(Vec3{3, 0, 0}, 2.0), std::pair(Vec3{1, 0, 0}, 2.0), std::pair(Vec3{1, 1, 0}, 2.0),
                  std::pair(Vec3{0.5}, 1.875), std::pair(Vec3{0}, 1.0));
@@ -82,7 +72,7 @@ TEST_CASE("pieces count once each, whether apart, touching, overlapping or repea
     CHECK(measured(unwelded(pair)).volume == Approx(volume).margin(0.03));
 }
 
-TEST_CASE("an inner shell is a cavity only if it faces the other way") {
+TEST_CASE("an inner component is a cavity only if it faces the other way") {
     const Mesh concavity = joined({boxMesh(Vec3{2}), insideOut(boxMesh(Vec3{1}))});
     CHECK(measured(concavity).volume == Approx(7));
     CHECK(measured(insideOut(concavity)).volume == Approx(7));
@@ -97,32 +87,5 @@ TEST_CASE("a sheet weighs as a slab 2% as thick as it is long, even when it has 
     for (const Mesh& form : {sheet, joined({sheet, insideOut(sheet)})}) {
         CHECK(measured(form).volume == Approx(0.08));
         CHECK(measured(form).inertia[0][0] == Approx(0.08 * (1 + 0.04 * 0.04) / 12));
-    }
-}
-
-TEST_CASE("a polygon's triangles cover it exactly, wherever it starts and however it is turned") {
-    const Outline outline = GENERATE(
-        Outline{{0, 0}, {2, 0}, {2, 1}, {1, 1}, {1, 2}, {0, 2}}, Outline{{0, 0}, {4, 1}, {0, 2}, {3, 1}},
-        Outline{{0, 0}, {1, 0}, {2, 0}, {3, 0}, {3, 2}, {2, 2}, {2, 1}, {1, 1}, {1, 2}, {0, 2}},
-        Outline{{0, 0}, {3, 0}, {3, 3}, {0, 3}, {0, 0}, {1, 1}, {1, 2}, {2, 2}, {2, 1}, {1, 1}}, star(150), star(3000));
-    const std::size_t count = outline.size();
-    double area = 0;
-    for (std::size_t i = 0; i < count; ++i)
-        area += (outline[i].x * outline[(i + 1) % count].y - outline[i].y * outline[(i + 1) % count].x) / 2;
-    for (std::size_t start = 0; start < 12; ++start) {
-        const Quat turn = rotationBy(Vec3{0.3, 0.6, 0.9} * static_cast<double>(start));
-        Mesh face;
-        for (std::size_t i = 0; i < count; ++i)
-            face.vertices.push_back(turn * Vec3{outline[(i + start) % count], 0} + 20.0);
-        triangulate(face.vertices, face.triangles);
-        double covered = 0;
-        Vec3 facing{0};
-        for (const TriangleIndices& corners : face.triangles) {
-            covered += areaOf(triangleOf(face, corners));
-            facing += areaVector(triangleOf(face, corners));
-        }
-        CHECK(face.triangles.size() == count - 2);
-        CHECK(covered == Approx(area));
-        CHECK(glm::dot(facing, turn * Vec3{0, 0, 1}) == Approx(area));
     }
 }

@@ -62,7 +62,7 @@ TEST_CASE("nested compounds flatten, and their mass follows the parallel axis th
     CHECK(surfaceOf(upright).indices.size() == 72);
 }
 
-TEST_CASE("a maker names the argument that it refuses") {
+TEST_CASE("a shape constructor names the argument that it refuses") {
     const double bad = GENERATE(0.0, -1.0, kInfinity, std::nan(""), 1e300);
     CHECK_THROWS_WITH(box({1, bad, 1}), ContainsSubstring("box's size along y"));
     CHECK_THROWS_WITH(sphere(bad), ContainsSubstring("sphere's radius"));
