@@ -1,4 +1,4 @@
-// A Gaussian blur along one axis. Each tap falls between two texels, and so reads both.
+// A Gaussian blur along one axis. Each tap lies between two texels, so linear filtering reads both.
 
 in vec2 vClip;
 
@@ -12,7 +12,7 @@ void main() {
     oColor = vec4(0.0);
     for (int i = 0; i < 3; ++i) {
         vec2 offset = uTexel * (0.67 + 1.9 * float(i));
-        vec2 place = vClip * 0.5 + 0.5;
-        oColor += weights[i] * (texture(uSource, place + offset) + texture(uSource, place - offset));
+        vec2 coord = vClip * 0.5 + 0.5;
+        oColor += weights[i] * (texture(uSource, coord + offset) + texture(uSource, coord - offset));
     }
 }

@@ -1,3 +1,4 @@
+// Shades a body: its base colour and pattern, lit by the sun (Blinn-Phong, with shadows) and the sky.
 #include "lighting.glsl"
 #include "rotate.glsl"
 
@@ -7,54 +8,56 @@ in vec3 vLocal;
 in vec2 vUv;
 in vec3 vColor;
 flat in vec4 vOrientation;
-flat in vec4 vPaint;
-flat in vec4 vLook;
+flat in vec4 vInstanceColor;
+flat in vec4 vPattern;
 
-// As `Paint` and `Pattern` in the C++.
-const int kPaintMaterial = 1, kPaintVertices = 2, kPaintTexture = 3;
+// The values of `ColorSource` and `Pattern` in render/gpu_mesh.hpp.
+const int kSourceMaterial = 1, kSourceVertices = 2, kSourceTexture = 3;
 const int kPatternBevels = 1, kPatternQuarters = 2, kPatternStripes = 3, kPatternCloth = 4;
 
-uniform int uPaint;
+uniform int uColorSource;
 uniform vec3 uMaterialColor;
-uniform sampler2D uPaintMap;
-uniform vec2 uFloor;  // m: its height, and how far above it light is still shut out
+uniform sampler2D uColorMap;
+uniform vec2 uFloor;  // m: the floor's height, and the range of its ambient occlusion
 uniform float uOpacity;
 
 out vec4 oColor;
 
-vec3 paint() {
-    vec3 own = vPaint.rgb;
-    if (uPaint == kPaintMaterial) own = uMaterialColor;
-    if (uPaint == kPaintVertices) own = vColor;
-    if (uPaint == kPaintTexture) own = texture(uPaintMap, vec2(vUv.x, 1.0 - vUv.y)).rgb;
-    return toLinear(mix(own, vPaint.rgb, vPaint.a));
+vec3 baseColor() {
+    vec3 material = vInstanceColor.rgb;
+    if (uColorSource == kSourceMaterial) material = uMaterialColor;
+    if (uColorSource == kSourceVertices) material = vColor;
+    if (uColorSource == kSourceTexture) material = texture(uColorMap, vec2(vUv.x, 1.0 - vUv.y)).rgb;
+    return toLinear(mix(material, vInstanceColor.rgb, vInstanceColor.a));
 }
 
-// Rounds a box's edges in the shading, so that boxes side by side can be told apart.
+// Shades a box as if its edges were bevelled, so that adjacent boxes can be told apart.
 void bevel(vec3 pixel, inout vec3 normal, inout vec3 albedo) {
-    vec3 halfSize = vLook.xyz;
+    vec3 halfSize = vPattern.xyz;
     float width = 0.11 * min(halfSize.x, min(halfSize.y, halfSize.z));
-    vec3 drawn = max(vec3(width), 1.3 * pixel);  // A narrower one would flicker, so it is wider and fainter.
+    vec3 drawnWidth = max(vec3(width), 1.3 * pixel);  // At least 1.3 pixels, to avoid aliasing.
     vec3 gap = halfSize - abs(vLocal);
     vec3 across = vec3(greaterThan(pixel, vec3(1e-3 * max(pixel.x, max(pixel.y, pixel.z)))));
-    vec3 edge = clamp(1.0 - gap / drawn, 0.0, 1.0) * sqrt(width / drawn) * across;
+    vec3 edge = clamp(1.0 - gap / drawnWidth, 0.0, 1.0) * sqrt(width / drawnWidth) * across;
     normal = normalize(normal + 0.8 * rotate(vOrientation, sign(vLocal) * edge));
     float nearest = max(edge.x, max(edge.y, edge.z));
     albedo *= 1.0 - 0.4 * nearest * nearest;
 }
 
-// Darker at -1 and paler at 1.
-vec3 twoTone(vec3 albedo, float tone) { return mix(albedo * 0.8, albedo * 0.8 + 0.2 * sqrt(albedo) + 0.04, 0.5 + 0.5 * tone); }
+// Darkens the albedo at a `tone` of -1, and lightens it at 1.
+vec3 twoTone(vec3 albedo, float tone) {
+    return mix(albedo * 0.8, albedo * 0.8 + 0.2 * sqrt(albedo) + 0.04, 0.5 + 0.5 * tone);
+}
 
 void main() {
     vec3 pixel = fwidth(vLocal) + 1e-9;
     vec3 toEye = normalize(-vPosition);
     vec3 smoothNormal = normalize(vNormal) * (gl_FrontFacing ? 1.0 : -1.0);
     vec3 normal = smoothNormal;
-    vec3 albedo = paint();
+    vec3 albedo = baseColor();
     float gloss = 1.0;
 
-    int pattern = int(vLook.w);
+    int pattern = int(vPattern.w);
     if (pattern == kPatternBevels) bevel(pixel, normal, albedo);
     vec3 side = clamp(vLocal / pixel, -1.0, 1.0);
     if (pattern == kPatternQuarters) albedo = twoTone(albedo, side.x * side.y * side.z);
@@ -64,13 +67,14 @@ void main() {
         if (!gl_FrontFacing) albedo = mix(albedo, vec3(0.85), 0.3);
     }
 
-    float facing = dot(normal, uToSun);
-    float sun = facing > 0.0 ? facing * sunShare(vPosition, smoothNormal * (kPenumbra + 0.4)) : 0.0;
-    float openness = mix(0.72, 1.0, min(abs(vPosition.y - uFloor.x) / uFloor.y, 1.0));
-    float headOn = clamp(dot(normal, toEye), 0.0, 1.0);
-    vec3 light = (ambientLight(normal) * (0.82 + 0.3 * headOn)) * openness + kSunlight * sun;
-    float glint = pow(max(dot(normal, normalize(uToSun + toEye)), 0.0), 70.0) * sun;
-    float fresnel = 0.015 + 0.22 * pow(1.0 - headOn, 4.0);
-    vec3 color = albedo * light + gloss * (0.32 * glint * kSunlight + fresnel * openness * sky(reflect(-toEye, normal)));
-    oColor = vec4(toDisplay(color), mix(uOpacity, min(1.0, 2.2 * uOpacity), pow(1.0 - headOn, 2.0)));
+    float nDotL = dot(normal, uToSun);
+    float sun = nDotL > 0.0 ? nDotL * sunVisibility(vPosition, smoothNormal * (kPenumbra + 0.4)) : 0.0;
+    float ambientVisibility = mix(0.72, 1.0, min(abs(vPosition.y - uFloor.x) / uFloor.y, 1.0));
+    float nDotV = clamp(dot(normal, toEye), 0.0, 1.0);
+    vec3 light = (ambientLight(normal) * (0.82 + 0.3 * nDotV)) * ambientVisibility + kSunlight * sun;
+    float specular = pow(max(dot(normal, normalize(uToSun + toEye)), 0.0), 70.0) * sun;
+    float fresnel = 0.015 + 0.22 * pow(1.0 - nDotV, 4.0);
+    vec3 reflection = fresnel * ambientVisibility * sky(reflect(-toEye, normal));
+    vec3 color = albedo * light + gloss * (0.32 * specular * kSunlight + reflection);
+    oColor = vec4(toDisplay(color), mix(uOpacity, min(1.0, 2.2 * uOpacity), pow(1.0 - nDotV, 2.0)));
 }

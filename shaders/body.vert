@@ -1,16 +1,16 @@
-// Places one instance of a mesh. With SKINNED, its vertices first follow the body's particles.
+// Transforms one instance of a mesh. With SKINNED, the body's particles deform its vertices first.
 #include "rotate.glsl"
 
 layout(location = 0) in vec3 aPosition;
 layout(location = 1) in vec3 aNormal;
 layout(location = 2) in vec2 aUv;
 layout(location = 3) in vec3 aColor;
-// The fields of an Instance.
-layout(location = 4) in vec4 aPlace;  // position, first particle
+// The fields of `Instance` in render/gpu_mesh.hpp.
+layout(location = 4) in vec4 aTranslation;  // position, first particle
 layout(location = 5) in vec4 aOrientation;
 layout(location = 6) in vec4 aScale;  // scale, stretch
-layout(location = 7) in vec4 aPaint;  // colour, whether it replaces the mesh's
-layout(location = 8) in vec4 aLook;   // half sizes, pattern
+layout(location = 7) in vec4 aInstanceColor;  // colour, whether it overrides the material
+layout(location = 8) in vec4 aPattern;   // half sizes, pattern
 
 uniform mat4 uClipFromEye;
 
@@ -20,20 +20,20 @@ out vec3 vLocal;
 out vec2 vUv;
 out vec3 vColor;
 flat out vec4 vOrientation;
-flat out vec4 vPaint;
-flat out vec4 vLook;
+flat out vec4 vInstanceColor;
+flat out vec4 vPattern;
 
 #ifdef SKINNED
 layout(location = 9) in uvec4 aParticles[2];
 layout(location = 11) in vec4 aWeights[2];
 
-// Three texels a particle: the columns of its gradient, with its offset spread over their w.
+// Three texels a particle: the columns of its deformation gradient in xyz, and its offset in the three w.
 uniform samplerBuffer uDeformation;
 
 void skin(inout vec3 position, inout vec3 normal) {
     mat3x4 sum = mat3x4(0.0);
     for (int i = 0; i < 8; ++i) {
-        int first = 3 * (int(aPlace.w) + int(aParticles[i / 4][i % 4]));
+        int first = 3 * (int(aTranslation.w) + int(aParticles[i / 4][i % 4]));
         for (int column = 0; column < 3; ++column) {
             sum[column] += aWeights[i / 4][i % 4] * texelFetch(uDeformation, first + column);
         }
@@ -53,12 +53,12 @@ void main() {
 #ifdef SKINNED
     skin(position, normal);
 #endif
-    vPosition = aPlace.xyz + rotate(aOrientation, position);
+    vPosition = aTranslation.xyz + rotate(aOrientation, position);
     vNormal = rotate(aOrientation, normal);
     vUv = aUv;
     vColor = aColor;
     vOrientation = aOrientation;
-    vPaint = aPaint;
-    vLook = aLook;
+    vInstanceColor = aInstanceColor;
+    vPattern = aPattern;
     gl_Position = uClipFromEye * vec4(vPosition, 1.0);
 }

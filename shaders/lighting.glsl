@@ -1,8 +1,8 @@
-// Sky, sun, shadows and tone mapping. Positions are in world axes, from the eye; colours are linear until `toDisplay`.
+// Sky, sun, shadows and tone mapping. Positions are eye-relative, in world axes. Colours are linear until `toDisplay`.
 
 uniform vec3 uToSun;
 uniform sampler2DShadow uShadowMap;  // The cascades, side by side.
-uniform mat4 uShadowFromEye[2];      // To 0..1 in each cascade.
+uniform mat4 uShadowFromEye[2];      // To each cascade's texture coordinates.
 uniform vec2 uShadowTexel;           // m, in each cascade
 uniform int uCascades;
 
@@ -19,7 +19,7 @@ const vec2 kTaps[16] = vec2[](vec2(0.92, 0.38), vec2(-0.38, 0.92), vec2(-0.92, -
 
 vec3 toLinear(vec3 color) { return pow(max(color, 0.0), vec3(2.2)); }
 
-// Keeps colours as they are, and rolls highlights off without changing their hue.
+// Tone mapping and gamma: the identity below the knee, and a hue-preserving roll-off above it.
 vec3 toDisplay(vec3 color) {
     const float knee = 0.8;
     float peak = max(max(color.r, color.g), max(color.b, knee));
@@ -32,24 +32,25 @@ vec3 sky(vec3 direction) {
     return mix(kHaze, kZenith, height / (height + 0.22));
 }
 
-float outside(vec3 place) { return 2.0 * max(abs(place.x - 0.5), abs(place.y - 0.5)); }
+// 0 at the centre of a cascade, and 1 at its edge.
+float distanceFromCenter(vec3 coord) { return 2.0 * max(abs(coord.x - 0.5), abs(coord.y - 0.5)); }
 
-// How much of the sun a point sees. `lift` moves it off its own surface, in texels.
-float sunShare(vec3 position, vec3 lift) {
-    vec3 place = (uShadowFromEye[0] * vec4(position + lift * uShadowTexel.x, 1.0)).xyz;
+// Percentage-closer filtering: 0 in shadow, 1 in sunlight. `normalOffset` is in shadow-map texels.
+float sunVisibility(vec3 position, vec3 normalOffset) {
+    vec3 coord = (uShadowFromEye[0] * vec4(position + normalOffset * uShadowTexel.x, 1.0)).xyz;
     float cascade = 0.0;
-    if (uCascades > 1 && outside(place) > 0.98) {
-        place = (uShadowFromEye[1] * vec4(position + lift * uShadowTexel.y, 1.0)).xyz;
+    if (uCascades > 1 && distanceFromCenter(coord) > 0.98) {
+        coord = (uShadowFromEye[1] * vec4(position + normalOffset * uShadowTexel.y, 1.0)).xyz;
         cascade = 1.0;
     }
-    if (outside(place) > 0.99) return 1.0;
-    place = vec3((place.x + cascade) / 2.0, place.y, min(place.z, 0.9999));
-    vec2 reach = kPenumbra / vec2(textureSize(uShadowMap, 0));
-    // Most points are in no penumbra, which the first four taps show.
+    if (distanceFromCenter(coord) > 0.99) return 1.0;
+    coord = vec3((coord.x + cascade) / 2.0, coord.y, min(coord.z, 0.9999));
+    vec2 radius = kPenumbra / vec2(textureSize(uShadowMap, 0));
+    // Stops early if the first four taps agree, as they do outside a penumbra.
     float lit = 0.0;
     int taps = 0;
     do {
-        lit += textureLod(uShadowMap, place + vec3(kTaps[taps] * reach, 0.0), 0.0);
+        lit += textureLod(uShadowMap, coord + vec3(kTaps[taps] * radius, 0.0), 0.0);
         ++taps;
     } while (taps < kTaps.length() && (taps != 4 || (lit > 0.0 && lit < 4.0)));
     return lit / float(taps);

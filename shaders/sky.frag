@@ -1,3 +1,4 @@
+// The sky gradient, behind everything else.
 #include "lighting.glsl"
 
 in vec2 vClip;

@@ -1,17 +1,26 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-# Demos, and a running scene with its looks. No graphics.
-file(GLOB_RECURSE stage_sources CONFIGURE_DEPENDS stage/*.cpp demos/*.cpp)
+# A running scene with its appearance. No graphics.
+file(GLOB_RECURSE stage_sources CONFIGURE_DEPENDS stage/*.cpp)
 add_library(sinew_stage STATIC ${stage_sources})
 target_include_directories(sinew_stage PUBLIC .)
-target_link_libraries(sinew_stage PUBLIC sinew::sinew sinew_models)
+target_link_libraries(sinew_stage PUBLIC sinew::sinew)
 sinew_compile_options(sinew_stage)
 
-# The commands that need no graphics.
+# The demos, and opening a scene by its name.
+file(GLOB_RECURSE demo_sources CONFIGURE_DEPENDS demos/*.cpp)
+add_library(sinew_demos STATIC ${demo_sources})
+target_link_libraries(sinew_demos PUBLIC sinew_stage sinew_models)
+sinew_compile_options(sinew_demos)
+
+# The commands that open no window. Only `render` needs graphics.
 file(GLOB_RECURSE command_sources CONFIGURE_DEPENDS commands/*.cpp)
+if(NOT SINEW_VIEWER)
+  list(FILTER command_sources EXCLUDE REGEX "/render\\.cpp$")
+endif()
 add_library(sinew_commands STATIC ${command_sources})
-target_link_libraries(sinew_commands PUBLIC sinew_stage PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(sinew_commands PUBLIC sinew_demos PRIVATE nlohmann_json::nlohmann_json)
 sinew_compile_options(sinew_commands)
 
 add_executable(sinew main.cpp)
@@ -23,5 +32,6 @@ sinew_compile_options(sinew)
 if(SINEW_VIEWER)
   add_subdirectory(render)
   add_subdirectory(ui)
-  target_link_libraries(sinew PRIVATE sinew_render sinew_ui)
+  target_link_libraries(sinew_commands PUBLIC sinew_render)
+  target_link_libraries(sinew PRIVATE sinew_ui)
 endif()

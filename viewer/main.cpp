@@ -6,8 +6,9 @@
 
 #include "commands/console.hpp"
 #include "commands/inspect.hpp"
+#include "commands/render.hpp"
 #include "commands/run.hpp"
-#include "render/render_command.hpp"
+#include "demos/demo.hpp"
 #include "window/window.hpp"
 
 namespace sinew {
@@ -15,7 +16,7 @@ namespace {
 
 constexpr int kFailed = 1;
 constexpr int kWrongCommandLine = 2;
-constexpr std::uint64_t kMostSteps = 1'000'000'000'000;
+constexpr std::uint64_t kMaxSteps = 1'000'000'000'000;
 
 /// An option whose text goes through `parse`. An `Error` from that means that the command line is wrong.
 CLI::Option* addParsed(CLI::App& command, const std::string& name, auto& target, auto parse, const std::string& help) {
@@ -29,7 +30,7 @@ CLI::Option* addParsed(CLI::App& command, const std::string& name, auto& target,
     return command.add_option_function<std::string>(name, assign, help);
 }
 
-/// Decimal only: CLI11 would take "010" for 8, and "-5" for a huge count.
+/// Returns a parser for a decimal number in [low, high]. CLI11's own reads "010" as 8, and "-5" as a huge count.
 template <typename Number>
 auto between(Number low, Number high) {
     return [=](const std::string& text) {
@@ -60,10 +61,10 @@ void addProxy(CLI::App& command, std::filesystem::path& proxy) {
 /// The arguments that `run` and `render` share.
 void addSceneAndSteps(CLI::App& command, auto& options, const std::string& everyHelp) {
     command.add_option("SCENE", options.scene, "A scene file, a demo's name or an OBJ file")->type_name("")->required();
-    addParsed(command, "--steps", options.steps, between<std::uint64_t>(0, kMostSteps), "How many steps to simulate")
+    addParsed(command, "--steps", options.steps, between<std::uint64_t>(0, kMaxSteps), "How many steps to simulate")
         ->type_name("N")
         ->required();
-    addParsed(command, "--every", options.every, between<std::uint64_t>(1, kMostSteps), everyHelp)->type_name("K");
+    addParsed(command, "--every", options.every, between<std::uint64_t>(1, kMaxSteps), everyHelp)->type_name("K");
     addProxy(command, options.import.proxy);
 }
 
@@ -92,24 +93,24 @@ CLI::App* addInspect(CLI::App& app, commands::InspectOptions& options) {
 
 #if SINEW_VIEWER
 
-CLI::App* addRender(CLI::App& app, viewer::RenderRequest& request) {
+CLI::App* addRender(CLI::App& app, commands::RenderOptions& options) {
     CLI::App& command = *app.add_subcommand("render", "Draw a scene to a PNG file, with no display");
-    addSceneAndSteps(command, request, "Write steps 0, K, 2K... as OUT-0000.png, OUT-0001.png...");
+    addSceneAndSteps(command, options, "Write steps 0, K, 2K... as OUT-0000.png, OUT-0001.png...");
     std::string overlays = "Any of:";
-    for (const viewer::OverlayInfo& info : viewer::kOverlays) overlays.append(" ").append(info.name);
-    addParsed(command, "--size", request.size, viewer::parsePictureSize, "Default: 1280x720")->type_name("WxH");
-    addParsed(command, "--overlay", request.overlays, viewer::parseOverlays, overlays)
+    for (const std::string_view name : kEnumNames<viewer::Overlay>) overlays.append(" ").append(name);
+    addParsed(command, "--size", options.size, commands::parseImageSize, "Default: 1280x720")->type_name("WxH");
+    addParsed(command, "--overlay", options.overlays, commands::parseOverlays, overlays)
         ->type_name("A,B")
         ->multi_option_policy(CLI::MultiOptionPolicy::Join)
         ->delimiter(',');
-    addParsed(command, "--camera", request.camera, viewer::parseCamera, "The eye, then the point that it looks at")
+    addParsed(command, "--camera", options.camera, commands::parseCamera, "The eye, then the point that it looks at")
         ->type_name("X,Y,Z,X,Y,Z");
-    command.add_flag("--see-through", request.seeThrough, "Show the overlays through the bodies");
-    addPath(command, "-o,--output", request.output, "The PNG file to write")->required();
+    command.add_flag("--see-through", options.seeThrough, "Show the overlays through the bodies");
+    addPath(command, "-o,--output", options.output, "The PNG file to write")->required();
     return &command;
 }
 
-void draw(const viewer::RenderRequest& request, const Feedback& feedback) { viewer::render(request, feedback); }
+void draw(const commands::RenderOptions& options, const Feedback& feedback) { commands::render(options, feedback); }
 void view(const viewer::WindowOptions& options) { viewer::openWindow(options); }
 
 #else
@@ -118,11 +119,11 @@ void view(const viewer::WindowOptions& options) { viewer::openWindow(options); }
     throw Error("this sinew was built with -DSINEW_VIEWER=OFF, so it cannot draw; it has run, inspect and demos");
 }
 
-CLI::App* addRender(CLI::App& app, viewer::RenderRequest&) {
+CLI::App* addRender(CLI::App& app, commands::RenderOptions&) {
     return app.add_subcommand("render", "Not in this build")->allow_extras();
 }
 
-void draw(const viewer::RenderRequest&, const Feedback&) { refuseGraphics(); }
+void draw(const commands::RenderOptions&, const Feedback&) { refuseGraphics(); }
 void view(const viewer::WindowOptions&) { refuseGraphics(); }
 
 #endif
@@ -154,11 +155,11 @@ int dispatch(int argc, char** argv) {
     viewer::WindowOptions windowOptions;
     commands::RunOptions runOptions;
     commands::InspectOptions inspectOptions;
-    viewer::RenderRequest renderRequest;
+    commands::RenderOptions renderOptions;
     addWindow(app, windowOptions);
     const CLI::App* runCommand = addRun(app, runOptions);
     const CLI::App* inspectCommand = addInspect(app, inspectOptions);
-    const CLI::App* renderCommand = addRender(app, renderRequest);
+    const CLI::App* renderCommand = addRender(app, renderOptions);
     const CLI::App* demosCommand = app.add_subcommand("demos", "Print the demos' names");
 
     const auto commandName = [&] {
@@ -182,7 +183,7 @@ int dispatch(int argc, char** argv) {
     } else if (inspectCommand->parsed()) {
         report(inspectOptions);
     } else if (renderCommand->parsed()) {
-        draw(renderRequest, feedback);
+        draw(renderOptions, feedback);
     } else if (demosCommand->parsed()) {
         listDemos();
     } else {

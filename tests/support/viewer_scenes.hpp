@@ -1,6 +1,7 @@
 // Small scenes and files for the viewer's tests.
 #pragma once
 
+#include <algorithm>
 #include <string>
 
 #include "ui/session.hpp"
@@ -11,7 +12,7 @@ inline constexpr double kEarthGravity = 9.81;
 inline constexpr double kFrame = 1.0 / 60;  ///< s
 
 /// A floor and, for each position, a 1 m cube named "a", "b"...
-inline viewer::Act cubesAt(std::initializer_list<Vec3> positions) {
+inline viewer::Scenario cubesAt(std::initializer_list<Vec3> positions) {
     Scene scene = viewer::floorScene();
     scene.settings.threads = 1;
     scene.camera = {{0, 3, 9}, {0, 1, 0}};
@@ -21,10 +22,14 @@ inline viewer::Act cubesAt(std::initializer_list<Vec3> positions) {
     return {scene};
 }
 
-/// A handle that names no body if there is none of that name.
+inline viewer::Scenario twoCubes() { return cubesAt({{0, 0.5, 0}, {3, 0.5, 0}}); }
+
+inline viewer::Scenario fallingCubes() { return cubesAt({{0, 1, 0}, {0.6, 2.5, 0.2}, {-0.3, 4, 0.4}}); }
+
+/// Returns an invalid handle if no body has that name.
 inline BodyId named(const viewer::Stage& stage, std::string_view name) {
-    const auto found = std::ranges::find(stage.actors(), name, &viewer::Actor::name);
-    return found == stage.actors().end() ? BodyId{} : found->id;
+    const auto found = std::ranges::find(stage.entities(), name, &viewer::Entity::name);
+    return found == stage.entities().end() ? BodyId{} : found->id;
 }
 
 inline Vec3 centerOf(const viewer::Stage& stage, std::string_view name) {
@@ -47,7 +52,7 @@ inline std::string boxObj(const Vec3& size) {
     return text + "f 1 3 4 2\nf 5 6 8 7\nf 1 2 6 5\nf 3 7 8 4\nf 1 5 7 3\nf 2 4 8 6\n";
 }
 
-/// Every error on show, a line each.
+/// The text of every current error, one a line.
 inline std::string errorsOf(const viewer::ui::Notices& notices) {
     std::string errors;
     for (const viewer::ui::Notice& notice : notices.all()) {

@@ -4,12 +4,12 @@
 #include <sinew/internal/whole_file.hpp>
 
 #include "commands/console.hpp"
-#include "stage/stage.hpp"
+#include "demos/open_scene.hpp"
 
 namespace sinew::commands {
 namespace {
 
-using viewer::Actor;
+using viewer::Entity;
 using viewer::Stage;
 
 /// A line is written in chunks of about this size, so that a large scene's is never held whole.
@@ -26,7 +26,7 @@ public:
         json_.object([&] {
             json_.key("step").whole(stage.steps());
             json_.key("time").number(world.time());
-            json_.key("bodies").array(stage.actors(), [&](const Actor& actor) { writeBody(world, actor); });
+            json_.key("bodies").array(stage.entities(), [&](const Entity& entity) { writeBody(world, entity); });
             if (withContacts) writeContacts(stage);
         });
         json_.buffer() += '\n';
@@ -41,11 +41,11 @@ private:
         json_.buffer().clear();
     }
 
-    void writeBody(const World& world, const Actor& actor) {
-        const BodyState state = world.state(actor.id);
-        const Aabb bounds = world.bounds(actor.id);
+    void writeBody(const World& world, const Entity& entity) {
+        const BodyState state = world.state(entity.id);
+        const Aabb bounds = world.bounds(entity.id);
         json_.object([&] {
-            json_.key("name").text(actor.name);
+            json_.key("name").text(entity.name);
             json_.key("position").vector(state.pose.position);
             json_.key("orientation").rotation(state.pose.orientation);
             json_.key("center").vector(state.center);
@@ -53,7 +53,7 @@ private:
             json_.key("angular_velocity").vector(state.angularVelocity);
             json_.key("asleep").flag(state.asleep);
             json_.key("aabb").array(std::array{bounds.low, bounds.high}, [&](const Vec3& end) { json_.vector(end); });
-            const ParticleCloud cloud = world.particles(actor.id);
+            const ParticleCloud cloud = world.particles(entity.id);
             if (!cloud.positions.empty()) writeParticles(cloud);
         });
         flushChunk();
@@ -69,7 +69,7 @@ private:
 
     void writeContacts(const Stage& stage) {
         const auto indexOf = [&](BodyId body) {
-            return static_cast<std::size_t>(stage.find(body) - stage.actors().data());
+            return static_cast<std::size_t>(stage.find(body) - stage.entities().data());
         };
         json_.key("contacts").array(stage.world().contacts(), [&](const Contact& contact) {
             json_.object([&] {
@@ -91,18 +91,18 @@ private:
 
 /// The scene's description is freed on return, so it takes no memory during the run.
 Stage openStage(const RunOptions& options, const Feedback& feedback) {
-    std::vector<viewer::Act> acts = viewer::openScene(options.scene, options.import, feedback);
-    const std::string sides = std::to_string(acts.size());
-    if (options.side < 1 || options.side > acts.size()) {
+    std::vector<viewer::Scenario> scenarios = viewer::openScene(options.scene, options.import, feedback);
+    const std::string sides = std::to_string(scenarios.size());
+    if (options.side < 1 || options.side > scenarios.size()) {
         throw Error(options.scene + ": --side must be from 1 to " + sides + ", the number of its scenes");
     }
-    viewer::Act& act = acts[options.side - 1];
-    if (acts.size() > 1 && feedback.warn) {
-        feedback.warn(options.scene + ": running \"" + act.caption + "\"; --side chooses among its " + sides +
+    viewer::Scenario& scenario = scenarios[options.side - 1];
+    if (scenarios.size() > 1 && feedback.warn) {
+        feedback.warn(options.scene + ": running \"" + scenario.caption + "\"; --side chooses among its " + sides +
                       " scenes");
     }
-    act.scene.settings.threads = options.threads;
-    return viewer::startAct(act, options.scene);
+    scenario.scene.settings.threads = options.threads;
+    return viewer::startScenario(scenario, options.scene);
 }
 
 void checkSavePath(const std::filesystem::path& path) {

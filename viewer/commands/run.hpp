@@ -3,7 +3,7 @@
 
 #include <iosfwd>
 
-#include "stage/open.hpp"
+#include "stage/mesh_import.hpp"
 
 namespace sinew::commands {
 

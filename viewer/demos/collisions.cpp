@@ -1,12 +1,15 @@
+// Demos of impacts, friction and rolling.
 #include <cmath>
 
-#include "demos/kit.hpp"
+#include "demos/groups.hpp"
+#include "demos/random.hpp"
+#include "demos/scene_helpers.hpp"
 #include "models/models.hpp"
 
 namespace sinew::viewer {
 namespace {
 
-std::vector<Act> newtonsCradle(const Parameters& parameters) {
+std::vector<Scenario> newtonsCradle(const Parameters& parameters) {
     constexpr int kBalls = 5;
     constexpr double kRadius = 0.25;
     constexpr double kTop = 2.6;
@@ -33,17 +36,17 @@ std::vector<Act> newtonsCradle(const Parameters& parameters) {
     return {{.scene = scene}};
 }
 
-std::vector<Act> restitution(const Parameters& parameters) {
+std::vector<Scenario> restitution(const Parameters& parameters) {
     constexpr std::array kRestitutions{0.0, 0.4, 0.6, 0.8, 0.9, 1.0};
     constexpr double kRadius = 0.3;
     const double height = valueOf(parameters, "Height (m)");
     Scene scene = floorScene({1.5, height * 0.75, 5 + height * 1.2}, {0, height * 0.52, 0});
     addGantry(scene, {-3.3, height + kRadius, -0.5}, {3.3, height + kRadius, -0.5}, 0.025);
-    double place = 0;
+    double slot = 0;
     for (const double bounce : kRestitutions) {
-        add(scene, {.shape = sphere(kRadius), .position = {place - 2.5, height + kRadius, 0}, .restitution = bounce},
-            rampColor(place / 5));
-        ++place;
+        add(scene, {.shape = sphere(kRadius), .position = {slot - 2.5, height + kRadius, 0}, .restitution = bounce},
+            rampColor(slot / 5));
+        ++slot;
     }
     return {{.scene = scene}};
 }
@@ -60,17 +63,17 @@ struct Ramp {
         for (const double z : {-width / 2, width / 2}) {
             corners.insert(corners.end(), {{0, 0, z}, {top.x, 0, z}, {top.x, top.y, z}});
         }
-        // With a friction of 1 here, a pair's is the square root of the other body's.
+        // Pairs use the geometric mean, so with 1 here their friction is the square root of the other body's.
         add(scene, {.type = BodyType::Static, .shape = hull(corners), .position = kFoot, .friction = 1},
             blend(kStone, kCream, 0.3));
         addStatic(scene, box({0.3, 0.6, width}), kFoot + Vec3{2.8, 0.3, 0});
     }
 
-    /// Near the top, `height` off the slope.
+    /// A starting position near the top, `height` above the slope.
     [[nodiscard]] Vec3 start(double height, double z) const { return kFoot + tilt * Vec3{0.7 - kLength, height, z}; }
 };
 
-std::vector<Act> frictionRamp(const Parameters& parameters) {
+std::vector<Scenario> frictionRamp(const Parameters& parameters) {
     Scene scene = floorScene({6.4, 6, 10}, {0.2, 0.6, 0});
     const Ramp ramp(scene, valueOf(parameters, "Slope (degrees)"), 5.6);
     const Shape block = box({0.7, 0.4, 0.6});
@@ -86,7 +89,7 @@ std::vector<Act> frictionRamp(const Parameters& parameters) {
     return {{.scene = scene}};
 }
 
-std::vector<Act> rollingRace(const Parameters& parameters) {
+std::vector<Scenario> rollingRace(const Parameters& parameters) {
     constexpr double kRadius = 0.4;
     Scene scene = floorScene({4.2, 6.6, 9}, {0.2, 0, 0});
     const Ramp ramp(scene, valueOf(parameters, "Slope (degrees)"), 4.4);
@@ -105,7 +108,7 @@ std::vector<Act> rollingRace(const Parameters& parameters) {
     return {{.scene = scene}};
 }
 
-std::vector<Act> bullets(const Parameters& parameters) {
+std::vector<Scenario> bullets(const Parameters& parameters) {
     constexpr std::size_t kBullets = 24;
     constexpr double kRadius = 0.06;
     constexpr double kMuzzleX = -3;
@@ -134,18 +137,18 @@ std::vector<Act> bullets(const Parameters& parameters) {
         const Vec3 rack{kMuzzleX - 1.3, kRadius, 0.15 * static_cast<double>(i) - 1.7};
         add(scene, {.shape = shot, .position = rack, .mass = 0.01, .rollingResistance = 0.2}, kCoral);
     }
-    const auto fire = [=](const Cue& cue) {
-        if (cue.step % 12 != 0) return;
-        const std::uint64_t round = cue.step / 12;
+    const auto fire = [=](const StepContext& context) {
+        if (context.step % 12 != 0) return;
+        const std::uint64_t round = context.step / 12;
         const auto scatter = static_cast<double>(round);
         const Vec3 aim{1, 0.05 * std::sin(2.4 * scatter), 0.04 + 0.03 * std::cos(1.7 * scatter)};
-        relaunch(cue, first + round % kBullets, {kMuzzleX, kMuzzleY, kLanes[round % kLanes.size()]},
+        relaunch(context, first + round % kBullets, {kMuzzleX, kMuzzleY, kLanes[round % kLanes.size()]},
                  glm::normalize(aim) * speed);
     };
     return {{.scene = scene, .hook = fire}};
 }
 
-std::vector<Act> tumblingHandle(const Parameters& parameters) {
+std::vector<Scenario> tumblingHandle(const Parameters& parameters) {
     Scene scene = floorScene({1.35, 2.55, 5.9}, {0, 1.2, 0});
     scene.settings.gravity = Vec3{0};
     const Shape handle =
@@ -153,23 +156,23 @@ std::vector<Act> tumblingHandle(const Parameters& parameters) {
                   {.shape = cylinder(0.1, 0.66), .position = {0.27, 0, 0}, .orientation = yAlong(kX)}});
     // Its inertia is least about the bar (y), greatest about z, and between the two about the stem (x).
     constexpr std::array kAxes{kY, kX, kZ};
-    double place = -1;
+    double slot = -1;
     for (const Vec3& axis : kAxes) {
         add(scene,
             {.shape = handle,
-             .position = {1.9 * place, 1.3, 0},
+             .position = {1.9 * slot, 1.3, 0},
              .angularVelocity = (axis + Vec3{0.01}) * valueOf(parameters, "Spin (rad/s)")},
             axis == kX ? kCoral : kTeal);
-        ++place;
+        ++slot;
     }
     return {{.scene = scene}};
 }
 
 /// One of each kind of convex shape, and a compound, all about half a metre across.
 std::vector<Shape> assortedShapes() {
-    Dice dice;
+    Random random;
     std::vector<Vec3> rock(16);
-    for (Vec3& point : rock) point = dice.orientation() * kX * 0.32;
+    for (Vec3& point : rock) point = random.orientation() * kX * 0.32;
     const Shape bar = box({0.64, 0.16, 0.16});
     return {box(Vec3{0.42}),
             sphere(0.25),
@@ -185,28 +188,28 @@ std::vector<Shape> assortedShapes() {
 /// Fills a column above `base`, a square layer of `row` x `row` bodies at a time.
 void addShower(Scene& scene, int count, int row, double pitch, const Vec3& base) {
     const std::vector<Shape> shapes = assortedShapes();
-    Dice dice;
+    Random random;
     for (int i = 0; i < count; ++i) {
         const glm::ivec3 cell{i % row, i / (row * row), i / row % row};
-        const Vec3 jitter{dice.between(-0.04, 0.04), 0, dice.between(-0.04, 0.04)};
-        const auto kind = static_cast<std::size_t>(dice.between(0, 1000)) % shapes.size();
+        const Vec3 jitter{random.uniform(-0.04, 0.04), 0, random.uniform(-0.04, 0.04)};
+        const auto kind = static_cast<std::size_t>(random.uniform(0, 1000)) % shapes.size();
         add(scene,
             {.shape = shapes[kind],
              .position = base + (Vec3(cell) - Vec3{row - 1, 0, row - 1} / 2.0) * pitch + jitter,
-             .orientation = dice.orientation(),
+             .orientation = random.orientation(),
              .rollingResistance = 0.03},
             paletteColor(kind));
     }
 }
 
-std::vector<Act> mixedPile(const Parameters& parameters) {
+std::vector<Scenario> mixedPile(const Parameters& parameters) {
     Scene scene = floorScene({4.6, 5.8, 8.6}, {0, 0.8, 0});
     addPen(scene, 3.2, 0.7);
     addShower(scene, countOf(parameters, "Bodies"), 4, 0.82, {0, 1.5, 0});
     return {{.scene = scene}};
 }
 
-std::vector<Act> terrain(const Parameters& parameters) {
+std::vector<Scenario> terrain(const Parameters& parameters) {
     static const Shape hills = mesh(models::terrain());
     Scene scene = floorScene({5, 10, 14.5}, {0, 0.6, 0});
     addStatic(scene, hills, {0, 0.05, 0}, blend(kGreen, kStone, 0.45));
@@ -219,41 +222,42 @@ std::vector<Act> terrain(const Parameters& parameters) {
 std::vector<Demo> collisionDemos() {
     return {
         {.name = "newtons-cradle",
-         .watch = "The impact passes along the row: as many balls leave as arrived.",
+         .description = "The impact passes along the row: as many balls leave as arrived.",
          .parameters = {{"Balls lifted", 1, 1, 4, true}, {"Restitution", 1, 0, 1}},
          .make = newtonsCradle},
         {.name = "restitution",
-         .watch = "Restitutions of 0, 0.4, 0.6, 0.8, 0.9 and 1. The last ball returns to the bar for ever.",
+         .description = "Restitutions of 0, 0.4, 0.6, 0.8, 0.9 and 1. The last ball returns to the bar for ever.",
          .parameters = {{"Height (m)", 3, 1, 8}},
          .make = restitution},
         {.name = "friction-ramp",
-         .watch = "Frictions from 0.1 (blue) to 0.6 (red). A block holds when its own exceeds the slope's tangent.",
+         .description =
+             "Frictions from 0.1 (blue) to 0.6 (red). A block holds when its own exceeds the slope's tangent.",
          .overlays = {Overlay::Contacts},
          .parameters = {{"Slope (degrees)", 24, 3, 40}},
          .make = frictionRamp},
         {.name = "rolling-race",
-         .watch =
+         .description =
              "Ice beats the ball, which beats the cylinder: spin takes its share of the energy. The red ball drags.",
          .overlays = {Overlay::Velocities},
          .parameters = {{"Slope (degrees)", 12, 3, 30}},
          .make = rollingRace},
         {.name = "bullets",
-         .watch = "Each bullet moves metres in a step, yet none passes through a wall, fixed or swinging.",
+         .description = "Each bullet moves metres in a step, yet none passes through a wall, fixed or swinging.",
          .parameters = {{"Speed (m/s)", 200, 20, 800}, {"Walls (mm)", 10, 2, 50}},
          .make = bullets},
         {.name = "tumbling-handle",
-         .watch =
+         .description =
              "Spin about the axes of least and greatest inertia is steady. About the middle one, it keeps flipping.",
          .overlays = {Overlay::Velocities},
          .parameters = {{"Spin (rad/s)", 8, 1, 20}},
          .make = tumblingHandle},
         {.name = "mixed-pile",
-         .watch =
+         .description =
              "Boxes, balls, capsules, cylinders, hulls and compounds settle and sleep. Try the tree and the islands.",
          .parameters = {{"Bodies", 240, 10, 1000, true}},
          .make = mixedPile},
         {.name = "terrain",
-         .watch = "Bodies roll down a triangle mesh into the hollow, with no bumps at the seams.",
+         .description = "Bodies roll down a triangle mesh into the hollow, with no bumps at the seams.",
          .parameters = {{"Bodies", 200, 10, 1000, true}},
          .make = terrain},
     };

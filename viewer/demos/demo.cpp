@@ -2,18 +2,9 @@
 
 #include <algorithm>
 
-#include "demos/kit.hpp"
+#include "demos/groups.hpp"
 
 namespace sinew::viewer {
-
-Overlay overlayNamed(std::string_view name) {
-    std::string names;
-    for (const OverlayInfo& info : kOverlays) {
-        if (info.name == name) return info.overlay;
-        names += ' ' + std::string(info.name);
-    }
-    throw Error("there is no overlay \"" + std::string(name) + "\"; the overlays are:" + names);
-}
 
 const std::vector<Demo>& demos() {
     static const std::vector<Demo> all = [] {
@@ -40,6 +31,6 @@ const Demo* findDemo(std::string_view name) {
     return found == demos().end() ? nullptr : &*found;
 }
 
-const Demo& openingDemo() { return *findDemo("wrecking-ball"); }
+const Demo& defaultDemo() { return *findDemo("wrecking-ball"); }
 
 }  // namespace sinew::viewer

@@ -1,6 +1,9 @@
+// Demos of joints.
 #include <cmath>
 
-#include "demos/kit.hpp"
+#include "demos/groups.hpp"
+#include "demos/random.hpp"
+#include "demos/scene_helpers.hpp"
 
 namespace sinew::viewer {
 namespace {
@@ -10,7 +13,7 @@ void addBrickTower(Scene& scene, const Vec3& base, int courses) {
     constexpr Vec3 kBrick{0.8, 0.4, 0.4};
     constexpr int kRow = 3;
     const Shape brick = box(kBrick - Vec3{0.02, 0, 0.02});
-    Dice dice;
+    Random random;
     for (int course = 0; course < courses; ++course) {
         for (int side = 0; side < 4; ++side) {
             const Quat turn = glm::angleAxis(side * kPi / 2, kY);
@@ -21,13 +24,13 @@ void addBrickTower(Scene& scene, const Vec3& base, int courses) {
                      .position = base + turn * Vec3{along, (course + 0.5) * kBrick.y, kRow * kBrick.x / 2},
                      .orientation = turn,
                      .density = 500},
-                    blend(rampColor(course / (courses - 1.0)), kCream, dice.between(0, 0.22)));
+                    blend(rampColor(course / (courses - 1.0)), kCream, random.uniform(0, 0.22)));
             }
         }
     }
 }
 
-std::vector<Act> wreckingBall(const Parameters& parameters) {
+std::vector<Scenario> wreckingBall(const Parameters& parameters) {
     constexpr Vec3 kPivot{-1.2, 8.6, 0};
     constexpr int kLinks = 14;
     constexpr double kLink = 0.42;  // m long
@@ -58,7 +61,7 @@ std::vector<Act> wreckingBall(const Parameters& parameters) {
     return {{.scene = scene}};
 }
 
-std::vector<Act> bridge(const Parameters& parameters) {
+std::vector<Scenario> bridge(const Parameters& parameters) {
     constexpr double kSpan = 10;
     constexpr double kHeight = 2.6;
     constexpr double kSag = 0.7;
@@ -136,7 +139,7 @@ void addRagdoll(Scene& scene, const Pose& pose, const Vec3& velocity, const Colo
     }
 }
 
-std::vector<Act> ragdolls(const Parameters& parameters) {
+std::vector<Scenario> ragdolls(const Parameters& parameters) {
     constexpr int kSteps = 10;
     constexpr double kRise = 0.3;
     constexpr double kTread = 0.36;
@@ -145,11 +148,11 @@ std::vector<Act> ragdolls(const Parameters& parameters) {
         const double height = (i + 1) * kRise;
         addStatic(scene, box({6, height, kTread}), {0, height / 2, -i * kTread}, blend(kStone, kCream, i % 2 * 0.15));
     }
-    Dice dice;
+    Random random;
     for (int i = 0; i < countOf(parameters, "Ragdolls"); ++i) {
         const int wave = i / 3;
         const Pose pose{{(i % 3 - 1) * 1.8, kSteps * kRise + 0.2 + 1.9 * wave, (1 - kSteps) * kTread},
-                        glm::angleAxis(dice.between(-0.7, 0.7), kY) * glm::angleAxis(dice.between(0.2, 0.7), kX)};
+                        glm::angleAxis(random.uniform(-0.7, 0.7), kY) * glm::angleAxis(random.uniform(0.2, 0.7), kX)};
         addRagdoll(scene, pose, kZ * (2.0 / (1 + wave)), paletteColor(static_cast<std::size_t>(i)));
     }
     return {{.scene = scene}};
@@ -181,7 +184,7 @@ void addCrank(Scene& scene, const Vec3& axle, const Motor& motor) {
     join(scene, {.type = JointType::Distance, .anchor = pivot - kY * 2.0, .anchorB = pivot}, bob);
 }
 
-std::vector<Act> machine(const Parameters& parameters) {
+std::vector<Scenario> machine(const Parameters& parameters) {
     const Motor motor{valueOf(parameters, "Speed (rad/s)"), valueOf(parameters, "Torque (N m)")};
     Scene scene = floorScene({0.6, 4.8, 9.4}, {-2.3, 0.8, -0.6});
     addCrank(scene, {-6.2, 1.2, -2.2}, motor);
@@ -195,11 +198,9 @@ std::vector<Act> machine(const Parameters& parameters) {
          paddle);
     const std::array shapes{sphere(0.16), box(Vec3{0.26})};
     for (std::size_t i = 0; i < 48; ++i) {
-        const auto place = static_cast<double>(i);
+        const auto slot = static_cast<double>(i);
         add(scene,
-            {.shape = shapes[i % 2],
-             .position = aroundY(2.4 * place, 0.6 + 0.02 * place, 0.7 + 0.03 * place),
-             .mass = 1},
+            {.shape = shapes[i % 2], .position = aroundY(2.4 * slot, 0.6 + 0.02 * slot, 0.7 + 0.03 * slot), .mass = 1},
             paletteColor(i));
     }
     return {{.scene = scene}};
@@ -210,19 +211,21 @@ std::vector<Act> machine(const Parameters& parameters) {
 std::vector<Demo> jointDemos() {
     return {
         {.name = "wrecking-ball",
-         .watch = "The ball weighs as much as 100 of the chain's links, yet the chain does not stretch.",
+         .description = "The ball weighs as much as 100 of the chain's links, yet the chain does not stretch.",
          .parameters = {{"Ball (kg)", 4000, 100, 8000}, {"Swing (degrees)", 65, 10, 100}, {"Courses", 14, 3, 20, true}},
          .make = wreckingBall},
         {.name = "bridge",
-         .watch = "Hinged planks of 10 kg carry a roller of half a tonne, and the hinges stay shut.",
+         .description = "Hinged planks of 10 kg carry a roller of half a tonne, and the hinges stay shut.",
          .parameters = {{"Planks", 22, 8, 40, true}, {"Roller (kg)", 500, 10, 1000}},
          .make = bridge},
         {.name = "ragdolls",
-         .watch = "Cones hold the necks, shoulders and hips, and limits stop knees and elbows from bending backward.",
+         .description =
+             "Cones hold the necks, shoulders and hips, and limits stop knees and elbows from bending backward.",
          .parameters = {{"Ragdolls", 9, 1, 45, true}},
          .make = ragdolls},
         {.name = "machine",
-         .watch = "Motors drive a crank, a piston and a stirrer. Lower the torque, or hold a part, and they stall.",
+         .description =
+             "Motors drive a crank, a piston and a stirrer. Lower the torque, or hold a part, and they stall.",
          .overlays = {Overlay::Joints},
          .parameters = {{"Speed (rad/s)", 2.5, -8, 8}, {"Torque (N m)", 600, 0, 2000}},
          .make = machine},

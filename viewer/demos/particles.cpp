@@ -1,7 +1,9 @@
+// Demos of particles, ropes and cloth.
 #include <algorithm>
 #include <cmath>
 
-#include "demos/kit.hpp"
+#include "demos/groups.hpp"
+#include "demos/scene_helpers.hpp"
 
 namespace sinew::viewer {
 namespace {
@@ -37,7 +39,7 @@ SceneBody sheet(const Vec3& center, double side, std::uint32_t row, const Color&
     return body;
 }
 
-std::vector<Act> fountain(const Parameters& parameters) {
+std::vector<Scenario> fountain(const Parameters& parameters) {
     constexpr std::uint64_t kLifetime = 150;  // steps before a drop is thrown again
     constexpr Vec3 kNozzle{0, 0.75, 0};
     const auto flow = static_cast<std::uint64_t>(countOf(parameters, "Drops a step"));
@@ -65,17 +67,17 @@ std::vector<Act> fountain(const Parameters& parameters) {
         spray.particles.push_back(particle);
     }
     const std::size_t water = add(scene, spray, blend(kBlue, kTeal, 0.3), "water");
-    const auto pump = [=](const Cue& cue) {
-        const auto body = movingBody(cue, water);
+    const auto pump = [=](const StepContext& context) {
+        const auto body = movingBody(context, water);
         if (!body) return;
-        for (std::uint64_t number = cue.step * flow; number < (cue.step + 1) * flow; ++number) {
-            cue.world.setParticle(*body, number % (flow * kLifetime), drop(number));
+        for (std::uint64_t number = context.step * flow; number < (context.step + 1) * flow; ++number) {
+            context.world.setParticle(*body, number % (flow * kLifetime), drop(number));
         }
     };
     return {{.scene = scene, .hook = pump}};
 }
 
-std::vector<Act> rope(const Parameters& parameters) {
+std::vector<Scenario> rope(const Parameters& parameters) {
     constexpr double kTop = 3.8;
     constexpr int kRopes = 5;
     Scene scene = floorScene({6.6, 3.6, 6.2}, {0, 1.9, 0});
@@ -84,20 +86,20 @@ std::vector<Act> rope(const Parameters& parameters) {
         const Vec3 pin{0, kTop, i - 2.0};
         const Vec3 along = glm::angleAxis(-1.2, kZ) * -kY;
         const Vec3 end = pin + along * (2.0 + 0.25 * i);
-        const double share = i / (kRopes - 1.0);
-        const double radius = 0.14 + 0.18 * share;
+        const double fraction = i / (kRopes - 1.0);
+        const double radius = 0.14 + 0.18 * fraction;
         const std::size_t line = add(scene, strand(pin, end, 24, 0.028, 0.05), kWood);
         const std::size_t weight = add(scene,
                                        {.shape = sphere(radius),
                                         .position = end + along * radius,
-                                        .mass = std::pow(valueOf(parameters, "Heaviest load (kg)"), share)},
-                                       rampColor(share));
+                                        .mass = std::pow(valueOf(parameters, "Heaviest load (kg)"), fraction)},
+                                       rampColor(fraction));
         join(scene, {.type = JointType::Ball, .anchor = end}, line, weight);
     }
     return {{.scene = scene}};
 }
 
-std::vector<Act> cloth(const Parameters& parameters) {
+std::vector<Scenario> cloth(const Parameters& parameters) {
     constexpr double kSide = 2.4;
     const auto row = static_cast<std::uint32_t>(countOf(parameters, "Particles a side"));
     Scene scene = floorScene({0.7, 4.8, 7.1}, {0, 0.8, 0});
@@ -126,17 +128,18 @@ std::vector<Act> cloth(const Parameters& parameters) {
     return {{.scene = scene}};
 }
 
-/// Where the pointer meets the plane z = 0; without one, a point that wanders in and out of reach.
-Vec3 armGoal(const Cue& cue) {
-    const double time = static_cast<double>(cue.step) / cue.world.settings().rate;
+/// Where the pointer's ray meets the plane z = 0; without a pointer, a point that moves in and out of reach.
+Vec3 armGoal(const StepContext& context) {
+    const double time = static_cast<double>(context.step) / context.world.settings().rate;
     Vec3 goal{3 * std::sin(0.7 * time + 0.6), 2 + 1.2 * std::sin(1.3 * time), 0};
-    if (cue.pointer && cue.pointer->origin.z * cue.pointer->direction.z < 0) {
-        goal = cue.pointer->origin - cue.pointer->direction * (cue.pointer->origin.z / cue.pointer->direction.z);
+    if (context.pointer && context.pointer->origin.z * context.pointer->direction.z < 0) {
+        goal = context.pointer->origin -
+               context.pointer->direction * (context.pointer->origin.z / context.pointer->direction.z);
     }
     return glm::clamp(goal, Vec3{-20, 0.15, 0}, Vec3{20, 20, 0});
 }
 
-std::vector<Act> arm(const Parameters& parameters) {
+std::vector<Scenario> arm(const Parameters& parameters) {
     const auto links = static_cast<std::uint32_t>(countOf(parameters, "Links"));
     Scene scene = floorScene({0.8, 2.6, 7.4}, {0, 1.7, 0});
     scene.settings.gravity = Vec3{0};
@@ -148,20 +151,20 @@ std::vector<Act> arm(const Parameters& parameters) {
     constexpr Vec3 kBehind{0, 0, -0.22};
     const std::size_t marker =
         add(scene, {.shape = sphere(0.12), .position = Vec3{1.7, 2, 0} + kBehind}, kTeal, "target");
-    const auto reach = [=](const Cue& cue) {
-        const Vec3 goal = armGoal(cue);
-        relaunch(cue, marker, goal + kBehind, Vec3{0});
-        if (const auto body = movingBody(cue, limb)) {
-            Particle hand = cue.world.describe(*body).particles.back();
+    const auto reach = [=](const StepContext& context) {
+        const Vec3 goal = armGoal(context);
+        relaunch(context, marker, goal + kBehind, Vec3{0});
+        if (const auto body = movingBody(context, limb)) {
+            Particle hand = context.world.describe(*body).particles.back();
             hand.target = goal;
-            cue.world.setParticle(*body, links, hand);
+            context.world.setParticle(*body, links, hand);
         }
     };
     return {{.scene = scene, .hook = reach, .followsPointer = true}};
 }
 
-std::vector<Act> integrators(const Parameters& parameters) {
-    const auto act = [&parameters](Integrator integrator, const char* caption) {
+std::vector<Scenario> integrators(const Parameters& parameters) {
+    const auto scenario = [&parameters](Integrator integrator, const char* caption) {
         constexpr Vec3 kPin{0, 3, 0};
         Scene scene = floorScene({0.2, 2.1, 4.9}, {0, 1.7, 0});
         scene.settings.solver = Solver::Classic;
@@ -172,10 +175,10 @@ std::vector<Act> integrators(const Parameters& parameters) {
         const auto links = static_cast<std::uint32_t>(countOf(parameters, "Links"));
         add(scene, strand(kPin, kPin + Vec3{1.9, -0.6, 0}, links, 0.06, 1),
             paletteColor(static_cast<std::size_t>(integrator) + 1), "pendulum");
-        return Act{.scene = scene, .caption = caption};
+        return Scenario{.scene = scene, .caption = caption};
     };
-    return {act(Integrator::Projected, "Projected"), act(Integrator::Verlet, "Verlet"),
-            act(Integrator::Naive, "Naive")};
+    return {scenario(Integrator::Projected, "Projected"), scenario(Integrator::Verlet, "Verlet"),
+            scenario(Integrator::Naive, "Naive")};
 }
 
 }  // namespace
@@ -183,24 +186,26 @@ std::vector<Act> integrators(const Parameters& parameters) {
 std::vector<Demo> particleDemos() {
     return {
         {.name = "fountain",
-         .watch = "Free particles fly, bounce, and push the light balls around the basin.",
+         .description = "Free particles fly, bounce, and push the light balls around the basin.",
          .parameters = {{"Drops a step", 6, 1, 30, true}, {"Speed (m/s)", 7, 3, 9}},
          .make = fountain},
         {.name = "rope",
-         .watch = "Ropes of 50 g particles keep their length under loads from 1 kg up. Drag one to see it go slack.",
+         .description =
+             "Ropes of 50 g particles keep their length under loads from 1 kg up. Drag one to see it go slack.",
          .parameters = {{"Heaviest load (kg)", 20, 1, 100}},
          .make = rope},
         {.name = "cloth",
-         .watch =
+         .description =
              "One sheet drapes over a table, and a pinned one catches what falls. Switch on the links for the strain.",
          .parameters = {{"Particles a side", 27, 12, 48, true}},
          .make = cloth},
         {.name = "arm",
-         .watch = "Inverse kinematics: the hand follows the mouse as far as the links allow, and they never stretch.",
+         .description =
+             "Inverse kinematics: the hand follows the mouse as far as the links allow, and they never stretch.",
          .parameters = {{"Links", 5, 2, 16, true}},
          .make = arm},
         {.name = "integrators",
-         .watch =
+         .description =
              "Projected and Verlet swing alike. The naive velocity never learns of the links, so it only pulls down.",
          .parameters = {{"Links", 3, 1, 12, true}, {"Iterations", 8, 1, 40, true}},
          .make = integrators},

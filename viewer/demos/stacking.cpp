@@ -1,11 +1,14 @@
+// Demos of stacked bodies.
 #include <cmath>
 
-#include "demos/kit.hpp"
+#include "demos/groups.hpp"
+#include "demos/random.hpp"
+#include "demos/scene_helpers.hpp"
 
 namespace sinew::viewer {
 namespace {
 
-std::vector<Act> tower(const Parameters& parameters) {
+std::vector<Scenario> tower(const Parameters& parameters) {
     constexpr double kSide = 0.5;
     const int count = countOf(parameters, "Cubes");
     const double height = count * kSide;
@@ -21,7 +24,7 @@ std::vector<Act> tower(const Parameters& parameters) {
     return {{.scene = scene}};
 }
 
-std::vector<Act> pyramid(const Parameters& parameters) {
+std::vector<Scenario> pyramid(const Parameters& parameters) {
     constexpr double kSide = 0.5;
     const int base = countOf(parameters, "Base");
     const double width = base * kSide;
@@ -44,37 +47,37 @@ std::vector<Act> pyramid(const Parameters& parameters) {
     return {{.scene = scene, .hook = throwAfter(180, ball, aim * valueOf(parameters, "Ball's speed (m/s)"))}};
 }
 
-std::vector<Act> jenga(const Parameters& parameters) {
+std::vector<Scenario> jenga(const Parameters& parameters) {
     constexpr Vec3 kBlock{1.5, 0.3, 0.48};
-    constexpr double kPlay = 0.006;  // m by which a loose block is thinner, as in the real game
+    constexpr double kClearance = 0.006;  // m by which a loose block is thinner, as in the real game
     const int levels = countOf(parameters, "Levels");
     const double height = levels * kBlock.y;
     Scene scene = floorScene(Vec3{1.1, 0.9, 1.3} * (height + 1), {0, height * 0.46, 0});
     const Shape tight = box(kBlock);
-    const Shape thin = box(kBlock - kY * kPlay);
+    const Shape thin = box(kBlock - kY * kClearance);
     std::vector<std::pair<std::size_t, Vec3>> pulls;
-    Dice dice;
+    Random random;
     for (int level = 0; level < levels; ++level) {
         const Quat turn = glm::angleAxis(level % 2 * kPi / 2, kY);
         for (int slot = -1; slot <= 1; ++slot) {
             const bool loose = slot == 0 && level % 3 == 1 && level < levels - 1;
-            const Vec3 position = turn * Vec3{0, (level + 0.5) * kBlock.y - (loose ? kPlay / 2 : 0), slot * 0.5};
+            const Vec3 position = turn * Vec3{0, (level + 0.5) * kBlock.y - (loose ? kClearance / 2 : 0), slot * 0.5};
             const std::size_t block =
                 add(scene, {.shape = loose ? thin : tight, .position = position, .orientation = turn, .density = 600},
-                    loose ? kCoral : blend(kWood, kCream, dice.between(0, 0.5)));
+                    loose ? kCoral : blend(kWood, kCream, random.uniform(0, 0.5)));
             if (loose) pulls.emplace_back(block, turn * kX * (level % 2 == 0 ? 1.5 : -1.5));
         }
     }
-    const auto pullInTurn = [pulls](const Cue& cue) {
-        const std::uint64_t turn = cue.step / 90;
-        if (turn >= pulls.size() || cue.step % 90 < 25) return;
+    const auto pullInTurn = [pulls](const StepContext& context) {
+        const std::uint64_t turn = context.step / 90;
+        if (turn >= pulls.size() || context.step % 90 < 25) return;
         const auto& [index, velocity] = pulls[turn];
-        if (const auto block = movingBody(cue, index)) cue.world.setVelocity(*block, velocity);
+        if (const auto block = movingBody(context, index)) context.world.setVelocity(*block, velocity);
     };
     return {{.scene = scene, .hook = pullInTurn}};
 }
 
-std::vector<Act> arch(const Parameters& parameters) {
+std::vector<Scenario> arch(const Parameters& parameters) {
     constexpr double kRadius = 3;
     constexpr double kPier = 0.8;  // m high
     const int count = countOf(parameters, "Stones");
@@ -104,7 +107,7 @@ std::vector<Act> arch(const Parameters& parameters) {
     return {{.scene = scene}};
 }
 
-std::vector<Act> houseOfCards(const Parameters& parameters) {
+std::vector<Scenario> houseOfCards(const Parameters& parameters) {
     constexpr Vec3 kCard{0.012, 1, 0.7};
     constexpr double kLean = 0.36;  // rad from upright
     const int storeys = countOf(parameters, "Storeys");
@@ -142,7 +145,7 @@ std::vector<Act> houseOfCards(const Parameters& parameters) {
     return {{.scene = scene, .hook = throwAfter(300, ball, kX * valueOf(parameters, "Ball's speed (m/s)"))}};
 }
 
-std::vector<Act> dominoes(const Parameters& parameters) {
+std::vector<Scenario> dominoes(const Parameters& parameters) {
     constexpr Vec3 kDomino{0.4, 0.8, 0.11};
     constexpr double kWinding = 0.95 / (2 * kPi);  // m that the spiral widens in each radian
     const int count = countOf(parameters, "Dominoes");
@@ -167,7 +170,7 @@ std::vector<Act> dominoes(const Parameters& parameters) {
     return {{.scene = scene}};
 }
 
-std::vector<Act> heavyOnLight(const Parameters& parameters) {
+std::vector<Scenario> heavyOnLight(const Parameters& parameters) {
     Scene scene = floorScene({2.6, 3.2, 8.6}, {0, 1.45, 0});
     const Shape crate = box(Vec3{0.6});
     for (int stack = 0; stack < 3; ++stack) {
@@ -190,7 +193,7 @@ std::vector<Act> heavyOnLight(const Parameters& parameters) {
     return {{.scene = scene}};
 }
 
-std::vector<Act> overhang(const Parameters& parameters) {
+std::vector<Scenario> overhang(const Parameters& parameters) {
     constexpr Vec3 kPlank{2, 0.16, 0.8};
     constexpr double kLedge = 1.2;  // m high
     const int count = countOf(parameters, "Planks");
@@ -212,39 +215,41 @@ std::vector<Act> overhang(const Parameters& parameters) {
 std::vector<Demo> stackingDemos() {
     return {
         {.name = "tower",
-         .watch = "It stands without a wobble and falls asleep. The contacts grow with the weight that they carry.",
+         .description =
+             "It stands without a wobble and falls asleep. The contacts grow with the weight that they carry.",
          .overlays = {Overlay::Contacts},
          .parameters = {{"Cubes", 16, 2, 40, true}, {"Twist (degrees)", 6, 0, 45}},
          .make = tower},
         {.name = "pyramid",
-         .watch = "The pyramid rests and sleeps. After three seconds an iron ball wakes it.",
+         .description = "The pyramid rests and sleeps. After three seconds an iron ball wakes it.",
          .parameters = {{"Base", 9, 2, 20, true}, {"Ball's speed (m/s)", 20, 0, 50}},
          .make = pyramid},
         {.name = "jenga",
-         .watch = "The loose blocks slide out, one by one, and the tower stays. Drag out another yourself.",
+         .description = "The loose blocks slide out, one by one, and the tower stays. Drag out another yourself.",
          .parameters = {{"Levels", 18, 3, 30, true}},
          .make = jenga},
         {.name = "arch",
-         .watch =
+         .description =
              "Only thrust and friction hold these stones. Below a thickness of about 0.11, no such arch can stand.",
          .overlays = {Overlay::Contacts, Overlay::Normals},
          .parameters = {{"Stones", 17, 5, 41, true}, {"Thickness / radius", 0.2, 0.05, 0.35}},
          .make = arch},
         {.name = "house-of-cards",
-         .watch = "Thin cards stand on their edges by friction alone, until a ball rolls in after five seconds.",
+         .description = "Thin cards stand on their edges by friction alone, until a ball rolls in after five seconds.",
          .parameters = {{"Storeys", 5, 1, 8, true}, {"Ball's speed (m/s)", 5, 0, 10}},
          .make = houseOfCards},
         {.name = "dominoes",
-         .watch = "A wave runs into the spiral, waking each domino as it comes. Closer dominoes carry it faster.",
+         .description = "A wave runs into the spiral, waking each domino as it comes. Closer dominoes carry it faster.",
          .parameters = {{"Dominoes", 110, 10, 400, true}, {"Spacing / height", 0.55, 0.3, 0.8}},
          .make = dominoes},
         {.name = "heavy-on-light",
-         .watch = "Blocks of 10 kg, 100 kg and a tonne land on 1 kg crates, and none sinks in.",
+         .description = "Blocks of 10 kg, 100 kg and a tonne land on 1 kg crates, and none sinks in.",
          .overlays = {Overlay::Contacts},
          .parameters = {{"Largest mass ratio", 1000, 1, 2000}},
          .make = heavyOnLight},
         {.name = "overhang",
-         .watch = "The top plank is wholly beyond the ledge, yet balances. Past a share of 1, the stack must fall.",
+         .description =
+             "The top plank is wholly beyond the ledge, yet balances. Past a share of 1, the stack must fall.",
          .overlays = {Overlay::Centers},
          .parameters = {{"Planks", 10, 2, 16, true}, {"Share of the limit", 0.9, 0.5, 1.1}},
          .make = overhang},

@@ -1,10 +1,12 @@
-#include "demos/kit.hpp"
+// Demos of very large scenes.
+#include "demos/groups.hpp"
+#include "demos/scene_helpers.hpp"
 
 namespace sinew::viewer {
 namespace {
 
-/// Rings of brick wall, one inside another, and a boulder to go through them.
-std::vector<Act> stress(const Parameters& parameters) {
+/// Concentric rings of brick wall, and a boulder aimed through them.
+std::vector<Scenario> stress(const Parameters& parameters) {
     constexpr Vec3 kBrick{0.6, 0.5, 1};
     constexpr int kCourses = 14;
     Scene scene = floorScene();
@@ -40,7 +42,7 @@ std::vector<Act> stress(const Parameters& parameters) {
 
 std::vector<Demo> stressDemos() {
     return {{.name = "stress",
-             .watch = "A boulder goes through thousands of bricks. The plots show where each step's time goes.",
+             .description = "A boulder goes through thousands of bricks. The plots show where each step's time goes.",
              .parameters = {{"Bricks", 3080, 300, 20000, true}},
              .make = stress}};
 }

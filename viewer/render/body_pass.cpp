@@ -9,37 +9,38 @@ namespace sinew::viewer {
 namespace {
 
 constexpr int kShadowSize = 1536;  // texels a side, in each cascade
-constexpr int kShadeSize = 320;
+constexpr int kOcclusionSize = 320;
 constexpr float kSeeThroughOpacity = 0.22F;
-/// A slab at least this wide (m) stands for endless ground, so its edges fade away.
+/// A slab at least this wide (m) is drawn as endless ground, with its edges faded out.
 constexpr double kEndlessWidth = 100;
 
 // Lengths as multiples of the camera's distance from its target, so that scenes of any size look alike.
-constexpr double kSharpShadowReach = 0.85;
-constexpr double kWideShadowReach = 8;
-constexpr double kShadeReach = 1.3;
-constexpr double kShadeHeight = 0.09;
+constexpr double kNearCascadeRadius = 0.85;
+constexpr double kFarCascadeRadius = 8;
+constexpr double kOcclusionRadius = 1.3;
+constexpr double kOcclusionRange = 0.09;
 constexpr double kFadeStart = 0.7;
 constexpr double kFadeEnd = 6;
 
-/// High, to the left of the usual view and a little in front, so that shadows fall where they can be seen.
+/// The direction of the sun: high, left of the default view and a little in front, so that shadows are visible.
 Vec3 toSun() { return glm::normalize(Vec3{-0.42, 0.74, 0.56}); }
 
-/// The next of a ladder of sizes, so that a slow zoom does not make shadows crawl.
-double roundedUp(double length) { return std::exp2(std::ceil(4 * std::log2(length)) / 4); }
+/// Rounds up to a power of 2^(1/4), so that shadow texels do not shimmer during a zoom.
+double quantized(double length) { return std::exp2(std::ceil(4 * std::log2(length)) / 4); }
 
-/// To clip space, looking along -`backward` at a square round the camera's target. It moves by whole texels.
-glm::dmat4 squareView(const Camera& camera, const Vec3& backward, double reach, int texels) {
-    const glm::dmat4 turn = glm::lookAt(Vec3{0}, -backward, Vec3{0, 0, -1});
-    const double texel = 2 * reach / texels;
-    const Vec3 middle = glm::round(Mat3(turn) * camera.target() / texel) * texel - Mat3(turn) * camera.eye();
-    return glm::ortho(middle.x - reach, middle.x + reach, middle.y - reach, middle.y + reach, -middle.z - 4 * reach,
-                      -middle.z + 4 * reach) *
-           turn;
+/// An orthographic eye-to-clip matrix, looking along -`backward` at a square around the camera's target. It is snapped
+/// to whole texels, so that shadows do not shimmer as the camera moves.
+glm::dmat4 orthographicView(const Camera& camera, const Vec3& backward, double radius, int texels) {
+    const glm::dmat4 rotation = glm::lookAt(Vec3{0}, -backward, Vec3{0, 0, -1});
+    const double texel = 2 * radius / texels;
+    const Vec3 center = glm::round(Mat3(rotation) * camera.target() / texel) * texel - Mat3(rotation) * camera.eye();
+    return glm::ortho(center.x - radius, center.x + radius, center.y - radius, center.y + radius,
+                      -center.z - 4 * radius, -center.z + 4 * radius) *
+           rotation;
 }
 
-void clearTo(const gl::Canvas& canvas, const glm::ivec2& size) {
-    glBindFramebuffer(GL_FRAMEBUFFER, canvas.framebuffer());
+void bindAndClear(const gl::RenderTexture& target, const glm::ivec2& size) {
+    glBindFramebuffer(GL_FRAMEBUFFER, target.framebuffer());
     glViewport(0, 0, size.x, size.y);
     glClearColor(0, 0, 0, 0);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
@@ -48,24 +49,25 @@ void clearTo(const gl::Canvas& canvas, const glm::ivec2& size) {
 }  // namespace
 
 BodyPass::BodyPass(Feedback feedback)
-    : library_(std::move(feedback)),
+    : meshes_(std::move(feedback)),
       shadowMap_(GL_DEPTH_COMPONENT24, {2 * kShadowSize, kShadowSize}),
-      shade_{gl::Canvas(GL_R8, glm::ivec2{kShadeSize}), gl::Canvas(GL_R8, glm::ivec2{kShadeSize})} {}
+      occlusion_{gl::RenderTexture(GL_R8, glm::ivec2{kOcclusionSize}),
+                 gl::RenderTexture(GL_R8, glm::ivec2{kOcclusionSize})} {}
 
-int BodyPass::draw(const Picture& picture, const glm::ivec2& size, GLuint framebuffer, const gl::Canvas& mask) {
+int BodyPass::draw(const RenderView& view, const glm::ivec2& size, GLuint framebuffer, const gl::RenderTexture& mask) {
     drawCalls_ = 0;
-    library_.sweep();
-    const DrawList list(picture, library_);
+    meshes_.evictUnused();
+    const DrawList list(view, meshes_);
     upload(list);
     const double aspect = static_cast<double>(size.x) / size.y;
-    const glm::mat4 clipFromEye = picture.camera.clipFromEye(aspect);
+    const glm::mat4 clipFromEye = view.camera.clipFromEye(aspect);
 
-    const Shadows shadows = drawShadows(list, picture.camera);
-    const std::optional<Floor> floor = drawShade(list, picture);
+    const Shadows shadows = drawShadows(list, view.camera);
+    const std::optional<Floor> floor = drawOcclusion(list, view);
     const bool outlined = std::ranges::any_of(list.batches(), &DrawList::Batch::selected);
     if (outlined) {
-        clearTo(mask, size);
-        drawBatches(list, cover_, Which::SelectedShapes, [&](const gl::Program& program) {
+        bindAndClear(mask, size);
+        drawBatches(list, coverage_, BatchMode::SelectedGeometry, [&](const gl::Program& program) {
             program.set("uClipFromEye", clipFromEye);
             program.set("uFloor", glm::vec2{0});
         });
@@ -75,28 +77,28 @@ int BodyPass::draw(const Picture& picture, const glm::ivec2& size, GLuint frameb
     glViewport(0, 0, size.x, size.y);
     gl::bind(gl::Unit::ShadowMap, shadowMap_.texture());
     const auto drawBodies = [&](float opacity) {
-        drawBatches(list, lit_, Which::Painted, [&](const gl::Program& program) {
-            light(program, shadows, clipFromEye);
-            program.set("uFloor", floor ? glm::vec2{floor->height, floor->shadeHeight} : glm::vec2{1e20F, 1});
+        drawBatches(list, lit_, BatchMode::WithMaterials, [&](const gl::Program& program) {
+            setLighting(program, shadows, clipFromEye);
+            program.set("uFloor", floor ? glm::vec2{floor->height, floor->occlusionRange} : glm::vec2{1e20F, 1});
             program.set("uOpacity", opacity);
         });
     };
-    if (!picture.seeThrough) drawBodies(1);
+    if (!view.seeThrough) drawBodies(1);
     if (floor) {
         floor_.use();
-        light(floor_, shadows, clipFromEye);
-        drawFloor(*floor, picture.camera);
+        setLighting(floor_, shadows, clipFromEye);
+        drawFloor(*floor, view.camera);
     }
     glDepthMask(GL_FALSE);
-    drawSky(picture.camera, aspect);
+    drawSky(view.camera, aspect);
     glEnable(GL_BLEND);
-    if (picture.seeThrough) drawBodies(kSeeThroughOpacity);
+    if (view.seeThrough) drawBodies(kSeeThroughOpacity);
     if (outlined) {
         glDisable(GL_DEPTH_TEST);
         outline_.use();
-        outline_.set("uWidth", 2.5F * picture.pixelScale);
+        outline_.set("uWidth", 2.5F * view.pixelScale);
         gl::bind(gl::Unit::Mask, mask.texture());
-        drawScreen();
+        drawFullScreen();
     }
     return drawCalls_;
 }
@@ -114,17 +116,17 @@ void BodyPass::upload(const DrawList& list) {
     gl::bind(gl::Unit::Deformation, deformationTexture_, GL_TEXTURE_BUFFER);
 }
 
-void BodyPass::drawBatches(const DrawList& list, const Programs& programs, Which which,
+void BodyPass::drawBatches(const DrawList& list, const Programs& programs, BatchMode mode,
                            const std::function<void(const gl::Program&)>& prepare) {
     for (const gl::Program* program : {&programs.rigid, &programs.skinned}) {
         program->use();
         prepare(*program);
         std::size_t first = 0;
         for (const DrawList::Batch& batch : list.batches()) {
-            const bool wanted = batch.selected || which != Which::SelectedShapes;
+            const bool wanted = batch.selected || mode != BatchMode::SelectedGeometry;
             if (wanted && batch.mesh->skinned() == (program == &programs.skinned)) {
                 drawCalls_ += batch.mesh->draw(instances_, first, batch.instances.size(),
-                                               which == Which::Painted ? program : nullptr);
+                                               mode == BatchMode::WithMaterials ? program : nullptr);
             }
             first += batch.instances.size();
         }
@@ -132,75 +134,77 @@ void BodyPass::drawBatches(const DrawList& list, const Programs& programs, Which
 }
 
 BodyPass::Shadows BodyPass::drawShadows(const DrawList& list, const Camera& camera) {
-    const double sharp = roundedUp(kSharpShadowReach * camera.distance());
-    const double wide = roundedUp(std::clamp(list.reach() * 1.05, sharp, kWideShadowReach * camera.distance()));
-    Shadows shadows{.cascades = list.reach() > 0.97 * sharp ? 2 : 1};
-    clearTo(shadowMap_, {2 * kShadowSize, kShadowSize});
-    glEnable(GL_DEPTH_CLAMP);  // A body nearer the sun than the cascade still casts its shadow.
+    const double nearRadius = quantized(kNearCascadeRadius * camera.distance());
+    const double farRadius =
+        quantized(std::clamp(list.boundingRadius() * 1.05, nearRadius, kFarCascadeRadius * camera.distance()));
+    Shadows shadows{.cascades = list.boundingRadius() > 0.97 * nearRadius ? 2 : 1};
+    bindAndClear(shadowMap_, {2 * kShadowSize, kShadowSize});
+    glEnable(GL_DEPTH_CLAMP);  // Casters in front of the cascade's near plane still write depth.
     for (int cascade = 0; cascade < shadows.cascades; ++cascade) {
-        const double reach = cascade == 0 ? sharp : wide;
-        const glm::dmat4 view = squareView(camera, toSun(), reach, kShadowSize);
+        const double radius = cascade == 0 ? nearRadius : farRadius;
+        const glm::dmat4 view = orthographicView(camera, toSun(), radius, kShadowSize);
         glViewport(cascade * kShadowSize, 0, kShadowSize, kShadowSize);
-        drawBatches(list, depth_, Which::Shapes,
+        drawBatches(list, depth_, BatchMode::Geometry,
                     [&view](const gl::Program& program) { program.set("uClipFromEye", glm::mat4(view)); });
         shadows.fromEye[static_cast<std::size_t>(cascade)] =
             glm::scale(glm::translate(glm::dmat4{1}, Vec3{0.5}), Vec3{0.5}) * view;
-        shadows.texel[cascade] = static_cast<float>(2 * reach / kShadowSize);
+        shadows.texel[cascade] = static_cast<float>(2 * radius / kShadowSize);
     }
     glDisable(GL_DEPTH_CLAMP);
     return shadows;
 }
 
-/// Bodies near the floor shut out some of the sky. A blurred plan of them, darker where they are lower, stands for it.
-std::optional<BodyPass::Floor> BodyPass::drawShade(const DrawList& list, const Picture& picture) {
-    const std::vector<Actor>& actors = picture.stage->actors();
-    const auto ground = std::ranges::find_if(actors, &Actor::ground);
-    if (ground == actors.end()) return std::nullopt;
-    const Camera& camera = picture.camera;
+/// Approximates the floor's ambient occlusion by a blurred top-down view of the bodies, darker where they are lower.
+std::optional<BodyPass::Floor> BodyPass::drawOcclusion(const DrawList& list, const RenderView& view) {
+    const std::vector<Entity>& entities = view.stage->entities();
+    const auto ground = std::ranges::find_if(entities, &Entity::ground);
+    if (ground == entities.end()) return std::nullopt;
+    const Camera& camera = view.camera;
     const Aabb bounds = boundsOf(ground->shape);
-    Floor floor{.actor = &*ground, .pose = picture.stage->world().pose(ground->id), .halfSize = bounds.high};
+    Floor floor{.entity = &*ground, .pose = view.stage->world().pose(ground->id), .halfSize = bounds.high};
     floor.height = floor.pose.position.y + floor.halfSize.y - camera.eye().y;
-    floor.shadeHeight = kShadeHeight * camera.distance();
-    floor.shadeFromEye = squareView(camera, {0, 1, 0}, roundedUp(kShadeReach * camera.distance()), kShadeSize);
+    floor.occlusionRange = kOcclusionRange * camera.distance();
+    floor.occlusionFromEye =
+        orthographicView(camera, {0, 1, 0}, quantized(kOcclusionRadius * camera.distance()), kOcclusionSize);
 
-    clearTo(shade_[0], glm::ivec2{kShadeSize});
+    bindAndClear(occlusion_[0], glm::ivec2{kOcclusionSize});
     glEnable(GL_BLEND);
     glBlendEquation(GL_MAX);
-    glFrontFace(GL_CW);  // The plan is seen from above, but it is the undersides that count.
-    drawBatches(list, cover_, Which::Shapes, [&floor](const gl::Program& program) {
-        program.set("uClipFromEye", floor.shadeFromEye);
-        program.set("uFloor", glm::vec2{floor.height, 1 / floor.shadeHeight});
+    glFrontFace(GL_CW);  // The view is from above, but occlusion depends on the height of the undersides.
+    drawBatches(list, coverage_, BatchMode::Geometry, [&floor](const gl::Program& program) {
+        program.set("uClipFromEye", floor.occlusionFromEye);
+        program.set("uFloor", glm::vec2{floor.height, 1 / floor.occlusionRange});
     });
     glFrontFace(GL_CCW);
     glBlendEquation(GL_FUNC_ADD);
     glDisable(GL_BLEND);
     blur_.use();
     for (std::size_t axis = 0; axis < 2; ++axis) {
-        glBindFramebuffer(GL_FRAMEBUFFER, shade_[1 - axis].framebuffer());
-        gl::bind(gl::Unit::Source, shade_[axis].texture());
-        blur_.set("uTexel", glm::vec2{1 - axis, axis} / float{kShadeSize});
-        drawScreen();
+        glBindFramebuffer(GL_FRAMEBUFFER, occlusion_[1 - axis].framebuffer());
+        gl::bind(gl::Unit::Source, occlusion_[axis].texture());
+        blur_.set("uTexel", glm::vec2{1 - axis, axis} / float{kOcclusionSize});
+        drawFullScreen();
     }
     return floor;
 }
 
-/// Draws only the piece of the slab that has not faded away, which keeps even a huge one precise.
+/// Draws only the patch of the slab within the fade radius, so that single precision is enough for a huge slab.
 void BodyPass::drawFloor(const Floor& floor, const Camera& camera) {
     const bool endless = 2 * std::min(floor.halfSize.x, floor.halfSize.z) >= kEndlessWidth;
     if (endless && floor.height > 0) return;  // From below, it would hide everything.
     const double scale = std::max(camera.distance(), -floor.height);
     const Vec3 target = toLocal(floor.pose, camera.target());
-    const Vec3 reach = Vec3{1, 0, 1} * kFadeEnd * scale;
-    Vec3 low = glm::clamp(target - reach, -floor.halfSize, floor.halfSize);
-    Vec3 high = glm::clamp(target + reach, -floor.halfSize, floor.halfSize);
+    const Vec3 radius = Vec3{1, 0, 1} * kFadeEnd * scale;
+    Vec3 low = glm::clamp(target - radius, -floor.halfSize, floor.halfSize);
+    Vec3 high = glm::clamp(target + radius, -floor.halfSize, floor.halfSize);
     low.y = std::max(-floor.halfSize.y, floor.halfSize.y - scale);
     high.y = floor.halfSize.y;
-    const Vec3 middle = (low + high) / 2.0;
+    const Vec3 center = (low + high) / 2.0;
     const Vec3 eye = camera.eye();
-    const Instance piece{.scale = (high - low) / 2.0, .color = toRgba(floor.actor->color)};
-    gl::fill(GL_ARRAY_BUFFER, floorInstance_, std::array{placed(piece, toWorld(floor.pose, Pose{middle}), eye)});
+    const Instance patch{.scale = (high - low) / 2.0, .color = toRgba(floor.entity->color)};
+    gl::fill(GL_ARRAY_BUFFER, floorInstance_, std::array{withPose(patch, toWorld(floor.pose, Pose{center}), eye)});
 
-    // Lines a power of ten apart; the finer ones fade as the camera draws back.
+    // Grid spacings are powers of ten, and the finer grid fades out as the camera zooms out.
     const double decade = std::log10(scale / 3);
     const double spacing = std::pow(10, std::floor(decade));
     const double strength = std::min(1.0, 2.5 * (1 - glm::fract(decade)));
@@ -208,27 +212,27 @@ void BodyPass::drawFloor(const Floor& floor, const Camera& camera) {
     const Vec3 ahead = camera.target() - eye;
     floor_.set("uFade", glm::vec4{ahead.x, ahead.z, kFadeStart * scale, kFadeEnd * scale});
     const Vec3 edgeFade = endless ? 1.0 / floor.halfSize : Vec3{0};
-    floor_.set("uSlab", glm::vec4{middle.x, middle.z, edgeFade.x, edgeFade.z});
-    floor_.set("uShadeFromEye", floor.shadeFromEye);
-    gl::bind(gl::Unit::Shade, shade_[0].texture());
-    drawCalls_ += library_.box().draw(floorInstance_, 0, 1, nullptr);
+    floor_.set("uSlab", glm::vec4{center.x, center.z, edgeFade.x, edgeFade.z});
+    floor_.set("uOcclusionFromEye", floor.occlusionFromEye);
+    gl::bind(gl::Unit::Occlusion, occlusion_[0].texture());
+    drawCalls_ += meshes_.box().draw(floorInstance_, 0, 1, nullptr);
 }
 
 void BodyPass::drawSky(const Camera& camera, double aspect) {
-    const double halfSpan = camera.spanAt(camera.target()) / camera.distance() / 2;
+    const double tanHalfFov = camera.viewHeightAt(camera.target()) / camera.distance() / 2;
     const Mat3 axes = camera.axes();
     sky_.use();
-    sky_.set("uRayFromClip", glm::mat3(Mat3{axes[0] * halfSpan * aspect, axes[1] * halfSpan, -axes[2]}));
-    drawScreen();
+    sky_.set("uRayFromClip", glm::mat3(Mat3{axes[0] * tanHalfFov * aspect, axes[1] * tanHalfFov, -axes[2]}));
+    drawFullScreen();
 }
 
-void BodyPass::drawScreen() {
+void BodyPass::drawFullScreen() {
     glBindVertexArray(noVertices_);
     glDrawArrays(GL_TRIANGLES, 0, 3);
     ++drawCalls_;
 }
 
-void BodyPass::light(const gl::Program& program, const Shadows& shadows, const glm::mat4& clipFromEye) {
+void BodyPass::setLighting(const gl::Program& program, const Shadows& shadows, const glm::mat4& clipFromEye) {
     program.set("uClipFromEye", clipFromEye);
     program.set("uToSun", glm::vec3(toSun()));
     program.set("uShadowFromEye[0]", shadows.fromEye[0]);

@@ -9,9 +9,9 @@ class BodyPass {
 public:
     explicit BodyPass(Feedback feedback);
 
-    /// Draws into the corner of `framebuffer`, whose depth is clear. `mask` is scratch space at least as large.
-    /// Returns the number of draw calls.
-    int draw(const Picture& picture, const glm::ivec2& size, GLuint framebuffer, const gl::Canvas& mask);
+    /// Draws into the bottom left of `framebuffer`, whose depth must be cleared. `mask` is a scratch target at least as
+    /// large. Returns the number of draw calls.
+    int draw(const RenderView& view, const glm::ivec2& size, GLuint framebuffer, const gl::RenderTexture& mask);
 
 private:
     /// One fragment shader, for rigid and for skinned meshes.
@@ -22,46 +22,46 @@ private:
         gl::Program skinned;
     };
 
-    /// The cascades of the shadow map: a sharp one round the camera's target, and a wide one if bodies lie beyond it.
+    /// The cascades of the shadow map: a near one around the camera's target, and a far one if bodies lie beyond that.
     struct Shadows {
         std::array<glm::mat4, 2> fromEye{};
         glm::vec2 texel{0};  ///< m
         int cascades = 1;
     };
 
-    /// The ground, and where its shade was drawn.
+    /// The ground body, and the projection of its ambient occlusion map.
     struct Floor {
-        const Actor* actor = nullptr;
+        const Entity* entity = nullptr;
         Pose pose{};
         Vec3 halfSize{0};
-        double height = 0;       ///< m, of its top above the eye
-        double shadeHeight = 0;  ///< m above it, within which bodies shade it and it shades them
-        glm::mat4 shadeFromEye{1};
+        double height = 0;          ///< m, of its top face relative to the eye
+        double occlusionRange = 0;  ///< m above the floor, within which it and the bodies occlude each other
+        glm::mat4 occlusionFromEye{1};
     };
 
-    enum class Which : std::uint8_t { Shapes, SelectedShapes, Painted };
+    enum class BatchMode : std::uint8_t { Geometry, SelectedGeometry, WithMaterials };
 
     void upload(const DrawList& list);
     /// `prepare` sets the uniforms of each program that is needed.
-    void drawBatches(const DrawList& list, const Programs& programs, Which which,
+    void drawBatches(const DrawList& list, const Programs& programs, BatchMode mode,
                      const std::function<void(const gl::Program&)>& prepare);
     Shadows drawShadows(const DrawList& list, const Camera& camera);
-    std::optional<Floor> drawShade(const DrawList& list, const Picture& picture);
+    std::optional<Floor> drawOcclusion(const DrawList& list, const RenderView& view);
     void drawFloor(const Floor& floor, const Camera& camera);
     void drawSky(const Camera& camera, double aspect);
-    void drawScreen();
-    static void light(const gl::Program& program, const Shadows& shadows, const glm::mat4& clipFromEye);
+    void drawFullScreen();
+    static void setLighting(const gl::Program& program, const Shadows& shadows, const glm::mat4& clipFromEye);
 
-    MeshLibrary library_;
+    GpuMeshCache meshes_;
     Programs lit_{"body.frag"};
     Programs depth_{"depth.frag"};
-    Programs cover_{"cover.frag"};
+    Programs coverage_{"coverage.frag"};
     gl::Program floor_{"body.vert", "floor.frag"};
     gl::Program sky_{"screen.vert", "sky.frag"};
     gl::Program blur_{"screen.vert", "blur.frag"};
     gl::Program outline_{"screen.vert", "outline.frag"};
-    gl::Canvas shadowMap_;
-    std::array<gl::Canvas, 2> shade_;
+    gl::RenderTexture shadowMap_;
+    std::array<gl::RenderTexture, 2> occlusion_;
     gl::Buffer instances_;
     gl::Buffer floorInstance_;
     gl::Buffer deformations_;

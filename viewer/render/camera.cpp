@@ -6,20 +6,22 @@
 #include <numbers>
 #include <sinew/internal/vectors.hpp>
 
+#include "stage/stage.hpp"
+
 namespace sinew::viewer {
 namespace {
 
-/// Half the picture's height at a depth of 1 m: a field of view of 38 degrees.
-constexpr double kHalfSpan = 0.345;
-constexpr double kNearest = 1e-3;  // m from the target
-constexpr double kFarthest = 1e6;
+/// tan(fovY / 2), for a vertical field of view of 38 degrees.
+constexpr double kTanHalfFov = 0.345;
+constexpr double kMinDistance = 1e-3;  // m from the target
+constexpr double kMaxDistance = 1e6;
 // The clipping planes, as multiples of the distance to the target.
 constexpr double kNearPlane = 0.02;
 constexpr double kFarPlane = 5000;
-/// The share of the picture that framed bodies fill.
-constexpr double kFill = 0.8;
-/// Scenes' cameras are placed for pictures at least this wide.
-constexpr double kUsualAspect = 1.4;
+/// The fraction of the viewport that framed bodies fill.
+constexpr double kFillFraction = 0.8;
+/// Scenes' cameras assume at least this aspect ratio.
+constexpr double kReferenceAspect = 1.4;
 
 }  // namespace
 
@@ -44,52 +46,54 @@ void Camera::orbit(double right, double up) {
     pitch_ = std::clamp(pitch_ + up, -std::numbers::pi / 2, std::numbers::pi / 2);
 }
 
-void Camera::pan(const glm::dvec2& drag) { target_ += axes() * Vec3{-drag.x, drag.y, 0} * spanAt(target_); }
+void Camera::pan(const glm::dvec2& drag) { target_ += axes() * Vec3{-drag.x, drag.y, 0} * viewHeightAt(target_); }
 
-void Camera::zoom(double factor) { distance_ = std::clamp(distance_ * factor, kNearest, kFarthest); }
+void Camera::zoom(double factor) { distance_ = std::clamp(distance_ * factor, kMinDistance, kMaxDistance); }
 
-void Camera::followAspect(double before, double after) {
-    const double factor = std::min(before, kUsualAspect) / std::min(after, kUsualAspect);
+void Camera::adaptToAspect(double before, double after) {
+    const double factor = std::min(before, kReferenceAspect) / std::min(after, kReferenceAspect);
     if (factor != 1) zoom(factor);
 }
 
 void Camera::frame(const Aabb& box, double aspect) {
     target_ = middleOf(box);
     const Mat3 toView = glm::transpose(axes());
-    distance_ = kNearest;
+    distance_ = kMinDistance;
     for (int corner = 0; corner < 8; ++corner) {
         const Vec3 side{corner & 1, corner >> 1 & 1, corner >> 2};
-        const Vec3 seen = toView * (glm::mix(box.low, box.high, side) - target_);
-        const double offCenter = std::max(std::abs(seen.x) / aspect, std::abs(seen.y));
-        distance_ = std::max(distance_, seen.z + offCenter / (kFill * kHalfSpan));
+        const Vec3 inView = toView * (glm::mix(box.low, box.high, side) - target_);
+        const double offCenter = std::max(std::abs(inView.x) / aspect, std::abs(inView.y));
+        distance_ = std::max(distance_, inView.z + offCenter / (kFillFraction * kTanHalfFov));
     }
 }
 
-Ray Camera::ray(const glm::dvec2& place, double aspect) const {
-    const Vec3 seen{(2 * place.x - 1) * kHalfSpan * aspect, (1 - 2 * place.y) * kHalfSpan, -1};
-    return {.origin = eye(), .direction = glm::normalize(axes() * seen)};
+Ray Camera::ray(const glm::dvec2& screen, double aspect) const {
+    const Vec3 inView{(2 * screen.x - 1) * kTanHalfFov * aspect, (1 - 2 * screen.y) * kTanHalfFov, -1};
+    return {.origin = eye(), .direction = glm::normalize(axes() * inView)};
 }
 
-double Camera::spanAt(const Vec3& point) const { return 2 * kHalfSpan * std::abs(glm::dot(eye() - point, axes()[2])); }
+double Camera::viewHeightAt(const Vec3& point) const {
+    return 2 * kTanHalfFov * std::abs(glm::dot(eye() - point, axes()[2]));
+}
 
 glm::dmat4 Camera::clipFromEye(double aspect) const {
-    return glm::perspective(2 * std::atan(kHalfSpan), aspect, kNearPlane * distance_, kFarPlane * distance_) *
+    return glm::perspective(2 * std::atan(kTanHalfFov), aspect, kNearPlane * distance_, kFarPlane * distance_) *
            glm::dmat4(glm::transpose(axes()));
 }
 
-Camera openingCamera(const Stage& stage, double aspect) {
+Camera initialCamera(const Stage& stage, double aspect) {
     if (stage.camera()) {
         Camera camera(*stage.camera());
-        camera.followAspect(kUsualAspect, aspect);
+        camera.adaptToAspect(kReferenceAspect, aspect);
         return camera;
     }
-    Aabb subject = stage.subjectBounds();
-    const auto ground = std::ranges::find_if(stage.actors(), &Actor::ground);
-    if (stage.steps() == 0 && ground != stage.actors().end() && stage.world().settings().gravity.y < 0) {
-        subject.low.y = std::min(subject.low.y, stage.world().bounds(ground->id).high.y);  // Where they will land.
+    Aabb bounds = stage.foregroundBounds();
+    const auto ground = std::ranges::find_if(stage.entities(), &Entity::ground);
+    if (stage.steps() == 0 && ground != stage.entities().end() && stage.world().settings().gravity.y < 0) {
+        bounds.low.y = std::min(bounds.low.y, stage.world().bounds(ground->id).high.y);  // Where they will land.
     }
     Camera camera;
-    camera.frame(subject, aspect);
+    camera.frame(bounds, aspect);
     return camera;
 }
 

@@ -3,13 +3,14 @@
 
 #include <glm/mat4x4.hpp>
 #include <glm/vec2.hpp>
-
-#include "stage/stage.hpp"
+#include <sinew/scene.hpp>
 
 namespace sinew::viewer {
 
-/// A place in a picture is (0, 0) at its top left and (1, 1) at its bottom right; `aspect` is its width over its
-/// height.
+class Stage;
+
+/// Screen positions run from (0, 0) at the viewport's top left to (1, 1) at its bottom right. `aspect` is the
+/// viewport's width / height.
 class Camera {
 public:
     Camera() = default;
@@ -25,20 +26,20 @@ public:
 
     /// Moves the eye round the target, to the right and upward (rad).
     void orbit(double right, double up);
-    /// Slides so that what is at the target's depth follows a drag, right and down, given in picture heights.
+    /// Pans so that points at the target's depth follow a mouse drag (right, down), given in viewport heights.
     void pan(const glm::dvec2& drag);
     /// Multiplies the distance to the target.
     void zoom(double factor);
-    /// For a picture whose aspect changes: draws back as it narrows, so that the subject stays in it.
-    void followAspect(double before, double after);
-    /// Fits the box in the picture, keeping the direction of view.
+    /// Zooms out as the viewport narrows, so that the same width of the scene stays visible.
+    void adaptToAspect(double before, double after);
+    /// Fits the box in the viewport, keeping the view direction.
     void frame(const Aabb& box, double aspect);
 
-    /// From the eye through a place in the picture, with a unit direction.
-    [[nodiscard]] Ray ray(const glm::dvec2& place, double aspect) const;
-    /// The height (m) that the picture spans at a point's depth.
-    [[nodiscard]] double spanAt(const Vec3& point) const;
-    /// To clip space from world axes with their origin at the eye, which keeps single precision enough anywhere.
+    /// From the eye through a screen position, with a unit direction.
+    [[nodiscard]] Ray ray(const glm::dvec2& screen, double aspect) const;
+    /// The height (m) of the view frustum at a point's depth.
+    [[nodiscard]] double viewHeightAt(const Vec3& point) const;
+    /// The view-projection matrix for eye-relative positions, which keep single precision accurate far from the origin.
     [[nodiscard]] glm::dmat4 clipFromEye(double aspect) const;
 
 private:
@@ -48,7 +49,7 @@ private:
     double pitch_ = 0.36;  ///< rad above the target
 };
 
-/// The scene's own camera, drawn back if the picture is narrow, or else one that frames its bodies.
-Camera openingCamera(const Stage& stage, double aspect);
+/// The scene's camera, zoomed out for a narrow viewport, or else one that frames the bodies.
+Camera initialCamera(const Stage& stage, double aspect);
 
 }  // namespace sinew::viewer

@@ -3,6 +3,7 @@
 #include <array>
 #include <glm/gtc/type_ptr.hpp>
 #include <sinew/error.hpp>
+#include <sinew/internal/enum_table.hpp>
 #include <string>
 
 #include "render/shader_files.hpp"
@@ -10,10 +11,12 @@
 namespace sinew::viewer::gl {
 namespace {
 
-/// In the order of `Unit`.
-constexpr std::array kSamplers{"uPaintMap", "uShadowMap", "uShade", "uDeformation", "uSource", "uMask"};
+constexpr EnumTable<Unit, const char*> kSamplers{
+    {Unit::ColorMap, "uColorMap"},       {Unit::ShadowMap, "uShadowMap"}, {Unit::Occlusion, "uOcclusion"},
+    {Unit::Deformation, "uDeformation"}, {Unit::Source, "uSource"},       {Unit::Mask, "uMask"},
+};
 
-/// Returns the compiler's remarks.
+/// Compiles a shader and attaches it to the program. Returns the compiler's log.
 std::string attach(GLuint program, GLenum stage, std::string_view file, std::string_view macro) {
     const std::string text = "#version 330 core\n#define " + std::string(macro) + '\n' + std::string(shaderFile(file));
     const char* source = text.c_str();
@@ -43,7 +46,7 @@ void bind(Unit unit, GLuint texture, GLenum target) {
 
 Program::Program(std::string_view vertex, std::string_view fragment, std::string_view macro)
     : name_(glCreateProgram()) {
-    const std::string remarks =
+    const std::string compileLog =
         attach(name_, GL_VERTEX_SHADER, vertex, macro) + attach(name_, GL_FRAGMENT_SHADER, fragment, macro);
     glLinkProgram(name_);
     GLint linked = GL_FALSE;
@@ -53,10 +56,10 @@ Program::Program(std::string_view vertex, std::string_view fragment, std::string
         glGetProgramInfoLog(name_, log.size(), nullptr, log.data());
         glDeleteProgram(name_);
         throw Error("the graphics driver refused the shaders " + std::string(vertex) + " and " + std::string(fragment) +
-                    ": " + remarks + log.data());
+                    ": " + compileLog + log.data());
     }
     use();
-    for (std::size_t unit = 0; unit < kSamplers.size(); ++unit) set(kSamplers[unit], static_cast<int>(unit));
+    for (const Unit unit : kEnumValues<Unit>) set(kSamplers[unit], static_cast<int>(unit));
 }
 
 Program::~Program() { glDeleteProgram(name_); }
@@ -87,7 +90,7 @@ void Program::set(const char* uniform, const glm::mat4& value) const {
     glUniformMatrix4fv(glGetUniformLocation(name_, uniform), 1, GL_FALSE, glm::value_ptr(value));
 }
 
-Canvas::Canvas(GLenum format, const glm::ivec2& size) {
+RenderTexture::RenderTexture(GLenum format, const glm::ivec2& size) {
     const bool depth = format == GL_DEPTH_COMPONENT24;
     glBindTexture(GL_TEXTURE_2D, texture_);
     glTexImage2D(GL_TEXTURE_2D, 0, static_cast<GLint>(format), size.x, size.y, 0, depth ? GL_DEPTH_COMPONENT : GL_RGBA,

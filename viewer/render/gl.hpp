@@ -1,4 +1,4 @@
-// OpenGL's objects, owned.
+// RAII wrappers for OpenGL objects.
 #pragma once
 
 #include <glad/gl.h>
@@ -12,17 +12,17 @@
 
 namespace sinew::viewer::gl {
 
-/// `Make` and `Free` are glad's pointers to a pair such as glGenBuffers and glDeleteBuffers.
-template <auto& Make, auto& Free>
+/// `Generate` and `Delete` are glad's pointers to a pair such as glGenBuffers and glDeleteBuffers.
+template <auto& Generate, auto& Delete>
 class Object {
 public:
-    Object() { Make(1, &name_); }
+    Object() { Generate(1, &name_); }
     Object(Object&& other) noexcept : name_(std::exchange(other.name_, 0)) {}
     Object& operator=(Object&& other) noexcept {
         std::swap(name_, other.name_);
         return *this;
     }
-    ~Object() { Free(1, &name_); }
+    ~Object() { Delete(1, &name_); }
 
     operator GLuint() const { return name_; }
 
@@ -50,15 +50,15 @@ inline const void* offset(std::size_t bytes) {
 
 enum class Per : bool { Vertex, Instance };
 
-/// Feeds a shader's input with floats from the bound array buffer.
+/// Points a vertex attribute at floats in the bound array buffer.
 void attribute(GLuint location, int floats, std::size_t stride, std::size_t start, Per per = Per::Vertex);
 
 /// What each texture unit holds. A sampler of the same name, such as `uShadowMap`, reads it in any program.
-enum class Unit : std::uint8_t { PaintMap, ShadowMap, Shade, Deformation, Source, Mask };
+enum class Unit : std::uint8_t { ColorMap, ShadowMap, Occlusion, Deformation, Source, Mask, Count };
 
 void bind(Unit unit, GLuint texture, GLenum target = GL_TEXTURE_2D);
 
-/// Two files of shaders/, compiled with one macro defined, and linked.
+/// A vertex and a fragment shader from shaders/, compiled with one macro defined.
 class Program {
 public:
     Program(std::string_view vertex, std::string_view fragment, std::string_view macro = "PLAIN");
@@ -80,10 +80,10 @@ private:
     GLuint name_;
 };
 
-/// A texture that can be drawn into. GL_DEPTH_COMPONENT24 makes a shadow map.
-class Canvas {
+/// A texture with a framebuffer that renders to it. GL_DEPTH_COMPONENT24 makes a shadow map.
+class RenderTexture {
 public:
-    Canvas(GLenum format, const glm::ivec2& size);
+    RenderTexture(GLenum format, const glm::ivec2& size);
 
     [[nodiscard]] GLuint texture() const { return texture_; }
     [[nodiscard]] GLuint framebuffer() const { return framebuffer_; }
@@ -93,7 +93,7 @@ private:
     Framebuffer framebuffer_;
 };
 
-/// Throws `Error` if the bound framebuffer, of that size, could not be made.
+/// Throws `Error` if the bound framebuffer is incomplete. `size` is for the message.
 void requireComplete(const glm::ivec2& size);
 
 GLint integer(GLenum name);

@@ -20,7 +20,7 @@ GpuMesh::GpuMesh(const Surface& surface, bool solid, std::span<const SkinWeights
       origin_(surface.origin),
       solid_(solid),
       skinned_(!weights.empty()) {
-    glBindVertexArray(layout_);
+    glBindVertexArray(vertexArray_);
     gl::fill(GL_ELEMENT_ARRAY_BUFFER, indices_, surface.indices, GL_STATIC_DRAW);
     gl::fill(GL_ARRAY_BUFFER, vertices_, surface.vertices, GL_STATIC_DRAW);
     gl::attribute(0, 3, sizeof(SurfaceVertex), offsetof(SurfaceVertex, position));
@@ -41,17 +41,18 @@ GpuMesh::GpuMesh(const Surface& surface, bool solid, std::span<const SkinWeights
 
     const std::vector<SurfacePatch> whole{{.indexCount = indexCount_}};
     for (const SurfacePatch& source : surface.patches.empty() ? whole : surface.patches) {
-        Patch patch{source.firstIndex, source.indexCount, Paint::Instance, source.color.value_or(glm::vec3{1})};
+        Patch patch{source.firstIndex, source.indexCount, ColorSource::Instance, source.color.value_or(glm::vec3{1})};
         if (findTexture && !source.texture.empty()) patch.texture = findTexture(source.texture);
-        if (source.color) patch.paint = Paint::Material;
-        if (surface.hasVertexColors) patch.paint = Paint::Vertices;
-        if (patch.texture != 0) patch.paint = Paint::Texture;
+        if (source.color) patch.colorSource = ColorSource::Material;
+        if (surface.hasVertexColors) patch.colorSource = ColorSource::Vertices;
+        if (patch.texture != 0) patch.colorSource = ColorSource::Texture;
         patches_.push_back(patch);
     }
 }
 
-int GpuMesh::draw(const gl::Buffer& instances, std::size_t first, std::size_t count, const gl::Program* painter) const {
-    glBindVertexArray(layout_);
+int GpuMesh::draw(const gl::Buffer& instances, std::size_t first, std::size_t count,
+                  const gl::Program* materialProgram) const {
+    glBindVertexArray(vertexArray_);
     glBindBuffer(GL_ARRAY_BUFFER, instances);
     for (GLuint field = 0; field < sizeof(Instance) / sizeof(glm::vec4); ++field) {
         gl::attribute(kInstanceLocation + field, 4, sizeof(Instance),
@@ -62,14 +63,14 @@ int GpuMesh::draw(const gl::Buffer& instances, std::size_t first, std::size_t co
         glDrawElementsInstanced(GL_TRIANGLES, static_cast<GLsizei>(indexCount), GL_UNSIGNED_INT,
                                 gl::offset(firstIndex * sizeof(std::uint32_t)), static_cast<GLsizei>(count));
     };
-    if (painter == nullptr) {
+    if (materialProgram == nullptr) {
         drawIndices(0, indexCount_);
         return 1;
     }
     for (const Patch& patch : patches_) {
-        painter->set("uPaint", static_cast<int>(patch.paint));
-        painter->set("uMaterialColor", patch.color);
-        gl::bind(gl::Unit::PaintMap, patch.texture);
+        materialProgram->set("uColorSource", static_cast<int>(patch.colorSource));
+        materialProgram->set("uMaterialColor", patch.color);
+        gl::bind(gl::Unit::ColorMap, patch.texture);
         drawIndices(patch.firstIndex, patch.indexCount);
     }
     return static_cast<int>(patches_.size());

@@ -1,4 +1,4 @@
-// Triangles on the graphics card, drawn many times in one call.
+// A triangle mesh in GPU buffers, drawn with instancing.
 #pragma once
 
 #include <sinew/internal/shapes.hpp>
@@ -8,54 +8,54 @@
 
 namespace sinew::viewer {
 
-/// What body.frag adds to a surface.
+/// The procedural pattern that body.frag applies to a surface.
 enum class Pattern : std::uint8_t { None, Bevels, Quarters, Stripes, Cloth };
 
-/// One copy of a mesh, laid out as body.vert reads it.
+/// Per-instance attributes, laid out as body.vert reads them.
 struct Instance {
-    glm::vec3 position{0};    ///< m, from the eye
-    float firstParticle = 0;  ///< In the picture's list of deformations.
+    glm::vec3 position{0};    ///< m, relative to the eye
+    float firstParticle = 0;  ///< Index into `DrawList::deformations`, in particles.
     glm::vec4 orientation{0, 0, 0, 1};
     glm::vec3 scale{1};
-    float stretch = 0;        ///< m by which a capsule's caps move apart from the middle
-    glm::vec3 color{1};       ///< sRGB
-    float replacesPaint = 1;  ///< 0 lets a mesh's own colours show.
-    glm::vec3 halfSize{0};    ///< m, for `Pattern::Bevels`
+    float stretch = 0;            ///< m by which a capsule's caps move apart from the middle
+    glm::vec3 color{1};           ///< sRGB
+    float overridesMaterial = 1;  ///< 0 lets the mesh's own colours and textures show.
+    glm::vec3 halfSize{0};        ///< m, for `Pattern::Bevels`
     float pattern = 0;
 };
 
-/// The texture in a file, or 0 if it has none to give.
+/// Returns the texture loaded from a file, or 0 if it cannot be loaded.
 using FindTexture = std::function<GLuint(const std::filesystem::path&)>;
 
 class GpuMesh {
 public:
-    /// A `solid` mesh is closed, so its far side need not be drawn. With `weights`, one for each vertex, it is skinned.
+    /// A `solid` mesh is closed, so its back faces are culled. With `weights`, one for each vertex, it is skinned.
     GpuMesh(const Surface& surface, bool solid, std::span<const SkinWeights> weights = {},
             const FindTexture& findTexture = {});
 
     [[nodiscard]] bool skinned() const { return skinned_; }
-    /// The point of the shape's frame that its vertices are measured from, and their farthest distance from it (m).
+    /// The point in the shape's frame that the vertices are relative to, and the bounding radius (m) about it.
     [[nodiscard]] const Vec3& origin() const { return origin_; }
     [[nodiscard]] float radius() const { return radius_; }
 
-    /// Draws a run of the `Instance`s in a buffer. `painter`, if given, is the current program, and is told each
-    /// material. Returns the number of draw calls.
+    /// Draws `count` of the `Instance`s in a buffer. `materialProgram`, if given, must be the current program, and
+    /// receives each patch's material uniforms. Returns the number of draw calls.
     [[nodiscard]] int draw(const gl::Buffer& instances, std::size_t first, std::size_t count,
-                           const gl::Program* painter) const;
+                           const gl::Program* materialProgram) const;
 
 private:
     /// Where body.frag finds a patch's colour.
-    enum class Paint : std::uint8_t { Instance, Material, Vertices, Texture };
+    enum class ColorSource : std::uint8_t { Instance, Material, Vertices, Texture };
 
     struct Patch {
         std::uint32_t firstIndex = 0;
         std::uint32_t indexCount = 0;
-        Paint paint = Paint::Instance;
+        ColorSource colorSource = ColorSource::Instance;
         glm::vec3 color{1};
         GLuint texture = 0;
     };
 
-    gl::VertexArray layout_;
+    gl::VertexArray vertexArray_;
     gl::Buffer vertices_;
     gl::Buffer indices_;
     gl::Buffer weights_;

@@ -1,4 +1,4 @@
-// Pictures in memory and in files. No graphics.
+// Images in memory and in files. No OpenGL.
 #pragma once
 
 #include <cstdint>

@@ -9,27 +9,27 @@
 namespace sinew::viewer {
 namespace {
 
-// Deeper and purer than the bodies' palette, so that they show against both it and the pale floor.
-constexpr Rgba kInk{0.10F, 0.11F, 0.16F, 1};
-constexpr Rgba kGrey{0.42F, 0.45F, 0.52F, 1};
-constexpr Rgba kWhite{1, 1, 1, 1};
-constexpr Rgba kRed{0.93F, 0.10F, 0.14F, 1};
-constexpr Rgba kFlame{1, 0.45F, 0, 1};
-constexpr Rgba kYellow{1, 0.86F, 0.10F, 1};
-constexpr Rgba kLime{0.20F, 0.92F, 0.30F, 1};
-constexpr Rgba kForest{0, 0.55F, 0.22F, 1};
-constexpr Rgba kRoyal{0.05F, 0.30F, 0.98F, 1};
-constexpr Rgba kPurple{0.48F, 0.12F, 0.88F, 1};
-constexpr Rgba kMagenta{0.90F, 0.08F, 0.66F, 1};
+// More saturated than the bodies' palette, so that they stand out against it and the pale floor.
+constexpr Rgba kOverlayBlack{0.10F, 0.11F, 0.16F, 1};
+constexpr Rgba kOverlayGrey{0.42F, 0.45F, 0.52F, 1};
+constexpr Rgba kOverlayWhite{1, 1, 1, 1};
+constexpr Rgba kOverlayRed{0.93F, 0.10F, 0.14F, 1};
+constexpr Rgba kOverlayOrange{1, 0.45F, 0, 1};
+constexpr Rgba kOverlayYellow{1, 0.86F, 0.10F, 1};
+constexpr Rgba kOverlayLime{0.20F, 0.92F, 0.30F, 1};
+constexpr Rgba kOverlayGreen{0, 0.55F, 0.22F, 1};
+constexpr Rgba kOverlayBlue{0.05F, 0.30F, 0.98F, 1};
+constexpr Rgba kOverlayPurple{0.48F, 0.12F, 0.88F, 1};
+constexpr Rgba kOverlayMagenta{0.90F, 0.08F, 0.66F, 1};
 
 /// The strain at which a link is wholly red or blue.
 constexpr double kFullStrain = 0.05;
-/// A velocity's arrow reaches where the body would be in this long (s).
+/// A velocity arrow spans the distance travelled in this time (s).
 constexpr double kLookAhead = 0.2;
 
-class Sketch {
+class OverlayBuilder {
 public:
-    Sketch(const Stage& stage, const OverlayOptions& options)
+    OverlayBuilder(const Stage& stage, const OverlayOptions& options)
         : stage_(stage),
           world_(stage.world()),
           only_(options.only.begin(), options.only.end()),
@@ -38,7 +38,7 @@ public:
     void draw(Overlay overlay) {
         switch (overlay) {
             case Overlay::Aabbs:
-                return eachActor(&Sketch::aabb);
+                return forEachEntity(&OverlayBuilder::aabb);
             case Overlay::Contacts:
                 return contacts();
             case Overlay::Normals:
@@ -48,15 +48,15 @@ public:
             case Overlay::Tree:
                 return tree();
             case Overlay::Particles:
-                return eachActor(&Sketch::particles);
+                return forEachEntity(&OverlayBuilder::particles);
             case Overlay::Links:
-                return eachActor(&Sketch::links);
+                return forEachEntity(&OverlayBuilder::links);
             case Overlay::Proxies:
-                return eachActor(&Sketch::proxy);
+                return forEachEntity(&OverlayBuilder::proxy);
             case Overlay::Centers:
-                return eachActor(&Sketch::center);
+                return forEachEntity(&OverlayBuilder::center);
             case Overlay::Velocities:
-                return eachActor(&Sketch::velocity);
+                return forEachEntity(&OverlayBuilder::velocity);
             case Overlay::Joints:
                 return joints();
             case Overlay::Islands:
@@ -64,20 +64,20 @@ public:
         }
     }
 
-    Marks finish() { return std::move(marks_); }
+    DebugGeometry finish() { return std::move(geometry_); }
 
 private:
     [[nodiscard]] bool shows(BodyId body) const { return only_.empty() || only_.contains(body); }
 
-    void eachActor(void (Sketch::*drawOne)(const Actor&)) {
-        for (const Actor& actor : stage_.actors()) {
-            if (only_.empty() ? !actor.ground : only_.contains(actor.id)) (this->*drawOne)(actor);
+    void forEachEntity(void (OverlayBuilder::*drawOne)(const Entity&)) {
+        for (const Entity& entity : stage_.entities()) {
+            if (only_.empty() ? !entity.ground : only_.contains(entity.id)) (this->*drawOne)(entity);
         }
     }
 
-    /// Of the smaller of two bodies.
-    [[nodiscard]] double girthOf(BodyId a, const std::optional<BodyId>& b) const {
-        return std::min(girth(stage_.actor(a)), girth(stage_.actor(b.value_or(a))));
+    /// The smaller `typicalSize` of two bodies.
+    [[nodiscard]] double smallerSize(BodyId a, const std::optional<BodyId>& b) const {
+        return std::min(typicalSize(stage_.entity(a)), typicalSize(stage_.entity(b.value_or(a))));
     }
 
     /// A list from the last step may name bodies that have been removed since.
@@ -91,9 +91,9 @@ private:
         return all;
     }
 
-    void aabb(const Actor& actor) {
-        const bool awake = actor.type != BodyType::Static && !world_.state(actor.id).asleep;
-        marks_.box(world_.bounds(actor.id), awake ? kFlame : kGrey);
+    void aabb(const Entity& entity) {
+        const bool awake = entity.type != BodyType::Static && !world_.state(entity.id).asleep;
+        geometry_.box(world_.bounds(entity.id), awake ? kOverlayOrange : kOverlayGrey);
     }
 
     void contacts() {
@@ -101,16 +101,16 @@ private:
         double mean = 0;
         for (const Contact& contact : all) mean += contact.normalForce / static_cast<double>(all.size());
         for (const Contact& contact : all) {
-            const double share = mean > 0 ? std::max(contact.normalForce, 0.0) / mean : 0;
-            marks_.point(contact.point, contact.sliding ? kRed : kLime,
-                         static_cast<float>(std::min(4 + 5 * std::sqrt(share), 20.0)));
+            const double ratio = mean > 0 ? std::max(contact.normalForce, 0.0) / mean : 0;
+            geometry_.point(contact.point, contact.sliding ? kOverlayRed : kOverlayLime,
+                            static_cast<float>(std::min(4 + 5 * std::sqrt(ratio), 20.0)));
         }
     }
 
     void normals() {
         for (const Contact& contact : shownContacts()) {
-            const double length = 0.45 * girthOf(contact.a, contact.b);
-            marks_.arrow(contact.point, contact.point + contact.normal * length, kRoyal);
+            const double length = 0.45 * smallerSize(contact.a, contact.b);
+            geometry_.arrow(contact.point, contact.point + contact.normal * length, kOverlayBlue);
         }
     }
 
@@ -119,15 +119,15 @@ private:
             if (!showsPair(pair.a, pair.b)) continue;
             // The ground's centre may be far away, so its lines go straight down.
             debug::Segment& line = pair.line;
-            if (stage_.actor(pair.a).ground) line.from = {line.to.x, world_.bounds(pair.a).high.y, line.to.z};
-            if (stage_.actor(pair.b).ground) line.to = {line.from.x, world_.bounds(pair.b).high.y, line.from.z};
-            const Rgba& color = pair.touching ? kForest : kMagenta;
-            marks_.line(line.from, line.to, color, 2.5F);
-            for (const Vec3& end : {line.from, line.to}) marks_.point(end, color, 6);
+            if (stage_.entity(pair.a).ground) line.from = {line.to.x, world_.bounds(pair.a).high.y, line.to.z};
+            if (stage_.entity(pair.b).ground) line.to = {line.from.x, world_.bounds(pair.b).high.y, line.from.z};
+            const Rgba& color = pair.touching ? kOverlayGreen : kOverlayMagenta;
+            geometry_.line(line.from, line.to, color, 2.5F);
+            for (const Vec3& end : {line.from, line.to}) geometry_.point(end, color, 6);
         }
     }
 
-    /// For a selection, the nodes that enclose it.
+    /// With a selection, draws only the nodes that enclose it.
     void tree() {
         std::vector<Aabb> chosen;
         for (const BodyId body : only_) {
@@ -135,118 +135,125 @@ private:
         }
         const auto deepest = static_cast<float>(std::max(treeLevels(stage_) - 1, 1));
         for (const debug::TreeNode& node : debug::treeNodes(world_)) {
-            // A leaf above the chosen level stands for its branch there.
+            // A leaf above the chosen level is drawn too, so that every body is covered.
             if (level_ && (node.leaf ? node.level > *level_ : node.level != *level_)) continue;
             const auto inside = [&node](const Aabb& box) {
                 return glm::clamp(middleOf(box), node.box.low, node.box.high) == middleOf(box);
             };
             if (!only_.empty() && std::ranges::none_of(chosen, inside)) continue;
             const float depth = static_cast<float>(node.level) / deepest;
-            marks_.box(node.box, node.leaf ? kForest : glm::mix(kMagenta, kRoyal, depth), 2.4F - 1.4F * depth);
+            geometry_.box(node.box, node.leaf ? kOverlayGreen : glm::mix(kOverlayMagenta, kOverlayBlue, depth),
+                          2.4F - 1.4F * depth);
         }
     }
 
-    void particles(const Actor& actor) {
-        const ParticleCloud cloud = world_.particles(actor.id);
+    void particles(const Entity& entity) {
+        const ParticleCloud cloud = world_.particles(entity.id);
         const double total = std::accumulate(cloud.masses.begin(), cloud.masses.end(), 0.0);
         for (std::size_t i = 0; i < cloud.positions.size(); ++i) {
-            const double share = total > 0 ? cloud.masses[i] * static_cast<double>(cloud.masses.size()) / total : 1;
-            marks_.point(cloud.positions[i], kYellow, static_cast<float>(std::clamp(7 * std::cbrt(share), 4.5, 16.0)));
+            const double ratio = total > 0 ? cloud.masses[i] * static_cast<double>(cloud.masses.size()) / total : 1;
+            geometry_.point(cloud.positions[i], kOverlayYellow,
+                            static_cast<float>(std::clamp(7 * std::cbrt(ratio), 4.5, 16.0)));
         }
     }
 
-    void links(const Actor& actor) {
-        const ParticleCloud cloud = world_.particles(actor.id);
+    void links(const Entity& entity) {
+        const ParticleCloud cloud = world_.particles(entity.id);
         for (const Link& link : cloud.links) {
             const Vec3& from = cloud.positions[link.a];
             const Vec3& to = cloud.positions[link.b];
             const double strain = link.length > 0 ? glm::distance(from, to) / *link.length - 1 : 0;
-            const auto share = static_cast<float>(std::sqrt(std::min(std::abs(strain) / kFullStrain, 1.0)));
-            marks_.line(from, to, glm::mix(kInk, strain > 0 ? kRed : kRoyal, share), 1.1F + share);
+            const auto ratio = static_cast<float>(std::sqrt(std::min(std::abs(strain) / kFullStrain, 1.0)));
+            geometry_.line(from, to, glm::mix(kOverlayBlack, strain > 0 ? kOverlayRed : kOverlayBlue, ratio),
+                           1.1F + ratio);
         }
     }
 
-    void proxy(const Actor& actor) {
+    void proxy(const Entity& entity) {
         edges_.clear();
-        debug::appendProxyEdges(world_, actor.id, edges_);
-        for (const debug::Segment& edge : edges_) marks_.line(edge.from, edge.to, kPurple, 1.2F);
+        debug::appendProxyEdges(world_, entity.id, edges_);
+        for (const debug::Segment& edge : edges_) geometry_.line(edge.from, edge.to, kOverlayPurple, 1.2F);
     }
 
-    void center(const Actor& actor) {
-        if (actor.type == BodyType::Static) return;
-        const BodyState state = world_.state(actor.id);
-        marks_.point(state.center, kWhite, 9);
-        if (actor.type == BodyType::Particles) return;
-        const Mat3 axes = glm::mat3_cast(state.pose.orientation) * (0.4 * girth(actor));
-        marks_.line(state.center, state.center + axes[0], kRed, 2);
-        marks_.line(state.center, state.center + axes[1], kForest, 2);
-        marks_.line(state.center, state.center + axes[2], kRoyal, 2);
+    void center(const Entity& entity) {
+        if (entity.type == BodyType::Static) return;
+        const BodyState state = world_.state(entity.id);
+        geometry_.point(state.center, kOverlayWhite, 9);
+        if (entity.type == BodyType::Particles) return;
+        const Mat3 axes = glm::mat3_cast(state.pose.orientation) * (0.4 * typicalSize(entity));
+        geometry_.line(state.center, state.center + axes[0], kOverlayRed, 2);
+        geometry_.line(state.center, state.center + axes[1], kOverlayGreen, 2);
+        geometry_.line(state.center, state.center + axes[2], kOverlayBlue, 2);
     }
 
-    void velocity(const Actor& actor) {
-        const double size = girth(actor);
-        const auto arrow = [&](const Vec3& from, const Vec3& run, const Rgba& color) {
-            if (glm::length(run) > 0.01 * size) marks_.arrow(from, from + run, color, 2.5F);
+    void velocity(const Entity& entity) {
+        const double size = typicalSize(entity);
+        const auto arrow = [&](const Vec3& from, const Vec3& offset, const Rgba& color) {
+            if (glm::length(offset) > 0.01 * size) geometry_.arrow(from, from + offset, color, 2.5F);
         };
-        if (actor.type == BodyType::Particles) {
-            for (const Particle& each : world_.describe(actor.id).particles) {
-                arrow(each.position, each.velocity * kLookAhead, kFlame);
+        if (entity.type == BodyType::Particles) {
+            for (const Particle& each : world_.describe(entity.id).particles) {
+                arrow(each.position, each.velocity * kLookAhead, kOverlayOrange);
             }
             return;
         }
-        const BodyState state = world_.state(actor.id);
-        arrow(state.center, state.velocity * kLookAhead, kFlame);
-        // It grows with the spin, but never far beyond the body.
-        arrow(state.center, state.angularVelocity * (1.5 * size / (4 + glm::length(state.angularVelocity))), kPurple);
+        const BodyState state = world_.state(entity.id);
+        arrow(state.center, state.velocity * kLookAhead, kOverlayOrange);
+        // The length saturates at 1.5 times the body's size.
+        arrow(state.center, state.angularVelocity * (1.5 * size / (4 + glm::length(state.angularVelocity))),
+              kOverlayPurple);
     }
 
     void joints() {
         for (const JointId id : stage_.joints()) {
             const JointDef def = world_.describe(id);
             if (!shows(def.a) && !(def.b && shows(*def.b))) continue;
-            marks_.point(def.anchor, kMagenta, 9);
+            geometry_.point(def.anchor, kOverlayMagenta, 9);
             if (def.type == JointType::Distance) {
-                marks_.point(def.anchorB.value_or(def.anchor), kMagenta, 9);
-                marks_.line(def.anchor, def.anchorB.value_or(def.anchor), kMagenta, 2);
+                geometry_.point(def.anchorB.value_or(def.anchor), kOverlayMagenta, 9);
+                geometry_.line(def.anchor, def.anchorB.value_or(def.anchor), kOverlayMagenta, 2);
             } else if (def.frames) {
-                freedom(def, toWorld(world_.pose(def.a), def.frames->a),
-                        toWorld(def.b ? world_.pose(*def.b) : Pose{}, def.frames->b));
+                jointAxes(def, toWorld(world_.pose(def.a), def.frames->a),
+                          toWorld(def.b ? world_.pose(*def.b) : Pose{}, def.frames->b));
             }
         }
     }
 
-    /// How a joint may move, from its frame on each body.
-    void freedom(const JointDef& def, const Pose& onA, const Pose& onB) {
-        const double size = 0.7 * girthOf(def.a, def.b);
+    /// Draws a joint's axes and limits, from its world frame on each body.
+    void jointAxes(const JointDef& def, const Pose& onA, const Pose& onB) {
+        const double size = 0.7 * smallerSize(def.a, def.b);
         const Vec3& at = def.anchor;
         const Vec3 axis = onB.orientation * Vec3{1, 0, 0};
         if (def.type == JointType::Hinge) {
-            const Vec3 spoke = onB.orientation * Vec3{0, size * 0.7, 0};
-            marks_.arrow(at - axis * size, at + axis * size, kRoyal);
-            marks_.line(at, at + onA.orientation * Vec3{0, size * 0.7, 0}, kMagenta, 2);
-            marks_.circle(at, axis, size * 0.7, kRoyal, 1);
-            if (def.limits) marks_.arc(at, axis, spoke, def.limits->low, def.limits->high, kFlame, 3.5F);
+            const Vec3 radial = onB.orientation * Vec3{0, size * 0.7, 0};
+            geometry_.arrow(at - axis * size, at + axis * size, kOverlayBlue);
+            geometry_.line(at, at + onA.orientation * Vec3{0, size * 0.7, 0}, kOverlayMagenta, 2);
+            geometry_.circle(at, axis, size * 0.7, kOverlayBlue, 1);
+            if (def.limits) geometry_.arc(at, axis, radial, def.limits->low, def.limits->high, kOverlayOrange, 3.5F);
         } else if (def.type == JointType::Slider) {
-            marks_.arrow(at - axis * 2.0 * size, at + axis * 2.0 * size, kRoyal);
+            geometry_.arrow(at - axis * 2.0 * size, at + axis * 2.0 * size, kOverlayBlue);
             if (def.limits) {
-                marks_.line(onB.position + axis * def.limits->low, onB.position + axis * def.limits->high, kFlame,
-                            3.5F);
+                geometry_.line(onB.position + axis * def.limits->low, onB.position + axis * def.limits->high,
+                               kOverlayOrange, 3.5F);
             }
         } else if (def.cone) {
-            marks_.line(at, at + onA.orientation * Vec3{size, 0, 0}, kMagenta, 2);
-            marks_.circle(at + axis * size * std::cos(*def.cone), axis, size * std::sin(*def.cone), kFlame, 2);
+            geometry_.line(at, at + onA.orientation * Vec3{size, 0, 0}, kOverlayMagenta, 2);
+            geometry_.circle(at + axis * size * std::cos(*def.cone), axis, size * std::sin(*def.cone), kOverlayOrange,
+                             2);
         }
     }
 
     void islands() {
         for (const debug::Island& island : debug::islands(world_)) {
             if (std::ranges::none_of(island.bodies, [this](BodyId body) { return shows(body); })) continue;
-            constexpr std::array kColors{kRoyal, kMagenta, kForest, kFlame, kPurple, kRed};
-            const Rgba& color = island.asleep ? kGrey : kColors[std::ranges::min(island.bodies).index % kColors.size()];
-            const Vec3 margin{0.015 * glm::distance(island.box.low, island.box.high)};
-            marks_.box({island.box.low - margin, island.box.high + margin}, color, 2.5F);
+            constexpr std::array kColors{kOverlayBlue,   kOverlayMagenta, kOverlayGreen,
+                                         kOverlayOrange, kOverlayPurple,  kOverlayRed};
+            const Rgba& color =
+                island.asleep ? kOverlayGrey : kColors[std::ranges::min(island.bodies).index % kColors.size()];
+            const double margin = 0.015 * glm::distance(island.box.low, island.box.high);
+            geometry_.box(grown(island.box, margin), color, 2.5F);
             for (const BodyId body : island.bodies) {
-                if (world_.contains(body)) marks_.point(world_.state(body).center, color, 8);
+                if (world_.contains(body)) geometry_.point(world_.state(body).center, color, 8);
             }
         }
     }
@@ -256,15 +263,15 @@ private:
     std::set<BodyId> only_;
     std::optional<int> level_;
     std::vector<debug::Segment> edges_;
-    Marks marks_;
+    DebugGeometry geometry_;
 };
 
 }  // namespace
 
-Marks overlayMarks(const Stage& stage, const Overlays& overlays, const OverlayOptions& options) {
-    Sketch sketch(stage, options);
-    for (const Overlay overlay : overlays) sketch.draw(overlay);
-    return sketch.finish();
+DebugGeometry overlayGeometry(const Stage& stage, const Overlays& overlays, const OverlayOptions& options) {
+    OverlayBuilder builder(stage, options);
+    for (const Overlay overlay : overlays) builder.draw(overlay);
+    return builder.finish();
 }
 
 int treeLevels(const Stage& stage) {
@@ -276,29 +283,29 @@ int treeLevels(const Stage& stage) {
 std::vector<LegendEntry> legend(Overlay overlay) {
     switch (overlay) {
         case Overlay::Aabbs:
-            return {{kFlame, "awake"}, {kGrey, "asleep or static"}};
+            return {{kOverlayOrange, "awake"}, {kOverlayGrey, "asleep or static"}};
         case Overlay::Contacts:
-            return {{kLime, "sticking"}, {kRed, "sliding"}};
+            return {{kOverlayLime, "sticking"}, {kOverlayRed, "sliding"}};
         case Overlay::Normals:
-            return {{kRoyal, "normal"}};
+            return {{kOverlayBlue, "normal"}};
         case Overlay::Pairs:
-            return {{kForest, "touching"}, {kMagenta, "only near"}};
+            return {{kOverlayGreen, "touching"}, {kOverlayMagenta, "only near"}};
         case Overlay::Tree:
-            return {{kMagenta, "root"}, {kRoyal, "deep branch"}, {kForest, "leaf"}};
+            return {{kOverlayMagenta, "root"}, {kOverlayBlue, "deep branch"}, {kOverlayGreen, "leaf"}};
         case Overlay::Particles:
-            return {{kYellow, "particle"}};
+            return {{kOverlayYellow, "particle"}};
         case Overlay::Links:
-            return {{kRoyal, "5% shorter"}, {kInk, "at rest"}, {kRed, "5% longer"}};
+            return {{kOverlayBlue, "5% shorter"}, {kOverlayBlack, "at rest"}, {kOverlayRed, "5% longer"}};
         case Overlay::Proxies:
-            return {{kPurple, "edge"}};
+            return {{kOverlayPurple, "edge"}};
         case Overlay::Centers:
-            return {{kWhite, "centre"}, {kRed, "x"}, {kForest, "y"}, {kRoyal, "z"}};
+            return {{kOverlayWhite, "centre"}, {kOverlayRed, "x"}, {kOverlayGreen, "y"}, {kOverlayBlue, "z"}};
         case Overlay::Velocities:
-            return {{kFlame, "0.2 s of travel"}, {kPurple, "axis of spin"}};
+            return {{kOverlayOrange, "0.2 s of travel"}, {kOverlayPurple, "axis of spin"}};
         case Overlay::Joints:
-            return {{kMagenta, "anchor"}, {kRoyal, "axis"}, {kFlame, "limits"}};
+            return {{kOverlayMagenta, "anchor"}, {kOverlayBlue, "axis"}, {kOverlayOrange, "limits"}};
         case Overlay::Islands:
-            return {{kRoyal, "awake, a colour each"}, {kGrey, "asleep"}};
+            return {{kOverlayBlue, "awake, a colour each"}, {kOverlayGrey, "asleep"}};
     }
     return {};
 }

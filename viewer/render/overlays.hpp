@@ -1,7 +1,8 @@
-// The debug geometry of a stage, as marks. No graphics.
+// Builds the debug geometry of each overlay. No OpenGL.
 #pragma once
 
-#include "render/marks.hpp"
+#include "render/debug_geometry.hpp"
+#include "stage/overlay.hpp"
 #include "stage/stage.hpp"
 
 namespace sinew::viewer {
@@ -11,16 +12,11 @@ struct OverlayOptions {
     std::optional<int> treeLevel{};  ///< 0 is the root; none: every level.
 };
 
-/// As of the last step, so draw them over a `fraction` of 1.
-Marks overlayMarks(const Stage& stage, const Overlays& overlays, const OverlayOptions& options = {});
+/// Shows the last step without interpolation, so draw the bodies with a `fraction` of 1.
+DebugGeometry overlayGeometry(const Stage& stage, const Overlays& overlays, const OverlayOptions& options = {});
 
 /// How many levels the broad phase's tree has.
 int treeLevels(const Stage& stage);
-
-struct LegendEntry {
-    Rgba color;
-    std::string_view label;
-};
 
 /// What an overlay's colours mean.
 std::vector<LegendEntry> legend(Overlay overlay);

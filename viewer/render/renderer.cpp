@@ -3,22 +3,23 @@
 #include <algorithm>
 
 #include "render/body_pass.hpp"
-#include "render/mark_pass.hpp"
+#include "render/debug_pass.hpp"
 
 namespace sinew::viewer {
 namespace {
 
 constexpr int kSamples = 4;
-/// Beyond this many pixels, each is too small to need anti-aliasing, whose buffers would take gigabytes.
-constexpr double kMostSampledPixels = 20e6;
+/// Multisampling is off above this many pixels, where its buffers would take gigabytes.
+constexpr double kMaxMultisampledPixels = 20e6;
 
 double area(const glm::ivec2& size) { return static_cast<double>(size.x) * size.y; }
 
-/// Where a picture is drawn before it is copied out.
-struct Target {
-    explicit Target(const glm::ivec2& pixels) : size(pixels), resolved(GL_RGBA8, pixels), mask(GL_R8, pixels) {
-        const int samples = area(size) > kMostSampledPixels ? 0 : std::min(kSamples, gl::integer(GL_MAX_SAMPLES));
-        glBindFramebuffer(GL_FRAMEBUFFER, sampled);
+/// The multisampled framebuffer that a view is drawn into, and the texture that it is resolved to.
+struct MultisampleTarget {
+    explicit MultisampleTarget(const glm::ivec2& pixels)
+        : size(pixels), resolved(GL_RGBA8, pixels), mask(GL_R8, pixels) {
+        const int samples = area(size) > kMaxMultisampledPixels ? 0 : std::min(kSamples, gl::integer(GL_MAX_SAMPLES));
+        glBindFramebuffer(GL_FRAMEBUFFER, multisampled);
         const auto attach = [&](const gl::Renderbuffer& buffer, GLenum format, GLenum attachment) {
             glBindRenderbuffer(GL_RENDERBUFFER, buffer);
             glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples, format, size.x, size.y);
@@ -29,27 +30,27 @@ struct Target {
         gl::requireComplete(size);
     }
 
-    /// One that is a little too large will do, so that views of nearly the same size can share it.
-    [[nodiscard]] bool suits(const glm::ivec2& wanted) const {
+    /// A target up to 20% too large is reused, so that views of nearly the same size can share it.
+    [[nodiscard]] bool fits(const glm::ivec2& wanted) const {
         return wanted.x <= size.x && wanted.y <= size.y && area(size) < 1.2 * area(wanted);
     }
 
     glm::ivec2 size;
-    gl::Canvas resolved;
-    gl::Canvas mask;
+    gl::RenderTexture resolved;
+    gl::RenderTexture mask;
     gl::Renderbuffer color;
     gl::Renderbuffer depth;
-    gl::Framebuffer sampled;
+    gl::Framebuffer multisampled;
 };
 
-void copy(GLuint from, GLuint to, const Viewport& into) {
+void blit(GLuint from, GLuint to, const Viewport& into) {
     glBindFramebuffer(GL_READ_FRAMEBUFFER, from);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, to);
     glBlitFramebuffer(0, 0, into.width, into.height, into.x, into.y, into.x + into.width, into.y + into.height,
                       GL_COLOR_BUFFER_BIT, GL_NEAREST);
 }
 
-/// What the passes take for granted, whoever used the context last.
+/// Sets the OpenGL state that the passes assume, which ImGui or another pass may have changed.
 void resetState() {
     glActiveTexture(GL_TEXTURE0);
     glDisable(GL_SCISSOR_TEST);
@@ -68,26 +69,26 @@ void loadOpenGl(GlFunction (*find)(const char* name)) {
 }
 
 struct Renderer::Passes {
-    explicit Passes(Feedback feedback) : bodies(std::move(feedback)) {}
+    explicit Passes(Feedback feedback) : bodyPass(std::move(feedback)) {}
 
-    /// Returns the framebuffer in whose corner the picture is.
-    GLuint draw(const Picture& picture, const glm::ivec2& size) {
+    /// Returns the framebuffer that holds the image, at its bottom left.
+    GLuint draw(const RenderView& view, const glm::ivec2& size) {
         resetState();
-        if (!target || !target->suits(size)) target.emplace(size);
-        glBindFramebuffer(GL_FRAMEBUFFER, target->sampled);
+        if (!target || !target->fits(size)) target.emplace(size);
+        glBindFramebuffer(GL_FRAMEBUFFER, target->multisampled);
         glViewport(0, 0, size.x, size.y);
         glClearColor(0.09F, 0.105F, 0.135F, 1);
         glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-        drawCalls = picture.stage != nullptr ? bodies.draw(picture, size, target->sampled, target->mask) : 0;
-        drawCalls += marks.draw(picture, size);
+        drawCalls = view.stage != nullptr ? bodyPass.draw(view, size, target->multisampled, target->mask) : 0;
+        drawCalls += debugPass.draw(view, size);
         resetState();
-        copy(target->sampled, target->resolved.framebuffer(), {0, 0, size.x, size.y});
+        blit(target->multisampled, target->resolved.framebuffer(), {0, 0, size.x, size.y});
         return target->resolved.framebuffer();
     }
 
-    BodyPass bodies;
-    MarkPass marks;
-    std::optional<Target> target;
+    BodyPass bodyPass;
+    DebugPass debugPass;
+    std::optional<MultisampleTarget> target;
     int drawCalls = 0;
 };
 
@@ -97,16 +98,16 @@ Renderer::Renderer(Feedback feedback) : passes_(std::make_unique<Passes>(std::mo
 
 Renderer::~Renderer() = default;
 
-void Renderer::draw(const Picture& picture, const Viewport& viewport, unsigned framebuffer) {
+void Renderer::draw(const RenderView& view, const Viewport& viewport, unsigned framebuffer) {
     if (viewport.width > 0 && viewport.height > 0) {
-        copy(passes_->draw(picture, {viewport.width, viewport.height}), framebuffer, viewport);
+        blit(passes_->draw(view, {viewport.width, viewport.height}), framebuffer, viewport);
     }
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
 }
 
-Image Renderer::capture(const Picture& picture, int width, int height) {
+Image Renderer::capture(const RenderView& view, int width, int height) {
     if (width <= 0 || height <= 0) throw Error("a picture must be at least one pixel wide and high");
-    Image image = readPixels({0, 0, width, height}, passes_->draw(picture, {width, height}));
+    Image image = readPixels({0, 0, width, height}, passes_->draw(view, {width, height}));
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
     return image;
 }

@@ -1,9 +1,12 @@
-// Draws stages and marks with OpenGL 3.3 core. Everything here needs a current context, and failures throw `Error`.
+// Draws stages and debug geometry with OpenGL 3.3 core. It needs a current context, and failures throw `Error`.
 #pragma once
 
+#include <sinew/files.hpp>
+
 #include "render/camera.hpp"
+#include "render/debug_geometry.hpp"
 #include "render/image.hpp"
-#include "render/marks.hpp"
+#include "stage/stage.hpp"
 
 namespace sinew::viewer {
 
@@ -20,15 +23,15 @@ struct Viewport {
     int height = 0;
 };
 
-/// What to draw.
-struct Picture {
-    const Stage* stage = nullptr;  ///< None: the marks alone, on a dark backdrop.
+/// What to draw in one viewport.
+struct RenderView {
+    const Stage* stage = nullptr;  ///< Null draws only the debug geometry, on a dark background.
     Camera camera{};
-    double fraction = 1;  ///< As in `Stage::drawnPose`.
+    double fraction = 1;  ///< As in `Stage::interpolatedPose`.
     std::span<const BodyId> selection{};
     bool seeThrough = false;
-    std::span<const Marks> marks{};  ///< Later ones are drawn over earlier ones.
-    float pixelScale = 1;            ///< Multiplies the marks' sizes: 2 on a HiDPI display.
+    std::span<const DebugGeometry> debugGeometry{};  ///< Later ones are drawn over earlier ones.
+    float pixelScale = 1;                            ///< Scales line widths and point sizes: 2 on a HiDPI display.
 };
 
 class Renderer {
@@ -41,11 +44,11 @@ public:
 
     /// Fills the viewport and leaves `framebuffer` bound (0 is the window's). The renderer does its own anti-aliasing,
     /// so the framebuffer must not be multisampled, and needs no depth. One renderer serves any number of stages.
-    void draw(const Picture& picture, const Viewport& viewport, unsigned framebuffer = 0);
+    void draw(const RenderView& view, const Viewport& viewport, unsigned framebuffer = 0);
     /// Draws into memory instead.
-    Image capture(const Picture& picture, int width, int height);
+    Image capture(const RenderView& view, int width, int height);
 
-    /// How many draw calls the last picture took.
+    /// The number of draw calls in the last view.
     [[nodiscard]] int drawCalls() const;
 
 private:
@@ -53,7 +56,7 @@ private:
     std::unique_ptr<Passes> passes_;
 };
 
-/// What a framebuffer holds, such as the window's with its panels.
+/// Reads back part of a framebuffer.
 Image readPixels(const Viewport& viewport, unsigned framebuffer = 0);
 
 }  // namespace sinew::viewer

@@ -1,3 +1,4 @@
+// The shaders, embedded in the program.
 #pragma once
 
 #include <string_view>

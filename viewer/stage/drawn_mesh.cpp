@@ -7,13 +7,13 @@
 namespace sinew::viewer {
 namespace {
 
-/// The longest edge of a surface that bends, as a share of the longest side of its bounds.
-constexpr double kLongestEdge = 1.0 / 9;
+/// The maximum edge length of a skinned surface, as a fraction of the longest side of its bounds.
+constexpr double kMaxEdgeFraction = 1.0 / 9;
 
-/// Halves edges until none is too long. Only its length decides an edge's fate, so neighbours agree and no crack opens.
-class Splitter {
+/// Longest-edge bisection. Whether an edge splits depends only on its length, so neighbours agree and no crack opens.
+class EdgeSplitter {
 public:
-    Splitter(Surface& surface, double longest) : surface_(surface), longest_(longest) {}
+    EdgeSplitter(Surface& surface, double longest) : surface_(surface), maxLength_(longest) {}
 
     void add(Face face) {
         const auto length = [&](std::size_t edge) {
@@ -22,20 +22,20 @@ public:
         };
         const std::array lengths{length(0), length(1), length(2)};
         const auto* const longest = std::ranges::max_element(lengths);
-        if (*longest <= longest_) {
+        if (*longest <= maxLength_) {
             surface_.indices.insert(surface_.indices.end(), face.begin(), face.end());
             return;
         }
         std::ranges::rotate(face, face.begin() + (longest - lengths.data()));
-        const std::uint32_t middle = middleOf(face[0], face[1]);
-        add({face[0], middle, face[2]});
-        add({middle, face[1], face[2]});
+        const std::uint32_t midpoint = midpointOf(face[0], face[1]);
+        add({face[0], midpoint, face[2]});
+        add({midpoint, face[1], face[2]});
     }
 
 private:
-    std::uint32_t middleOf(std::uint32_t first, std::uint32_t second) {
+    std::uint32_t midpointOf(std::uint32_t first, std::uint32_t second) {
         const auto [found, isNew] =
-            middles_.try_emplace(std::minmax(first, second), static_cast<std::uint32_t>(surface_.vertices.size()));
+            midpoints_.try_emplace(std::minmax(first, second), static_cast<std::uint32_t>(surface_.vertices.size()));
         if (isNew) {
             const SurfaceVertex a = surface_.vertices[first];
             const SurfaceVertex b = surface_.vertices[second];
@@ -46,8 +46,8 @@ private:
     }
 
     Surface& surface_;
-    double longest_;
-    std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> middles_;
+    double maxLength_;
+    std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> midpoints_;
 };
 
 Mesh meshOf(const Surface& surface) {
@@ -76,12 +76,10 @@ Mesh deformedMesh(const SkinnedSurface& skin, const std::vector<ParticleDeformat
 
 SkinnedSurface skinnedSurface(const Shape& shape, const World& world, BodyId body) {
     const Surface& whole = surfaceOf(shape);
-    const Aabb bounds = boundsOf(shape);
-    const Vec3 size = bounds.high - bounds.low;
     Surface surface = whole;
     surface.indices.clear();
     if (surface.patches.empty()) surface.patches = {{.indexCount = static_cast<std::uint32_t>(whole.indices.size())}};
-    Splitter splitter(surface, kLongestEdge * std::max({size.x, size.y, size.z}));
+    EdgeSplitter splitter(surface, kMaxEdgeFraction * largest(sizeOf(boundsOf(shape))));
     for (SurfacePatch& patch : surface.patches) {
         const auto first = static_cast<std::uint32_t>(surface.indices.size());
         for (std::size_t i = patch.firstIndex; i < patch.firstIndex + patch.indexCount; i += 3) {
@@ -95,15 +93,15 @@ SkinnedSurface skinnedSurface(const Shape& shape, const World& world, BodyId bod
 }
 
 Mesh drawnMesh(const Stage& stage, BodyId body) {
-    const Actor& actor = stage.actor(body);
+    const Entity& entity = stage.entity(body);
     const World& world = stage.world();
-    if (actor.type == BodyType::Particles) {
-        return actor.faces.empty() ? Mesh{} : Mesh{world.particles(body).positions, actor.faces};
+    if (entity.type == BodyType::Particles) {
+        return entity.faces.empty() ? Mesh{} : Mesh{world.particles(body).positions, entity.faces};
     }
     std::vector<ParticleDeformation> deformation;
     skinDeformation(world, body, deformation);
-    Mesh mesh = deformation.empty() ? meshOf(surfaceOf(actor.shape))
-                                    : deformedMesh(skinnedSurface(actor.shape, world, body), deformation);
+    Mesh mesh = deformation.empty() ? meshOf(surfaceOf(entity.shape))
+                                    : deformedMesh(skinnedSurface(entity.shape, world, body), deformation);
     const Pose pose = world.pose(body);
     for (Vec3& vertex : mesh.vertices) vertex = toWorld(pose, vertex);
     return mesh;

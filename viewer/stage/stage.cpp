@@ -2,39 +2,40 @@
 
 #include <algorithm>
 #include <cmath>
+#include <sinew/internal/shapes.hpp>
 #include <sinew/internal/vectors.hpp>
 
-#include "demos/palette.hpp"
+#include "stage/palette.hpp"
 
 namespace sinew::viewer {
 
-struct Stage::Cast {
-    std::vector<Actor> actors;
-    std::vector<std::size_t> places;  ///< In `actors`, by the handle's index.
+struct Stage::EntityTable {
+    std::vector<Entity> entities;
+    std::vector<std::size_t> indices;  ///< Maps `BodyId::index` to an index into `entities`.
     std::vector<JointId> joints;
-    std::size_t colorsGiven = 0;
+    std::size_t nextPaletteIndex = 0;
 
-    /// Takes the body's looks; the actor keeps its palette colour, or gets the next one if it has none yet.
-    void dress(Actor& actor, const SceneBody& body, bool needsColor) {
-        const bool scenery = body.def.type == BodyType::Static;
+    /// Copies the body's name and appearance. If the body has no colour and `needsColor` is set, picks a default one.
+    void setAppearance(Entity& entity, const SceneBody& body, bool needsColor) {
+        const bool isStatic = body.def.type == BodyType::Static;
         if (body.color) {
-            actor.color = *body.color;
+            entity.color = *body.color;
         } else if (needsColor) {
-            actor.color = scenery ? kStone : paletteColor(colorsGiven++);
+            entity.color = isStatic ? kStone : paletteColor(nextPaletteIndex++);
         }
-        actor.ownColor = body.color.has_value();
-        actor.ground = actor.ground && scenery;
-        actor.name = body.name;
-        actor.type = body.def.type;
-        actor.shape = body.def.shape;
-        actor.radius = body.def.radius;
-        actor.faces = body.faces;
+        entity.ownColor = body.color.has_value();
+        entity.ground = entity.ground && isStatic;
+        entity.name = body.name;
+        entity.type = body.def.type;
+        entity.shape = body.def.shape;
+        entity.radius = body.def.radius;
+        entity.faces = body.faces;
     }
 
-    void enrol(BodyId id, const SceneBody& body) {
-        if (places.size() <= id.index) places.resize(id.index + 1);
-        places[id.index] = actors.size();
-        dress(actors.emplace_back(Actor{.id = id}), body, true);
+    void append(BodyId id, const SceneBody& body) {
+        if (indices.size() <= id.index) indices.resize(id.index + 1);
+        indices[id.index] = entities.size();
+        setAppearance(entities.emplace_back(Entity{.id = id}), body, true);
     }
 };
 
@@ -59,18 +60,18 @@ void checkFaces(const SceneBody& body) {
     }
 }
 
-/// `body`, under a name that no actor but `self` has.
-SceneBody withFreeName(SceneBody body, const std::vector<Actor>& actors, BodyId self) {
+/// Appends a number to the body's name if an entity other than `self` already has that name.
+SceneBody withUniqueName(SceneBody body, const std::vector<Entity>& entities, BodyId self) {
     const std::string wanted = body.name;
-    const auto clashes = [&](const Actor& actor) { return actor.id != self && actor.name == body.name; };
-    for (int number = 2; !wanted.empty() && std::ranges::any_of(actors, clashes); ++number) {
+    const auto clashes = [&](const Entity& entity) { return entity.id != self && entity.name == body.name; };
+    for (int number = 2; !wanted.empty() && std::ranges::any_of(entities, clashes); ++number) {
         body.name = wanted + ' ' + std::to_string(number);
     }
     return body;
 }
 
 /// Whether the shape has colours of its own, which a colour in a scene file would hide.
-bool isPainted(const Shape& shape) {
+bool hasMaterials(const Shape& shape) {
     if (shape.data() == nullptr) return false;
     const ShapeSource& source = sourceOf(shape);
     if (!std::holds_alternative<MeshSource>(source) && !std::holds_alternative<CompoundSource>(source)) {
@@ -84,182 +85,193 @@ bool isPainted(const Shape& shape) {
 
 }  // namespace
 
-double girth(const Actor& actor) {
-    if (actor.type == BodyType::Particles) return 10 * actor.radius;
-    const Aabb bounds = boundsOf(actor.shape);
-    const Vec3 size = bounds.high - bounds.low;
+double typicalSize(const Entity& entity) {
+    if (entity.type == BodyType::Particles) return 10 * entity.radius;
+    const Vec3 size = sizeOf(boundsOf(entity.shape));
     return std::clamp(size.x, std::min(size.y, size.z), std::max(size.y, size.z));
 }
 
-Stage::Stage(const Act& act) : Stage(act, start(act.scene)) {}
-
-Stage::Stage(const Act& act, SceneWorld running)
-    : world_(std::move(running.world)),
-      sceneBodies_(std::move(running.bodies)),
-      sceneJoints_(std::move(running.joints)),
-      hook_(act.hook),
-      caption_(act.caption),
-      camera_(act.scene.camera),
-      followsPointer_(act.followsPointer) {
-    const std::vector<SceneBody>& bodies = act.scene.bodies;
-    auto cast = std::make_shared<Cast>();
-    cast->actors.reserve(bodies.size());
-    cast->joints = sceneJoints_;
+Stage::Stage(const Scenario& scenario)
+    : running_(start(scenario.scene)),
+      sceneBodies_(running_.bodies),
+      sceneJoints_(running_.joints),
+      hook_(scenario.hook),
+      caption_(scenario.caption),
+      camera_(scenario.scene.camera),
+      followsPointer_(scenario.followsPointer) {
+    const std::vector<SceneBody>& bodies = scenario.scene.bodies;
+    auto table = std::make_shared<EntityTable>();
+    table->entities.reserve(bodies.size());
+    table->joints = sceneJoints_;
     for (std::size_t i = 0; i < bodies.size(); ++i) {
         checkFaces(bodies[i]);
-        cast->enrol(sceneBodies_[i], bodies[i]);
+        table->append(sceneBodies_[i], bodies[i]);
     }
     const auto widest = std::ranges::max_element(bodies, {}, [](const SceneBody& body) { return slabArea(body.def); });
     if (widest != bodies.end() && slabArea(widest->def) > 0) {
-        Actor& ground = cast->actors[static_cast<std::size_t>(widest - bodies.begin())];
+        Entity& ground = table->entities[static_cast<std::size_t>(widest - bodies.begin())];
         ground.ground = true;
         ground.color = widest->color.value_or(kFloor);
     }
-    cast_ = std::move(cast);
+    table_ = std::move(table);
 }
 
 void Stage::step(const std::optional<Ray>& pointer) {
-    if (hook_) hook_({world_, sceneBodies_, sceneJoints_, steps_, pointer});
-    world_.step();
+    if (hook_) hook_({world(), sceneBodies_, sceneJoints_, steps_, pointer});
+    world().step();
     ++steps_;
 }
 
-const std::vector<Actor>& Stage::actors() const { return cast_->actors; }
+const std::vector<Entity>& Stage::entities() const { return table_->entities; }
 
-const std::vector<JointId>& Stage::joints() const { return cast_->joints; }
+const std::vector<JointId>& Stage::joints() const { return table_->joints; }
 
-const Actor* Stage::find(BodyId body) const {
-    if (body.index >= cast_->places.size()) return nullptr;
-    const std::size_t place = cast_->places[body.index];
-    return place < actors().size() && actors()[place].id == body ? &actors()[place] : nullptr;
+const Entity* Stage::find(BodyId body) const {
+    if (body.index >= table_->indices.size()) return nullptr;
+    const std::size_t index = table_->indices[body.index];
+    return index < entities().size() && entities()[index].id == body ? &entities()[index] : nullptr;
 }
 
-const Actor& Stage::actor(BodyId body) const {
-    const Actor* found = find(body);
+const Entity& Stage::entity(BodyId body) const {
+    const Entity* found = find(body);
     if (found == nullptr) throw Error("that body is no longer on the stage");
     return *found;
 }
 
-Aabb Stage::subjectBounds() const {
+Aabb Stage::foregroundBounds() const {
     std::optional<Aabb> all;
-    for (const Actor& each : actors()) {
+    for (const Entity& each : entities()) {
         if (each.ground) continue;
-        const Aabb box = world_.bounds(each.id);
+        const Aabb box = world().bounds(each.id);
         all = merged(all.value_or(box), box);
     }
     return all.value_or(Aabb{{-1, 0, -1}, {1, 1, 1}});
 }
 
-Stage::Cast& Stage::editCast() {
-    if (cast_.use_count() > 1) cast_ = std::make_shared<Cast>(*cast_);
-    return *cast_;
+Stage::EntityTable& Stage::mutableTable() {
+    if (table_.use_count() > 1) table_ = std::make_shared<EntityTable>(*table_);
+    return *table_;
+}
+
+void Stage::syncHandles() {
+    running_.bodies.clear();
+    for (const Entity& each : entities()) running_.bodies.push_back(each.id);
+    running_.joints = joints();
 }
 
 BodyId Stage::add(const SceneBody& body) {
     checkFaces(body);
-    const BodyId id = world_.add(body.def);
-    const SceneBody named = withFreeName(body, actors(), id);
-    editCast().enrol(id, named);
+    const BodyId id = world().add(body.def);
+    const SceneBody named = withUniqueName(body, entities(), id);
+    mutableTable().append(id, named);
+    syncHandles();
     return id;
 }
 
 void Stage::remove(BodyId body) {
-    const std::ptrdiff_t place = &actor(body) - actors().data();
-    world_.remove(body);
-    Cast& cast = editCast();
-    cast.actors.erase(cast.actors.begin() + place);
-    for (std::size_t i = 0; i < cast.actors.size(); ++i) cast.places[cast.actors[i].id.index] = i;
-    std::erase_if(cast.joints, [this](JointId joint) { return !world_.contains(joint); });
+    const std::ptrdiff_t index = &entity(body) - entities().data();
+    world().remove(body);
+    EntityTable& table = mutableTable();
+    table.entities.erase(table.entities.begin() + index);
+    for (std::size_t i = 0; i < table.entities.size(); ++i) table.indices[table.entities[i].id.index] = i;
+    std::erase_if(table.joints, [this](JointId joint) { return !world().contains(joint); });
+    syncHandles();
 }
 
 SceneBody Stage::describe(BodyId body) const {
-    const Actor& looks = actor(body);
-    return {.def = world_.describe(body),
-            .name = looks.name,
-            .color = looks.ownColor ? std::optional(looks.color) : std::nullopt,
-            .faces = looks.faces};
+    const Entity& source = entity(body);
+    return {.def = world().describe(body),
+            .name = source.name,
+            .color = source.ownColor ? std::optional(source.color) : std::nullopt,
+            .faces = source.faces};
 }
 
 void Stage::change(BodyId body, const SceneBody& to) {
-    const SceneBody named = withFreeName(to, actors(), actor(body).id);
+    const SceneBody named = withUniqueName(to, entities(), entity(body).id);
     checkFaces(named);
-    world_.change(body, named.def);
-    Cast& cast = editCast();
-    Actor& changed = cast.actors[cast.places[body.index]];
-    cast.dress(changed, named, changed.ownColor);
-    earlier_.clear();
+    world().change(body, named.def);
+    EntityTable& table = mutableTable();
+    Entity& changed = table.entities[table.indices[body.index]];
+    table.setAppearance(changed, named, changed.ownColor);
+    previous_.clear();
 }
 
 JointId Stage::join(const JointDef& def) {
-    const JointId joint = world_.join(def);
-    editCast().joints.push_back(joint);
+    const JointId joint = world().join(def);
+    mutableTable().joints.push_back(joint);
+    syncHandles();
     return joint;
 }
 
 void Stage::remove(JointId joint) {
-    world_.remove(joint);
-    std::erase(editCast().joints, joint);
+    world().remove(joint);
+    std::erase(mutableTable().joints, joint);
+    syncHandles();
 }
 
-Stage::Saved Stage::save() const {
-    Saved saved;
-    saved.world_ = world_.snapshot();
-    saved.cast_ = cast_;
+Stage::SavedState Stage::save() const {
+    SavedState saved;
+    saved.world_ = world().snapshot();
+    saved.table_ = table_;
     saved.steps_ = steps_;
     return saved;
 }
 
-void Stage::restore(const Saved& saved) {
-    world_.restore(saved.world_);
-    cast_ = saved.cast_;
+void Stage::restore(const SavedState& saved) {
+    world().restore(saved.world_);
+    table_ = saved.table_;
+    syncHandles();
     steps_ = saved.steps_;
-    earlier_.clear();
+    previous_.clear();
 }
 
 Scene Stage::capture() const {
-    Scene scene{.settings = world_.settings(), .camera = camera_};
-    scene.bodies.reserve(actors().size());
-    for (const Actor& each : actors()) {
-        SceneBody& body = scene.bodies.emplace_back(describe(each.id));
-        if (!body.color && !isPainted(each.shape)) body.color = each.color;
+    // The world supplies the definitions, so this needs only the appearances and the joints' body indices.
+    Scene layout{.camera = camera_};
+    for (const Entity& each : entities()) {
+        const bool savesColor = each.ownColor || !hasMaterials(each.shape);
+        layout.bodies.push_back(
+            {.name = each.name, .color = savesColor ? std::optional(each.color) : std::nullopt, .faces = each.faces});
     }
     for (const JointId joint : joints()) {
-        const JointDef def = world_.describe(joint);
-        if (def.type == JointType::Drag) continue;
-        SceneJoint& saved = scene.joints.emplace_back(SceneJoint{.def = def, .a = cast_->places[def.a.index]});
-        if (def.b) saved.b = cast_->places[def.b->index];
+        const JointDef def = world().describe(joint);
+        layout.joints.push_back({.a = table_->indices[def.a.index],
+                                 .b = def.b ? std::optional(table_->indices[def.b->index]) : std::nullopt});
     }
+    Scene scene = sinew::capture(layout, running_);
+    std::erase_if(scene.joints, [](const SceneJoint& joint) { return joint.def.type == JointType::Drag; });
     return scene;
 }
 
-void Stage::rememberPoses() {
-    earlier_.resize(cast_->places.size());
-    for (const Actor& each : actors()) {
-        Earlier& entry = earlier_[each.id.index];
+void Stage::storePreviousState() {
+    previous_.resize(table_->indices.size());
+    for (const Entity& each : entities()) {
+        PreviousState& entry = previous_[each.id.index];
         entry.body = each.id;
-        entry.pose = world_.pose(each.id);
-        if (each.type == BodyType::Particles) entry.particles = world_.particles(each.id).positions;
-        skinDeformation(world_, each.id, entry.deformation);
+        entry.pose = world().pose(each.id);
+        if (each.type == BodyType::Particles) entry.particles = world().particles(each.id).positions;
+        skinDeformation(world(), each.id, entry.deformation);
     }
-    earlierSteps_ = steps_;
+    previousSteps_ = steps_;
 }
 
-const Stage::Earlier* Stage::earlier(BodyId body, double fraction) const {
-    const bool known = earlierSteps_ + 1 == steps_ && body.index < earlier_.size() && earlier_[body.index].body == body;
-    return known && fraction < 1 ? &earlier_[body.index] : nullptr;
+const Stage::PreviousState* Stage::previousState(BodyId body, double fraction) const {
+    const bool known =
+        previousSteps_ + 1 == steps_ && body.index < previous_.size() && previous_[body.index].body == body;
+    return known && fraction < 1 ? &previous_[body.index] : nullptr;
 }
 
-Pose Stage::drawnPose(BodyId body, double fraction) const {
-    const Pose now = world_.pose(body);
-    const Earlier* before = earlier(body, fraction);
+Pose Stage::interpolatedPose(BodyId body, double fraction) const {
+    const Pose now = world().pose(body);
+    const PreviousState* before = previousState(body, fraction);
     if (before == nullptr) return now;
     return {glm::mix(before->pose.position, now.position, fraction),
             glm::slerp(before->pose.orientation, now.orientation, fraction)};
 }
 
-ParticleCloud Stage::drawnParticles(BodyId body, double fraction) const {
-    ParticleCloud cloud = world_.particles(body);
-    const Earlier* before = earlier(body, fraction);
+ParticleCloud Stage::interpolatedParticles(BodyId body, double fraction) const {
+    ParticleCloud cloud = world().particles(body);
+    const PreviousState* before = previousState(body, fraction);
     if (before == nullptr || before->particles.size() != cloud.positions.size()) return cloud;
     for (std::size_t i = 0; i < cloud.positions.size(); ++i) {
         cloud.positions[i] = glm::mix(before->particles[i], cloud.positions[i], fraction);
@@ -267,9 +279,9 @@ ParticleCloud Stage::drawnParticles(BodyId body, double fraction) const {
     return cloud;
 }
 
-void Stage::drawnDeformation(BodyId body, double fraction, std::vector<ParticleDeformation>& out) const {
-    skinDeformation(world_, body, out);
-    const Earlier* before = earlier(body, fraction);
+void Stage::interpolatedDeformation(BodyId body, double fraction, std::vector<ParticleDeformation>& out) const {
+    skinDeformation(world(), body, out);
+    const PreviousState* before = previousState(body, fraction);
     if (before == nullptr || before->deformation.size() != out.size()) return;
     const auto back = static_cast<float>(1 - fraction);
     for (std::size_t i = 0; i < out.size(); ++i) {

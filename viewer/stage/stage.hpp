@@ -1,21 +1,21 @@
-// A running scene, with what the engine does not keep: names, colours and the step before. No graphics.
+// A running scene: a world, and what the engine does not keep (names, colours, the previous step). No graphics.
 #pragma once
 
-#include <sinew/internal/shapes.hpp>
+#include <memory>
 #include <sinew/internal/skin.hpp>
 
-#include "demos/demo.hpp"
+#include "stage/scenario.hpp"
 
 namespace sinew::viewer {
 
 using Face = std::array<std::uint32_t, 3>;
 
-/// How one body looks.
-struct Actor {
+/// A body's name and appearance.
+struct Entity {
     BodyId id{};
     std::string name{};
     Color color{};
-    bool ownColor = false;  ///< False when `color` came from the palette, and so gives way to a mesh's materials.
+    bool ownColor = false;  ///< False for a palette colour, which a mesh's own materials override.
     bool ground = false;    ///< A wide, level, static slab: drawn as the floor, and left out when framing.
     BodyType type = BodyType::Rigid;
     Shape shape{};
@@ -24,18 +24,18 @@ struct Actor {
 };
 
 /// Whether forces move a body of this type.
-inline bool isLoose(BodyType type) { return type != BodyType::Static && type != BodyType::Kinematic; }
+inline bool isDynamic(BodyType type) { return type != BodyType::Static && type != BodyType::Kinematic; }
 
-/// A size (m) for what is drawn on a body: the middle one of its three sides, or a few particles' widths.
-double girth(const Actor& actor);
+/// A length (m) that scales the debug geometry of a body: its median side, or 10 particle radii.
+double typicalSize(const Entity& entity);
 
 /// Calls that change the stage throw `Error` for bad values, and then leave it as it was.
 class Stage {
-    struct Cast;
+    struct EntityTable;
 
 public:
-    /// The whole stage at one moment. Copies are cheap, and moments between which nothing was edited share their looks.
-    class Saved {
+    /// A snapshot of the stage. Copies are cheap: the entity table is shared until an edit changes it.
+    class SavedState {
     public:
         [[nodiscard]] std::uint64_t steps() const { return steps_; }
         [[nodiscard]] std::size_t bytes() const { return world_.bytes(); }
@@ -43,38 +43,38 @@ public:
     private:
         friend class Stage;
         Snapshot world_;
-        std::shared_ptr<Cast> cast_;
+        std::shared_ptr<EntityTable> table_;
         std::uint64_t steps_ = 0;
     };
 
-    explicit Stage(const Act& act);
+    explicit Stage(const Scenario& scenario);
 
-    /// For forces, poses, velocities and queries. Add, remove and change bodies through the stage. A joint made here
-    /// directly, such as the mouse's, is neither drawn nor captured.
-    [[nodiscard]] World& world() { return world_; }
-    [[nodiscard]] const World& world() const { return world_; }
+    /// For forces, poses, velocities and queries. Add, remove and change bodies through the stage. A joint made
+    /// directly in the world, such as the mouse joint, is neither drawn nor captured.
+    [[nodiscard]] World& world() { return running_.world; }
+    [[nodiscard]] const World& world() const { return running_.world; }
     [[nodiscard]] const std::string& caption() const { return caption_; }
-    /// The scene's own, if it had one.
+    /// The scene's camera, if it has one.
     [[nodiscard]] const std::optional<SceneCamera>& camera() const { return camera_; }
     [[nodiscard]] bool followsPointer() const { return followsPointer_; }
 
-    /// Runs the act's hook, then steps the world.
+    /// Runs the scenario's hook, then steps the world.
     void step(const std::optional<Ray>& pointer = std::nullopt);
     [[nodiscard]] std::uint64_t steps() const { return steps_; }
 
     /// In the scene's order, then in the order added. Edits and `restore` invalidate references to them.
-    [[nodiscard]] const std::vector<Actor>& actors() const;
+    [[nodiscard]] const std::vector<Entity>& entities() const;
     /// Null for a body that is not on the stage.
-    [[nodiscard]] const Actor* find(BodyId body) const;
-    /// Throws `Error` for such a body.
-    [[nodiscard]] const Actor& actor(BodyId body) const;
+    [[nodiscard]] const Entity* find(BodyId body) const;
+    /// Throws `Error` for a body that is not on the stage.
+    [[nodiscard]] const Entity& entity(BodyId body) const;
     [[nodiscard]] const std::vector<JointId>& joints() const;
-    /// Around every body but the ground.
-    [[nodiscard]] Aabb subjectBounds() const;
+    /// The bounds of every body but the ground.
+    [[nodiscard]] Aabb foregroundBounds() const;
 
-    /// A name that is taken gets a number after it.
+    /// Appends a number to the name if it is already in use.
     BodyId add(const SceneBody& body);
-    /// With its joints.
+    /// Also removes the body's joints.
     void remove(BodyId body);
     [[nodiscard]] SceneBody describe(BodyId body) const;
     /// Remakes a body from an edited `describe`, keeping its handle and joints.
@@ -82,43 +82,43 @@ public:
     JointId join(const JointDef& def);
     void remove(JointId joint);
 
-    [[nodiscard]] Saved save() const;
-    void restore(const Saved& saved);
-    /// The stage as it is now, colours included.
+    [[nodiscard]] SavedState save() const;
+    void restore(const SavedState& saved);
+    /// The current state as a scene, colours included.
     [[nodiscard]] Scene capture() const;
 
-    /// Call just before a step to have it drawn smoothly. Without it, every `fraction` gives the present.
-    void rememberPoses();
-    /// `fraction` of the way from before the last step (0) to now (1).
-    [[nodiscard]] Pose drawnPose(BodyId body, double fraction) const;
-    /// Likewise, for a `Particles` body.
-    [[nodiscard]] ParticleCloud drawnParticles(BodyId body, double fraction) const;
-    /// Likewise, as `skinDeformation` gives it.
-    void drawnDeformation(BodyId body, double fraction, std::vector<ParticleDeformation>& out) const;
+    /// Call just before a step to enable interpolation. Without it, every `fraction` gives the current state.
+    void storePreviousState();
+    /// Interpolates between the previous step (`fraction` = 0) and the current one (1).
+    [[nodiscard]] Pose interpolatedPose(BodyId body, double fraction) const;
+    /// The same interpolation, for the particles of a `Particles` body.
+    [[nodiscard]] ParticleCloud interpolatedParticles(BodyId body, double fraction) const;
+    /// The same interpolation, for a soft body's `skinDeformation`.
+    void interpolatedDeformation(BodyId body, double fraction, std::vector<ParticleDeformation>& out) const;
 
 private:
-    struct Earlier {
+    struct PreviousState {
         BodyId body{};
         Pose pose{};
         std::vector<Vec3> particles{};
         std::vector<ParticleDeformation> deformation{};
     };
 
-    Stage(const Act& act, SceneWorld running);
-    Cast& editCast();
-    [[nodiscard]] const Earlier* earlier(BodyId body, double fraction) const;
+    EntityTable& mutableTable();
+    void syncHandles();
+    [[nodiscard]] const PreviousState* previousState(BodyId body, double fraction) const;
 
-    World world_;
-    std::vector<BodyId> sceneBodies_;
+    SceneWorld running_;               ///< Its handles mirror `table_`.
+    std::vector<BodyId> sceneBodies_;  ///< As at the start, for the hook.
     std::vector<JointId> sceneJoints_;
     StepHook hook_;
     std::string caption_;
     std::optional<SceneCamera> camera_;
     bool followsPointer_;
-    std::shared_ptr<Cast> cast_;  ///< Shared with saved moments, so `editCast` copies it first.
+    std::shared_ptr<EntityTable> table_;  ///< Copy on write: shared with saved states.
     std::uint64_t steps_ = 0;
-    std::vector<Earlier> earlier_;  ///< By the handle's index.
-    std::uint64_t earlierSteps_ = 0;
+    std::vector<PreviousState> previous_;  ///< Indexed by `BodyId::index`.
+    std::uint64_t previousSteps_ = 0;
 };
 
 }  // namespace sinew::viewer

@@ -13,14 +13,14 @@ endif()
 set(font_folders fonts share/fonts/opentype/inter share/fonts/inter share/fonts/rsms-inter-fonts)
 find_file(SINEW_REGULAR_FONT NAMES Inter-Regular.otf Inter-Regular.ttf DejaVuSans.ttf PATH_SUFFIXES ${font_folders})
 find_file(SINEW_BOLD_FONT NAMES Inter-SemiBold.otf Inter-SemiBold.ttf DejaVuSans-Bold.ttf PATH_SUFFIXES ${font_folders})
-set_source_files_properties(../window/kit/theme.cpp PROPERTIES COMPILE_DEFINITIONS
+set_source_files_properties(../window/widgets/theme.cpp PROPERTIES COMPILE_DEFINITIONS
                             "SINEW_REGULAR_FONT=\"${SINEW_REGULAR_FONT}\";SINEW_BOLD_FONT=\"${SINEW_BOLD_FONT}\"")
 
 file(GLOB_RECURSE ui_sources CONFIGURE_DEPENDS *.cpp ../window/*.cpp)
 add_library(sinew_ui STATIC ${ui_sources})
 target_include_directories(sinew_ui PUBLIC ..)
 target_compile_definitions(sinew_ui PUBLIC GLFW_INCLUDE_NONE)
-target_link_libraries(sinew_ui PUBLIC sinew_render glfw Threads::Threads PRIVATE imgui::imgui)
+target_link_libraries(sinew_ui PUBLIC sinew_demos sinew_render glfw Threads::Threads PRIVATE imgui::imgui)
 # The time goes to the engine and the renderer, so optimising this further would only slow the build.
 target_compile_options(sinew_ui PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
 sinew_compile_options(sinew_ui)

@@ -1,19 +1,31 @@
-// One scene under two settings.
+// Runs one scene side by side under two settings.
 #pragma once
 
-#include "demos/demo.hpp"
+#include "stage/scenario.hpp"
 
 namespace sinew::viewer::ui {
 
 struct Comparison {
     enum class Kind : std::uint8_t { None, Solvers, Softness };
     Kind kind = Kind::None;
-    Integrator integrator = Integrator::Projected;  ///< The classic solver's.
-    int iterations = 8;                             ///< Likewise.
+    Integrator integrator = Integrator::Projected;  ///< For the classic solver.
+    int iterations = 8;                             ///< For the classic solver.
     double softness = 1;                            ///< Of the soft side.
 };
 
-/// Two acts with captions, or `act` alone for `Kind::None`.
-std::vector<Act> compared(const Act& act, const Comparison& comparison);
+constexpr std::string_view nameOf(Comparison::Kind kind) {
+    switch (kind) {
+        case Comparison::Kind::None:
+            return "Off";
+        case Comparison::Kind::Solvers:
+            return "Default against classic";
+        case Comparison::Kind::Softness:
+            return "Stiff against soft";
+    }
+    return {};
+}
+
+/// Two captioned scenarios, or `scenario` alone for `Kind::None`.
+std::vector<Scenario> compared(const Scenario& scenario, const Comparison& comparison);
 
 }  // namespace sinew::viewer::ui

@@ -3,24 +3,25 @@
 #include <algorithm>
 #include <cmath>
 #include <random>
+#include <sinew/internal/shapes.hpp>
 #include <sinew/internal/vectors.hpp>
 
 namespace sinew::viewer::ui {
 namespace {
 
 constexpr Vec3 kUp{0, 1, 0};
-constexpr double kDropHeight = 0.4;  ///< Of the dropped body's diagonal.
+constexpr double kDropHeight = 0.4;  ///< As a fraction of the dropped body's diagonal.
 
-void moveDefinition(BodyDef& def, const Motion& motion) {
+void transformDefinition(BodyDef& def, const RigidTransform& transform) {
     if (def.type != BodyType::Particles) {
-        def.position = motion.of(def.position);
-        def.orientation = glm::normalize(motion.turn * def.orientation);
+        def.position = transform.apply(def.position);
+        def.orientation = glm::normalize(transform.rotation * def.orientation);
     }
-    if (isLoose(def.type)) def.velocity = def.angularVelocity = Vec3{0};
+    if (isDynamic(def.type)) def.velocity = def.angularVelocity = Vec3{0};
     for (Particle& particle : def.particles) {
-        particle.position = motion.of(particle.position);
+        particle.position = transform.apply(particle.position);
         particle.velocity = Vec3{0};
-        if (particle.target) particle.target = motion.of(*particle.target);
+        if (particle.target) particle.target = transform.apply(*particle.target);
     }
 }
 
@@ -32,15 +33,15 @@ std::optional<JointId> pinOf(const Stage& stage, BodyId body) {
     return std::nullopt;
 }
 
-/// The height of the highest thing within `reach` of a place, seen from above.
-double skyline(const Stage& stage, const Vec3& place, double reach) {
+/// The height of the highest AABB within `radius` of `position` in x and z.
+double highestPointNear(const Stage& stage, const Vec3& position, double radius) {
     std::optional<double> top;
-    for (const Actor& actor : stage.actors()) {
-        const Aabb box = stage.world().bounds(actor.id);
-        const Vec3 gap = glm::abs(glm::clamp(place, box.low, box.high) - place);
-        if (gap.x <= reach && gap.z <= reach) top = std::max(top.value_or(box.high.y), box.high.y);
+    for (const Entity& entity : stage.entities()) {
+        const Aabb box = stage.world().bounds(entity.id);
+        const Vec3 gap = glm::abs(glm::clamp(position, box.low, box.high) - position);
+        if (gap.x <= radius && gap.z <= radius) top = std::max(top.value_or(box.high.y), box.high.y);
     }
-    return top.value_or(place.y);
+    return top.value_or(position.y);
 }
 
 }  // namespace
@@ -55,107 +56,110 @@ std::optional<Aabb> boundsOf(const Stage& stage, std::span<const BodyId> bodies)
     return all;
 }
 
-std::vector<BodyId> subjects(const Stage& stage) {
+std::vector<BodyId> foregroundBodies(const Stage& stage) {
     std::optional<double> underside;
-    for (const Actor& actor : stage.actors()) {
-        if (!actor.ground) continue;
-        const double low = stage.world().bounds(actor.id).low.y;
+    for (const Entity& entity : stage.entities()) {
+        if (!entity.ground) continue;
+        const double low = stage.world().bounds(entity.id).low.y;
         underside = std::min(underside.value_or(low), low);
     }
     std::vector<BodyId> bodies;
-    for (const Actor& actor : stage.actors()) {
-        const bool fallen = underside && stage.world().bounds(actor.id).high.y < *underside;
-        if (!actor.ground && !fallen) bodies.push_back(actor.id);
+    for (const Entity& entity : stage.entities()) {
+        const bool fallen = underside && stage.world().bounds(entity.id).high.y < *underside;
+        if (!entity.ground && !fallen) bodies.push_back(entity.id);
     }
     return bodies;
 }
 
-void move(Stage& stage, BodyId body, const Motion& motion) {
-    const BodyType type = stage.actor(body).type;
+void move(Stage& stage, BodyId body, const RigidTransform& transform) {
+    const BodyType type = stage.entity(body).type;
     if (type == BodyType::Particles) {
         SceneBody moved = stage.describe(body);
-        moveDefinition(moved.def, motion);
+        transformDefinition(moved.def, transform);
         stage.change(body, moved);
         return;
     }
     const bool pinned = isPinned(stage, {body});
     setPinned(stage, {body}, false);
     const Pose pose = stage.world().pose(body);
-    stage.world().setPose(body, {motion.of(pose.position), glm::normalize(motion.turn * pose.orientation)});
-    if (isLoose(type)) stage.world().setVelocity(body, Vec3{0});
+    stage.world().setPose(body,
+                          {transform.apply(pose.position), glm::normalize(transform.rotation * pose.orientation)});
+    if (isDynamic(type)) stage.world().setVelocity(body, Vec3{0});
     setPinned(stage, {body}, pinned);
 }
 
 std::vector<BodyId> duplicate(Stage& stage, std::span<const BodyId> bodies) {
     const Aabb box = boundsOf(stage, bodies).value_or(Aabb{});
-    const Motion lift{.offset = kUp * (box.high.y - box.low.y)};
+    const RigidTransform lift{.translation = kUp * (box.high.y - box.low.y)};
     std::vector<BodyId> copies;
     for (const BodyId body : bodies) {
         if (stage.find(body) == nullptr) continue;
         SceneBody copy = stage.describe(body);
-        moveDefinition(copy.def, lift);
+        transformDefinition(copy.def, lift);
         copies.push_back(stage.add(copy));
     }
     return copies;
 }
 
-void setKind(BodyDef& def, BodyType type) {
+void setType(BodyDef& def, BodyType type) {
     if (def.type == BodyType::Particles) return;
     def.type = type;
     if (type != BodyType::Skeleton) {
         def.softness = 0;
         def.deformation.clear();
     }
-    if (!isLoose(type)) def.velocity = def.angularVelocity = Vec3{0};
+    if (!isDynamic(type)) def.velocity = def.angularVelocity = Vec3{0};
 }
 
-void soften(Stage& stage, BodyId body, double softness) {
-    if (stage.actor(body).type == BodyType::Rigid) {
+void setSoftness(Stage& stage, BodyId body, double softness) {
+    if (stage.entity(body).type == BodyType::Rigid) {
         SceneBody skeleton = stage.describe(body);
-        setKind(skeleton.def, BodyType::Skeleton);
+        setType(skeleton.def, BodyType::Skeleton);
         stage.change(body, skeleton);
     }
-    if (stage.actor(body).type == BodyType::Skeleton) stage.world().setSoftness(body, softness);
+    if (stage.entity(body).type == BodyType::Skeleton) stage.world().setSoftness(body, softness);
 }
 
-bool isPinned(const Stage& stage, const Spot& spot) {
-    if (!spot.particle) return pinOf(stage, spot.body).has_value();
-    const std::vector<Particle> particles = stage.world().describe(spot.body).particles;
-    return *spot.particle < particles.size() && particles[*spot.particle].pinned;
+bool isPinned(const Stage& stage, const BodyPoint& anchor) {
+    if (!anchor.particle) return pinOf(stage, anchor.body).has_value();
+    const std::vector<Particle> particles = stage.world().describe(anchor.body).particles;
+    return *anchor.particle < particles.size() && particles[*anchor.particle].pinned;
 }
 
-void setPinned(Stage& stage, const Spot& spot, bool pinned) {
+void setPinned(Stage& stage, const BodyPoint& anchor, bool pinned) {
     World& world = stage.world();
-    if (!locate(world, spot) || isPinned(stage, spot) == pinned) return;
-    if (spot.particle) {
-        Particle particle = world.describe(spot.body).particles[*spot.particle];
+    if (!worldPosition(world, anchor) || isPinned(stage, anchor) == pinned) return;
+    if (anchor.particle) {
+        Particle particle = world.describe(anchor.body).particles[*anchor.particle];
         particle.pinned = pinned;
         particle.velocity = Vec3{0};
-        world.setParticle(spot.body, *spot.particle, particle);
+        world.setParticle(anchor.body, *anchor.particle, particle);
     } else if (!pinned) {
-        stage.remove(*pinOf(stage, spot.body));
-    } else if (isLoose(stage.actor(spot.body).type)) {
-        world.setVelocity(spot.body, Vec3{0});
+        stage.remove(*pinOf(stage, anchor.body));
+    } else if (isDynamic(stage.entity(anchor.body).type)) {
+        world.setVelocity(anchor.body, Vec3{0});
         stage.join(
-            {.type = JointType::Fixed, .a = spot.body, .anchor = world.state(spot.body).center, .collide = true});
+            {.type = JointType::Fixed, .a = anchor.body, .anchor = world.state(anchor.body).center, .collide = true});
     }
 }
 
-std::vector<BodyId> dropCopies(Stage& stage, const SceneBody& body, const Vec3& size, int count, const Vec3& place) {
-    const double spacing = glm::length(size);  // Copies cannot touch, however they are turned.
+std::vector<BodyId> dropCopies(Stage& stage, const SceneBody& body, const Vec3& size, int count, const Vec3& position) {
+    // The bounding sphere's diameter, so copies cannot touch at any rotation.
+    const double spacing = glm::length(size);
     const int side = std::max(1, static_cast<int>(std::lround(std::cbrt(count))));
     const double corner = -spacing * (side - 1) / 2;
-    const double lowest = skyline(stage, place, spacing * side / 2) + spacing * (0.5 + kDropHeight);
-    std::minstd_rand random(static_cast<unsigned>(stage.actors().size()));
+    const double lowest = highestPointNear(stage, position, spacing * side / 2) + spacing * (0.5 + kDropHeight);
+    std::minstd_rand random(static_cast<unsigned>(stage.entities().size()));
     std::normal_distribution<double> normal;
     std::vector<BodyId> copies;
     for (int i = 0; i < count; ++i) {
         const glm::ivec3 cell{i % side, i / (side * side), i / side % side};
-        Motion motion{.offset = Vec3{place.x + corner, lowest, place.z + corner} + spacing * Vec3(cell)};
+        RigidTransform transform{.translation =
+                                     Vec3{position.x + corner, lowest, position.z + corner} + spacing * Vec3(cell)};
         if (count > 1)
-            motion.turn = glm::normalize(Quat{normal(random), normal(random), normal(random), normal(random)});
+            transform.rotation = glm::normalize(Quat{normal(random), normal(random), normal(random), normal(random)});
         SceneBody copy = body;
-        moveDefinition(copy.def, motion);
+        transformDefinition(copy.def, transform);
         copies.push_back(stage.add(copy));
     }
     return copies;
@@ -172,7 +176,7 @@ void reshape(Stage& stage, BodyId body, const Shape& shape, const std::optional<
     def.deformation.clear();
     stage.change(body, changed);
     const double sunk = lowest - stage.world().bounds(body).low.y;
-    if (sunk > 0) move(stage, body, {.offset = kUp * sunk});
+    if (sunk > 0) move(stage, body, {.translation = kUp * sunk});
 }
 
 }  // namespace sinew::viewer::ui

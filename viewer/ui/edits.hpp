@@ -1,41 +1,43 @@
-// What the user can do to the bodies of a stage.
+// Editing operations on the bodies of a stage.
 #pragma once
 
-#include "ui/hand.hpp"
+#include <span>
+
+#include "ui/mouse_joint.hpp"
 
 namespace sinew::viewer::ui {
 
-/// A turn about `pivot`, then a move.
-struct Motion {
+/// A rotation about `pivot`, then a translation.
+struct RigidTransform {
     Vec3 pivot{0};
-    Quat turn = kNoRotation;
-    Vec3 offset{0};
+    Quat rotation = kNoRotation;
+    Vec3 translation{0};
 
-    [[nodiscard]] Vec3 of(const Vec3& point) const { return pivot + turn * (point - pivot) + offset; }
+    [[nodiscard]] Vec3 apply(const Vec3& point) const { return pivot + rotation * (point - pivot) + translation; }
 };
 
-/// Around those of the bodies that the stage has; none if it has none.
+/// The combined AABB of those of `bodies` that are on the stage; none if none is.
 std::optional<Aabb> boundsOf(const Stage& stage, std::span<const BodyId> bodies);
 /// Every body but the ground and what has fallen off it.
-std::vector<BodyId> subjects(const Stage& stage);
+std::vector<BodyId> foregroundBodies(const Stage& stage);
 
-/// Stops the body, and takes its pin along.
-void move(Stage& stage, BodyId body, const Motion& motion);
+/// Transforms a body and its pin, and zeroes its velocity.
+void move(Stage& stage, BodyId body, const RigidTransform& transform);
 /// Makes copies, at rest, on top of the originals.
 std::vector<BodyId> duplicate(Stage& stage, std::span<const BodyId> bodies);
-/// Changes the type, and drops whatever the new one cannot have.
-void setKind(BodyDef& def, BodyType type);
-/// A rigid body becomes a skeleton. Bodies that cannot be soft are left alone.
-void soften(Stage& stage, BodyId body, double softness);
+/// Changes the type, and resets the properties that the new type does not support.
+void setType(BodyDef& def, BodyType type);
+/// Sets the softness, making a rigid body a skeleton first. Other types are unchanged.
+void setSoftness(Stage& stage, BodyId body, double softness);
 
 /// A pin holds a whole body where it is, or one particle of a `Particles` body.
-bool isPinned(const Stage& stage, const Spot& spot);
-void setPinned(Stage& stage, const Spot& spot, bool pinned);
+bool isPinned(const Stage& stage, const BodyPoint& anchor);
+void setPinned(Stage& stage, const BodyPoint& anchor, bool pinned);
 
-/// Adds `count` copies of a body whose bounds are centred on the origin and of this `size`, clear of everything over
-/// the place. A single copy stays upright.
-std::vector<BodyId> dropCopies(Stage& stage, const SceneBody& body, const Vec3& size, int count, const Vec3& place);
-/// Gives a body another shape, about the same middle and reaching no lower.
+/// Adds `count` copies of `body`, whose bounds have this `size` and are centred on the origin, above everything at
+/// `position`. A single copy stays upright, and several get random rotations.
+std::vector<BodyId> dropCopies(Stage& stage, const SceneBody& body, const Vec3& size, int count, const Vec3& position);
+/// Replaces a body's shape, keeping the centre of its bounds, and lifts it if it would reach lower than before.
 void reshape(Stage& stage, BodyId body, const Shape& shape, const std::optional<Quat>& orientation);
 
 }  // namespace sinew::viewer::ui

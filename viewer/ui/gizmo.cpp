@@ -3,24 +3,24 @@
 #include <algorithm>
 #include <cmath>
 
+#include "ui/picking.hpp"
+
 namespace sinew::viewer::ui {
 namespace {
 
-// As shares of the gizmo's size.
+// As fractions of the gizmo's size.
 constexpr double kArrowStart = 0.2;
 constexpr double kRingRadius = 0.68;
-constexpr double kReach = 0.07;
-
-constexpr double kGrazing = 0.02;  ///< The sine of the least angle at which a ray still indicates one point.
+constexpr double kPickRadius = 0.07;
 
 constexpr std::array<Rgba, 3> kAxisColors{{{0.95, 0.3, 0.3, 1}, {0.35, 0.8, 0.3, 1}, {0.25, 0.52, 1, 1}}};
-constexpr Rgba kLit{1, 0.85, 0.25, 1};
+constexpr Rgba kHighlightColor{1, 0.85, 0.25, 1};
 
-Vec3 unit(int axis) { return Mat3{1}[axis]; }
+Vec3 unitAxis(int axis) { return Mat3{1}[axis]; }
 
 }  // namespace
 
-double Snap::place(double metres) const { return on ? std::round(metres / distance) * distance : metres; }
+double Snap::length(double metres) const { return on ? std::round(metres / distance) * distance : metres; }
 
 double Snap::angle(double radians) const {
     const double step = glm::radians(degrees);
@@ -29,19 +29,19 @@ double Snap::angle(double radians) const {
 
 std::optional<Handle> Gizmo::handleUnder(const Ray& ray) const {
     std::optional<Handle> best;
-    double nearest = kReach * size;
+    double nearest = kPickRadius * size;
     for (const Handle::Kind kind : {Handle::Kind::Ring, Handle::Kind::Arrow}) {
         for (int axis = 0; axis < 3; ++axis) {
             const std::optional<Vec3> point = pointOn({kind, axis}, center, ray);
             if (!point || *point == center) continue;
-            const Vec3 spoke = *point - center;
+            const Vec3 radial = *point - center;
             const Vec3 onHandle = kind == Handle::Kind::Ring
-                                      ? glm::normalize(spoke) * kRingRadius * size
-                                      : unit(axis) * std::clamp(spoke[axis], kArrowStart * size, size);
-            // Arrows cross the rings, and win where they do.
-            const double miss = distanceFrom(ray, center + onHandle) * (kind == Handle::Kind::Arrow ? 0.7 : 1);
-            if (miss >= nearest) continue;
-            nearest = miss;
+                                      ? glm::normalize(radial) * kRingRadius * size
+                                      : unitAxis(axis) * std::clamp(radial[axis], kArrowStart * size, size);
+            // Arrows cross the rings, and take priority there.
+            const double rayDistance = distanceToRay(ray, center + onHandle) * (kind == Handle::Kind::Arrow ? 0.7 : 1);
+            if (rayDistance >= nearest) continue;
+            nearest = rayDistance;
             best = Handle{kind, axis};
         }
     }
@@ -49,49 +49,38 @@ std::optional<Handle> Gizmo::handleUnder(const Ray& ray) const {
 }
 
 std::optional<Vec3> Gizmo::pointOn(const Handle& handle, const Vec3& origin, const Ray& ray) {
-    const Vec3 axis = unit(handle.axis);
-    if (handle.kind != Handle::Kind::Arrow) return meetPlane(ray, origin, axis);
+    const Vec3 axis = unitAxis(handle.axis);
+    if (handle.kind != Handle::Kind::Arrow) return intersectPlane(ray, origin, axis);
     const Vec3 facing = ray.direction - axis * glm::dot(ray.direction, axis);
-    if (glm::length(facing) < kGrazing) return std::nullopt;
-    const std::optional<Vec3> point = meetPlane(ray, origin, glm::normalize(facing));
+    if (glm::length(facing) < kMinGrazingSine) return std::nullopt;
+    const std::optional<Vec3> point = intersectPlane(ray, origin, glm::normalize(facing));
     return point ? std::optional(origin + axis * glm::dot(*point - origin, axis)) : std::nullopt;
 }
 
-Motion Gizmo::motion(const Handle& handle, const Vec3& from, const Vec3& to, const Snap& snap) const {
-    Motion motion{.pivot = center};
+RigidTransform Gizmo::transform(const Handle& handle, const Vec3& from, const Vec3& to, const Snap& snap) const {
+    RigidTransform transform{.pivot = center};
     if (handle.kind == Handle::Kind::Ring) {
-        const Vec3 axis = unit(handle.axis);
+        const Vec3 axis = unitAxis(handle.axis);
         const double sine = glm::dot(glm::cross(from - center, to - center), axis);
-        motion.turn = glm::angleAxis(snap.angle(std::atan2(sine, glm::dot(from - center, to - center))), axis);
-        return motion;
+        transform.rotation = glm::angleAxis(snap.angle(std::atan2(sine, glm::dot(from - center, to - center))), axis);
+        return transform;
     }
     for (int axis = 0; axis < 3; ++axis) {
         const bool free = (axis == handle.axis) == (handle.kind == Handle::Kind::Arrow);
-        if (free) motion.offset[axis] = snap.place(center[axis] + to[axis] - from[axis]) - center[axis];
+        if (free) transform.translation[axis] = snap.length(center[axis] + to[axis] - from[axis]) - center[axis];
     }
-    return motion;
+    return transform;
 }
 
-void Gizmo::draw(Marks& marks, const std::optional<Handle>& lit) const {
+void Gizmo::draw(DebugGeometry& geometry, const std::optional<Handle>& highlighted) const {
     for (int axis = 0; axis < 3; ++axis) {
         const auto color = [&](Handle::Kind kind) {
-            return lit == Handle{kind, axis} ? kLit : kAxisColors[static_cast<std::size_t>(axis)];
+            return highlighted == Handle{kind, axis} ? kHighlightColor : kAxisColors[static_cast<std::size_t>(axis)];
         };
-        marks.circle(center, unit(axis), kRingRadius * size, color(Handle::Kind::Ring), 2);
-        marks.arrow(center + unit(axis) * kArrowStart * size, center + unit(axis) * size, color(Handle::Kind::Arrow),
-                    4);
+        geometry.circle(center, unitAxis(axis), kRingRadius * size, color(Handle::Kind::Ring), 2);
+        geometry.arrow(center + unitAxis(axis) * kArrowStart * size, center + unitAxis(axis) * size,
+                       color(Handle::Kind::Arrow), 4);
     }
-}
-
-std::optional<Vec3> meetPlane(const Ray& ray, const Vec3& point, const Vec3& normal) {
-    const double approach = glm::dot(ray.direction, normal);
-    if (std::abs(approach) < kGrazing) return std::nullopt;
-    const double along = glm::dot(point - ray.origin, normal) / approach;
-    return along > 0 ? std::optional(ray.origin + ray.direction * along) : std::nullopt;
-}
-
-double distanceFrom(const Ray& ray, const Vec3& point) {
-    return glm::length(glm::cross(point - ray.origin, ray.direction));
 }
 
 }  // namespace sinew::viewer::ui

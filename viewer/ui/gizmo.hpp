@@ -1,7 +1,7 @@
 // The arrows and rings that move and turn the selection.
 #pragma once
 
-#include "render/marks.hpp"
+#include "render/debug_geometry.hpp"
 #include "ui/edits.hpp"
 
 namespace sinew::viewer::ui {
@@ -12,15 +12,15 @@ struct Snap {
     double degrees = 15;
 
     /// The nearest multiple of `distance`, if snapping is on.
-    [[nodiscard]] double place(double metres) const;
+    [[nodiscard]] double length(double metres) const;
     [[nodiscard]] double angle(double radians) const;
 };
 
 struct Handle {
     enum class Kind : std::uint8_t {
-        Arrow,  ///< Moves along the axis.
-        Ring,   ///< Turns about it.
-        Plane,  ///< Moves across it.
+        Arrow,  ///< Translates along the axis.
+        Ring,   ///< Rotates about the axis.
+        Plane,  ///< Translates perpendicular to the axis.
     };
     Kind kind = Kind::Arrow;
     int axis = 0;  ///< x, y or z
@@ -33,16 +33,12 @@ struct Gizmo {
 
     /// The arrow or ring under a ray with a unit direction.
     [[nodiscard]] std::optional<Handle> handleUnder(const Ray& ray) const;
-    /// The point of a handle's line or plane, laid through `origin`, that a ray indicates; none if it is seen end on.
+    /// Projects a ray onto the handle's line or plane through `origin`; none if that is seen edge on.
     [[nodiscard]] static std::optional<Vec3> pointOn(const Handle& handle, const Vec3& origin, const Ray& ray);
-    /// What dragging a handle between two such points asks for. Snapping puts the centre on the grid.
-    [[nodiscard]] Motion motion(const Handle& handle, const Vec3& from, const Vec3& to, const Snap& snap) const;
-    void draw(Marks& marks, const std::optional<Handle>& lit) const;
+    /// The transform for a drag between two such points. Snapping puts the centre on the grid.
+    [[nodiscard]] RigidTransform transform(const Handle& handle, const Vec3& from, const Vec3& to,
+                                           const Snap& snap) const;
+    void draw(DebugGeometry& geometry, const std::optional<Handle>& highlighted) const;
 };
-
-/// Where a ray meets a plane; none if it does not, or only grazes it.
-std::optional<Vec3> meetPlane(const Ray& ray, const Vec3& point, const Vec3& normal);
-/// From the line of a ray with a unit direction.
-double distanceFrom(const Ray& ray, const Vec3& point);
 
 }  // namespace sinew::viewer::ui

@@ -1,9 +1,9 @@
 #include "ui/inspector.hpp"
 
 #include <map>
+#include <sinew/internal/text.hpp>
 #include <sinew/internal/vectors.hpp>
-
-#include "ui/text.hpp"
+#include <utility>
 
 namespace sinew::viewer::ui {
 namespace {
@@ -19,11 +19,11 @@ constexpr Rgba kProxy{0.08, 0.1, 0.15, 0.75};
 constexpr Rgba kResult{1, 0.35, 0.55, 1};
 
 constexpr double kCreaseCosine = 0.9999;
-constexpr double kUsualAspect = 0.75;  ///< Of half the view, which a new pair is framed for before it has it.
-constexpr double kPushShare = 0.15;    ///< Of the smaller body's diagonal.
-constexpr double kWidestView = 2.5;    ///< Likewise. A floor's difference is too large to frame whole.
+constexpr double kHalfViewAspect = 0.75;  ///< The aspect of half the view, which a new pair is framed for.
+constexpr double kPushFraction = 0.15;    ///< Of the smaller body's diagonal.
+constexpr double kMaxViewRadius = 2.5;    ///< In such diagonals. A floor's difference is too large to frame whole.
 
-Rgba faint(const Rgba& color, float opacity) { return {glm::vec3(color), opacity}; }
+Rgba withAlpha(const Rgba& color, float opacity) { return {glm::vec3(color), opacity}; }
 
 double diagonal(const Aabb& box) { return glm::distance(box.low, box.high); }
 
@@ -31,67 +31,68 @@ std::string lengthText(double metres) {
     return std::abs(metres) < 1 ? figure(metres * 1000) + " mm" : figure(metres) + " m";
 }
 
-/// Its faces, and the edges that are not mere diagonals of a flat side.
-void drawSolid(Marks& marks, const Mesh& mesh) {
+/// Draws a polyhedron's faces, and its edges except those between coplanar triangles.
+void drawPolyhedron(DebugGeometry& geometry, const Mesh& mesh) {
     std::map<std::pair<std::uint32_t, std::uint32_t>, Vec3> edges;
     for (const Face& face : mesh.triangles) {
         const Vec3& corner = mesh.vertices[face[0]];
         const Vec3 normal =
             glm::normalize(glm::cross(mesh.vertices[face[1]] - corner, mesh.vertices[face[2]] - corner));
-        marks.triangle(corner, mesh.vertices[face[1]], mesh.vertices[face[2]], faint(kDifference, 0.07F));
+        geometry.triangle(corner, mesh.vertices[face[1]], mesh.vertices[face[2]], withAlpha(kDifference, 0.07F));
         for (std::size_t i = 0; i < 3; ++i) {
             const auto [edge, isNew] = edges.emplace(std::minmax(face[i], face[(i + 1) % 3]), normal);
             if (!isNew && glm::dot(edge->second, normal) > kCreaseCosine) edges.erase(edge);
         }
     }
     for (const auto& [ends, normal] : edges) {
-        marks.line(mesh.vertices[ends.first], mesh.vertices[ends.second], faint(kDifference, 0.55F), 1);
+        geometry.line(mesh.vertices[ends.first], mesh.vertices[ends.second], withAlpha(kDifference, 0.55F), 1);
     }
     if (!mesh.triangles.empty()) return;
-    for (const Vec3& vertex : mesh.vertices) marks.point(vertex, kDifference);
+    for (const Vec3& vertex : mesh.vertices) geometry.point(vertex, kDifference);
 }
 
 /// Every corner, edge and face among the points.
-void drawSimplex(Marks& marks, std::span<const Vec3> points, const Rgba& color, float width) {
+void drawSimplex(DebugGeometry& geometry, std::span<const Vec3> points, const Rgba& color, float width) {
     for (std::size_t i = 0; i < points.size(); ++i) {
-        marks.point(points[i], color, 3.5F * width);
+        geometry.point(points[i], color, 3.5F * width);
         for (std::size_t j = 0; j < i; ++j) {
-            marks.line(points[i], points[j], color, width);
+            geometry.line(points[i], points[j], color, width);
             for (std::size_t k = 0; k < j; ++k)
-                marks.triangle(points[i], points[j], points[k], faint(color, 0.08F * width));
+                geometry.triangle(points[i], points[j], points[k], withAlpha(color, 0.08F * width));
         }
     }
 }
 
-/// The solid body nearest to `body`, with the ground as a last resort.
-std::optional<BodyId> neighbour(const Stage& stage, BodyId body) {
+/// The nearest body that has a shape. The ground is chosen only if there is no other.
+std::optional<BodyId> nearestBody(const Stage& stage, BodyId body) {
     const Aabb own = stage.world().bounds(body);
     std::optional<BodyId> best;
-    std::pair<bool, double> nearest{true, std::numeric_limits<double>::infinity()};
-    for (const Actor& actor : stage.actors()) {
-        if (actor.id == body || actor.type == BodyType::Particles) continue;
-        const Aabb box = stage.world().bounds(actor.id);
+    std::pair<bool, double> nearest{true, kInfinity};
+    for (const Entity& entity : stage.entities()) {
+        if (entity.id == body || entity.type == BodyType::Particles) continue;
+        const Aabb box = stage.world().bounds(entity.id);
         const double gap = glm::length(glm::max(glm::max(box.low - own.high, own.low - box.high), 0.0));
-        const std::pair rank{actor.ground, gap + 0.01 * glm::distance(middleOf(box), middleOf(own))};
+        const std::pair rank{entity.ground, gap + 0.01 * glm::distance(middleOf(box), middleOf(own))};
         if (rank >= nearest) continue;
         nearest = rank;
-        best = actor.id;
+        best = entity.id;
     }
     return best;
 }
 
-/// A solid body that moves: one in the deepest contact above the ground, or else the first.
-std::optional<BodyId> mostTouched(const Stage& stage) {
-    const auto suits = [&](BodyId body) {
-        return stage.actor(body).type != BodyType::Particles && !stage.actor(body).ground;
+/// A dynamic body of the deepest contact that excludes the ground and particles, or else the first dynamic solid.
+std::optional<BodyId> defaultBody(const Stage& stage) {
+    const auto isCandidate = [&](BodyId body) {
+        return stage.entity(body).type != BodyType::Particles && !stage.entity(body).ground;
     };
     std::optional<Contact> deepest;
     for (const Contact& contact : stage.world().contacts()) {
-        if (suits(contact.a) && suits(contact.b) && (!deepest || contact.depth > deepest->depth)) deepest = contact;
+        if (isCandidate(contact.a) && isCandidate(contact.b) && (!deepest || contact.depth > deepest->depth))
+            deepest = contact;
     }
-    if (deepest) return isLoose(stage.actor(deepest->a).type) ? deepest->a : deepest->b;
-    for (const Actor& actor : stage.actors()) {
-        if (isLoose(actor.type) && suits(actor.id)) return actor.id;
+    if (deepest) return isDynamic(stage.entity(deepest->a).type) ? deepest->a : deepest->b;
+    for (const Entity& entity : stage.entities()) {
+        if (isDynamic(entity.type) && isCandidate(entity.id)) return entity.id;
     }
     return std::nullopt;
 }
@@ -100,8 +101,8 @@ std::optional<BodyId> mostTouched(const Stage& stage) {
 
 std::optional<BodyPair> pairToInspect(const Stage& stage, std::span<const BodyId> selection) {
     if (selection.size() >= 2) return BodyPair{selection[selection.size() - 2], selection.back()};
-    const std::optional<BodyId> a = selection.empty() ? mostTouched(stage) : selection.front();
-    const std::optional<BodyId> b = a ? neighbour(stage, *a) : std::nullopt;
+    const std::optional<BodyId> a = selection.empty() ? defaultBody(stage) : selection.front();
+    const std::optional<BodyId> b = a ? nearestBody(stage, *a) : std::nullopt;
     return b ? std::optional(BodyPair{*a, *b}) : std::nullopt;
 }
 
@@ -127,12 +128,14 @@ void Inspector::update(const Session& session) {
     frame(session);
 }
 
-void Inspector::turnTo(std::size_t page) {
-    // The result stays the result when the number of iterations changes.
+void Inspector::setPage(std::size_t page) {
+    // The result page is stored as the maximum, so it stays selected when the number of iterations changes.
     page_ = page < trace_->steps.size() ? page : std::numeric_limits<std::size_t>::max();
 }
 
-void Inspector::turnBy(int pages) { turnTo(static_cast<std::size_t>(std::max(static_cast<int>(page()) + pages, 0))); }
+void Inspector::movePage(int pages) {
+    setPage(static_cast<std::size_t>(std::max(static_cast<int>(page()) + pages, 0)));
+}
 
 const debug::TraceStep* Inspector::step() const {
     return page_ < trace_->steps.size() ? &trace_->steps[page_] : nullptr;
@@ -160,8 +163,8 @@ std::string Inspector::explanation() const {
     }
     const std::string distance = lengthText(glm::length(step()->closest));
     if (step()->phase == Phase::Epa) {
-        return "Of the polytope's " + counted(step()->polytope.size(), "face", "faces") + ", the nearest is " +
-               distance +
+        return "Of the polytope's " + countedWithCommas(step()->polytope.size(), "face", "faces") +
+               ", the nearest is " + distance +
                " from the origin. EPA looks beyond it for a support point, and grows the polytope to it. It stops when "
                "there is nothing beyond.";
     }
@@ -175,66 +178,68 @@ std::string Inspector::explanation() const {
            "and adds it. It stops when that comes no nearer.";
 }
 
-Marks Inspector::differenceMarks() const {
-    Marks marks{.hiddenOpacity = 1};
-    drawSolid(marks, trace_->difference);
-    const double tick = 0.06 * camera.spanAt(Vec3{0});
-    for (int axis = 0; axis < 3; ++axis) marks.line(Mat3{-tick}[axis], Mat3{tick}[axis], faint(kOrigin, 0.5F), 1);
+DebugGeometry Inspector::differenceGeometry() const {
+    DebugGeometry geometry{.occludedOpacity = 1};
+    drawPolyhedron(geometry, trace_->difference);
+    const double tick = 0.06 * camera.viewHeightAt(Vec3{0});
+    for (int axis = 0; axis < 3; ++axis)
+        geometry.line(Mat3{-tick}[axis], Mat3{tick}[axis], withAlpha(kOrigin, 0.5F), 1);
     if (!trace_->steps.empty()) {
         const debug::TraceStep& shown = step() != nullptr ? *step() : trace_->steps.back();
-        for (const std::array<Vec3, 3>& face : shown.polytope) drawSimplex(marks, face, kPolytope, 1.5F);
-        drawSimplex(marks, shown.simplex, kSimplex, 2.5F);
+        for (const std::array<Vec3, 3>& face : shown.polytope) drawSimplex(geometry, face, kPolytope, 1.5F);
+        drawSimplex(geometry, shown.simplex, kSimplex, 2.5F);
     }
     if (step() != nullptr) {
-        marks.line(Vec3{0}, step()->closest, kResult, 2);
-        marks.point(step()->closest, kResult);
-        marks.line(step()->closest, step()->support, faint(kSupport, 0.6F), 1);
-        marks.point(step()->support, kSupport, 13);
+        geometry.line(Vec3{0}, step()->closest, kResult, 2);
+        geometry.point(step()->closest, kResult);
+        geometry.line(step()->closest, step()->support, withAlpha(kSupport, 0.6F), 1);
+        geometry.point(step()->support, kSupport, 13);
     } else {
         const Vec3 nearest = -trace_->normal * (trace_->separation + trace_->rounding);
-        marks.line(Vec3{0}, nearest, kResult, 4);
-        marks.point(nearest, kResult, 10);
-        marks.arrow(nearest, nearest + trace_->normal * 3.0 * tick, kResult);
+        geometry.line(Vec3{0}, nearest, kResult, 4);
+        geometry.point(nearest, kResult, 10);
+        geometry.arrow(nearest, nearest + trace_->normal * 3.0 * tick, kResult);
     }
-    marks.point(Vec3{0}, kOrigin, 9);
-    return marks;
+    geometry.point(Vec3{0}, kOrigin, 9);
+    return geometry;
 }
 
-Marks Inspector::sceneMarks(const Stage& stage) const {
-    Marks marks{.hiddenOpacity = 1};
+DebugGeometry Inspector::sceneGeometry(const Stage& stage) const {
+    DebugGeometry geometry{.occludedOpacity = 1};
     std::vector<debug::Segment> edges;
     for (const BodyId body : {pair_->a, pair_->b}) {
-        const Actor* actor = stage.find(body);
-        if (actor != nullptr && isLoose(actor->type)) debug::appendProxyEdges(stage.world(), body, edges);
+        const Entity* entity = stage.find(body);
+        if (entity != nullptr && isDynamic(entity->type)) debug::appendProxyEdges(stage.world(), body, edges);
     }
-    for (const debug::Segment& edge : edges) marks.line(edge.from, edge.to, kProxy, 1.2F);
-    marks.line(trace_->pointA, trace_->pointB, kResult, 4);
-    marks.arrow(trace_->pointA, trace_->pointA + trace_->normal * bodySize_ / 2.0, kResult);
-    marks.point(trace_->pointA, kResult);
-    marks.point(trace_->pointB, kResult);
-    return marks;
+    for (const debug::Segment& edge : edges) geometry.line(edge.from, edge.to, kProxy, 1.2F);
+    geometry.line(trace_->pointA, trace_->pointB, kResult, 4);
+    geometry.arrow(trace_->pointA, trace_->pointA + trace_->normal * bodySize_ / 2.0, kResult);
+    geometry.point(trace_->pointA, kResult);
+    geometry.point(trace_->pointB, kResult);
+    return geometry;
 }
 
 void Inspector::frame(const Session& session) {
-    const double reach = kWidestView * bodySize_ + std::abs(trace_->separation);
+    const double radius = kMaxViewRadius * bodySize_ + std::abs(trace_->separation);
     Aabb box{Vec3{-0.1 * bodySize_}, Vec3{0.1 * bodySize_}};
     for (const Vec3& vertex : trace_->difference.vertices) {
-        const Vec3 near = glm::clamp(vertex, -reach, reach);
-        box = merged(box, {near, near});
+        const Vec3 near = glm::clamp(vertex, -radius, radius);
+        box = merged(box, near);
     }
     camera = session.camera;
-    camera.frame(box, std::min(session.aspect(), kUsualAspect));
+    camera.frame(box, std::min(session.aspect(), kHalfViewAspect));
 }
 
 void Inspector::pushTogether(Session& session) {
-    const bool movesB = isLoose(session.stage().actor(pair_->b).type);
-    const double travel = std::max(trace_->separation + trace_->rounding, 0.0) + kPushShare * bodySize_;
+    const bool movesB = isDynamic(session.stage().entity(pair_->b).type);
+    const double travel = std::max(trace_->separation + trace_->rounding, 0.0) + kPushFraction * bodySize_;
     const BodyId body = movesB ? pair_->b : pair_->a;
     session.paused = true;
     session.edit("push together", [&](Stage& stage) {
-        if (stage.find(body) != nullptr) move(stage, body, {.offset = trace_->normal * (movesB ? -travel : travel)});
+        if (stage.find(body) != nullptr)
+            move(stage, body, {.translation = trace_->normal * (movesB ? -travel : travel)});
     });
-    pair_.reset();  // So that it is framed and paged anew.
+    pair_.reset();  // The next update then treats the pair as new, and resets the camera and the page.
 }
 
 std::vector<LegendEntry> Inspector::legend() {

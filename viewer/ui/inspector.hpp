@@ -14,7 +14,7 @@ struct BodyPair {
     friend bool operator==(const BodyPair&, const BodyPair&) = default;
 };
 
-/// The last two bodies of a selection. If it has fewer, they are made up from the bodies nearest together.
+/// The last two selected bodies. With fewer selected, the missing ones are chosen by contact and distance.
 std::optional<BodyPair> pairToInspect(const Stage& stage, std::span<const BodyId> selection);
 
 class Inspector {
@@ -26,23 +26,23 @@ public:
     [[nodiscard]] const std::optional<debug::CollisionTrace>& trace() const { return trace_; }
     [[nodiscard]] const std::string& problem() const { return problem_; }
 
-    // The rest needs a trace. A page is one iteration, and after them comes one for the result.
+    // The remaining calls need a trace. There is a page for each iteration, and a last one for the result.
     [[nodiscard]] std::size_t page() const { return std::min(page_, trace_->steps.size()); }
-    void turnTo(std::size_t page);
-    void turnBy(int pages);
+    void setPage(std::size_t page);
+    void movePage(int pages);
     [[nodiscard]] std::string title() const;
     [[nodiscard]] std::string explanation() const;
     /// In the space of the Minkowski difference.
-    [[nodiscard]] Marks differenceMarks() const;
+    [[nodiscard]] DebugGeometry differenceGeometry() const;
     /// The two bodies' proxies, their nearest or deepest points, and the normal.
-    [[nodiscard]] Marks sceneMarks(const Stage& stage) const;
+    [[nodiscard]] DebugGeometry sceneGeometry(const Stage& stage) const;
     void frame(const Session& session);
     /// Moves one body into the other, so that EPA has work to do.
     void pushTogether(Session& session);
 
     static std::vector<LegendEntry> legend();
 
-    Camera camera{};  ///< On the difference.
+    Camera camera{};  ///< Looks at the Minkowski difference.
 
 private:
     [[nodiscard]] const debug::TraceStep* step() const;

@@ -11,7 +11,7 @@ constexpr float kBarHeight = 44;
 constexpr float kTabsWidth = 62;
 constexpr float kPanelWidth = 292;
 
-constexpr float kWidestPanel = 0.5F;  ///< Of the room beside the tabs.
+constexpr float kMaxPanelFraction = 0.5F;  ///< Of the room beside the tabs.
 
 }  // namespace
 
@@ -40,7 +40,7 @@ Layout arrange(const glm::vec2& window, float scale, Panels panels) {
     layout.transport = layout.view.cutBottom(kBarHeight * scale);
     layout.tabs = layout.view.cutLeft(kTabsWidth * scale);
     if (panels == Panels::All) {
-        layout.panel = layout.view.cutLeft(std::min(kPanelWidth * scale, kWidestPanel * layout.view.size().x));
+        layout.panel = layout.view.cutLeft(std::min(kPanelWidth * scale, kMaxPanelFraction * layout.view.size().x));
     }
     return layout;
 }
@@ -48,12 +48,12 @@ Layout arrange(const glm::vec2& window, float scale, Panels panels) {
 std::vector<Rect> splitView(const Rect& view, std::size_t count, float gap) {
     const int along = view.size().x >= view.size().y ? 0 : 1;
     const float pitch = (view.size()[along] + gap) / static_cast<float>(count);
-    std::vector<Rect> pictures(count, view);
+    std::vector<Rect> viewports(count, view);
     for (std::size_t i = 0; i < count; ++i) {
-        pictures[i].low[along] = view.low[along] + std::round(pitch * static_cast<float>(i));
-        pictures[i].high[along] = view.low[along] + std::round(pitch * static_cast<float>(i + 1) - gap);
+        viewports[i].low[along] = view.low[along] + std::round(pitch * static_cast<float>(i));
+        viewports[i].high[along] = view.low[along] + std::round(pitch * static_cast<float>(i + 1) - gap);
     }
-    return pictures;
+    return viewports;
 }
 
 }  // namespace sinew::viewer::ui

@@ -1,4 +1,4 @@
-// Where the panels and pictures go. They never overlap.
+// Divides the window into bars, a panel and viewports, which never overlap.
 #pragma once
 
 #include <cstdint>
@@ -13,13 +13,13 @@ struct Rect {
     glm::vec2 high{0};
 
     [[nodiscard]] glm::vec2 size() const { return high - low; }
-    [[nodiscard]] glm::vec2 at(const glm::vec2& place) const { return low + place * size(); }
+    [[nodiscard]] glm::vec2 at(const glm::vec2& fraction) const { return low + fraction * size(); }
     [[nodiscard]] bool empty() const { return high.x <= low.x || high.y <= low.y; }
     [[nodiscard]] bool contains(const glm::vec2& point) const {
         return point.x >= low.x && point.x < high.x && point.y >= low.y && point.y < high.y;
     }
 
-    // Each takes a strip, a whole number thick, off one side and returns it.
+    // Each removes a strip from one side and returns it. The thickness is rounded to a whole number.
     Rect cutLeft(float width);
     Rect cutTop(float height);
     Rect cutBottom(float height);
@@ -31,7 +31,7 @@ struct Layout {
     Rect panel{};
     Rect heading{};
     Rect transport{};
-    Rect view{};  ///< For the pictures.
+    Rect view{};  ///< The area for the viewports.
 };
 
 enum class Panels : std::uint8_t { Hidden, BarsOnly, All };
@@ -39,7 +39,7 @@ enum class Panels : std::uint8_t { Hidden, BarsOnly, All };
 /// `scale` multiplies the panels' sizes. The heading is left for the caller to cut off the view.
 Layout arrange(const glm::vec2& window, float scale, Panels panels);
 
-/// `count` equal pictures with a `gap` between them: in a row, or in a column if the view is tall.
+/// `count` equal viewports with a `gap` between them: in a row, or in a column if the view is tall.
 std::vector<Rect> splitView(const Rect& view, std::size_t count, float gap);
 
 }  // namespace sinew::viewer::ui

@@ -5,7 +5,7 @@
 namespace sinew::viewer::ui {
 namespace {
 
-constexpr std::size_t kMostNotices = 4;
+constexpr std::size_t kMaxNotices = 4;
 constexpr double kInfoSeconds = 6;
 constexpr double kWarningSeconds = 15;
 
@@ -13,12 +13,12 @@ constexpr double kWarningSeconds = 15;
 
 void Notices::post(Severity severity, std::string text) {
     std::erase_if(notices_, [&](const Notice& notice) { return notice.text == text; });
-    if (notices_.size() == kMostNotices) notices_.erase(std::ranges::min_element(notices_, {}, &Notice::severity));
+    if (notices_.size() == kMaxNotices) notices_.erase(std::ranges::min_element(notices_, {}, &Notice::severity));
     notices_.push_back({severity, std::move(text)});
     if (echo && severity != Severity::Info) echo(notices_.back());
 }
 
-bool Notices::attempt(const std::function<void()>& action) {
+bool Notices::tryRun(const std::function<void()>& action) {
     try {
         action();
         return true;

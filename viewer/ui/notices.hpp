@@ -16,18 +16,18 @@ struct Notice {
     double age = 0;  ///< s
 };
 
-/// The latest few. Errors stay until they are dismissed, and the others fade.
+/// The most recent messages. Errors stay until they are dismissed, and the others expire.
 class Notices {
 public:
     void post(Severity severity, std::string text);
     /// Runs `action`, and posts anything that it throws. Returns whether it succeeded.
-    bool attempt(const std::function<void()>& action);
+    bool tryRun(const std::function<void()>& action);
     void age(double seconds);
     void dismiss(std::size_t index);
     void clear() { notices_.clear(); }
     [[nodiscard]] const std::vector<Notice>& all() const { return notices_; }
 
-    /// Also told of each warning and error.
+    /// Called for each warning and error.
     std::function<void(const Notice&)> echo{};
 
 private:

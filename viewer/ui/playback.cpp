@@ -5,141 +5,139 @@
 namespace sinew::viewer::ui {
 namespace {
 
-constexpr std::size_t kMostUndos = 200;
-constexpr std::size_t kUndoBytes = std::size_t{128} << 20U;
+constexpr std::size_t kMaxUndoEntries = 200;
+constexpr std::size_t kMaxUndoBytes = std::size_t{128} << 20U;
 
-/// Keeps as many seconds at the act's rate as the default limits do at the default rate.
-TimelineLimits limitsFor(const Act& act) {
-    const double factor = std::clamp(act.scene.settings.rate / Settings{}.rate, 1.0, 100.0);
+/// Scales the default limits by the scenario's step rate, so that they cover the same number of seconds.
+TimelineLimits limitsFor(const Scenario& scenario) {
+    const double factor = std::clamp(scenario.scene.settings.rate / Settings{}.rate, 1.0, 100.0);
     TimelineLimits limits;
-    for (std::uint64_t* steps : {&limits.longest, &limits.shortest, &limits.spacing}) {
+    for (std::uint64_t* steps : {&limits.maxSteps, &limits.minSteps, &limits.keyframeInterval}) {
         *steps = static_cast<std::uint64_t>(static_cast<double>(*steps) * factor);
     }
     return limits;
 }
 
-std::vector<Stage> stagesOf(const std::vector<Act>& acts) {
+std::vector<Stage> stagesOf(const std::vector<Scenario>& scenarios) {
     std::vector<Stage> stages;
-    stages.reserve(acts.size());
-    for (const Act& act : acts) stages.emplace_back(act);
+    stages.reserve(scenarios.size());
+    for (const Scenario& scenario : scenarios) stages.emplace_back(scenario);
     return stages;
 }
 
 }  // namespace
 
-Playback::Playback(const std::vector<Act>& acts) : Playback(acts, limitsFor(acts.front())) {}
+Playback::Playback(const std::vector<Scenario>& scenarios) : Playback(scenarios, limitsFor(scenarios.front())) {}
 
-Playback::Playback(const std::vector<Act>& acts, const TimelineLimits& limits)
-    : stages_(stagesOf(acts)),
-      hands_(acts.size()),
+Playback::Playback(const std::vector<Scenario>& scenarios, const TimelineLimits& limits)
+    : stages_(stagesOf(scenarios)),
+      mouseJoints_(scenarios.size()),
       start_(save()),
       timeline_(start_, limits),
-      hook_(acts.front().hook),
-      scripted_(std::ranges::any_of(acts, [](const Act& act) { return act.hook != nullptr; })) {
-    for (const Actor& actor : stages_.front().actors()) firstBodies_.push_back(actor.id);
+      hook_(scenarios.front().hook),
+      scripted_(std::ranges::any_of(scenarios, [](const Scenario& scenario) { return scenario.hook != nullptr; })) {
+    for (const Entity& entity : stages_.front().entities()) hookBodies_.push_back(entity.id);
 }
 
-void Playback::step(const Input& input) {
-    leaveFuture();
-    for (Stage& stage : stages_) stage.rememberPoses();
+void Playback::step(const StepInput& input) {
+    discardFuture();
+    for (Stage& stage : stages_) stage.storePreviousState();
     try {
         advance(input);
     } catch (const Error&) {
-        restore(timeline_.momentBefore(timeline_.last()));
+        restore(timeline_.keyframeBefore(timeline_.last()));
         replay(timeline_.last());
         throw;
     }
-    Record record{input};
+    StepRecord record{input};
     resting_ = !scripted_ && !input.grab;
     for (const Stage& stage : stages_) {
-        record.readings.push_back({debug::totals(stage.world()), debug::stageTimes(stage.world())});
-        resting_ = resting_ && record.readings.back().totals.awakeBodies == 0;
+        record.stats.push_back({debug::totals(stage.world()), debug::stageTimes(stage.world())});
+        resting_ = resting_ && record.stats.back().totals.awakeBodies == 0;
     }
     timeline_.append(std::move(record), [this] { return save(); });
 }
 
 void Playback::seek(std::uint64_t step) {
     step = std::clamp(step, timeline_.first(), timeline_.last());
-    const Moment& moment = timeline_.momentBefore(step);
-    if (step < now() || moment.step() > now()) restore(moment);
+    const PlaybackState& state = timeline_.keyframeBefore(step);
+    if (step < now() || state.step() > now()) restore(state);
     replay(step);
 }
 
 void Playback::restart() {
-    // Edits are work, so a restart that would lose some can be undone.
-    const auto lost = [&](const Version& version) {
-        return version.run == run_ && version.moment.step() > start_.step();
-    };
-    if (std::ranges::any_of(undo_, lost)) remember({"restart", save(), start_, run_});
+    // A restart that would discard edits goes on the undo stack.
+    const auto lost = [&](const UndoEntry& entry) { return entry.run == run_ && entry.state.step() > start_.step(); };
+    if (std::ranges::any_of(undo_, lost)) pushUndo({"restart", save(), start_, run_});
     ++run_;
     redo_.clear();
     restore(start_);
-    timeline_.startAnew(start_);
+    timeline_.reset(start_);
 }
 
-void Playback::startHere() {
-    leaveFuture();
+void Playback::setRestartPoint() {
+    discardFuture();
     start_ = save();
-    timeline_.startAnew(start_);
+    timeline_.reset(start_);
 }
 
-Act Playback::act(bool fromStart) {
-    const Moment present = save();
+Scenario Playback::scenario(bool fromStart) {
+    const PlaybackState present = save();
     if (fromStart) restore(start_);
     const Stage& stage = stages_.front();
-    Act act{stage.capture()};
-    // A hook knows bodies by their place in the scene, which a removal would shift.
-    if (std::ranges::all_of(firstBodies_, [&](BodyId body) { return stage.find(body) != nullptr; })) {
-        act.hook = hook_;
-        act.followsPointer = stage.followsPointer();
+    Scenario scenario{stage.capture()};
+    // A hook refers to bodies by their index in the scene, so it is dropped if a removal has shifted them.
+    if (std::ranges::all_of(hookBodies_, [&](BodyId body) { return stage.find(body) != nullptr; })) {
+        scenario.hook = hook_;
+        scenario.followsPointer = stage.followsPointer();
     }
     restore(present);
-    return act;
+    return scenario;
 }
 
-void Playback::edit(const std::string& name, const Change& change, Lasting lasting) {
-    Version before{name, save(), start_, run_};
+void Playback::edit(const std::string& name, const Change& change, EditScope scope) {
+    UndoEntry before{name, save(), start_, run_};
     const bool atStart = now() == start_.step();
     try {
-        if (lasting == Lasting::Always && !atStart) {
+        if (scope == EditScope::Persistent && !atStart) {
             restore(start_);
             for (Stage& stage : stages_) change(stage);
             start_ = save();
-            restore(before.moment);
+            restore(before.state);
         }
         for (Stage& stage : stages_) change(stage);
     } catch (...) {
-        restore(before.moment);
+        restore(before.state);
         start_ = before.start;
         throw;
     }
-    leaveFuture();
-    if (name != gesture_) remember(std::move(before));
+    discardFuture();
+    if (name != gesture_) pushUndo(std::move(before));
     gesture_ = name;
     saved_ = false;
-    Moment after = save();
+    PlaybackState after = save();
     if (atStart) start_ = after;
-    timeline_.jumpTo(std::move(after));
+    timeline_.appendEdit(std::move(after));
     resting_ = false;
     ++revision_;
 }
 
-Moment Playback::save() const {
-    Moment moment{.hands = hands_};
-    for (const Stage& stage : stages_) moment.stages.push_back(stage.save());
-    return moment;
+PlaybackState Playback::save() const {
+    PlaybackState state{.mouseJoints = mouseJoints_};
+    for (const Stage& stage : stages_) state.stages.push_back(stage.save());
+    return state;
 }
 
-void Playback::restore(const Moment& moment) {
-    for (std::size_t i = 0; i < stages_.size(); ++i) stages_[i].restore(moment.stages[i]);
-    hands_ = moment.hands;
+void Playback::restore(const PlaybackState& state) {
+    for (std::size_t i = 0; i < stages_.size(); ++i) stages_[i].restore(state.stages[i]);
+    mouseJoints_ = state.mouseJoints;
     resting_ = false;
     ++revision_;
 }
 
-void Playback::advance(const Input& input) {
+void Playback::advance(const StepInput& input) {
     for (std::size_t i = 0; i < stages_.size(); ++i) {
-        hands_[i].follow(stages_[i].world(), input.grab);
+        mouseJoints_[i].update(stages_[i].world(), input.grab);
         stages_[i].step(input.pointer);
     }
     ++revision_;
@@ -149,35 +147,36 @@ void Playback::replay(std::uint64_t step) {
     while (now() < step) advance(timeline_.record(now()).input);
 }
 
-void Playback::leaveFuture() {
-    timeline_.cutAfter(now());
+void Playback::discardFuture() {
+    timeline_.truncateAfter(now());
     redo_.clear();
-    while (!undo_.empty() && undo_.back().run == run_ && undo_.back().moment.step() > now()) undo_.pop_back();
+    while (!undo_.empty() && undo_.back().run == run_ && undo_.back().state.step() > now()) undo_.pop_back();
 }
 
-void Playback::remember(Version version) {
-    undo_.push_back(std::move(version));
+void Playback::pushUndo(UndoEntry entry) {
+    undo_.push_back(std::move(entry));
     std::size_t bytes = 0;
-    for (const Version& kept : undo_) bytes += kept.moment.bytes() + kept.start.bytes();
-    while (undo_.size() > kMostUndos || (undo_.size() > 1 && bytes > kUndoBytes)) {
-        bytes -= undo_.front().moment.bytes() + undo_.front().start.bytes();
+    for (const UndoEntry& kept : undo_) bytes += kept.state.bytes() + kept.start.bytes();
+    while (undo_.size() > kMaxUndoEntries || (undo_.size() > 1 && bytes > kMaxUndoBytes)) {
+        bytes -= undo_.front().state.bytes() + undo_.front().start.bytes();
         undo_.pop_front();
     }
 }
 
-void Playback::travel(std::deque<Version>& from, std::deque<Version>& to) {
+/// Restores the last entry of `from`, and pushes the current state onto `to`.
+void Playback::moveThroughHistory(std::deque<UndoEntry>& from, std::deque<UndoEntry>& to) {
     if (from.empty()) return;
-    Version version = std::move(from.back());
+    UndoEntry entry = std::move(from.back());
     from.pop_back();
-    to.push_back({version.name, save(), start_, run_});
-    restore(version.moment);
-    start_ = std::move(version.start);
-    if (version.run == run_) {
-        timeline_.jumpTo(std::move(version.moment));
+    to.push_back({entry.name, save(), start_, run_});
+    restore(entry.state);
+    start_ = std::move(entry.start);
+    if (entry.run == run_) {
+        timeline_.appendEdit(std::move(entry.state));
     } else {
-        timeline_.startAnew(std::move(version.moment));
+        timeline_.reset(std::move(entry.state));
     }
-    run_ = version.run;
+    run_ = entry.run;
     saved_ = false;
     endGesture();
 }

@@ -1,52 +1,52 @@
-// Stages that run on one clock, with their past and the user's edits.
+// Steps one or more stages together, with a timeline for rewinding and an undo stack for edits.
 #pragma once
 
 #include "ui/timeline.hpp"
 
 namespace sinew::viewer::ui {
 
-/// How long an edit lasts.
-enum class Lasting : std::uint8_t {
-    ThisRun,  ///< Until a restart, unless it is made at the very start.
-    Always,   ///< It is made to the start as well.
+/// Whether an edit survives a restart.
+enum class EditScope : std::uint8_t {
+    CurrentRun,  ///< Lost on restart, unless it is made before the first step.
+    Persistent,  ///< Also applied to the state that a restart returns to.
 };
 
 /// A call that throws `Error` leaves everything as it was.
 class Playback {
 public:
-    /// Is applied to each stage in turn.
+    /// An edit, applied to each stage in turn.
     using Change = std::function<void(Stage&)>;
 
-    explicit Playback(const std::vector<Act>& acts);
-    Playback(const std::vector<Act>& acts, const TimelineLimits& limits);
+    explicit Playback(const std::vector<Scenario>& scenarios);
+    Playback(const std::vector<Scenario>& scenarios, const TimelineLimits& limits);
 
     [[nodiscard]] const std::vector<Stage>& stages() const { return stages_; }
     [[nodiscard]] const Timeline& timeline() const { return timeline_; }
     [[nodiscard]] std::uint64_t now() const { return stages_.front().steps(); }
     /// Steps per second.
     [[nodiscard]] double rate() const { return stages_.front().world().settings().rate; }
-    /// Grows whenever the stages change.
+    /// Increases whenever the stages change.
     [[nodiscard]] std::uint64_t revision() const { return revision_; }
     /// Whether everything is asleep and nothing but the user could wake it.
     [[nodiscard]] bool resting() const { return resting_; }
 
-    /// Takes a new step. If the present was in the past, the old future is forgotten.
-    void step(const Input& input = {});
-    /// Goes to the nearest step that the timeline holds, exactly as it was, and keeps the future.
+    /// Takes a step. After a rewind, this discards the recorded future.
+    void step(const StepInput& input = {});
+    /// Restores the recorded step nearest to `step`, bit for bit, and keeps the later ones.
     void seek(std::uint64_t step);
     void restart();
-    /// Makes the present the moment to restart from.
-    void startHere();
-    /// The first stage as an act of its own: as it starts, or else as it is now.
-    [[nodiscard]] Act act(bool fromStart);
+    /// Makes the current state the one that a restart returns to.
+    void setRestartPoint();
+    /// Captures the first stage as a scenario, in its restart state or its current one.
+    [[nodiscard]] Scenario scenario(bool fromStart);
 
-    /// Edits with one name are undone together, until `endGesture` is called.
-    void edit(const std::string& name, const Change& change, Lasting lasting = Lasting::ThisRun);
+    /// Consecutive edits with the same name merge into one undo entry, until `endGesture` is called.
+    void edit(const std::string& name, const Change& change, EditScope scope = EditScope::CurrentRun);
     void endGesture() { gesture_.clear(); }
-    /// Returns to the moment before the last edit.
-    void undo() { travel(undo_, redo_); }
-    void redo() { travel(redo_, undo_); }
-    /// The edits' names; empty if there is none.
+    /// Restores the state from just before the last edit, which also rewinds time.
+    void undo() { moveThroughHistory(undo_, redo_); }
+    void redo() { moveThroughHistory(redo_, undo_); }
+    /// The name of the edit that would be undone or redone; empty if there is none.
     [[nodiscard]] std::string_view nextUndo() const { return undo_.empty() ? std::string_view() : undo_.back().name; }
     [[nodiscard]] std::string_view nextRedo() const { return redo_.empty() ? std::string_view() : redo_.back().name; }
     /// Whether there are edits, and they have changed since `markSaved`.
@@ -54,35 +54,35 @@ public:
     void markSaved() { saved_ = true; }
 
 private:
-    struct Version {
+    struct UndoEntry {
         std::string name;
-        Moment moment;
-        Moment start;
+        PlaybackState state;  ///< Just before the edit.
+        PlaybackState start;  ///< The restart state at that time.
         std::uint64_t run;
     };
 
-    [[nodiscard]] Moment save() const;
-    void restore(const Moment& moment);
-    void advance(const Input& input);
+    [[nodiscard]] PlaybackState save() const;
+    void restore(const PlaybackState& state);
+    void advance(const StepInput& input);
     void replay(std::uint64_t step);
-    void leaveFuture();
-    void remember(Version version);
-    void travel(std::deque<Version>& from, std::deque<Version>& to);
+    void discardFuture();
+    void pushUndo(UndoEntry entry);
+    void moveThroughHistory(std::deque<UndoEntry>& from, std::deque<UndoEntry>& to);
 
     std::vector<Stage> stages_;
-    std::vector<Hand> hands_;
-    Moment start_;
+    std::vector<MouseJoint> mouseJoints_;
+    PlaybackState start_;  ///< What a restart returns to.
     Timeline timeline_;
-    StepHook hook_;                    ///< The first act's.
-    std::vector<BodyId> firstBodies_;  ///< Those that it expects.
-    bool scripted_;
+    StepHook hook_;                   ///< The first scenario's hook.
+    std::vector<BodyId> hookBodies_;  ///< The bodies that the hook refers to.
+    bool scripted_;                   ///< Whether any scenario has a hook.
     bool resting_ = false;
     bool saved_ = true;
     std::uint64_t revision_ = 0;
-    std::uint64_t run_ = 0;  ///< How many restarts led to the present.
-    std::deque<Version> undo_;
-    std::deque<Version> redo_;
-    std::string gesture_;
+    std::uint64_t run_ = 0;  ///< Counts restarts, to tell which run an undo entry belongs to.
+    std::deque<UndoEntry> undo_;
+    std::deque<UndoEntry> redo_;
+    std::string gesture_;  ///< The name of the edit that further ones merge into.
 };
 
 }  // namespace sinew::viewer::ui

@@ -1,16 +1,20 @@
-// What the user is looking at and has chosen, and the commands that need no file or pointer. Failures throw `Error`.
+// The open scene, with its camera, selection, playback controls, edits and undo. Failures throw `Error`.
 #pragma once
 
+#include <filesystem>
+
+#include "demos/demo.hpp"
 #include "render/camera.hpp"
-#include "ui/clock.hpp"
+#include "ui/comparison.hpp"
 #include "ui/edits.hpp"
 #include "ui/notices.hpp"
 #include "ui/playback.hpp"
+#include "ui/step_clock.hpp"
 
 namespace sinew::viewer::ui {
 
-inline constexpr double kSlowestTime = 1.0 / 32;
-inline constexpr double kFastestTime = 4;
+inline constexpr double kMinTimeScale = 1.0 / 32;
+inline constexpr double kMaxTimeScale = 4;
 
 struct ViewOptions {
     Overlays overlays{};
@@ -19,64 +23,95 @@ struct ViewOptions {
     std::optional<int> treeLevel{};
 };
 
+/// Where the running scene came from.
+struct SceneSource {
+    std::string title = "Empty floor";
+    const Demo* demo = nullptr;
+    Parameters parameters{};
+    std::filesystem::path file{};  ///< A scene file, absolute.
+    bool isDefault = false;        ///< Opened at startup unasked, so the first imported mesh replaces it.
+};
+
+/// An open scene, with its history.
+struct Document {
+    Playback playback;
+    SceneSource source{};
+    Comparison comparison{};
+    Scenario baseline{};  ///< During a comparison, the scenario that both sides were made from.
+};
+
 class Session {
 public:
-    /// On an empty floor.
+    /// Starts on an empty floor.
     Session();
 
-    /// Returns what was running before.
-    Playback show(Playback playback, bool keepCamera = false);
-    [[nodiscard]] const Playback& playback() const { return playback_; }
+    /// Switches to another scene: resets the camera and the view options, and plays.
+    void open(Document document);
+    /// Switches to a new version of the same scene. It keeps the view options, and the camera unless it is a demo.
+    void reload(Document document);
+    /// Switches to the same scene under `comparison`, and plays. `baseline` is as in `Document`.
+    void showComparison(Playback playback, const Comparison& comparison, Scenario baseline);
+    /// Returns whether the window may close. With unsaved edits, it warns and refuses unless that warning is showing.
+    [[nodiscard]] bool confirmClose();
+
+    [[nodiscard]] const Playback& playback() const { return document_.playback; }
+    [[nodiscard]] const SceneSource& source() const { return document_.source; }
+    /// Changes only `source`, so that the sliders show the new values while the demo is being rebuilt.
+    void setParameters(const Parameters& parameters) { document_.source.parameters = parameters; }
+    [[nodiscard]] const Comparison& comparison() const { return document_.comparison; }
     /// The stage that the panels describe. An edit is made to every stage, so that they stay comparable.
-    [[nodiscard]] const Stage& stage() const { return playback_.stages()[focus_]; }
+    [[nodiscard]] const Stage& stage() const { return document_.playback.stages()[focus_]; }
+    /// The index of that stage among those shown side by side.
     [[nodiscard]] std::size_t focus() const { return focus_; }
     void setFocus(std::size_t stage);
-    /// Grows whenever `stage` changes.
-    [[nodiscard]] std::uint64_t revision() const { return pastRevisions_ + playback_.revision(); }
-    [[nodiscard]] Act act(bool fromStart) { return playback_.act(fromStart); }
+    /// Increases whenever `stage` changes.
+    [[nodiscard]] std::uint64_t revision() const { return pastRevisions_ + document_.playback.revision(); }
+    /// The scenario to make a comparison from: that of the running comparison, or else as `Playback::scenario`.
+    [[nodiscard]] Scenario baseline(bool fromStart);
 
-    /// Takes the steps that fall due, but stops once they have cost `patience` seconds.
-    void advance(double seconds, double patience = std::numeric_limits<double>::infinity());
+    /// Takes the steps for `seconds` of real time, but stops once they have taken `timeBudget` seconds to compute.
+    void advance(double seconds, double timeBudget = std::numeric_limits<double>::infinity());
     /// Whether `advance` would do anything.
     [[nodiscard]] bool running() const;
-    /// How far between the last two steps to draw.
+    /// The interpolation fraction between the last two steps.
     [[nodiscard]] double fraction() const { return running() ? clock_.fraction() : 1; }
-    /// The share of the speed asked for that the machine has lately kept up.
-    [[nodiscard]] double pace() const { return pace_; }
+    /// The achieved / requested simulation speed, smoothed over recent frames.
+    [[nodiscard]] double speedFraction() const { return speedFraction_; }
 
     // These pause.
     void stepForward();
     void stepBack();
     void seek(std::uint64_t step);
+    /// Undoes the last edit. With none left, it reopens the last edited document that another replaced.
     void undo();
     void redo();
 
+    /// The name of what `undo` would undo; empty if nothing.
+    [[nodiscard]] std::string_view nextUndo() const;
     void restart();
-    void startHere() { playback_.startHere(); }
-    /// Fits the selection in the picture, or else everything.
+    void setRestartPoint() { document_.playback.setRestartPoint(); }
+    /// Fits the selection in the viewport, or every body if nothing is selected.
     void frame();
-    /// In place of the one that a scene just shown would open with.
-    void setCamera(const Camera& chosen);
-    /// Of each stage's picture.
+    /// The width / height of each stage's viewport.
     [[nodiscard]] double aspect() const { return aspect_; }
-    /// Draws the camera back as the picture narrows, so that the subject stays in it.
+    /// Zooms out as the viewport narrows, so that the same width of the scene stays visible.
     void setAspect(double aspect);
 
-    /// In the order chosen. Every one is on `stage`.
+    /// In the order of selection. Every one is on `stage`.
     [[nodiscard]] const std::vector<BodyId>& selection() const { return selection_; }
     void select(std::vector<BodyId> bodies);
-    /// Selects the spot's body alone, or else adds it to the selection or takes it out.
-    void select(const Spot& spot, bool extend);
+    /// Selects only the anchor's body or, with `extend`, toggles it in the selection.
+    void select(const BodyPoint& anchor, bool extend);
 
-    void edit(const std::string& name, const Playback::Change& change, Lasting lasting = Lasting::ThisRun);
+    void edit(const std::string& name, const Playback::Change& change, EditScope scope = EditScope::CurrentRun);
     /// Applies `change` to each selected body.
-    void editSelection(const std::string& name, const std::function<void(Stage&, BodyId)>& change, Lasting lasting);
-    /// Remakes each selected body, for good, from its edited description.
+    void editSelection(const std::string& name, const std::function<void(Stage&, BodyId)>& change, EditScope scope);
+    /// Applies `change` to each selected body's description, as a persistent edit.
     void redefineSelection(const std::string& name, const std::function<void(SceneBody&)>& change);
     /// Returns the bodies that `make` added to `stage`.
     std::vector<BodyId> add(const std::string& name, const std::function<std::vector<BodyId>(Stage&)>& make);
-    void endGesture() { playback_.endGesture(); }
-    void markSaved() { playback_.markSaved(); }
+    void endGesture() { document_.playback.endGesture(); }
+    void markSaved() { document_.playback.markSaved(); }
     void duplicateSelection();
     void removeSelection();
     /// Whether the last body or particle that was selected is pinned.
@@ -87,24 +122,34 @@ public:
     Camera camera{};
     bool paused = false;
     double timeScale = 1;
-    Input input{};  ///< For the steps to come.
+    StepInput input{};  ///< Fed to each new step.
     ViewOptions view{};
     Notices notices{};
+    std::function<void()> onLoad = [] {};  ///< Called by `open` and `reload`.
+    std::function<void()> onOpen = [] {};  ///< Called by `open`.
 
 private:
-    [[nodiscard]] Spot pinSpot(BodyId body) const;
+    /// The bottom of the undo history, below the edits of the open document.
+    struct ReplacedDocument {
+        Document document;
+        Camera camera;
+    };
+
+    void replaceDocument(Document document, bool keepCamera);
+    [[nodiscard]] BodyPoint pinAnchor(BodyId body) const;
     void dropMissingSelection();
 
-    Playback playback_;
+    Document document_;
+    std::optional<ReplacedDocument> replaced_;
     StepClock clock_;
     std::size_t focus_ = 0;
     std::uint64_t pastRevisions_ = 0;
-    double pace_ = 1;
+    double speedFraction_ = 1;
     double aspect_ = 16.0 / 9;
-    bool justShown_ = true;  ///< The camera has yet to meet the new scene's pictures.
+    bool needsFraming_ = true;  ///< The next `setAspect` frames the scene, once its viewport is known.
     std::optional<Grab> lastGrab_;
     std::vector<BodyId> selection_;
-    Spot clicked_;
+    BodyPoint clicked_;
 };
 
 }  // namespace sinew::viewer::ui

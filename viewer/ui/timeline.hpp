@@ -1,34 +1,34 @@
-// The recent past, in bounded memory: a whole moment now and then, and the little that happened at each step between.
+// Recent history in bounded memory: periodic keyframes, and each step's input for replaying between them.
 #pragma once
 
 #include <deque>
 #include <sinew/debug/internals.hpp>
 
-#include "ui/hand.hpp"
+#include "ui/mouse_joint.hpp"
 
 namespace sinew::viewer::ui {
 
-/// All that the user feeds into one step.
-struct Input {
+/// The user's input to one step.
+struct StepInput {
     std::optional<Ray> pointer{};
     std::optional<Grab> grab{};
 };
 
-/// What was measured on one stage after one step.
-struct Reading {
+/// Measurements of one stage after one step, for the plots.
+struct StepStats {
     debug::Totals totals{};
     std::vector<debug::StageTime> times{};
 };
 
-struct Record {
-    Input input{};
-    std::vector<Reading> readings{};  ///< For each stage.
+struct StepRecord {
+    StepInput input{};
+    std::vector<StepStats> stats{};  ///< For each stage.
 };
 
-/// Every stage at one step.
-struct Moment {
-    std::vector<Stage::Saved> stages{};
-    std::vector<Hand> hands{};
+/// A snapshot of every stage at one step.
+struct PlaybackState {
+    std::vector<Stage::SavedState> stages{};
+    std::vector<MouseJoint> mouseJoints{};
 
     [[nodiscard]] std::uint64_t step() const { return stages.front().steps(); }
     [[nodiscard]] std::size_t bytes() const;
@@ -36,49 +36,49 @@ struct Moment {
 
 struct TimelineLimits {
     std::size_t bytes = std::size_t{256} << 20U;
-    std::uint64_t longest = 3600;  ///< Steps. Older ones are forgotten.
-    /// Steps. To keep this many within `bytes`, moments are thinned out, which makes seeking slower.
-    std::uint64_t shortest = 900;
-    std::uint64_t spacing = 12;  ///< Steps between moments.
+    std::uint64_t maxSteps = 3600;  ///< Older steps are dropped.
+    /// Keyframes are thinned out to keep this many steps within `bytes`, which makes seeking slower.
+    std::uint64_t minSteps = 900;
+    std::uint64_t keyframeInterval = 12;  ///< Steps between keyframes.
 };
 
 class Timeline {
 public:
-    explicit Timeline(Moment first, const TimelineLimits& limits = {});
+    explicit Timeline(PlaybackState first, const TimelineLimits& limits = {});
 
-    [[nodiscard]] std::uint64_t first() const { return keys_.front().moment.step(); }
+    [[nodiscard]] std::uint64_t first() const { return keyframes_.front().state.step(); }
     [[nodiscard]] std::uint64_t last() const { return first() + records_.size(); }
-    /// Held by the moments.
+    /// The memory used by the keyframes.
     [[nodiscard]] std::size_t bytes() const { return bytes_; }
     /// The step that led from `step` to the next. `step` is at least `first` and less than `last`.
-    [[nodiscard]] const Record& record(std::uint64_t step) const { return records_[step - first()]; }
-    /// The latest moment from which replaying the records reaches `step`.
-    [[nodiscard]] const Moment& momentBefore(std::uint64_t step) const;
+    [[nodiscard]] const StepRecord& record(std::uint64_t step) const { return records_[step - first()]; }
+    /// The last keyframe at or before `step`.
+    [[nodiscard]] const PlaybackState& keyframeBefore(std::uint64_t step) const;
     /// The steps at which something was edited.
     [[nodiscard]] std::vector<std::uint64_t> edits() const;
 
-    /// Forgets all that follows `step`.
-    void cutAfter(std::uint64_t step);
-    /// Adds a step at the end. `save` is called if the moment after it should be kept.
-    void append(Record record, const std::function<Moment()>& save);
-    /// Ends the timeline on a moment that replaying would not give. If it is out of reach, the timeline starts anew.
-    void jumpTo(Moment moment);
-    void startAnew(Moment moment);
+    /// Discards everything after `step`.
+    void truncateAfter(std::uint64_t step);
+    /// Appends a step. `save` is called if a keyframe is due.
+    void append(StepRecord record, const std::function<PlaybackState()>& save);
+    /// Ends the timeline on an edited state, which replay cannot reproduce. A state outside the timeline resets it.
+    void appendEdit(PlaybackState state);
+    void reset(PlaybackState state);
 
 private:
-    struct Key {
-        Moment moment;
+    struct Keyframe {
+        PlaybackState state;
         std::size_t bytes;
         bool edited;  ///< It cannot be replayed, so it is never thinned out.
     };
 
-    void push(Moment moment, bool edited);
+    void push(PlaybackState state, bool edited);
     void erase(std::size_t index);
-    [[nodiscard]] std::size_t leastNeeded() const;
+    [[nodiscard]] std::size_t evictionCandidate() const;
 
     TimelineLimits limits_;
-    std::deque<Key> keys_;
-    std::deque<Record> records_;
+    std::deque<Keyframe> keyframes_;
+    std::deque<StepRecord> records_;
     std::size_t bytes_ = 0;
 };
 

@@ -1,9 +1,10 @@
-// What the mouse does in a picture. Failures throw `Error`.
+// The mouse tools: select, drag, move, shoot and add, and camera control. Failures throw `Error`.
 #pragma once
 
 #include <variant>
 
 #include "ui/gizmo.hpp"
+#include "ui/picking.hpp"
 #include "ui/session.hpp"
 
 namespace sinew::viewer::ui {
@@ -11,99 +12,120 @@ namespace sinew::viewer::ui {
 enum class Tool : std::uint8_t { Grab, Shoot, Add };
 enum class Primitive : std::uint8_t { Box, Ball, Capsule, Cylinder, Plank };
 
-/// What a press of the mouse is meant for.
-enum class Press : std::uint8_t {
-    Use,     ///< The tool; where it has nothing to drag, orbit.
-    Extend,  ///< Add to the selection.
+constexpr std::string_view nameOf(Tool tool) {
+    switch (tool) {
+        case Tool::Grab:
+            return "Grab";
+        case Tool::Shoot:
+            return "Shoot";
+        case Tool::Add:
+            return "Add";
+    }
+    return {};
+}
+
+constexpr std::string_view nameOf(Primitive primitive) {
+    switch (primitive) {
+        case Primitive::Box:
+            return "Box";
+        case Primitive::Ball:
+            return "Ball";
+        case Primitive::Capsule:
+            return "Capsule";
+        case Primitive::Cylinder:
+            return "Cylinder";
+        case Primitive::Plank:
+            return "Plank";
+    }
+    return {};
+}
+
+/// What a mouse press does.
+enum class MouseAction : std::uint8_t {
+    Use,     ///< Uses the current tool, or orbits if there is nothing to drag.
+    Extend,  ///< A click toggles a body in the selection, and a drag pans.
     Orbit,
     Pan,
 };
 
 struct Pointer {
     std::size_t stage = 0;
-    glm::dvec2 place{0};  ///< As for `Camera`.
+    glm::dvec2 screen{0};  ///< A screen position, as `Camera` defines it.
 };
 
-/// Lengths are in metres. Each scene starts with ones that suit its size.
+/// Lengths are in metres. `Tools::reset` scales them to each scene.
 struct ToolOptions {
     double shotRadius = 0.15;
     double shotSpeed = 20;  ///< m/s
     Primitive primitive = Primitive::Box;
     double size = 0.5;
-    double softness = 0;  ///< Of what is shot or added.
+    double softness = 0;  ///< Of new bodies.
     Snap snap{};
 };
 
-struct Pick {
-    Spot spot{};
-    Vec3 point{0};
-    Vec3 normal{0};
-};
-
-/// The nearest body at a place in the picture. Particles count from a few pixels away.
-std::optional<Pick> pick(const Stage& stage, const Camera& camera, const glm::dvec2& place, double aspect);
-/// Orbits or pans for a drag of the mouse, given in picture heights.
-void steerCamera(Camera& camera, Press press, const glm::dvec2& drag);
+/// Orbits or pans for a mouse drag, given in viewport heights.
+void dragCamera(Camera& camera, MouseAction action, const glm::dvec2& drag);
 void zoomCamera(Camera& camera, double notches);
 
 class Tools {
 public:
     explicit Tools(Session& session) : session_(session) {}
 
-    /// Lets go of everything, and sizes the options for the scene in view.
+    /// Ends any gesture, and scales the options to the current view.
     void reset();
 
-    void press(const Pointer& pointer, Press purpose);
-    /// The mouse is here, pressed or not; none if it is outside the pictures.
+    void press(const Pointer& pointer, MouseAction purpose);
+    /// Reports the mouse position, pressed or not; none if it is outside the viewports.
     void moveTo(const std::optional<Pointer>& pointer);
     /// Returns whether it ended a click that selected a body.
     bool release();
-    /// Zooms, or carries what is held away from the eye.
+    /// Zooms or, during a drag, moves the target along the view direction.
     void scroll(double notches);
 
     /// Shown while paused, on the selection.
     [[nodiscard]] std::optional<Gizmo> gizmo() const;
-    /// The gizmo, the line to the hand, and the outline of what would be added.
-    [[nodiscard]] Marks marks(const Stage& stage) const;
+    /// The gizmo, the drag line, and the outline of the body that a click would add.
+    [[nodiscard]] DebugGeometry debugGeometry(const Stage& stage) const;
 
     Tool tool = Tool::Grab;
     ToolOptions options{};
-    bool oneAtATime = false;  ///< Whether to move one of the selected bodies and leave the others.
+    bool moveOneBody = false;  ///< Moves only one of the selected bodies, for the collision inspector.
 
 private:
-    struct Steering {};
-    struct Pulling {
+    /// The three kinds of drag: the camera, a body through the mouse joint, and the selection through the gizmo.
+    struct CameraDrag {};
+    struct BodyDrag {
         double depth;  ///< m from the eye
     };
-    struct Moving {
+    struct GizmoDrag {
         Gizmo gizmo;
         Handle handle;
         Vec3 from;
-        Motion done;
+        RigidTransform applied;
     };
     struct Gesture {
-        Press purpose;
+        MouseAction purpose;
         glm::dvec2 pressedAt;
         std::optional<Pick> picked{};
         bool dragged = false;
-        std::variant<Steering, Pulling, Moving> action{};
+        std::variant<CameraDrag, BodyDrag, GizmoDrag> action{};
     };
 
-    [[nodiscard]] Ray ray() const { return session_.camera.ray(pointer_->place, session_.aspect()); }
-    [[nodiscard]] std::optional<Pick> pickHere() const;
+    [[nodiscard]] Ray ray() const { return session_.camera.ray(pointer_->screen, session_.aspect()); }
+    [[nodiscard]] std::optional<Pick> pickUnderPointer() const;
     [[nodiscard]] std::vector<BodyId> bodiesToMove() const;
     [[nodiscard]] std::optional<SceneBody> bodyToAdd() const;
-    void takeHold(Gesture& gesture);
-    void steer(const glm::dvec2& travel);
-    void drag(Moving& moving);
+    void beginDrag(Gesture& gesture);
+    void moveCamera(const glm::dvec2& travel);
+    void drag(GizmoDrag& gizmoDrag);
     bool click(const Gesture& gesture);
     void shoot();
 
     Session& session_;
     std::optional<Pointer> pointer_;
     std::optional<Gesture> gesture_;
-    std::uint64_t grabs_ = 0;
-    BodyId lastSlid_{};
+    std::uint64_t lastGrabId_ = 0;
+    BodyId lastMoved_{};
 };
 
 }  // namespace sinew::viewer::ui

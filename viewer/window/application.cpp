@@ -3,8 +3,8 @@
 #include <glad/gl.h>
 
 #include <chrono>
+#include <sinew/internal/path_text.hpp>
 
-#include "ui/text.hpp"
 #include "window/panels/panels.hpp"
 #include "window/shortcuts.hpp"
 
@@ -12,100 +12,100 @@ namespace sinew::viewer::ui {
 namespace {
 
 // Seconds.
-constexpr double kStepPatience = 0.04;  ///< A heavy scene slows down, and leaves the window responsive.
-constexpr double kIdleWait = 0.25;      ///< Between looks at files and notices while nothing moves.
+constexpr double kStepTimeBudget = 0.04;  ///< Per frame. A heavy scene slows down, and the window stays responsive.
+constexpr double kIdleWait = 0.25;        ///< Between polls of files and notices while nothing moves.
 constexpr double kProgressWait = 0.08;
-constexpr double kShortestFrame = 1.0 / 240;  ///< For displays that do not pace the frames.
+constexpr double kMinFrameSeconds = 1.0 / 240;  ///< A frame-rate cap for displays without vsync.
 
-/// ImGui shows some of what an event causes a frame or two late.
+/// ImGui takes up to this many frames to show the effects of an event.
 constexpr int kSettlingFrames = 3;
 
 }  // namespace
 
 Application::Application(const WindowOptions& options, const glm::ivec2& size)
     : platform_(size), renderer_({.warn = [this](std::string_view message) {
-          desk_.later([this, text = std::string(message)] { desk_.session.notices.post(Severity::Warning, text); });
+          editor_.defer([this, text = std::string(message)] { editor_.session.notices.post(Severity::Warning, text); });
       }}) {
-    desk_.library.onScene = [this] { desk_.tools.reset(); };
-    desk_.library.onMesh = [this] { desk_.tab = Tab::Mesh; };
-    desk_.session.notices.attempt([&] { open(options); });
+    editor_.session.onOpen = [this] { editor_.tools.reset(); };
+    editor_.meshes.onImport = [this] { editor_.tab = Tab::Mesh; };
+    editor_.session.notices.tryRun([&] { open(options); });
 }
 
 void Application::open(const WindowOptions& options) {
     if (options.demo) {
-        desk_.library.openDemo(*findDemo(*options.demo));
+        editor_.loader.openDemo(*findDemo(*options.demo));
     } else if (options.files.empty()) {
-        desk_.library.openDemo(openingDemo(), true);
+        editor_.loader.openDemo(defaultDemo(), true);
     }
-    desk_.library.openFiles(options.files, options.proxy);
+    editor_.openFiles(options.files, options.proxy);
 }
 
 void Application::run() {
     using Clock = std::chrono::steady_clock;
     Clock::time_point last = Clock::now();
     const auto sinceLast = [&] { return std::chrono::duration<double>(Clock::now() - last).count(); };
-    for (int unsettled = kSettlingFrames; !finished();) {
-        const bool working = desk_.library.jobs.progress().has_value();
+    for (int framesToDraw = kSettlingFrames; !finished();) {
+        const bool working = editor_.jobs.progress().has_value();
         const bool visible = platform_.size().x > 0 && platform_.size().y > 0;
-        const bool lively = visible && (animated() || unsettled > 0);
-        platform_.listen(lively ? kShortestFrame - sinceLast() : working ? kProgressWait : kIdleWait);
+        const bool redrawing = visible && (animated() || framesToDraw > 0);
+        platform_.pollEvents(redrawing ? kMinFrameSeconds - sinceLast() : working ? kProgressWait : kIdleWait);
         const double seconds = sinceLast();
         last = Clock::now();
         if (!visible) {
             platform_.events.clear();
             continue;
         }
-        if (working || animated() || !platform_.events.empty()) unsettled = kSettlingFrames;
-        if (unsettled > 0) {
-            frame(seconds, kStepPatience);
-            --unsettled;
+        if (working || animated() || !platform_.events.empty()) framesToDraw = kSettlingFrames;
+        if (framesToDraw > 0) {
+            frame(seconds, kStepTimeBudget);
+            --framesToDraw;
             continue;
         }
-        const std::size_t notices = desk_.session.notices.all().size();
-        update(seconds, kStepPatience);
-        if (notices != desk_.session.notices.all().size()) unsettled = kSettlingFrames;
+        const std::size_t notices = editor_.session.notices.all().size();
+        update(seconds, kStepTimeBudget);
+        if (notices != editor_.session.notices.all().size()) framesToDraw = kSettlingFrames;
     }
 }
 
 bool Application::finished() {
-    if (platform_.closed() && !desk_.library.mayClose()) platform_.stayOpen();
+    if (platform_.closed() && !editor_.session.confirmClose()) platform_.cancelClose();
     return platform_.closed();
 }
 
-void Application::frame(double seconds, double patience) {
-    const Unclaimed input = gui_.beginFrame(desk_.zoom);
-    drawInterface(desk_);
+void Application::frame(double seconds, double timeBudget) {
+    const UnhandledInput input = gui_.beginFrame(editor_.zoom);
+    drawInterface(editor_);
     for (const Chord& chord : input.chords)
-        desk_.later([this, chord] { pressChord(desk_, chord.name, chord.repeated); });
-    if (!input.dropped.empty()) desk_.later([this, files = input.dropped] { desk_.library.openFiles(files); });
-    update(seconds, patience);
-    if (!ImGui::IsAnyMouseDown()) desk_.session.endGesture();
-    if (desk_.browser && desk_.browser->focusName) gui_.awaitFocus();
+        editor_.defer([this, chord] { runShortcut(editor_, chord.name, chord.repeated); });
+    if (!input.dropped.empty()) editor_.defer([this, files = input.dropped] { editor_.openFiles(files); });
+    update(seconds, timeBudget);
+    if (!ImGui::IsAnyMouseDown()) editor_.session.endGesture();
+    if (editor_.fileDialog && editor_.fileDialog->focusName) gui_.awaitFocus();
 
-    Notices& notices = desk_.session.notices;
-    notices.attempt([&] { drawPictures(); });
-    if (std::exchange(desk_.wantsScreenshot, false)) notices.attempt([&] { takeScreenshot(); });
+    Notices& notices = editor_.session.notices;
+    notices.tryRun([&] { drawViewports(); });
+    if (std::exchange(editor_.wantsScreenshot, false)) notices.tryRun([&] { takeScreenshot(); });
     gui_.endFrame();
-    platform_.setTitle(desk_.library.source().title + " - Sinew");
+    platform_.setTitle(editor_.session.source().title + " - Sinew");
     platform_.present();
-    if (std::exchange(desk_.wantsQuit, false)) platform_.close();
+    if (std::exchange(editor_.wantsQuit, false)) platform_.close();
 }
 
-void Application::update(double seconds, double patience) {
-    Session& session = desk_.session;
+void Application::update(double seconds, double timeBudget) {
+    Session& session = editor_.session;
     session.notices.age(seconds);
-    for (const auto& action : std::exchange(desk_.actions, {})) session.notices.attempt(action);
-    session.notices.attempt([&] { desk_.library.update(seconds); });
-    if (starting_) session.markSaved();  // Dropping the command line's meshes is no work of the user's.
-    starting_ = starting_ && desk_.library.jobs.progress();
-    // The time that passed before it was set going is not owed.
-    if (wasRunning_) session.notices.attempt([&] { session.advance(seconds, patience); });
+    for (const auto& action : std::exchange(editor_.actions, {})) session.notices.tryRun(action);
+    session.notices.tryRun([&] { editor_.update(seconds); });
+    if (starting_) session.markSaved();  // Adding the command line's meshes is not an unsaved edit.
+    starting_ = starting_ && editor_.jobs.progress();
+    // Skips the first frame after a pause, whose `seconds` include the idle wait.
+    if (wasRunning_) session.notices.tryRun([&] { session.advance(seconds, timeBudget); });
     wasRunning_ = animated();
-    desk_.tools.oneAtATime = desk_.inspecting();
-    if (desk_.tab == Tab::Collide) session.notices.attempt([&] { desk_.inspector.update(session); });
+    editor_.tools.moveOneBody = editor_.inspecting();
+    if (editor_.tab == Tab::Collide) session.notices.tryRun([&] { editor_.inspector.update(session); });
 }
 
-bool Application::animated() const { return desk_.session.running() && !starting_; }
+bool Application::animated() const { return editor_.session.running() && !starting_; }
 
 Viewport Application::viewportOf(const Rect& rect) const {
     const glm::ivec2 low = glm::round(rect.low * platform_.density());
@@ -114,49 +114,50 @@ Viewport Application::viewportOf(const Rect& rect) const {
     return {low.x, height - high.y, high.x - low.x, high.y - low.y};
 }
 
-void Application::drawPictures() {
+void Application::drawViewports() {
     const ImVec4 backdrop = ImGui::ColorConvertU32ToFloat4(kBarColor);
     glClearColor(backdrop.x, backdrop.y, backdrop.z, 1);
     glClear(GL_COLOR_BUFFER_BIT);
-    const std::vector<Rect> pictures = desk_.pictures();
-    if (std::ranges::any_of(pictures, &Rect::empty)) return;
-    desk_.session.setAspect(pictures.front().size().x / pictures.front().size().y);
-    const std::vector<Stage>& stages = desk_.session.playback().stages();
-    for (std::size_t i = 0; i < stages.size(); ++i) drawStage(stages[i], pictures[i]);
-    if (!desk_.inspecting()) return;
-    const Marks marks = desk_.inspector.differenceMarks();
-    renderer_.draw({.camera = desk_.inspector.camera, .marks = {&marks, 1}, .pixelScale = px(platform_.density())},
-                   viewportOf(pictures.back()));
+    const std::vector<Rect> viewports = editor_.viewports();
+    if (std::ranges::any_of(viewports, &Rect::empty)) return;
+    editor_.session.setAspect(viewports.front().size().x / viewports.front().size().y);
+    const std::vector<Stage>& stages = editor_.session.playback().stages();
+    for (std::size_t i = 0; i < stages.size(); ++i) drawStage(stages[i], viewports[i]);
+    if (!editor_.inspecting()) return;
+    const DebugGeometry geometry = editor_.inspector.differenceGeometry();
+    renderer_.draw(
+        {.camera = editor_.inspector.camera, .debugGeometry = {&geometry, 1}, .pixelScale = px(platform_.density())},
+        viewportOf(viewports.back()));
 }
 
 void Application::drawStage(const Stage& stage, const Rect& rect) {
-    const Session& session = desk_.session;
+    const Session& session = editor_.session;
     const ViewOptions& view = session.view;
     std::vector<BodyId> selection = session.selection();
     std::erase_if(selection, [&](BodyId body) { return stage.find(body) == nullptr; });
-    std::vector<Marks> marks;
+    std::vector<DebugGeometry> geometry;
     const bool overlaid = !view.overlays.empty() && !(view.selectionOnly && selection.empty());
     if (overlaid) {
         const std::span<const BodyId> only = view.selectionOnly ? selection : std::span<const BodyId>();
-        marks.push_back(overlayMarks(stage, view.overlays, {only, view.treeLevel}));
+        geometry.push_back(overlayGeometry(stage, view.overlays, {only, view.treeLevel}));
     }
-    if (desk_.inspecting() && &stage == &session.stage()) marks.push_back(desk_.inspector.sceneMarks(stage));
-    if (!desk_.wantsScreenshot) marks.push_back(desk_.tools.marks(stage));
+    if (editor_.inspecting() && &stage == &session.stage()) geometry.push_back(editor_.inspector.sceneGeometry(stage));
+    if (!editor_.wantsScreenshot) geometry.push_back(editor_.tools.debugGeometry(stage));
     renderer_.draw({.stage = &stage,
                     .camera = session.camera,
-                    .fraction = overlaid || desk_.inspecting() ? 1 : session.fraction(),
+                    .fraction = overlaid || editor_.inspecting() ? 1 : session.fraction(),
                     .selection = selection,
                     .seeThrough = view.seeThrough,
-                    .marks = marks,
+                    .debugGeometry = geometry,
                     .pixelScale = px(platform_.density())},
                    viewportOf(rect));
 }
 
-/// Of the pictures alone, before the panels are drawn.
+/// Captures the viewports, before the panels are drawn.
 void Application::takeScreenshot() {
-    const std::filesystem::path file = unusedName(std::filesystem::canonical(desk_.folder), "sinew", ".png");
-    writePng(readPixels(viewportOf(desk_.layout.view)), file);
-    desk_.session.notices.post(Severity::Info, "Saved " + utf8(file));
+    const std::filesystem::path file = unusedName(std::filesystem::canonical(editor_.folder), "sinew", ".png");
+    writePng(readPixels(viewportOf(editor_.layout.view)), file);
+    editor_.session.notices.post(Severity::Info, "Saved " + utf8Of(file));
 }
 
 }  // namespace sinew::viewer::ui

@@ -1,8 +1,8 @@
-// The viewer, a frame at a time.
+// The viewer's main loop.
 #pragma once
 
 #include "render/renderer.hpp"
-#include "window/desk.hpp"
+#include "window/editor.hpp"
 #include "window/gui.hpp"
 #include "window/window.hpp"
 
@@ -13,29 +13,29 @@ public:
     /// Throws `Error` as `openWindow` does.
     Application(const WindowOptions& options, const glm::ivec2& size);
 
-    /// Until the window is closed, which takes a second try if edits would be lost.
+    /// Runs until the window is closed. With unsaved edits, that takes a second request.
     void run();
-    /// Takes input, lets `seconds` pass and draws. It spends little more than `patience` seconds on steps.
-    void frame(double seconds, double patience = std::numeric_limits<double>::infinity());
+    /// Handles input, advances by `seconds` and draws. Stepping stops after about `timeBudget` seconds of computing.
+    void frame(double seconds, double timeBudget = std::numeric_limits<double>::infinity());
 
-    [[nodiscard]] Desk& desk() { return desk_; }
+    [[nodiscard]] Editor& editor() { return editor_; }
     [[nodiscard]] Platform& platform() { return platform_; }
 
 private:
     void open(const WindowOptions& options);
     [[nodiscard]] bool finished();
-    void update(double seconds, double patience);
+    void update(double seconds, double timeBudget);
     [[nodiscard]] bool animated() const;
     [[nodiscard]] Viewport viewportOf(const Rect& rect) const;
-    void drawPictures();
+    void drawViewports();
     void drawStage(const Stage& stage, const Rect& rect);
     void takeScreenshot();
 
     Platform platform_;
     Gui gui_{platform_};
-    Desk desk_;
+    Editor editor_;
     Renderer renderer_;
-    bool starting_ = true;  ///< Time waits for the command line's files, so that they all belong to the start.
+    bool starting_ = true;  ///< Stepping waits for the command line's files, so that they are all in the restart state.
     bool wasRunning_ = false;
 };
 

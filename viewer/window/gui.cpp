@@ -11,10 +11,10 @@
 #endif
 
 #include <algorithm>
-#include <cctype>
 #include <cmath>
+#include <sinew/internal/text.hpp>
 
-#include "window/kit/theme.hpp"
+#include "window/widgets/theme.hpp"
 
 #define SINEW_IMGUI_QUEUES_INPUT (IMGUI_VERSION_NUM >= 18700)
 #define SINEW_IMGUI_SCALES_FONTS (IMGUI_VERSION_NUM >= 19200)
@@ -25,7 +25,7 @@ namespace {
 /// Latin, Greek, Cyrillic, punctuation and the minus sign. Newer versions load whatever is asked for.
 constexpr std::array<ImWchar, 11> kGlyphs{0x20, 0x24F, 0x370, 0x52F, 0x1E00, 0x1EFF, 0x2010, 0x2044, 0x2212, 0x2212, 0};
 
-/// `pixels` high, drawn at `density` pixels to the unit.
+/// `pixels` is the height in window units, and `density` the framebuffer pixels per unit.
 void addFont(Weight weight, float pixels, [[maybe_unused]] float density) {
     ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
     ImFontConfig config;
@@ -42,12 +42,12 @@ bool isModifier(int key) { return key >= GLFW_KEY_LEFT_SHIFT && key <= GLFW_KEY_
 
 bool hasControl(const KeyEvent& key) { return (key.mods & (GLFW_MOD_CONTROL | GLFW_MOD_SUPER)) != 0; }
 
-/// A press that is followed by no `TextEvent`.
+/// Whether this is a press of a key that produces no `TextEvent`.
 bool isCommand(const KeyEvent& key) {
     return key.action != GLFW_RELEASE && !isModifier(key.key) && (key.key >= GLFW_KEY_ESCAPE || hasControl(key));
 }
 
-std::string nameOf(const KeyEvent& key) {
+std::string keyName(const KeyEvent& key) {
     if (key.key >= GLFW_KEY_F1 && key.key <= GLFW_KEY_F12) return "F" + std::to_string(key.key - GLFW_KEY_F1 + 1);
     switch (key.key) {
         case GLFW_KEY_ESCAPE:
@@ -64,10 +64,10 @@ std::string nameOf(const KeyEvent& key) {
         default:
             break;
     }
-    // What is printed on the key if that is Latin, and else what is in its place on a US keyboard.
+    // Uses the layout's label for the key if that is ASCII, and otherwise the US layout's.
     const char* printed = key.key == GLFW_KEY_UNKNOWN ? nullptr : glfwGetKeyName(key.key, key.scancode);
     const int letter = printed != nullptr && printed[0] != 0 && printed[1] == 0 ? printed[0] : key.key;
-    return letter > 0 && letter < 128 ? std::string(1, static_cast<char>(std::toupper(letter))) : "";
+    return letter > 0 && letter < 128 ? std::string(1, upperCase(static_cast<char>(letter))) : "";
 }
 
 }  // namespace
@@ -85,15 +85,15 @@ Gui::~Gui() {
     ImGui::DestroyContext();
 }
 
-Unclaimed Gui::beginFrame(float zoom) {
+UnhandledInput Gui::beginFrame(float zoom) {
     ImGui_ImplOpenGL3_NewFrame();
     rescale(zoom * platform_.contentScale() / platform_.density(), platform_.density());
-    Unclaimed unclaimed = framesToWait_ > 0 ? Unclaimed{} : takeEvents();
+    UnhandledInput unhandled = framesToWait_ > 0 ? UnhandledInput{} : handleEvents();
     framesToWait_ = std::max(framesToWait_ - 1, 0);
     ImGui_ImplGlfw_NewFrame();
     feedMouse();
     ImGui::NewFrame();
-    return unclaimed;
+    return unhandled;
 }
 
 void Gui::endFrame() {
@@ -108,35 +108,35 @@ void Gui::rescale(float scale, float density) {
     applyStyle(scale);
     ImGuiIO& io = ImGui::GetIO();
 #if SINEW_IMGUI_SCALES_FONTS
-    ImGui::GetStyle().FontSizeBase = std::round(kFontSizes[0] * scale);
+    ImGui::GetStyle().FontSizeBase = std::round(kFonts[Font::Body].size * scale);
     if (!io.Fonts->Fonts.empty()) return;
 #else
     io.FontGlobalScale = 1 / density;
     io.Fonts->Clear();
 #endif
-    for (std::size_t i = 0; i < kFontSizes.size(); ++i) addFont(kFontWeights[i], kFontSizes[i] * scale, density);
+    for (const FontStyle& font : kFonts) addFont(font.weight, font.size * scale, density);
 #if !SINEW_IMGUI_SCALES_FONTS
     ImGui_ImplOpenGL3_DestroyFontsTexture();
     ImGui_ImplOpenGL3_CreateFontsTexture();
 #endif
 }
 
-Unclaimed Gui::takeEvents() {
-    Unclaimed unclaimed;
+UnhandledInput Gui::handleEvents() {
+    UnhandledInput unhandled;
     bool typed = false;
     bool moved = false;
     for (bool frameIsFull = false; !frameIsFull && !platform_.events.empty(); platform_.events.pop_front()) {
         const Event& event = platform_.events.front();
         if (const auto* key = std::get_if<KeyEvent>(&event)) {
             if (isCommand(*key) && typed) break;
-            take(*key, unclaimed);
+            handle(*key, unhandled);
             frameIsFull = isCommand(*key) && key->action == GLFW_PRESS;
         } else if (const auto* text = std::get_if<TextEvent>(&event)) {
-            take(*text, unclaimed);
+            handle(*text, unhandled);
             typed = true;
         } else if (const auto* button = std::get_if<ButtonEvent>(&event)) {
             if (moved) break;
-            take(*button);
+            handle(*button);
             frameIsFull = true;
         } else if (const auto* move = std::get_if<MoveEvent>(&event)) {
             mouse_ = move->to;
@@ -148,39 +148,39 @@ Unclaimed Gui::takeEvents() {
             mouseInside_ = enter->entered;
             ImGui_ImplGlfw_CursorEnterCallback(platform_.handle(), enter->entered ? 1 : 0);
         } else if (const auto* drop = std::get_if<DropEvent>(&event)) {
-            unclaimed.dropped.insert(unclaimed.dropped.end(), drop->files.begin(), drop->files.end());
+            unhandled.dropped.insert(unhandled.dropped.end(), drop->files.begin(), drop->files.end());
         }
     }
-    return unclaimed;
+    return unhandled;
 }
 
-void Gui::take(const KeyEvent& key, Unclaimed& unclaimed) {
+void Gui::handle(const KeyEvent& key, UnhandledInput& unhandled) {
     const bool typing = ImGui::GetIO().WantTextInput;
     repeating_ = key.action == GLFW_REPEAT;
     if (typing || isModifier(key.key) || key.action == GLFW_RELEASE) {
         ImGui_ImplGlfw_KeyCallback(platform_.handle(), key.key, key.scancode, key.action, key.mods);
     }
     if (!isCommand(key) || (typing && key.key != GLFW_KEY_ESCAPE) || (key.mods & GLFW_MOD_ALT) != 0) return;
-    std::string name = nameOf(key);
+    std::string name = keyName(key);
     if (hasControl(key)) name.insert(0, (key.mods & GLFW_MOD_SHIFT) != 0 ? "Ctrl+Shift+" : "Ctrl+");
-    unclaimed.chords.push_back({name, repeating_});
+    unhandled.chords.push_back({name, repeating_});
 }
 
-void Gui::take(const TextEvent& text, Unclaimed& unclaimed) {
+void Gui::handle(const TextEvent& text, UnhandledInput& unhandled) {
     if (ImGui::GetIO().WantTextInput) {
         ImGui_ImplGlfw_CharCallback(platform_.handle(), text.codepoint);
     } else if (text.codepoint < 128) {
-        const auto letter = static_cast<char>(std::toupper(static_cast<int>(text.codepoint)));
-        unclaimed.chords.push_back({letter == ' ' ? "Space" : std::string(1, letter), repeating_});
+        const char letter = upperCase(static_cast<char>(text.codepoint));
+        unhandled.chords.push_back({letter == ' ' ? "Space" : std::string(1, letter), repeating_});
     }
 }
 
-void Gui::take(const ButtonEvent& button) {
+void Gui::handle(const ButtonEvent& button) {
     if (button.button < std::ssize(buttons_))
         buttons_[static_cast<std::size_t>(button.button)] = button.action == GLFW_PRESS;
 }
 
-/// As of the events taken so far, where the back end would give the mouse as it is now.
+/// Gives ImGui the mouse state as of the events handled so far. The GLFW back end would give the latest state instead.
 void Gui::feedMouse() {
     ImGuiIO& io = ImGui::GetIO();
     const bool known = mouseInside_ || std::ranges::count(buttons_, true) > 0;

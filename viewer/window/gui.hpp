@@ -1,4 +1,4 @@
-// Dear ImGui's life and input. All that differs between its versions is in gui.cpp.
+// Dear ImGui's context and input. Everything that differs between its versions is in gui.cpp.
 #pragma once
 
 #include <array>
@@ -13,8 +13,8 @@ struct Chord {
     bool repeated = false;
 };
 
-/// The input of one frame that ImGui has no use for.
-struct Unclaimed {
+/// The input of one frame that ImGui does not consume.
+struct UnhandledInput {
     std::vector<Chord> chords{};
     std::vector<std::filesystem::path> dropped{};
 };
@@ -26,20 +26,20 @@ public:
     Gui& operator=(const Gui&) = delete;
     ~Gui();
 
-    /// Takes as many of the platform's events as one frame can tell apart, so that none is lost on a slow machine.
-    /// `zoom` multiplies the size of everything.
-    Unclaimed beginFrame(float zoom);
+    /// Handles queued events, up to one key or button press a frame so that none is lost at a low frame rate. `zoom`
+    /// scales the whole interface.
+    UnhandledInput beginFrame(float zoom);
     /// Draws over whatever the window holds.
     void endFrame();
-    /// Holds the events back while a text field takes the focus, so that quick typing reaches it.
+    /// Delays events while a text field takes the focus, so that fast typing reaches it.
     void awaitFocus() { framesToWait_ = 3; }
 
 private:
     void rescale(float scale, float density);
-    Unclaimed takeEvents();
-    void take(const KeyEvent& key, Unclaimed& unclaimed);
-    void take(const TextEvent& text, Unclaimed& unclaimed);
-    void take(const ButtonEvent& button);
+    UnhandledInput handleEvents();
+    void handle(const KeyEvent& key, UnhandledInput& unhandled);
+    void handle(const TextEvent& text, UnhandledInput& unhandled);
+    void handle(const ButtonEvent& button);
     void feedMouse();
 
     Platform& platform_;

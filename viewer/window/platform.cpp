@@ -2,16 +2,17 @@
 
 #include <GLFW/glfw3.h>
 
+#include <sinew/internal/path_text.hpp>
+
 #include "render/renderer.hpp"
-#include "ui/text.hpp"
 
 namespace sinew::viewer::ui {
 namespace {
 
-constexpr glm::ivec2 kSmallestWindow{480, 320};
+constexpr glm::ivec2 kMinWindowSize{480, 320};
 
-/// Ends GLFW, and says what it last failed at.
-[[noreturn]] void giveUp(const std::string& what) {
+/// Terminates GLFW, and throws an `Error` that includes its last error.
+[[noreturn]] void failToOpen(const std::string& what) {
     const char* cause = nullptr;
     glfwGetError(&cause);
     const std::string message = "cannot open the viewer: " + what +
@@ -23,14 +24,14 @@ constexpr glm::ivec2 kSmallestWindow{480, 320};
 }
 
 /// Leaves room for the desktop's own bars on a small screen.
-glm::ivec2 fitted(const glm::ivec2& size) {
+glm::ivec2 fitToMonitor(const glm::ivec2& size) {
     GLFWmonitor* monitor = glfwGetPrimaryMonitor();
     if (monitor == nullptr) return size;
-    glm::ivec2 room{0};
-    glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &room.x, &room.y);
+    glm::ivec2 workArea{0};
+    glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &workArea.x, &workArea.y);
     glm::vec2 scale{1};
     glfwGetMonitorContentScale(monitor, &scale.x, &scale.y);
-    return glm::max(glm::min(size, glm::ivec2(glm::vec2(room) / scale)), kSmallestWindow);
+    return glm::max(glm::min(size, glm::ivec2(glm::vec2(workArea) / scale)), kMinWindowSize);
 }
 
 void post(GLFWwindow* window, Event event) {
@@ -40,29 +41,29 @@ void post(GLFWwindow* window, Event event) {
 }  // namespace
 
 Platform::Platform(const glm::ivec2& size) {
-    if (glfwInit() == GLFW_FALSE) giveUp("there is no display");
+    if (glfwInit() == GLFW_FALSE) failToOpen("there is no display");
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
     glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE);
     glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
-    const glm::ivec2 wanted = fitted(size);
+    const glm::ivec2 wanted = fitToMonitor(size);
     window_ = glfwCreateWindow(wanted.x, wanted.y, "Sinew", nullptr, nullptr);
-    if (window_ == nullptr) giveUp("the display has no OpenGL 3.3");
+    if (window_ == nullptr) failToOpen("the display has no OpenGL 3.3");
     glfwMakeContextCurrent(window_);
     try {
         loadOpenGl(glfwGetProcAddress);
     } catch (const Error& error) {
-        giveUp(error.what());
+        failToOpen(error.what());
     }
     glfwSwapInterval(1);
-    glfwSetWindowSizeLimits(window_, kSmallestWindow.x, kSmallestWindow.y, GLFW_DONT_CARE, GLFW_DONT_CARE);
-    connect();
+    glfwSetWindowSizeLimits(window_, kMinWindowSize.x, kMinWindowSize.y, GLFW_DONT_CARE, GLFW_DONT_CARE);
+    installCallbacks();
 }
 
 Platform::~Platform() { glfwTerminate(); }
 
-void Platform::connect() {
+void Platform::installCallbacks() {
     glfwSetWindowUserPointer(window_, this);
     glfwSetKeyCallback(window_, [](GLFWwindow* window, int key, int scancode, int action, int mods) {
         post(window, KeyEvent{key, scancode, action, mods});
@@ -85,7 +86,7 @@ void Platform::connect() {
     });
 }
 
-void Platform::listen(double seconds) {
+void Platform::pollEvents(double seconds) {
     if (seconds > 0 && events.empty()) {
         glfwWaitEventsTimeout(seconds);
     } else {
@@ -103,7 +104,7 @@ void Platform::setTitle(const std::string& title) {
 
 void Platform::close() { glfwSetWindowShouldClose(window_, GLFW_TRUE); }
 
-void Platform::stayOpen() {
+void Platform::cancelClose() {
     glfwSetWindowShouldClose(window_, GLFW_FALSE);
     if (glfwGetWindowAttrib(window_, GLFW_ICONIFIED) != 0) glfwRestoreWindow(window_);
     events.emplace_back(RefreshEvent{});

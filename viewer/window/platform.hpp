@@ -12,7 +12,7 @@ struct GLFWwindow;
 
 namespace sinew::viewer::ui {
 
-// The numbers are GLFW's.
+// The codes are GLFW's.
 struct KeyEvent {
     int key, scancode, action, mods;
 };
@@ -50,26 +50,26 @@ public:
     ~Platform();
 
     /// Adds to `events`, waiting up to `seconds` for the first.
-    void listen(double seconds);
+    void pollEvents(double seconds);
     void present();
     void setTitle(const std::string& title);
     void close();
-    /// Takes back a request to close, and shows the window if it is minimised.
-    void stayOpen();
+    /// Cancels a request to close, and restores the window if it is minimised.
+    void cancelClose();
     [[nodiscard]] bool closed() const;
 
     [[nodiscard]] GLFWwindow* handle() const { return window_; }
     /// In the window's coordinates, which the mouse uses; zero while it is minimised.
     [[nodiscard]] glm::ivec2 size() const;
-    /// Pixels for each of the window's units.
+    /// Framebuffer pixels per window unit.
     [[nodiscard]] float density() const;
-    /// How much larger than on an ordinary display things should be drawn, in pixels.
+    /// The display's HiDPI scale factor.
     [[nodiscard]] float contentScale() const;
 
     std::deque<Event> events{};
 
 private:
-    void connect();
+    void installCallbacks();
 
     GLFWwindow* window_ = nullptr;
     std::string title_;

@@ -5,47 +5,47 @@
 namespace sinew::viewer::ui {
 namespace {
 
-void flip(bool& flag) { flag = !flag; }
+void toggleFlag(bool& flag) { flag = !flag; }
 
-void scaleTime(Desk& desk, double factor) {
-    desk.session.timeScale = std::clamp(desk.session.timeScale * factor, kSlowestTime, kFastestTime);
+void scaleTime(Editor& editor, double factor) {
+    editor.session.timeScale = std::clamp(editor.session.timeScale * factor, kMinTimeScale, kMaxTimeScale);
 }
 
-void zoomPanels(Desk& desk, float change) { desk.zoom = std::clamp(desk.zoom + change, 0.75F, 2.5F); }
+void zoomPanels(Editor& editor, float change) { editor.zoom = std::clamp(editor.zoom + change, 0.75F, 2.5F); }
 
-void turnDemo(Desk& desk, int by) {
-    const Demo* open = desk.library.source().demo;
+void cycleDemo(Editor& editor, int by) {
+    const Demo* open = editor.session.source().demo;
     const auto count = std::ssize(demos());
     const auto found = open == nullptr ? demos().end() : std::ranges::find(demos(), open->name, &Demo::name);
     const auto index = found == demos().end() ? 0 : (found - demos().begin() + by + count) % count;
-    desk.library.openDemo(demos()[static_cast<std::size_t>(index)]);
+    editor.loader.openDemo(demos()[static_cast<std::size_t>(index)]);
 }
 
-void turnPage(Desk& desk, int by) {
-    if (desk.inspecting()) desk.inspector.turnBy(by);
+void stepInspector(Editor& editor, int by) {
+    if (editor.inspecting()) editor.inspector.movePage(by);
 }
 
-void frameAll(Desk& desk) {
-    desk.session.frame();
-    if (desk.inspecting()) desk.inspector.frame(desk.session);
+void frameAll(Editor& editor) {
+    editor.session.frame();
+    if (editor.inspecting()) editor.inspector.frame(editor.session);
 }
 
-/// Undoes the topmost thing that is in the way.
-void escape(Desk& desk) {
-    if (desk.browser || desk.helpOpen) {
-        desk.browser.reset();
-        desk.helpOpen = false;
-    } else if (desk.library.jobs.progress()) {
-        desk.library.jobs.cancel();
-    } else if (!desk.session.notices.all().empty()) {
-        desk.session.notices.clear();
+/// Closes a dialog, or else cancels jobs, dismisses notices or deselects, in that order.
+void escape(Editor& editor) {
+    if (editor.fileDialog || editor.helpOpen) {
+        editor.fileDialog.reset();
+        editor.helpOpen = false;
+    } else if (editor.jobs.progress()) {
+        editor.jobs.cancel();
+    } else if (!editor.session.notices.all().empty()) {
+        editor.session.notices.clear();
     } else {
-        desk.session.select({});
-        desk.tools.tool = Tool::Grab;
+        editor.session.select({});
+        editor.tools.tool = Tool::Grab;
     }
 }
 
-ShortcutGroup mouse() {
+ShortcutGroup mouseGestures() {
     return {"Mouse",
             {{"Click", "Select"},
              {"Shift+click", "Select more"},
@@ -57,67 +57,68 @@ ShortcutGroup mouse() {
              {"Ctrl+click", "Type a slider's value"}}};
 }
 
-ShortcutGroup playing() {
+ShortcutGroup timeShortcuts() {
     return {"Time",
-            {{"Space", "Pause or play", [](Desk& desk) { flip(desk.session.paused); }},
-             {".", "Step forward", [](Desk& desk) { desk.session.stepForward(); }, true},
-             {",", "Step back", [](Desk& desk) { desk.session.stepBack(); }, true},
-             {"R", "Restart", [](Desk& desk) { desk.session.restart(); }},
-             {"-", "Half as fast", [](Desk& desk) { scaleTime(desk, 0.5); }},
-             {"+", "Twice as fast", [](Desk& desk) { scaleTime(desk, 2); }},
-             {"=", "", [](Desk& desk) { scaleTime(desk, 2); }},
-             {"]", "Next demo", [](Desk& desk) { turnDemo(desk, 1); }},
-             {"[", "Previous demo", [](Desk& desk) { turnDemo(desk, -1); }}}};
+            {{"Space", "Pause or play", [](Editor& editor) { toggleFlag(editor.session.paused); }},
+             {".", "Step forward", [](Editor& editor) { editor.session.stepForward(); }, true},
+             {",", "Step back", [](Editor& editor) { editor.session.stepBack(); }, true},
+             {"R", "Restart", [](Editor& editor) { editor.session.restart(); }},
+             {"-", "Half as fast", [](Editor& editor) { scaleTime(editor, 0.5); }},
+             {"+", "Twice as fast", [](Editor& editor) { scaleTime(editor, 2); }},
+             {"=", "", [](Editor& editor) { scaleTime(editor, 2); }},
+             {"]", "Next demo", [](Editor& editor) { cycleDemo(editor, 1); }},
+             {"[", "Previous demo", [](Editor& editor) { cycleDemo(editor, -1); }}}};
 }
 
-ShortcutGroup building() {
+ShortcutGroup buildShortcuts() {
     return {"Build",
-            {{"1", "Grab", [](Desk& desk) { desk.tools.tool = Tool::Grab; }},
-             {"2", "Shoot", [](Desk& desk) { desk.tools.tool = Tool::Shoot; }},
-             {"3", "Add", [](Desk& desk) { desk.tools.tool = Tool::Add; }},
-             {"D", "Drop the mesh again", [](Desk& desk) { desk.library.drop(1); }},
-             {"H", "Pin or unpin", [](Desk& desk) { desk.session.togglePin(); }},
-             {"S", "Snapping", [](Desk& desk) { flip(desk.tools.options.snap.on); }},
-             {"Ctrl+A", "Select all", [](Desk& desk) { desk.session.select(subjects(desk.session.stage())); }},
-             {"Ctrl+D", "Duplicate", [](Desk& desk) { desk.session.duplicateSelection(); }},
-             {"Delete", "Delete", [](Desk& desk) { desk.session.removeSelection(); }},
-             {"Ctrl+Z", "Undo", [](Desk& desk) { desk.library.undo(); }, true},
-             {"Ctrl+Y", "Redo", [](Desk& desk) { desk.session.redo(); }, true},
-             {"Ctrl+Shift+Z", "", [](Desk& desk) { desk.session.redo(); }, true}}};
+            {{"1", "Grab", [](Editor& editor) { editor.tools.tool = Tool::Grab; }},
+             {"2", "Shoot", [](Editor& editor) { editor.tools.tool = Tool::Shoot; }},
+             {"3", "Add", [](Editor& editor) { editor.tools.tool = Tool::Add; }},
+             {"D", "Drop the mesh again", [](Editor& editor) { editor.meshes.drop(1); }},
+             {"H", "Pin or unpin", [](Editor& editor) { editor.session.togglePin(); }},
+             {"S", "Snapping", [](Editor& editor) { toggleFlag(editor.tools.options.snap.on); }},
+             {"Ctrl+A", "Select all",
+              [](Editor& editor) { editor.session.select(foregroundBodies(editor.session.stage())); }},
+             {"Ctrl+D", "Duplicate", [](Editor& editor) { editor.session.duplicateSelection(); }},
+             {"Delete", "Delete", [](Editor& editor) { editor.session.removeSelection(); }},
+             {"Ctrl+Z", "Undo", [](Editor& editor) { editor.session.undo(); }, true},
+             {"Ctrl+Y", "Redo", [](Editor& editor) { editor.session.redo(); }, true},
+             {"Ctrl+Shift+Z", "", [](Editor& editor) { editor.session.redo(); }, true}}};
 }
 
-ShortcutGroup files() {
+ShortcutGroup fileShortcuts() {
     return {"Files",
-            {{"Ctrl+O", "Open a mesh or scene", [](Desk& desk) { desk.browse(Errand::Open); }},
-             {"Ctrl+N", "Empty floor", [](Desk& desk) { desk.library.openFloor(); }},
-             {"Ctrl+S", "Save the scene", [](Desk& desk) { desk.browse(Errand::SaveScene); }},
-             {"Ctrl+E", "Export as OBJ", [](Desk& desk) { desk.browse(Errand::ExportMeshes); }},
-             {"F5", "Reload", [](Desk& desk) { desk.library.reload(); }},
-             {"F12", "Screenshot", [](Desk& desk) { desk.wantsScreenshot = true; }},
-             {"Ctrl+Q", "Quit", [](Desk& desk) { desk.wantsQuit = true; }}}};
+            {{"Ctrl+O", "Open a mesh or scene", [](Editor& editor) { editor.openFileDialog(FileAction::Open); }},
+             {"Ctrl+N", "Empty floor", [](Editor& editor) { editor.loader.openFloor(); }},
+             {"Ctrl+S", "Save the scene", [](Editor& editor) { editor.openFileDialog(FileAction::SaveScene); }},
+             {"Ctrl+E", "Export as OBJ", [](Editor& editor) { editor.openFileDialog(FileAction::ExportMeshes); }},
+             {"F5", "Reload", [](Editor& editor) { editor.reload(); }},
+             {"F12", "Screenshot", [](Editor& editor) { editor.wantsScreenshot = true; }},
+             {"Ctrl+Q", "Quit", [](Editor& editor) { editor.wantsQuit = true; }}}};
 }
 
-ShortcutGroup view() {
-    return {
-        "View",
-        {{"F", "Frame the selection, or all", frameAll},
-         {"Tab", "Hide the panels", [](Desk& desk) { flip(desk.hidden); }},
-         {"X", "See through", [](Desk& desk) { flip(desk.session.view.seeThrough); }},
-         {"G", "GJK and EPA inspector", [](Desk& desk) { desk.showTab(desk.inspecting() ? Tab::Body : Tab::Collide); }},
-         {"Right", "Its next iteration", [](Desk& desk) { turnPage(desk, 1); }, true},
-         {"Left", "Its previous one", [](Desk& desk) { turnPage(desk, -1); }, true},
-         {"Ctrl+=", "Larger panels", [](Desk& desk) { zoomPanels(desk, 0.25); }},
-         {"Ctrl+-", "Smaller panels", [](Desk& desk) { zoomPanels(desk, -0.25); }},
-         {"Esc", "Close, cancel or deselect", escape},
-         {"?", "This list", [](Desk& desk) { flip(desk.helpOpen); }},
-         {"F1", "", [](Desk& desk) { flip(desk.helpOpen); }}}};
+ShortcutGroup viewShortcuts() {
+    return {"View",
+            {{"F", "Frame the selection, or all", frameAll},
+             {"Tab", "Hide the panels", [](Editor& editor) { toggleFlag(editor.hidden); }},
+             {"X", "See through", [](Editor& editor) { toggleFlag(editor.session.view.seeThrough); }},
+             {"G", "GJK and EPA inspector",
+              [](Editor& editor) { editor.showTab(editor.inspecting() ? Tab::Body : Tab::Collide); }},
+             {"Right", "Its next iteration", [](Editor& editor) { stepInspector(editor, 1); }, true},
+             {"Left", "Its previous one", [](Editor& editor) { stepInspector(editor, -1); }, true},
+             {"Ctrl+=", "Larger panels", [](Editor& editor) { zoomPanels(editor, 0.25); }},
+             {"Ctrl+-", "Smaller panels", [](Editor& editor) { zoomPanels(editor, -0.25); }},
+             {"Esc", "Close, cancel or deselect", escape},
+             {"?", "This list", [](Editor& editor) { toggleFlag(editor.helpOpen); }},
+             {"F1", "", [](Editor& editor) { toggleFlag(editor.helpOpen); }}}};
 }
 
-ShortcutGroup overlays() {
+ShortcutGroup overlayShortcuts() {
     ShortcutGroup group{"Overlays", {}};
-    for (std::size_t i = 0; i < kOverlays.size(); ++i) {
+    for (const Overlay overlay : kEnumValues<Overlay>) {
         group.shortcuts.push_back(
-            {kOverlayKeys[i], kOverlays[i].name, [i](Desk& desk) { toggleOverlay(desk, kOverlays[i].overlay); }});
+            {kOverlayKeys[overlay], nameOf(overlay), [overlay](Editor& editor) { toggleOverlay(editor, overlay); }});
     }
     return group;
 }
@@ -125,21 +126,22 @@ ShortcutGroup overlays() {
 }  // namespace
 
 const std::vector<ShortcutGroup>& shortcutGroups() {
-    static const std::vector<ShortcutGroup> groups{mouse(), view(), playing(), building(), files(), overlays()};
+    static const std::vector<ShortcutGroup> groups{mouseGestures(),  viewShortcuts(), timeShortcuts(),
+                                                   buildShortcuts(), fileShortcuts(), overlayShortcuts()};
     return groups;
 }
 
-void pressChord(Desk& desk, std::string_view chord, bool repeated) {
-    if (desk.browser && chord != "Esc") return;
+void runShortcut(Editor& editor, std::string_view chord, bool repeated) {
+    if (editor.fileDialog && chord != "Esc") return;
     for (const ShortcutGroup& group : shortcutGroups()) {
         for (const Shortcut& shortcut : group.shortcuts) {
-            if (shortcut.chord == chord && shortcut.run && (shortcut.repeats || !repeated)) shortcut.run(desk);
+            if (shortcut.chord == chord && shortcut.run && (shortcut.repeats || !repeated)) shortcut.run(editor);
         }
     }
 }
 
-void toggleOverlay(Desk& desk, Overlay overlay) {
-    Overlays& shown = desk.session.view.overlays;
+void toggleOverlay(Editor& editor, Overlay overlay) {
+    Overlays& shown = editor.session.view.overlays;
     if (shown.erase(overlay) == 0) shown.insert(overlay);
 }
 

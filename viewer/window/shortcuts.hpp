@@ -1,15 +1,15 @@
-// The keyboard. One table both runs the keys and lists them.
+// Keyboard shortcuts. One table drives both the key handling and the help dialog.
 #pragma once
 
-#include "window/desk.hpp"
+#include "window/editor.hpp"
 
 namespace sinew::viewer::ui {
 
 struct Shortcut {
-    std::string_view chord;    ///< As `Chord::name`.
-    std::string_view meaning;  ///< Empty for a second key to the same end, which is not listed.
-    std::function<void(Desk&)> run{};
-    bool repeats = false;  ///< While the key is held.
+    std::string_view chord;        ///< As `Chord::name`.
+    std::string_view description;  ///< Empty for an alternative key, which the help omits.
+    std::function<void(Editor&)> run{};
+    bool repeats = false;  ///< Whether it auto-repeats while the key is held.
 };
 
 struct ShortcutGroup {
@@ -17,14 +17,16 @@ struct ShortcutGroup {
     std::vector<Shortcut> shortcuts;
 };
 
-/// With the mouse's gestures, which have nothing to run.
+/// Includes the mouse gestures, which are listed in the help and have no action.
 const std::vector<ShortcutGroup>& shortcutGroups();
-void pressChord(Desk& desk, std::string_view chord, bool repeated = false);
+void runShortcut(Editor& editor, std::string_view chord, bool repeated = false);
 
-/// For each of `kOverlays`.
-inline constexpr std::array<std::string_view, kOverlays.size()> kOverlayKeys{"A", "C", "N", "B", "T", "P",
-                                                                             "L", "O", "M", "V", "J", "I"};
+inline constexpr EnumTable<Overlay, std::string_view> kOverlayKeys{
+    {Overlay::Aabbs, "A"},   {Overlay::Contacts, "C"},   {Overlay::Normals, "N"}, {Overlay::Pairs, "B"},
+    {Overlay::Tree, "T"},    {Overlay::Particles, "P"},  {Overlay::Links, "L"},   {Overlay::Proxies, "O"},
+    {Overlay::Centers, "M"}, {Overlay::Velocities, "V"}, {Overlay::Joints, "J"},  {Overlay::Islands, "I"},
+};
 
-void toggleOverlay(Desk& desk, Overlay overlay);
+void toggleOverlay(Editor& editor, Overlay overlay);
 
 }  // namespace sinew::viewer::ui

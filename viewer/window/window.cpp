@@ -11,7 +11,7 @@ void openWindow(const WindowOptions& options) {
         throw Error("there is no demo named \"" + *options.demo + "\"; `sinew demos` lists them");
     }
     ui::Application application(options, {1480, 820});
-    application.desk().session.notices.echo = [](const ui::Notice& notice) {
+    application.editor().session.notices.echo = [](const ui::Notice& notice) {
         std::cerr << (notice.severity == ui::Severity::Error ? "sinew: " : "sinew: warning: ") << notice.text << '\n';
     };
     application.run();

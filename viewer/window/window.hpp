@@ -10,7 +10,7 @@ namespace sinew::viewer {
 
 struct WindowOptions {
     std::vector<std::filesystem::path> files{};  ///< Scene files and OBJ meshes.
-    std::optional<std::string> demo{};           ///< With no demo and no files, a lively demo opens.
+    std::optional<std::string> demo{};           ///< With no demo and no files, the default demo opens.
     std::filesystem::path proxy{};               ///< Collides in place of the meshes among `files`.
 };
 

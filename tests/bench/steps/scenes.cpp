@@ -2,13 +2,15 @@
 
 #include <algorithm>
 #include <models/models.hpp>
+#include <sinew/internal/text.hpp>
 
-#include "demos/kit.hpp"
+#include "demos/demo.hpp"
+#include "demos/random.hpp"
 
 namespace sinew::bench {
 namespace {
 
-using viewer::Dice;
+using viewer::Random;
 
 constexpr int kNetSide = 60;
 
@@ -56,15 +58,15 @@ struct Layers {
 
 /// Adds bodies like `def`, of random shapes and orientations.
 Scene scattered(Scene scene, const Layers& layers, const std::vector<Shape>& shapes, BodyDef def = {}) {
-    Dice dice;
+    Random random;
     const double middle = (layers.side - 1) / 2.0;
     for (int i = 0; i < layers.count; ++i) {
         const int row = i / layers.side;
         const int layer = row / layers.side;
-        def.shape = shapes.at(static_cast<std::size_t>(dice.between(0, static_cast<double>(shapes.size()))));
-        def.orientation = dice.orientation();
+        def.shape = shapes.at(static_cast<std::size_t>(random.uniform(0, static_cast<double>(shapes.size()))));
+        def.orientation = random.orientation();
         def.position = Vec3{i % layers.side - middle, layer, row % layers.side - middle} * layers.gap +
-                       Vec3{dice.between(-1, 1) * layers.jitter, layers.lift, dice.between(-1, 1) * layers.jitter};
+                       Vec3{random.uniform(-1, 1) * layers.jitter, layers.lift, random.uniform(-1, 1) * layers.jitter};
         scene.bodies.push_back({def});
     }
     return scene;
@@ -72,11 +74,11 @@ Scene scattered(Scene scene, const Layers& layers, const std::vector<Shape>& sha
 
 /// Hulls of 16 points on a sphere.
 std::vector<Shape> rocks(std::size_t count, double radius) {
-    Dice dice;
+    Random random;
     std::vector<Shape> shapes(count);
     for (Shape& shape : shapes) {
         std::vector<Vec3> points(16);
-        for (Vec3& point : points) point = dice.orientation() * Vec3{radius, 0, 0};
+        for (Vec3& point : points) point = random.orientation() * Vec3{radius, 0, 0};
         shape = hull(points);
     }
     return shapes;

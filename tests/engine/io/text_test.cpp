@@ -34,8 +34,16 @@ TEST_CASE("numbers and counts are spelt for people") {
     CHECK(figure(0.012345) == "0.0123");
     CHECK(counted(1, "face", "faces") == "1 face");
     CHECK(counted(12000, "face", "faces") == "12000 faces");
+    CHECK(countedWithCommas(1, "body", "bodies") == "1 body");
     CHECK(countedWithCommas(999, "body", "bodies") == "999 bodies");
     CHECK(countedWithCommas(1234567, "body", "bodies") == "1,234,567 bodies");
+}
+
+TEST_CASE("a figure has no negative zero, and no exponent for a whole number below ten million") {
+    CHECK(figure(0.58213) == "0.582");
+    CHECK(figure(-0.0) == "0");
+    CHECK(figure(999.7) == "1000");
+    CHECK(figure(123456) == "123456");
 }
 
 TEST_CASE("a suggestion lists every word only when none is close") {
@@ -61,3 +69,4 @@ TEST_CASE("an enum table needs each value once, in order") {
 
 }  // namespace
 }  // namespace sinew::test
+

@@ -2,7 +2,9 @@
 
 #include <numbers>
 
-#include "stage/open.hpp"
+#include "demos/demo.hpp"
+#include "stage/mesh_import.hpp"
+#include "stage/stage.hpp"
 #include "support/catch.hpp"
 #include "support/projection.hpp"
 
@@ -16,7 +18,7 @@ Vec3 cornerOf(const Aabb& box, int corner) {
     return glm::mix(box.low, box.high, Vec3{corner & 1, corner >> 1 & 1, corner >> 2});
 }
 
-bool inPicture(const glm::dvec2& place) { return glm::clamp(place, 0.0, 1.0) == place; }
+bool onScreen(const glm::dvec2& screen) { return glm::clamp(screen, 0.0, 1.0) == screen; }
 
 }  // namespace
 
@@ -24,7 +26,7 @@ TEST_CASE("a camera keeps its placement, even looking straight down") {
     const Vec3 eye = GENERATE(Vec3{3, 2, -5}, Vec3{0, 9, 0}, Vec3{1e4, -2, 1e4});
     const Camera camera({eye, {0, 1, 0}});
     CHECK(glm::distance(camera.eye(), eye) < 1e-9);
-    CHECK(glm::distance(placeOf({0, 1, 0}, camera, 2), glm::dvec2{0.5}) < 1e-9);
+    CHECK(glm::distance(screenPositionOf({0, 1, 0}, camera, 2), glm::dvec2{0.5}) < 1e-9);
     CHECK_THROWS_AS(Camera({eye, eye}), Error);
 }
 
@@ -33,10 +35,10 @@ TEST_CASE("rays and clip space agree, 10 km from the origin") {
     const Camera camera({target + Vec3{0.03, 0.02, 0.05}, target});
     const Ray ray = camera.ray({0.2, 0.9}, 1.5);
     const Vec3 point = ray.origin + ray.direction * 0.04;
-    CHECK(glm::distance(placeOf(point, camera, 1.5), glm::dvec2{0.2, 0.9}) < 1e-8);
+    CHECK(glm::distance(screenPositionOf(point, camera, 1.5), glm::dvec2{0.2, 0.9}) < 1e-8);
 }
 
-TEST_CASE("framing fits a box of any size in a picture of any shape") {
+TEST_CASE("framing fits a box of any size at any aspect ratio") {
     const double size = GENERATE(0.01, 1.0, 100.0);
     const double aspect = GENERATE(0.5, 2.0);
     const Aabb box{Vec3{7}, Vec3{7} + Vec3{3, 1, 2} * size};
@@ -44,34 +46,35 @@ TEST_CASE("framing fits a box of any size in a picture of any shape") {
     camera.frame(box, aspect);
     double farthest = 0;
     for (int corner = 0; corner < 8; ++corner) {
-        const glm::dvec2 fromMiddle = glm::abs(placeOf(cornerOf(box, corner), camera, aspect) - 0.5);
+        const glm::dvec2 fromMiddle = glm::abs(screenPositionOf(cornerOf(box, corner), camera, aspect) - 0.5);
         farthest = std::max({farthest, fromMiddle.x, fromMiddle.y});
     }
     CHECK(farthest > 0.35);
     CHECK(farthest < 0.5);
 }
 
-TEST_CASE("a pan carries the target's point with the drag, and an orbit keeps the distance") {
+TEST_CASE("a pan moves the target with the mouse, and an orbit keeps the distance") {
     Camera camera({{0, 0, 4}, Vec3{0}});
     camera.pan({0.2, 0.1});
-    CHECK(glm::distance(placeOf(Vec3{0}, camera, 2), glm::dvec2{0.6, 0.6}) < 1e-9);
+    CHECK(glm::distance(screenPositionOf(Vec3{0}, camera, 2), glm::dvec2{0.6, 0.6}) < 1e-9);
     camera.orbit(glm::radians(90.0), 0);
     CHECK(glm::distance(camera.eye() - camera.target(), Vec3{4, 0, 0}) < 1e-9);
 }
 
-TEST_CASE("every demo opens with its bodies in the picture or above it, however narrow that is") {
+TEST_CASE("every demo opens with its bodies on screen or above it, at any aspect ratio") {
     for (const Demo& demo : demos()) {
         if (demo.name == "terrain" || demo.name == "stress") continue;  // Their bodies come in from the sides.
         const Stage stage(demo.make(demo.parameters).at(0));
         for (const double aspect : {0.7, 1.4, 2.0}) {
             CAPTURE(demo.name, aspect);
-            const Camera camera = openingCamera(stage, aspect);
+            const Camera camera = initialCamera(stage, aspect);
             int seen = 0;
             int lost = 0;
-            for (const Actor& actor : stage.actors()) {
-                for (int corner = 0; corner < 8 && isLoose(actor.type); ++corner) {
-                    const glm::dvec2 place = placeOf(cornerOf(stage.world().bounds(actor.id), corner), camera, aspect);
-                    if (place.y >= 0) ++(inPicture(place) ? seen : lost);
+            for (const Entity& entity : stage.entities()) {
+                for (int corner = 0; corner < 8 && isDynamic(entity.type); ++corner) {
+                    const glm::dvec2 screen =
+                        screenPositionOf(cornerOf(stage.world().bounds(entity.id), corner), camera, aspect);
+                    if (screen.y >= 0) ++(onScreen(screen) ? seen : lost);
                 }
             }
             CHECK(seen > 0);
@@ -80,18 +83,18 @@ TEST_CASE("every demo opens with its bodies in the picture or above it, however 
     }
 }
 
-TEST_CASE("a dropped mesh is in the picture as it starts, and after toppling in any direction") {
+TEST_CASE("a dropped mesh is on screen as it starts, and after toppling in any direction") {
     const Vec3 size = GENERATE(Vec3{1, 1, 0.5}, Vec3{0.1, 1, 0.1}, Vec3{1, 0.1, 1}, Vec3{30, 60, 30});
     const double aspect = GENERATE(0.7, 1.4, 2.0);
     const Stage stage({dropScene({.body = {{.shape = box(size)}}, .size = size})});
-    const Camera camera = openingCamera(stage, aspect);
+    const Camera camera = initialCamera(stage, aspect);
     for (int corner = 0; corner < 8; ++corner) {
-        CHECK(inPicture(placeOf(cornerOf(stage.subjectBounds(), corner), camera, aspect)));
+        CHECK(onScreen(screenPositionOf(cornerOf(stage.foregroundBounds(), corner), camera, aspect)));
     }
     // It turns about an edge of its base, so its top lands a height beyond that edge.
     const double reach = std::hypot(size.y + size.z / 2, size.x / 2);
     for (int step = 0; step < 24; ++step) {
         const double angle = step * std::numbers::pi / 12;
-        CHECK(inPicture(placeOf(Vec3{std::cos(angle), 0, std::sin(angle)} * reach, camera, aspect)));
+        CHECK(onScreen(screenPositionOf(Vec3{std::cos(angle), 0, std::sin(angle)} * reach, camera, aspect)));
     }
 }

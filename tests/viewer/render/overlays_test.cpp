@@ -30,16 +30,16 @@ TEST_CASE("contacts grow with their force, and show sticking and sliding") {
     const Shape cube = box(Vec3{1});
     const Stage stage = stageAfter(10, {{.shape = cube, .position = {-5, 0.5, 0}, .mass = 100},
                                         {.shape = cube, .position = {0, 0.5, 0}, .velocity = {5, 0, 0}, .mass = 1}});
-    const auto contactsOf = [&stage](std::size_t actor) {
-        return overlayMarks(stage, {Overlay::Contacts}, {.only = {&stage.actors()[actor].id, 1}}).points;
+    const auto contactsOf = [&stage](std::size_t entity) {
+        return overlayGeometry(stage, {Overlay::Contacts}, {.only = {&stage.entities()[entity].id, 1}}).points;
     };
     REQUIRE(contactsOf(1).size() == 4);
     CHECK(contactsOf(1).at(0).color == legendColor(Overlay::Contacts, "sticking"));
     CHECK(contactsOf(2).at(0).color == legendColor(Overlay::Contacts, "sliding"));
 
-    std::vector<Marks::Point> all = overlayMarks(stage, {Overlay::Contacts}).points;
-    CHECK(std::ranges::max(all, {}, &Marks::Point::diameter).at.x < -4);
-    CHECK(std::ranges::min(all, {}, &Marks::Point::diameter).at.x > -1);
+    std::vector<DebugGeometry::Point> all = overlayGeometry(stage, {Overlay::Contacts}).points;
+    CHECK(std::ranges::max(all, {}, &DebugGeometry::Point::diameter).at.x < -4);
+    CHECK(std::ranges::min(all, {}, &DebugGeometry::Point::diameter).at.x > -1);
 }
 
 TEST_CASE("links are coloured by their strain") {
@@ -47,7 +47,7 @@ TEST_CASE("links are coloured by their strain") {
         const BodyDef pair{.type = BodyType::Particles,
                            .particles = {{.position = {0, 1, 0}}, {.position = {1, 1, 0}}},
                            .links = {{0, 1, restLength}}};
-        return overlayMarks(stageAfter(0, {pair}), {Overlay::Links}).lines.at(0).color;
+        return overlayGeometry(stageAfter(0, {pair}), {Overlay::Links}).lines.at(0).color;
     };
     CHECK(glm::distance(colorAt(0.9), legendColor(Overlay::Links, "5% longer")) < 0.01F);
     CHECK(glm::distance(colorAt(1.0), legendColor(Overlay::Links, "at rest")) < 0.01F);
@@ -58,22 +58,23 @@ TEST_CASE("the tree is one box at its root, and a box for each body at its last 
     std::vector<BodyDef> balls(8, {.shape = sphere(0.5)});
     for (std::size_t i = 0; i < balls.size(); ++i) balls[i].position = {3.0 * static_cast<double>(i), 5, 0};
     const Stage stage = stageAfter(1, balls);
-    CHECK(overlayMarks(stage, {Overlay::Tree}, {.treeLevel = 0}).lines.size() == 12);
-    CHECK(overlayMarks(stage, {Overlay::Tree}, {.treeLevel = treeLevels(stage) - 1}).lines.size() == 12 * balls.size());
+    CHECK(overlayGeometry(stage, {Overlay::Tree}, {.treeLevel = 0}).lines.size() == 12);
+    CHECK(overlayGeometry(stage, {Overlay::Tree}, {.treeLevel = treeLevels(stage) - 1}).lines.size() ==
+          12 * balls.size());
 }
 
 TEST_CASE("a velocity's arrow shows 0.2 s of travel") {
     const Stage stage = stageAfter(0, {{.shape = sphere(0.5), .position = {0, 2, 0}, .velocity = {5, 0, 0}}});
-    const Marks::Line arrow = overlayMarks(stage, {Overlay::Velocities}).lines.at(0);
+    const DebugGeometry::Line arrow = overlayGeometry(stage, {Overlay::Velocities}).lines.at(0);
     CHECK(glm::distance(arrow.from, Vec3{0, 2, 0}) < 1e-6);
     CHECK(glm::distance(arrow.to, Vec3{1, 2, 0}) < 1e-6);
 }
 
-TEST_CASE("overlays forget a body as soon as it is removed") {
+TEST_CASE("no overlay draws points for a body that has just been removed") {
     Stage stage = stageAfter(5, {{.shape = box(Vec3{1}), .position = {0, 0.5, 0}}});
-    stage.remove(stage.actors()[1].id);
-    for (const OverlayInfo& info : kOverlays) {
-        CAPTURE(info.name);
-        CHECK(overlayMarks(stage, {info.overlay}).points.empty());
+    stage.remove(stage.entities()[1].id);
+    for (const Overlay overlay : kEnumValues<Overlay>) {
+        CAPTURE(nameOf(overlay));
+        CHECK(overlayGeometry(stage, {overlay}).points.empty());
     }
 }

@@ -28,18 +28,18 @@ public:
         // On any other display, xdotool would type into someone's desktop.
         if (std::getenv("SINEW_PRIVATE_DISPLAY") == nullptr)
             FAIL("run this test through ctest, which gives it a display");
-        desk.folder = folder.path();
+        editor.folder = folder.path();
         settle();
     }
 
     /// Runs frames that take no time until every event and job has been dealt with.
     void settle() {
         glfwGetCursorPos(application.platform().handle(), nullptr, nullptr);  // The X server replies after its events.
-        application.platform().listen(0);
+        application.platform().pollEvents(0);
         do {
             application.frame(0);
         } while (!application.platform().events.empty());
-        desk.library.jobs.drain();
+        editor.jobs.drain();
         application.frame(0);
     }
 
@@ -48,8 +48,8 @@ public:
         settle();
     }
     void keys(const std::string& names) { xdotool("key --delay 0 " + names); }
-    /// Into the file browser, which the chord opens.
-    void browse(const std::string& chord, const std::string& name) {
+    /// Opens the file dialog with a shortcut, and enters a name.
+    void openFileDialog(const std::string& chord, const std::string& name) {
         keys(chord);
         xdotool("type --delay 0 '" + name + "'");
         keys("Return");
@@ -61,16 +61,16 @@ public:
         xdotool("mousemove " + std::to_string(to.x) + " " + std::to_string(to.y) + " " + then);
     }
     /// Where a point of the world is in the window.
-    [[nodiscard]] glm::vec2 seen(const Vec3& point) const {
-        return desk.pictures().front().at(placeOf(point, session.camera, session.aspect()));
+    [[nodiscard]] glm::vec2 windowPositionOf(const Vec3& point) const {
+        return editor.viewports().front().at(screenPositionOf(point, session.camera, session.aspect()));
     }
 
     void play(double seconds) {
-        const long frames = std::lround(seconds / viewer::ui::kLongestCatchUp);
-        for (long i = 0; i < frames; ++i) application.frame(viewer::ui::kLongestCatchUp);
+        const long frames = std::lround(seconds / viewer::ui::kMaxFrameSeconds);
+        for (long i = 0; i < frames; ++i) application.frame(viewer::ui::kMaxFrameSeconds);
     }
 
-    /// Through the screenshot key.
+    /// Presses the screenshot key, and reads the file.
     viewer::Image screenshot() {
         const std::filesystem::path file = viewer::ui::unusedName(folder.path(), "sinew", ".png");
         keys("F12");
@@ -82,8 +82,8 @@ public:
 
     TempFolder folder;
     viewer::ui::Application application;
-    viewer::ui::Desk& desk = application.desk();
-    viewer::ui::Session& session = desk.session;
+    viewer::ui::Editor& editor = application.editor();
+    viewer::ui::Session& session = editor.session;
 };
 
 }  // namespace sinew::test

@@ -23,7 +23,7 @@ TEST_CASE_METHOD(Driver, "space pauses and plays, the full stop and comma step, 
 TEST_CASE_METHOD(Driver, "dragging the timeline rewinds, and playing goes on from there") {
     play(0.5);
     const Vec3 later = center("a");
-    const Rect& bar = desk.layout.transport;
+    const Rect& bar = editor.layout.transport;
     mouse(bar.at({0.7, 0.5}), "mousedown 1");
     mouse(bar.at({0.1, 0.5}), "mouseup 1");
     CHECK(session.paused);
@@ -35,8 +35,8 @@ TEST_CASE_METHOD(Driver, "dragging the timeline rewinds, and playing goes on fro
 }
 
 TEST_CASE_METHOD(Driver, "the mouse drags a body, which falls when let go") {
-    mouse(seen({2, 0.5, 0.5}), "mousedown 1");
-    mouse(seen({2, 3, 0.5}));
+    mouse(windowPositionOf({2, 0.5, 0.5}), "mousedown 1");
+    mouse(windowPositionOf({2, 3, 0.5}));
     play(1);
     CHECK(center("b").y > 2);
     xdotool("mouseup 1");
@@ -45,26 +45,26 @@ TEST_CASE_METHOD(Driver, "the mouse drags a body, which falls when let go") {
 }
 
 TEST_CASE_METHOD(Driver, "a click selects, Delete removes and Ctrl+Z brings back") {
-    mouse(seen({2, 0.5, 0.5}), "click 1");
+    mouse(windowPositionOf({2, 0.5, 0.5}), "click 1");
     CHECK(session.selection() == std::vector{named(session.stage(), "b")});
-    CHECK(desk.tab == Tab::Body);
+    CHECK(editor.tab == Tab::Body);
     keys("Delete");
-    CHECK(session.stage().actors().size() == 2);
+    CHECK(session.stage().entities().size() == 2);
     keys("ctrl+z");
     CHECK(center("b") == Vec3{2, 0.5, 0});
 }
 
-TEST_CASE_METHOD(Driver, "the wheel zooms over the picture, and not over a panel") {
+TEST_CASE_METHOD(Driver, "the wheel zooms over the viewport, and not over a panel") {
     const double distance = session.camera.distance();
-    mouse(desk.layout.panel.at({0.5, 0.5}), "click 4");
+    mouse(editor.layout.panel.at({0.5, 0.5}), "click 4");
     CHECK(session.camera.distance() == distance);
-    mouse(desk.layout.view.at({0.5, 0.5}), "click 4");
+    mouse(editor.layout.view.at({0.5, 0.5}), "click 4");
     CHECK(session.camera.distance() < distance);
 }
 
 TEST_CASE_METHOD(Driver, "an overlay's key changes the picture, and changes it back") {
     const Image plain = screenshot();
-    CHECK(plain.width == desk.layout.view.size().x);
+    CHECK(plain.width == editor.layout.view.size().x);
     keys("a");
     CHECK(session.view.overlays == Overlays{Overlay::Aabbs});
     const bool drawn = screenshot().pixels != plain.pixels;
@@ -74,27 +74,27 @@ TEST_CASE_METHOD(Driver, "an overlay's key changes the picture, and changes it b
     CHECK(gone);
 }
 
-TEST_CASE_METHOD(Driver, "Tab gives the picture the whole window") {
+TEST_CASE_METHOD(Driver, "Tab gives the viewport the whole window") {
     keys("Tab");
-    CHECK(desk.layout.view.size() == glm::vec2(application.platform().size()));
+    CHECK(editor.layout.view.size() == glm::vec2(application.platform().size()));
     keys("Tab question");
-    CHECK(desk.layout.view.low.x > 0);
-    CHECK(desk.helpOpen);
+    CHECK(editor.layout.view.low.x > 0);
+    CHECK(editor.helpOpen);
 }
 
-TEST_CASE_METHOD(Driver, "the browser opens a good mesh, and names a bad one without closing the window") {
+TEST_CASE_METHOD(Driver, "the file dialog opens a good mesh, and names a bad one without closing the window") {
     folder.write("100%s ##brick.obj", boxObj({4, 1, 2}));
-    browse("ctrl+o", "100%s ##brick.obj");
+    openFileDialog("ctrl+o", "100%s ##brick.obj");
     CHECK(sizeOf(session.stage(), "100%s ##brick").x == Approx(1).margin(1e-3));
     CHECK(session.view.overlays.empty());  // The letters went to the field, not to the shortcuts.
 
     folder.write("bad.obj", "v 0 0 0\nf 1 2 3\n");
-    browse("ctrl+o", "bad.obj");
+    openFileDialog("ctrl+o", "bad.obj");
     CHECK_THAT(errorsOf(session.notices), ContainsSubstring("bad.obj"));
     CHECK_FALSE(application.platform().closed());
     play(0.1);
     CHECK(now() == 6);
-    CHECK(session.stage().actors().size() == 4);
+    CHECK(session.stage().entities().size() == 4);
 }
 
 TEST_CASE_METHOD(Driver, "a file dropped on the window falls into the scene") {
@@ -105,46 +105,46 @@ TEST_CASE_METHOD(Driver, "a file dropped on the window falls into the scene") {
     glfwSetDropCallback(window, nullptr)(window, 1, &path);
     settle();
     CHECK(center("brick").y > center("a").y);
-    CHECK(desk.tab == Tab::Mesh);
+    CHECK(editor.tab == Tab::Mesh);
 }
 
 TEST_CASE_METHOD(Driver, "Ctrl+S saves the present, and a save that fails says so") {
     play(0.3);
-    browse("ctrl+s", "saved");
+    openFileDialog("ctrl+s", "saved");
     const Scene saved = loadScene(folder / "saved.json");
     CHECK(glm::distance(saved.bodies[1].def.position, center("a")) < 1e-9);
     CHECK(glm::distance(saved.camera->position, session.camera.eye()) < 1e-9);
 
-    browse("ctrl+s", "nowhere/saved");
+    openFileDialog("ctrl+s", "nowhere/saved");
     CHECK_THAT(errorsOf(session.notices), ContainsSubstring("nowhere"));
-    CHECK(desk.browser);
+    CHECK(editor.fileDialog);
 }
 
-TEST_CASE_METHOD(Driver, "G inspects a pair in a picture of its own, and the arrows step through it") {
+TEST_CASE_METHOD(Driver, "G inspects a pair in its own viewport, and the arrows step through it") {
     keys("g");
-    REQUIRE(desk.inspecting());
-    CHECK(desk.pictures().size() == 2);
-    CHECK(desk.inspector.trace()->separation == Approx(std::hypot(1, 1.5)));
+    REQUIRE(editor.inspecting());
+    CHECK(editor.viewports().size() == 2);
+    CHECK(editor.inspector.trace()->separation == Approx(std::hypot(1, 1.5)));
     keys("Right");
-    CHECK(desk.inspector.page() == 1);
+    CHECK(editor.inspector.page() == 1);
 }
 
 TEST_CASE_METHOD(Driver, "every tab opens from its button, with a mesh selected, and a second click folds it") {
-    desk.library.openFiles({folder.write("brick.obj", boxObj({4, 1, 2}))});
+    editor.openFiles({folder.write("brick.obj", boxObj({4, 1, 2}))});
     settle();
     play(0.2);
     keys("ctrl+a t c");
     constexpr int kTabCount = static_cast<int>(Tab::Plots) + 1;
     for (int tab = 0; tab < kTabCount; ++tab) {
-        mouse(desk.layout.tabs.at({0.5, (tab + 0.4) / kTabCount}), "click 1");
-        CHECK(desk.tab == static_cast<Tab>(tab));
+        mouse(editor.layout.tabs.at({0.5, (tab + 0.4) / kTabCount}), "click 1");
+        CHECK(editor.tab == static_cast<Tab>(tab));
     }
     xdotool("click 1");
-    CHECK(desk.layout.panel.empty());
+    CHECK(editor.layout.panel.empty());
     CHECK(errorsOf(session.notices).empty());
 }
 
-TEST_CASE("the command line's meshes all belong to the start, whatever fails among them") {
+TEST_CASE("the command line's meshes are in the restart state and count as saved, even if one fails") {
     Driver driver([](const TempFolder& in) {
         return WindowOptions{
             .files = {in / "missing.obj", in.write("one.obj", boxObj(Vec3{2})), in.write("two.obj", boxObj(Vec3{3}))}};
@@ -158,7 +158,7 @@ TEST_CASE("the command line's meshes all belong to the start, whatever fails amo
 
 TEST_CASE("with no files it opens on a demo, and Ctrl+Q ends the run") {
     Driver driver([](const TempFolder&) { return WindowOptions{}; });
-    CHECK(driver.desk.library.source().title == openingDemo().name);
+    CHECK(driver.editor.session.source().title == defaultDemo().name);
     REQUIRE(std::system("xdotool key ctrl+q") == 0);
     driver.application.run();
     CHECK(driver.application.platform().closed());

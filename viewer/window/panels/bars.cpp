@@ -1,12 +1,13 @@
-// The strips above and below the pictures.
+// The toolbar, the playback bar and the heading.
 #include <cstdio>
+#include <sinew/internal/text.hpp>
 
 #include "window/panels/panels.hpp"
 
 namespace sinew::viewer::ui {
 namespace {
 
-constexpr double kShortestTrack = 10;  ///< s that the timeline spans before it has filled
+constexpr double kMinTrackSeconds = 10;  ///< s: the timeline bar spans at least this
 
 void divider() {
     ImGui::SameLine();
@@ -26,21 +27,34 @@ void drawLogo() {
     divider();
 }
 
-void toolButton(Desk& desk, Tool tool, Icon icon, std::string_view name, std::string_view tip, bool iconOnly) {
-    const Look look = desk.tools.tool == tool ? Look::Chosen : Look::Flat;
-    if (button(name, {.icon = icon, .look = look, .iconOnly = iconOnly, .tip = tip})) {
-        desk.later([&desk, tool] {
-            desk.tools.tool = tool;
-            if (tool != Tool::Grab && desk.panelOpen) desk.showTab(Tab::Tools);
+struct ToolInfo {
+    Icon icon;
+    std::string_view tip;
+};
+
+constexpr EnumTable<Tool, ToolInfo> kTools{
+    {Tool::Grab, {Icon::Arrow, "Select, drag and throw  (1)"}},
+    {Tool::Shoot, {Icon::Target, "Shoot a ball  (2)"}},
+    {Tool::Add, {Icon::Plus, "Add a body  (3)"}},
+};
+
+void toolButton(Editor& editor, Tool tool, bool iconOnly) {
+    const auto& [icon, tip] = kTools[tool];
+    const ButtonVariant variant = editor.tools.tool == tool ? ButtonVariant::Selected : ButtonVariant::Flat;
+    if (button(nameOf(tool), {.icon = icon, .variant = variant, .iconOnly = iconOnly, .tip = tip})) {
+        editor.defer([&editor, tool] {
+            editor.tools.tool = tool;
+            if (tool != Tool::Grab && editor.panelOpen) editor.showTab(Tab::Tools);
         });
     }
     ImGui::SameLine();
 }
 
-void historyButton(Desk& desk, Icon icon, const std::string& verb, std::string_view edit, std::string_view chord) {
+void historyButton(Editor& editor, Icon icon, const std::string& verb, std::string_view edit, std::string_view chord) {
     const std::string tip = verb + " the " + std::string(edit);
     enabledIf(!edit.empty(), [&] {
-        chordButton(desk, verb, chord, {.icon = icon, .look = Look::Flat, .iconOnly = true, .tip = tip});
+        shortcutButton(editor, verb, chord,
+                       {.icon = icon, .variant = ButtonVariant::Flat, .iconOnly = true, .tip = tip});
     });
     ImGui::SameLine();
 }
@@ -51,67 +65,67 @@ std::string clockText(double seconds) {
     return digits.data();
 }
 
-void drawScrubber(Desk& desk, float width) {
-    const Playback& playback = desk.session.playback();
+void drawScrubber(Editor& editor, float width) {
+    const Playback& playback = editor.session.playback();
     const Timeline& timeline = playback.timeline();
     const double span =
-        std::max(static_cast<double>(timeline.last() - timeline.first()), kShortestTrack * playback.rate());
-    hotspot("timeline", {width, ImGui::GetFrameHeight() + px(2)});
+        std::max(static_cast<double>(timeline.last() - timeline.first()), kMinTrackSeconds * playback.rate());
+    invisibleButton("timeline", {width, ImGui::GetFrameHeight() + px(2)});
     const Rect track{lastRect().at({0, 0.5}) + glm::vec2{px(8), px(-3)},
                      lastRect().at({1, 0.5}) + glm::vec2{px(-8), px(3)}};
     const auto at = [&](std::uint64_t step) {
         return track.at({static_cast<double>(step - timeline.first()) / span, 0.5});
     };
-    paintBox(track, kWellColor);
-    paintBox({track.low, {at(timeline.last()).x, track.high.y}}, faded(kAccentColor, 0.3F));
+    paintBox(track, kControlColor);
+    paintBox({track.low, {at(timeline.last()).x, track.high.y}}, withOpacity(kAccentColor, 0.3F));
     paintBox({track.low, {at(playback.now()).x, track.high.y}}, kAccentColor);
     for (const std::uint64_t step : timeline.edits()) paintDot(at(step) - glm::vec2{0, px(9)}, px(1.6F), kInfoColor);
     paintDot(at(playback.now()), px(ImGui::IsItemHovered() ? 8 : 7), kTextColor);
     tooltip("Drag to go back in time, and play to go on from there. Blue dots are your edits.");
     if (!ImGui::IsItemActive() || !ImGui::IsMousePosValid()) return;
     const double along = std::clamp((ImGui::GetIO().MousePos.x - track.low.x) / track.size().x, 0.0F, 1.0F);
-    desk.later([&desk, step = timeline.first() + std::llround(along * span)] { desk.session.seek(step); });
+    editor.defer([&editor, step = timeline.first() + std::llround(along * span)] { editor.session.seek(step); });
 }
 
 std::string statusOf(const Session& session) {
     if (session.paused) return "Paused";
     if (!session.running()) return "All asleep";
-    if (session.pace() < 0.85) return "Lagging: " + std::to_string(5 * std::lround(session.pace() * 20)) + "%";
-    return counted(session.stage().actors().size(), "body", "bodies");
+    if (session.speedFraction() < 0.85)
+        return "Lagging: " + std::to_string(5 * std::lround(session.speedFraction() * 20)) + "%";
+    return countedWithCommas(session.stage().entities().size(), "body", "bodies");
 }
 
-std::string subtitleOf(const Desk& desk) {
-    if (desk.tools.tool == Tool::Shoot) return "Click to shoot. Esc goes back to grabbing.";
-    if (desk.tools.tool == Tool::Add) return "Click where the body should go. Esc goes back to grabbing.";
-    if (desk.library.source().demo != nullptr) return desk.library.source().demo->watch;
-    if (desk.session.paused) return "Drag a body to slide it, or select it and use its arrows and rings.";
+std::string subtitleOf(const Editor& editor) {
+    if (editor.tools.tool == Tool::Shoot) return "Click to shoot. Esc goes back to grabbing.";
+    if (editor.tools.tool == Tool::Add) return "Click where the body should go. Esc goes back to grabbing.";
+    if (editor.session.source().demo != nullptr) return editor.session.source().demo->description;
+    if (editor.session.paused) return "Drag a body to slide it, or select it and use its arrows and rings.";
     return "Drag a body to throw it, or drop an OBJ file here. Press ? for more.";
 }
 
 }  // namespace
 
-void drawToolbar(Desk& desk) {
-    const bool narrow = room() < px(820);
+void drawToolbar(Editor& editor) {
+    const bool narrow = availableWidth() < px(820);
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(2), 0});
-    if (room() > px(560)) drawLogo();
+    if (availableWidth() > px(560)) drawLogo();
     const auto fileButton = [&](Icon icon, std::string_view label, std::string_view chord, std::string_view tip) {
-        chordButton(desk, label, chord, {.icon = icon, .look = Look::Flat, .iconOnly = narrow, .tip = tip});
+        shortcutButton(editor, label, chord,
+                       {.icon = icon, .variant = ButtonVariant::Flat, .iconOnly = narrow, .tip = tip});
         ImGui::SameLine();
     };
     fileButton(Icon::Open, "Open", "Ctrl+O", "Open an OBJ mesh or a scene");
     fileButton(Icon::Save, "Save", "Ctrl+S", "Save this moment as a scene, with its camera and colours");
     fileButton(Icon::Export, "Export", "Ctrl+E", "Export the selection, or every body, as OBJ, deformed as it is now");
     divider();
-    toolButton(desk, Tool::Grab, Icon::Arrow, "Grab", "Select, drag and throw  (1)", narrow);
-    toolButton(desk, Tool::Shoot, Icon::Target, "Shoot", "Shoot a ball  (2)", narrow);
-    toolButton(desk, Tool::Add, Icon::Plus, "Add", "Add a body  (3)", narrow);
+    for (const Tool tool : kEnumValues<Tool>) toolButton(editor, tool, narrow);
     divider();
-    historyButton(desk, Icon::Undo, "Undo", desk.library.nextUndo(), "Ctrl+Z");
-    historyButton(desk, Icon::Redo, "Redo", desk.session.playback().nextRedo(), "Ctrl+Y");
-    reserve({std::max(room() - px(100), 0.0F), 0});
+    historyButton(editor, Icon::Undo, "Undo", editor.session.nextUndo(), "Ctrl+Z");
+    historyButton(editor, Icon::Redo, "Redo", editor.session.playback().nextRedo(), "Ctrl+Y");
+    reserve({std::max(availableWidth() - px(100), 0.0F), 0});
     const auto viewButton = [&](Icon icon, std::string_view label, std::string_view chord) {
         ImGui::SameLine();
-        chordButton(desk, label, chord, {.icon = icon, .look = Look::Flat, .iconOnly = true});
+        shortcutButton(editor, label, chord, {.icon = icon, .variant = ButtonVariant::Flat, .iconOnly = true});
     };
     viewButton(Icon::Frame, "Frame the selection, or everything", "F");
     viewButton(Icon::Camera, "Take a screenshot", "F12");
@@ -119,45 +133,49 @@ void drawToolbar(Desk& desk) {
     ImGui::PopStyleVar();
 }
 
-void drawTransport(Desk& desk) {
-    Session& session = desk.session;
-    const bool wide = room() > px(700);
-    const auto control = [&](Icon icon, std::string_view label, std::string_view chord, Look look) {
-        chordButton(desk, label, chord,
-                    {.icon = icon, .look = look, .width = px(look == Look::Flat ? 30 : 42), .iconOnly = true});
+void drawTransport(Editor& editor) {
+    Session& session = editor.session;
+    const bool wide = availableWidth() > px(700);
+    const auto control = [&](Icon icon, std::string_view label, std::string_view chord, ButtonVariant variant) {
+        shortcutButton(editor, label, chord,
+                       {.icon = icon,
+                        .variant = variant,
+                        .width = px(variant == ButtonVariant::Flat ? 30 : 42),
+                        .iconOnly = true});
         ImGui::SameLine(0, px(3));
     };
-    control(Icon::Restart, "Restart", "R", Look::Flat);
-    control(Icon::Back, "Step back", ",", Look::Flat);
-    control(session.paused ? Icon::Play : Icon::Pause, session.paused ? "Play" : "Pause", "Space", Look::Primary);
-    control(Icon::Forward, "Step forward", ".", Look::Flat);
+    control(Icon::Restart, "Restart", "R", ButtonVariant::Flat);
+    control(Icon::Back, "Step back", ",", ButtonVariant::Flat);
+    control(session.paused ? Icon::Play : Icon::Pause, session.paused ? "Play" : "Pause", "Space",
+            ButtonVariant::Primary);
+    control(Icon::Forward, "Step forward", ".", ButtonVariant::Flat);
     const float height = lastRect().size().y;
     const double seconds = static_cast<double>(session.playback().now()) / session.playback().rate();
     paintLabel(clockText(seconds), reserve({px(62), height}), 1, kTextColor);
     ImGui::SameLine();
-    drawScrubber(desk, room() - px(wide ? 204 : 0));
+    drawScrubber(editor, availableWidth() - px(wide ? 204 : 0));
     if (!wide) return;
     ImGui::SameLine();
     ImGui::SetCursorPosY(ImGui::GetCursorPosY() + px(1));
     ImGui::SetNextItemWidth(px(92));
-    bareSlider("speed", session.timeScale, {kSlowestTime, kFastestTime, "%.2f ×", true});
+    unlabelledSlider("speed", session.timeScale, {kMinTimeScale, kMaxTimeScale, "%.2f ×", true});
     if (ImGui::IsItemActive() && std::abs(session.timeScale - 1) < 0.15) session.timeScale = 1;
     tooltip("Time scale  (- and +)");
     ImGui::SameLine();
-    paintLabel(statusOf(session), reserve({room(), height}), 1, kDimColor);
+    paintLabel(statusOf(session), reserve({availableWidth(), height}), 1, kDimColor);
 }
 
-void drawHeading(Desk& desk) {
-    const Source& source = desk.library.source();
-    const std::string title = source.demo != nullptr ? spoken(source.title) : source.title;
-    const std::string subtitle = subtitleOf(desk);
-    Rect& view = desk.layout.view;
+void drawHeading(Editor& editor) {
+    const SceneSource& source = editor.session.source();
+    const std::string title = source.demo != nullptr ? displayName(source.title) : source.title;
+    const std::string subtitle = subtitleOf(editor);
+    Rect& view = editor.layout.view;
     const float titleWidth = std::min(measureText(title, Font::Title).x + px(16), view.size().x - px(28));
     const float wrap = view.size().x - titleWidth - px(28);
-    // It keeps its height as the words change, so that the picture does not jump.
-    desk.layout.heading = view.cutTop(px(44));
-    pane("heading", desk.layout.heading, {.color = kPanelColor, .padding = {14, 0}}, [&] {
-        Rect line = reserve({room(), desk.layout.heading.size().y});
+    // A fixed height, so that the viewport does not resize when the text changes.
+    editor.layout.heading = view.cutTop(px(44));
+    pane("heading", editor.layout.heading, {.color = kPanelColor, .padding = {14, 0}}, [&] {
+        Rect line = reserve({availableWidth(), editor.layout.heading.size().y});
         paintLabel(title, line.cutLeft(titleWidth), 0, kTextColor, Font::Title);
         const Font font = measureText(subtitle, Font::Body, wrap).y > line.size().y - px(6) ? Font::Small : Font::Body;
         const float height = measureText(subtitle, font, wrap).y;

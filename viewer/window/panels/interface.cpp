@@ -1,4 +1,6 @@
-#include <cctype>
+// Lays out the window, and draws the strip of tabs.
+#include <algorithm>
+#include <sinew/internal/text.hpp>
 
 #include "window/panels/panels.hpp"
 #include "window/shortcuts.hpp"
@@ -7,37 +9,37 @@ namespace sinew::viewer::ui {
 namespace {
 
 struct TabInfo {
-    Tab tab;
     const char* name;
     Icon icon;
-    void (*draw)(Desk&);
+    void (*draw)(Editor&);
 };
 
-constexpr std::array<TabInfo, 9> kTabs{{
-    {Tab::Demos, "Demos", Icon::Grid, drawDemos},
-    {Tab::World, "World", Icon::Globe, drawWorld},
-    {Tab::Tools, "Tools", Icon::Sliders, drawTools},
-    {Tab::Body, "Body", Icon::Cube, drawBody},
-    {Tab::Mesh, "Mesh", Icon::Mesh, drawMesh},
-    {Tab::Overlays, "Overlays", Icon::Layers, drawOverlays},
-    {Tab::Collide, "Collide", Icon::Collide, drawInspector},
-    {Tab::Compare, "Compare", Icon::Split, drawCompare},
-    {Tab::Plots, "Plots", Icon::Chart, drawPlots},
-}};
+constexpr EnumTable<Tab, TabInfo> kTabs{
+    {Tab::Demos, {"Demos", Icon::Grid, drawDemos}},
+    {Tab::World, {"World", Icon::Globe, drawWorld}},
+    {Tab::Tools, {"Tools", Icon::Sliders, drawTools}},
+    {Tab::Body, {"Body", Icon::Cube, drawBody}},
+    {Tab::Mesh, {"Mesh", Icon::Mesh, drawMesh}},
+    {Tab::Overlays, {"Overlays", Icon::Layers, drawOverlays}},
+    {Tab::Collide, {"Collide", Icon::Collide, drawInspector}},
+    {Tab::Compare, {"Compare", Icon::Split, drawCompare}},
+    {Tab::Plots, {"Plots", Icon::Chart, drawPlots}},
+};
 
-/// The names go when the window is too low for them.
-void drawTabs(Desk& desk) {
-    const float height = std::floor(std::min(px(54), desk.layout.tabs.size().y / kTabs.size()));
+/// Labels become tooltips when the window is too short for them.
+void drawTabs(Editor& editor) {
+    const float height = std::floor(std::min(px(54), editor.layout.tabs.size().y / kTabs.size()));
     const bool named = height >= px(42);
-    Rect rest = desk.layout.tabs;
-    for (const TabInfo& info : kTabs) {
+    Rect rest = editor.layout.tabs;
+    for (const Tab tab : kEnumValues<Tab>) {
+        const TabInfo& info = kTabs[tab];
         const Rect cell = rest.cutTop(height);
-        const bool open = desk.panelOpen && desk.tab == info.tab;
-        ImGui::SetCursorScreenPos(im(cell.low));
-        if (hotspot(info.name, cell.size())) {
-            desk.later([&desk, open, tab = info.tab] {
-                if (!open) desk.showTab(tab);
-                desk.panelOpen = !open;
+        const bool open = editor.panelOpen && editor.tab == tab;
+        ImGui::SetCursorScreenPos(toImVec(cell.low));
+        if (invisibleButton(info.name, cell.size())) {
+            editor.defer([&editor, open, tab] {
+                if (!open) editor.showTab(tab);
+                editor.panelOpen = !open;
             });
         }
         const ImU32 color = open ? kAccentColor : ImGui::IsItemHovered() ? kTextColor : kDimColor;
@@ -53,38 +55,37 @@ void drawTabs(Desk& desk) {
 
 }  // namespace
 
-void drawInterface(Desk& desk) {
-    const Panels panels = desk.hidden ? Panels::Hidden : desk.panelOpen ? Panels::All : Panels::BarsOnly;
-    desk.layout = arrange(vec(ImGui::GetIO().DisplaySize), px(1), panels);
-    if (!desk.hidden) drawHeading(desk);
-    drawNotices(desk);
+void drawInterface(Editor& editor) {
+    const Panels panels = editor.hidden ? Panels::Hidden : editor.panelOpen ? Panels::All : Panels::BarsOnly;
+    editor.layout = arrange(toGlm(ImGui::GetIO().DisplaySize), px(1), panels);
+    if (!editor.hidden) drawHeading(editor);
+    drawNotices(editor);
     const PaneStyle bar{.color = kBarColor, .padding = {12, 9}};
-    pane("toolbar", desk.layout.toolbar, bar, [&] { drawToolbar(desk); });
-    pane("transport", desk.layout.transport, bar, [&] { drawTransport(desk); });
-    pane("tabs", desk.layout.tabs, {.color = kBarColor, .padding = {0, 0}}, [&] { drawTabs(desk); });
-    const TabInfo& open = *std::ranges::find(kTabs, desk.tab, &TabInfo::tab);
-    pane(open.name, desk.layout.panel, {.scrolls = true}, [&] { open.draw(desk); });
-    pane("view", desk.layout.view, {.color = 0, .padding = {0, 0}}, [&] { drawViews(desk); });
-    drawDialogs(desk);
+    pane("toolbar", editor.layout.toolbar, bar, [&] { drawToolbar(editor); });
+    pane("transport", editor.layout.transport, bar, [&] { drawTransport(editor); });
+    pane("tabs", editor.layout.tabs, {.color = kBarColor, .padding = {0, 0}}, [&] { drawTabs(editor); });
+    const TabInfo& open = kTabs[editor.tab];
+    pane(open.name, editor.layout.panel, {.scrolls = true}, [&] { open.draw(editor); });
+    pane("view", editor.layout.view, {.color = 0, .padding = {0, 0}}, [&] { drawViewportOverlays(editor); });
+    drawDialogs(editor);
 }
 
-void chordButton(Desk& desk, std::string_view label, std::string_view chord, ButtonStyle style) {
+void shortcutButton(Editor& editor, std::string_view label, std::string_view chord, ButtonStyle style) {
     const std::string tip = std::string(style.tip.empty() ? label : style.tip).append("  (").append(chord).append(")");
     style.tip = tip;
-    if (button(label, style)) desk.later([&desk, chord] { pressChord(desk, chord); });
+    if (button(label, style)) editor.defer([&editor, chord] { runShortcut(editor, chord); });
 }
 
-std::string titleOf(const Actor& actor) {
-    if (!actor.name.empty()) return actor.name;
-    return actor.ground ? "Ground" : "Body " + std::to_string(actor.id.index);
+std::string displayNameOf(const Entity& entity) {
+    if (!entity.name.empty()) return entity.name;
+    return entity.ground ? "Ground" : "Body " + std::to_string(entity.id.index);
 }
 
-std::string spoken(std::string_view name) {
+std::string displayName(std::string_view name) {
     if (name == "aabbs") return "AABBs";
     if (name == "newtons-cradle") return "Newton's cradle";
-    std::string words(name);
+    std::string words = capitalized(name);
     std::ranges::replace(words, '-', ' ');
-    if (!words.empty()) words[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(words[0])));
     return words;
 }
 

@@ -1,41 +1,40 @@
 // Everything that ImGui draws.
 #pragma once
 
-#include "ui/text.hpp"
-#include "window/desk.hpp"
-#include "window/kit/widgets.hpp"
+#include "window/editor.hpp"
+#include "window/widgets/widgets.hpp"
 
 namespace sinew::viewer::ui {
 
 /// Lays the window out and draws all of the below that is showing.
-void drawInterface(Desk& desk);
+void drawInterface(Editor& editor);
 
-void drawToolbar(Desk& desk);
-void drawTransport(Desk& desk);
-/// Takes its room from the top of the view.
-void drawHeading(Desk& desk);
-/// The captions and legend on the pictures, and the mouse in them.
-void drawViews(Desk& desk);
-/// Takes its room from the foot of the panel, if that is open.
-void drawNotices(Desk& desk);
-void drawDialogs(Desk& desk);
+void drawToolbar(Editor& editor);
+void drawTransport(Editor& editor);
+/// Cuts its space from the top of the view.
+void drawHeading(Editor& editor);
+/// Draws the viewports' captions and legends, and handles the mouse in them.
+void drawViewportOverlays(Editor& editor);
+/// Cuts its space from the bottom of the panel, if that is open.
+void drawNotices(Editor& editor);
+void drawDialogs(Editor& editor);
 
 // The tabs.
-void drawDemos(Desk& desk);
-void drawWorld(Desk& desk);
-void drawCompare(Desk& desk);
-void drawTools(Desk& desk);
-void drawBody(Desk& desk);
-void drawMesh(Desk& desk);
-void drawOverlays(Desk& desk);
-void drawInspector(Desk& desk);
-void drawPlots(Desk& desk);
+void drawDemos(Editor& editor);
+void drawWorld(Editor& editor);
+void drawCompare(Editor& editor);
+void drawTools(Editor& editor);
+void drawBody(Editor& editor);
+void drawMesh(Editor& editor);
+void drawOverlays(Editor& editor);
+void drawInspector(Editor& editor);
+void drawPlots(Editor& editor);
 
 /// A button that does what a key does, and names the key in its tooltip.
-void chordButton(Desk& desk, std::string_view label, std::string_view chord, ButtonStyle style = {});
-/// Its name, or else its kind and number.
-std::string titleOf(const Actor& actor);
+void shortcutButton(Editor& editor, std::string_view label, std::string_view chord, ButtonStyle style = {});
+/// The entity's name, or "Ground" or "Body N" if it has none.
+std::string displayNameOf(const Entity& entity);
 /// "mesh-pile" becomes "Mesh pile".
-std::string spoken(std::string_view name);
+std::string displayName(std::string_view name);
 
 }  // namespace sinew::viewer::ui

@@ -1,0 +1,54 @@
+#include "commands/render.hpp"
+
+#include "support/catch.hpp"
+#include "support/pixels.hpp"
+#include "support/temp_folder.hpp"
+
+using namespace sinew;
+using namespace sinew::commands;
+using namespace sinew::test;
+using namespace sinew::viewer;
+
+TEST_CASE("render writes one picture, or numbered frames that end on the last step") {
+    const test::TempFolder folder;
+    const auto scene = folder.write("fall.json", R"({"bodies": [{"shape": {"sphere": 1}, "color": "#ff0000"}]})");
+    RenderOptions options{.scene = scene.string(),
+                          .steps = 50,
+                          .size = {64, 48},
+                          .camera = SceneCamera{{0, 0, 6}, Vec3{0}},
+                          .output = folder / "fall.png"};
+    render(options);
+    const Image last = readImage(folder / "fall.png");
+    CHECK(last.width == 64);
+    CHECK(last.height == 48);
+
+    options.every = 20;
+    render(options);
+    CHECK(countRed(readImage(folder / "fall-0000.png")) > 300);
+    CHECK(countRed(last) == 0);  // It has fallen 3.4 m, out of the picture.
+    CHECK(readImage(folder / "fall-0003.png").pixels == last.pixels);
+    CHECK_FALSE(std::filesystem::exists(folder / "fall-0004.png"));
+
+    options.output = folder / "nowhere" / "fall.png";
+    CHECK_THROWS_WITH(render(options), ContainsSubstring("nowhere"));
+}
+
+TEST_CASE("render names the file whose body a world refuses") {
+    const test::TempFolder folder;
+    const auto scene = folder.write("speck.json", R"({"bodies": [{"shape": {"sphere": 1e-9}}]})");
+    CHECK_THROWS_WITH(render({.scene = scene.string(), .output = folder / "speck.png"}),
+                      ContainsSubstring("speck.json: bodies[0]: mass"));
+}
+
+TEST_CASE("render's flags are parsed, or refused with the cause") {
+    CHECK(parseImageSize("640x360").height == 360);
+    for (const char* size : {"", "640", "0x5", "-1x5", "8193x10", "99999999999x1", "6x4x2", "6.5x4"}) {
+        CHECK_THROWS_WITH(parseImageSize(size), ContainsSubstring("8192"));
+    }
+    CHECK(parseOverlays("tree, aabbs") == Overlays{Overlay::Aabbs, Overlay::Tree});
+    CHECK_THROWS_WITH(parseOverlays("tree,boxes"), ContainsSubstring("boxes") && ContainsSubstring("aabbs"));
+    CHECK(parseCamera("-1,2.5,3e1, 0,1,0").position == Vec3{-1, 2.5, 30});
+    for (const char* camera : {"1,2,3", "1,2,3,1,2,3", "nan,0,0,0,0,1", "1,2,3,4,5,x"}) {
+        CHECK_THROWS_WITH(parseCamera(camera), ContainsSubstring("camera"));
+    }
+}

@@ -1,0 +1,43 @@
+#include "ui/editor_core.hpp"
+
+#include "editor_fixture.hpp"
+#include "support/catch.hpp"
+
+using namespace sinew;
+using namespace sinew::test;
+using namespace sinew::viewer;
+using namespace sinew::viewer::ui;
+
+TEST_CASE_METHOD(EditorFixture, "a mesh dropped with its proxy and materials is one body, which uses the proxy") {
+    open({folder.write("brick.mtl", ""), folder.write("brick.proxy.obj", boxObj({40, 20, 20})),
+          folder.write("brick.obj", boxObj({40, 10, 20}))});
+    CHECK(errorsOf(session.notices).empty());
+    CHECK(bodies() == 2);
+    CHECK(hasSize("brick", {1, 0.5, 0.5}));
+    meshes.reimport({.generateProxy = true});
+    jobs.drain();
+    CHECK(hasSize("brick", {1, 0.25, 0.5}));
+}
+
+TEST_CASE_METHOD(EditorFixture, "a bad file is named, and the scene carries on") {
+    openBrick();
+    const std::string name = GENERATE("missing.obj", "bad.obj", "bad.json");
+    folder.write("bad.obj", "v 0 0 0\nf 1 2 3\n");
+    folder.write("bad.json", "{\"bodys\": []}");
+    open({folder / name});
+    CHECK_THAT(errorsOf(session.notices), ContainsSubstring(name));
+    CHECK(bodies() == 2);
+}
+
+TEST_CASE_METHOD(EditorFixture, "a saved scene has the camera and colours, and is not taken for a change on disk") {
+    openCubes();
+    session.camera.orbit(1, 0.2);
+    const Color color = session.stage().entities().back().color;
+    save(folder / "cubes.json");
+    const std::uint64_t revision = session.revision();
+    pollFiles();
+    CHECK(session.revision() == revision);
+    const Scene saved = loadScene(folder / "cubes.json");
+    CHECK(glm::distance(saved.camera->position, session.camera.eye()) < 1e-9);
+    CHECK(saved.bodies.back().color == color);
+}

@@ -1,0 +1,91 @@
+#include "ui/session.hpp"
+
+#include "editor_fixture.hpp"
+#include "mouse_fixture.hpp"
+#include "support/catch.hpp"
+
+using namespace sinew;
+using namespace sinew::test;
+using namespace sinew::viewer;
+using namespace sinew::viewer::ui;
+
+TEST_CASE_METHOD(EditorFixture, "undo brings back an edited scene that another replaced") {
+    openCubes();
+    session.select({named(session.stage(), "a")});
+    session.duplicateSelection();
+    loader.openFloor();
+    jobs.drain();
+    REQUIRE(bodies() == 1);
+    session.undo();
+    CHECK(bodies() == 3);
+    CHECK(session.source().title == "cubes.json");
+    session.undo();
+    CHECK(bodies() == 2);
+}
+
+TEST_CASE_METHOD(EditorFixture, "closing takes a second try while edits are unsaved, even those of a replaced scene") {
+    openCubes();
+    CHECK(session.confirmClose());
+    session.setGravity(Vec3{0});
+    CHECK_FALSE(session.confirmClose());
+    CHECK(session.confirmClose());
+
+    save(folder / "cubes.json");
+    session.notices.clear();
+    CHECK(session.confirmClose());
+
+    session.setGravity({0, -1, 0});
+    loader.openFloor();
+    jobs.drain();
+    REQUIRE_FALSE(session.confirmClose());
+    CHECK_THAT(session.notices.all().back().text, ContainsSubstring("cubes.json"));
+}
+
+TEST_CASE("time stops when everything is asleep, and an edit starts it again") {
+    Session session;
+    session.open({Playback({cubesAt({{0, 0.5, 0}})})});
+    for (int i = 0; i < 600; ++i) session.advance(kFrame);
+    CHECK_FALSE(session.running());
+    CHECK(session.playback().now() < 300);
+    session.setGravity({0, 2, 0});
+    for (int i = 0; i < 60; ++i) session.advance(kFrame);
+    CHECK(centerOf(session.stage(), "a").y == Approx(1.5).margin(0.05));
+}
+
+TEST_CASE("a step that fails pauses, and leaves every stage on the same step") {
+    Scenario failing = fallingCubes();
+    failing.hook = [](const StepContext& context) {
+        if (context.step == 3) throw Error("broken hook");
+    };
+    Session session;
+    session.open({Playback({fallingCubes(), failing})});
+    CHECK_THROWS_AS(session.advance(6 * kFrame), Error);
+    CHECK(session.paused);
+    CHECK(session.playback().stages()[0].steps() == 3);
+    CHECK(session.playback().stages()[1].steps() == 3);
+}
+
+TEST_CASE("duplicates stand on their originals and become the selection, and deleting empties it") {
+    MouseFixture editor({twoCubes()});
+    editor.session.select({editor.id("a")});
+    editor.session.duplicateSelection();
+    CHECK(editor.session.selection() == std::vector{editor.id("a 2")});
+    CHECK(editor.center("a 2").y == Approx(1.5).margin(1e-3));
+    editor.session.removeSelection();
+    CHECK(editor.session.selection().empty());
+    CHECK(editor.session.stage().entities().size() == 3);
+}
+
+TEST_CASE("framing leaves out what has fallen off the ground") {
+    MouseFixture editor({cubesAt({{0, 0.5, 0}, {500, -300, 0}})});
+    editor.session.frame();
+    CHECK(glm::distance(editor.session.camera.target(), {0, 0.5, 0}) < 0.5);
+}
+
+TEST_CASE("after a change of aspect, the camera's distance is that of a scene opened at that aspect") {
+    MouseFixture editor({twoCubes()});
+    for (const double aspect : {2.0, 1.3, 0.7, 1.6}) {
+        editor.session.setAspect(aspect);
+        CHECK(editor.session.camera.distance() == Approx(initialCamera(editor.session.stage(), aspect).distance()));
+    }
+}

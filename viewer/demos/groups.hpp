@@ -1,0 +1,15 @@
+// The groups of demos. Each is defined in a file of its own.
+#pragma once
+
+#include "demos/demo.hpp"
+
+namespace sinew::viewer {
+
+std::vector<Demo> stackingDemos();
+std::vector<Demo> collisionDemos();
+std::vector<Demo> skeletonDemos();
+std::vector<Demo> particleDemos();
+std::vector<Demo> jointDemos();
+std::vector<Demo> stressDemos();
+
+}  // namespace sinew::viewer

@@ -1,0 +1,52 @@
+#include "demos/open_scene.hpp"
+
+#include <sstream>
+
+#include "demos/demo.hpp"
+
+namespace sinew::viewer {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool isFile(const fs::path& path) {
+    std::error_code ignored;
+    return fs::exists(path, ignored) && !fs::is_directory(path, ignored);
+}
+
+std::string demoNames() {
+    std::string names;
+    for (const Demo& demo : demos()) names += (names.empty() ? "" : ", ") + demo.name;
+    return names;
+}
+
+}  // namespace
+
+std::vector<Scenario> openScene(const std::string& scene, const ImportOptions& options, const Feedback& feedback) {
+    const fs::path path(scene);
+    if (isObjFile(path)) {
+        const ImportedMesh mesh = importMesh(path, options, feedback);
+        if (feedback.warn && !options.scale) {
+            std::ostringstream message;
+            message << scene << ": scaled by " << mesh.scale << " to fit 1 m";
+            feedback.warn(message.str());
+        }
+        return {{.scene = dropScene(mesh)}};
+    }
+    if (!options.proxy.empty()) throw Error("a proxy goes with an OBJ file, and \"" + scene + "\" is not one");
+    if (!isFile(path)) {
+        if (const Demo* demo = findDemo(scene)) return demo->make(demo->parameters);
+        if (!path.has_extension() && !path.has_parent_path()) {
+            throw Error("there is no file or demo called \"" + scene + "\"; the demos are " + demoNames());
+        }
+    }
+    return {{.scene = loadScene(path, feedback)}};
+}
+
+Stage startScenario(const Scenario& scenario, const std::string& scene) try {
+    return Stage(scenario);
+} catch (const Error& error) {
+    throw Error(scene + ": " + error.what());
+}
+
+}  // namespace sinew::viewer

@@ -1,0 +1,33 @@
+#include "ui/export.hpp"
+
+#include <sinew/internal/path_text.hpp>
+#include <sinew/internal/text.hpp>
+#include <sinew/internal/whole_file.hpp>
+
+#include "stage/drawn_mesh.hpp"
+
+namespace sinew::viewer::ui {
+
+void exportMeshes(Session& session, const std::filesystem::path& file) {
+    const Stage& stage = session.stage();
+    std::vector<NamedMesh> meshes;
+    for (const BodyId body : session.selection().empty() ? foregroundBodies(stage) : session.selection()) {
+        const std::string& name = stage.entity(body).name;
+        Mesh drawn = drawnMesh(stage, body);
+        if (drawn.triangles.empty()) continue;
+        meshes.push_back({name.empty() ? "body " + std::to_string(meshes.size() + 1) : name, std::move(drawn)});
+    }
+    if (meshes.empty()) throw Error("There is no body with a surface to export.");
+    writeFileWhole(file, objText(meshes));
+    session.notices.post(Severity::Info,
+                         "Exported " + countedWithCommas(meshes.size(), "body", "bodies") + " to " + utf8Of(file));
+}
+
+void exportProxy(Session& session, const MeshAsset& asset, const std::filesystem::path& file) {
+    NamedMesh proxy{"proxy", proxyOf(asset.imported.body.def.shape)};
+    for (Vec3& vertex : proxy.mesh.vertices) vertex /= asset.imported.scale;
+    writeFileWhole(file, objText({&proxy, 1}));
+    session.notices.post(Severity::Info, "Exported the proxy to " + utf8Of(file));
+}
+
+}  // namespace sinew::viewer::ui

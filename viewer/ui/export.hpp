@@ -1,0 +1,14 @@
+// Writes OBJ files, and posts a notice of each. Failures throw `Error`.
+#pragma once
+
+#include "ui/mesh_asset.hpp"
+#include "ui/session.hpp"
+
+namespace sinew::viewer::ui {
+
+/// Exports the selection, or else the foreground bodies, posed and deformed as they are drawn.
+void exportMeshes(Session& session, const std::filesystem::path& file);
+/// Exports a mesh's proxy in the units of the mesh's file, so that it can serve as that file's proxy.
+void exportProxy(Session& session, const MeshAsset& asset, const std::filesystem::path& file);
+
+}  // namespace sinew::viewer::ui

@@ -1,0 +1,53 @@
+#include "ui/mesh_asset.hpp"
+
+#include <sinew/internal/path_text.hpp>
+#include <sinew/internal/vectors.hpp>
+
+namespace sinew::viewer::ui {
+namespace {
+
+MeshAsset withReport(MeshAsset mesh, const Feedback& feedback) {
+    const BodyDef& def = mesh.imported.body.def;
+    mesh.report = reportOf(def.shape, feedback);
+    mesh.shapes.insert(def.shape.data());
+    World world({.threads = 1});
+    const ParticleCloud skeleton = world.particles(world.add(def));
+    mesh.particles = skeleton.positions.size();
+    mesh.links = skeleton.links.size();
+    return mesh;
+}
+
+}  // namespace
+
+std::string MeshAsset::name() const { return file.empty() ? imported.body.name : utf8Of(file.filename()); }
+
+bool MeshAsset::isSourceOf(const Entity& entity) const {
+    if (!shapes.contains(entity.shape.data())) return false;
+    // The address of a freed shape may have been reused, so the file must match too.
+    const MeshSource* source = meshSourceOf(entity.shape);
+    return source != nullptr && source->file == meshSourceOf(imported.body.def.shape)->file;
+}
+
+const MeshSource* meshSourceOf(const Shape& shape) {
+    return shape.data() == nullptr ? nullptr : std::get_if<MeshSource>(&sourceOf(shape));
+}
+
+MeshAsset loadMeshAsset(const std::filesystem::path& file, const ImportOptions& options, const Feedback& feedback) {
+    const Feedback quiet{.progress = feedback.progress};  // The report holds the warnings.
+    return withReport({std::filesystem::absolute(file), options, importMesh(file, options, quiet)}, quiet);
+}
+
+MeshAsset meshAssetOf(const Entity& entity, const Feedback& feedback) {
+    const MeshSource& source = *meshSourceOf(entity.shape);
+    const MeshOptions& read = source.options;
+    const Aabb box = boundsOf(entity.shape);
+    const SceneBody body{{.type = BodyType::Skeleton, .shape = entity.shape, .position = -middleOf(box)},
+                         entity.name.empty() ? "mesh" : entity.name};
+    return withReport(
+        {source.file,
+         {.scale = read.scale, .proxy = read.proxy, .generateProxy = read.proxy.empty(), .detail = read.detail},
+         {body, sizeOf(box), read.scale, read.proxy}},
+        {.progress = feedback.progress});
+}
+
+}  // namespace sinew::viewer::ui

@@ -1,0 +1,59 @@
+// `EditorCore` plus the state of the panels and dialogs. This is what the panels and shortcuts read and change.
+#pragma once
+
+#include "ui/editor_core.hpp"
+#include "ui/file_chooser.hpp"
+#include "ui/layout.hpp"
+
+namespace sinew::viewer::ui {
+
+enum class Tab : std::uint8_t { Demos, World, Tools, Body, Mesh, Overlays, Collide, Compare, Plots, Count };
+
+/// What the file dialog does with the chosen file.
+enum class FileAction : std::uint8_t { Open, ChooseProxy, SaveScene, ExportMeshes, ExportProxy };
+
+struct FileDialog {
+    FileAction action;
+    FileChooser chooser;
+    std::string name{};
+    bool focusName = true;
+};
+
+struct Editor : EditorCore {
+    /// Queues an action to run after the panels are drawn, when a failure can become a notice.
+    void defer(std::function<void()> action) { actions.push_back(std::move(action)); }
+
+    void showTab(Tab shown);
+    /// Whether the collision inspector's viewport is shown.
+    [[nodiscard]] bool inspecting() const { return panelOpen && tab == Tab::Collide && inspector.trace(); }
+    /// A viewport for each stage, and then the inspector's.
+    [[nodiscard]] std::vector<Rect> viewports() const;
+    void openFileDialog(FileAction action);
+    /// If the chooser accepts the name, performs the dialog's action and closes it.
+    void submit(const std::string& name);
+
+    Tab tab = Tab::Demos;
+    bool panelOpen = true;
+    bool hidden = false;  ///< Hides everything but the viewports.
+    bool helpOpen = false;
+    std::optional<FileDialog> fileDialog{};
+    std::filesystem::path folder = ".";  ///< Where the file dialog opens and screenshots go.
+    float zoom = 1;                      ///< The scale of the panels.
+    bool wantsScreenshot = false;
+    bool wantsQuit = false;
+    Layout layout{};
+
+    // Values being edited in controls, and not yet applied.
+    std::optional<Parameters> parameters{};
+    std::optional<ImportOptions> import{};
+    Comparison comparison{};
+    bool compareFromNow = false;
+    int copies = 10;
+
+    const Demo* listedDemo = nullptr;             ///< The demo that the list last scrolled to.
+    std::optional<std::size_t> activeViewport{};  ///< The viewport in which a mouse button went down.
+
+    std::vector<std::function<void()>> actions{};
+};
+
+}  // namespace sinew::viewer::ui

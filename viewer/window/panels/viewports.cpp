@@ -1,0 +1,100 @@
+// The viewports' captions, legends and mouse input.
+#include "window/panels/panels.hpp"
+
+namespace sinew::viewer::ui {
+namespace {
+
+constexpr ImGuiButtonFlags kAnyButton =
+    ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight | ImGuiButtonFlags_MouseButtonMiddle;
+
+MouseAction purposeOfPress() {
+    const ImGuiIO& io = ImGui::GetIO();
+    if (io.MouseDown[ImGuiMouseButton_Left]) return io.KeyShift || io.KeyCtrl ? MouseAction::Extend : MouseAction::Use;
+    return io.MouseDown[ImGuiMouseButton_Middle] || io.KeyShift ? MouseAction::Pan : MouseAction::Orbit;
+}
+
+void dragInspectorCamera(Editor& editor, const Rect& viewport) {
+    const ImGuiIO& io = ImGui::GetIO();
+    if (ImGui::IsItemActive() && !ImGui::IsItemActivated()) {
+        dragCamera(editor.inspector.camera, purposeOfPress(), toGlm(io.MouseDelta) / viewport.size().y);
+    }
+    zoomCamera(editor.inspector.camera, io.MouseWheel);
+}
+
+/// A click on a body shows its properties, unless the open tab has its own use for the selection.
+void showSelection(Editor& editor) {
+    if (editor.panelOpen && editor.tab <= Tab::Mesh) editor.showTab(editor.tab == Tab::Mesh ? Tab::Mesh : Tab::Body);
+}
+
+void handleMouse(Editor& editor, const std::vector<Rect>& viewports) {
+    const glm::vec2 mouse = toGlm(ImGui::GetIO().MousePos);
+    ImGui::InvisibleButton("viewports", toImVec(editor.layout.view.size()), kAnyButton);
+    std::optional<std::size_t> index = editor.activeViewport;
+    for (std::size_t i = 0; i < viewports.size() && !index; ++i) {
+        if (ImGui::IsItemHovered() && viewports[i].contains(mouse)) index = i;
+    }
+    if (index && (*index >= viewports.size() || !ImGui::IsMousePosValid())) index.reset();
+    const bool released = editor.activeViewport && !ImGui::IsItemActive();
+    editor.activeViewport = ImGui::IsItemActive() ? index : std::nullopt;
+
+    std::optional<Pointer> pointer;
+    if (index && *index >= editor.session.playback().stages().size()) {
+        dragInspectorCamera(editor, viewports[*index]);
+    } else if (index) {
+        pointer = Pointer{*index, (mouse - viewports[*index].low) / viewports[*index].size()};
+    }
+    const std::optional<MouseAction> press = ImGui::IsItemActivated() ? std::optional(purposeOfPress()) : std::nullopt;
+    editor.defer([&editor, pointer, press, wheel = ImGui::GetIO().MouseWheel] {
+        if (pointer && wheel != 0) editor.tools.scroll(wheel);
+        editor.tools.moveTo(pointer);
+        if (pointer && press) editor.tools.press(*pointer, *press);
+    });
+    if (released)
+        editor.defer([&editor] {
+            if (editor.tools.release()) showSelection(editor);
+        });
+}
+
+void paintCaption(std::string_view caption, const Rect& viewport, ImU32 color) {
+    if (caption.empty()) return;
+    const Font font = viewport.size().y < px(200) ? Font::Small : Font::Body;
+    glm::vec2 size = measureText(caption, font) + glm::vec2{px(16), px(font == Font::Body ? 10 : 4)};
+    size.x = std::min(size.x, viewport.size().x - px(16));
+    const glm::vec2 corner = glm::round(viewport.low + px(8));
+    paintBox({corner, corner + size}, kCaptionBackground);
+    paintLabel(caption, {corner, corner + size}, 0.5, color, font);
+}
+
+/// Draws a legend along the bottom of a viewport, unless it would cover too much of it.
+void paintViewportLegend(std::span<const LegendEntry> entries, const Rect& viewport) {
+    const float width = viewport.size().x - px(36);
+    const glm::vec2 size = paintLegend(entries, std::nullopt, width);
+    if (entries.empty() || size.y > viewport.size().y / 6 || size.x > width) return;
+    const glm::vec2 corner = viewport.at({0, 1}) + glm::vec2{px(18), -size.y - px(14)};
+    const glm::vec2 margin{px(10), px(6)};
+    paintBox({corner - margin, corner + size + margin}, kCaptionBackground);
+    paintLegend(entries, corner, width);
+}
+
+}  // namespace
+
+void drawViewportOverlays(Editor& editor) {
+    const std::vector<Rect> viewports = editor.viewports();
+    const std::vector<Stage>& stages = editor.session.playback().stages();
+    handleMouse(editor, viewports);
+    for (std::size_t i = 0; i < stages.size(); ++i) {
+        const bool marked = i == editor.session.focus() && !editor.session.selection().empty();
+        paintCaption(stages[i].caption(), viewports[i], marked ? kAccentColor : kTextColor);
+    }
+    if (editor.inspecting()) paintCaption(editor.inspector.title(), viewports.back(), kTextColor);
+    if (editor.hidden) return;
+    std::vector<LegendEntry> entries;
+    for (const Overlay overlay : editor.session.view.overlays) {
+        entries.push_back({Rgba{0}, nameOf(overlay)});
+        std::ranges::copy(legend(overlay), std::back_inserter(entries));
+    }
+    paintViewportLegend(entries, {viewports.front().low, viewports[stages.size() - 1].high});
+    if (editor.inspecting()) paintViewportLegend(Inspector::legend(), viewports.back());
+}
+
+}  // namespace sinew::viewer::ui
