@@ -32,12 +32,14 @@ std::optional<fs::path> findFile(const fs::path& folder, std::string_view text) 
     return std::nullopt;
 }
 
-/// The statement as `Kd r g b`. tinyobjloader lacks `Kd grey`, and would read one with no valid colour as black.
+/// The statement as `Kd r g b`, from 0 to 1; empty if it has no valid colour, which tinyobjloader would read as black.
+/// It also lacks `Kd grey`, and colours from 0 to 255.
 std::string plainColorStatement(Statements& statement) {
     const std::optional<double> red = numberIn(statement.word());
     if (!red) return {};
-    const Vec3 color{*red, numberIn(statement.word()).value_or(*red), numberIn(statement.word()).value_or(*red)};
+    Vec3 color{*red, numberIn(statement.word()).value_or(*red), numberIn(statement.word()).value_or(*red)};
     if (!isCoordinate(glm::length(color))) return {};
+    color = glm::clamp(largest(color) > 2 ? color / 255.0 : color, 0.0, 1.0);
     return "Kd " + numberText(color.r) + ' ' + numberText(color.g) + ' ' + numberText(color.b);
 }
 
@@ -121,10 +123,7 @@ private:
     Material materialOf(const MtlEntry& entry) {
         const tinyobj::material_t parsed = parsedMaterial(entry);
         Material material;
-        if (!entry.color.empty()) {
-            const Vec3 color{parsed.diffuse[0], parsed.diffuse[1], parsed.diffuse[2]};
-            material.color = glm::clamp(largest(color) > 2 ? color / 255.0 : color, 0.0, 1.0);
-        }
+        if (!entry.color.empty()) material.color = glm::vec3{parsed.diffuse[0], parsed.diffuse[1], parsed.diffuse[2]};
         if (parsed.diffuse_texname.empty()) return material;
         const tinyobj::texture_option_t& options = parsed.diffuse_texopt;
         const std::optional<fs::path> file = findFile(entry.folder, parsed.diffuse_texname);

@@ -216,53 +216,57 @@ private:
         plainLine_ = "f";
         for (std::string_view word = statements_.word(); !word.empty(); word = statements_.word()) {
             checkAtMost(++count, kMaxCorners, "corners in one face");
-            (plainLine_ += ' ') += checkedCorner(word);
+            passCorner(word);
         }
         if (count < 3) shortFaces_.add(statements_.line());
     }
 
-    /// `word` up to the end of its third index. tinyobjloader would take any text for an index, and let it overflow.
-    [[nodiscard]] std::string_view checkedCorner(std::string_view word) const {
+    /// Checks a corner and passes it on with 0 for each absent index. tinyobjloader would take any text for an index,
+    /// let it overflow, and after a trailing slash take the next corner for one.
+    void passCorner(std::string_view word) {
         const char* at = word.data();
         const char* const end = at + word.size();
         for (int field = 0; field < 3 && at != end; ++field) {
             if (field > 0) ++at;
             if (at != end && *at == '+') ++at;
-            int index = 0;
+            std::int64_t index = 0;
             const auto [next, error] = std::from_chars(at, end, index);
-            if (error == std::errc::result_out_of_range || index > static_cast<int>(kMaxVertices)) {
+            if (error == std::errc::result_out_of_range || index > static_cast<std::int64_t>(kMaxVertices)) {
                 refuse("the face's index " + inQuotes(word) + " is too large");
             }
             if (next != end && *next != '/') {
                 refuse(inQuotes(word) + " is not a corner of a face; a corner is like 7, 7/2, 7/2/3 or 7//3");
             }
-            if (field == 0 && index == 0) {
-                refuse("the face's corner " + inQuotes(word) + " names no vertex; indices start at 1");
-            }
+            if (field == 0) checkVertexIndex(index, word);
+            plainLine_ += field == 0 ? ' ' : '/';
+            const bool isAbsent = index == 0 || index < std::numeric_limits<int>::min();
+            plainLine_ += isAbsent ? "0" : std::string_view(at, next);
             at = next;
         }
-        while (at[-1] == '/') --at;  // After a trailing slash it would read the next corner as this one's index.
-        return {word.data(), at};
     }
 
-    /// From 0. A negative index counts back from the latest; 0 is how tinyobjloader reports an absent one.
+    void checkVertexIndex(std::int64_t index, std::string_view corner) const {
+        const std::size_t vertexCount = contents_.mesh.vertices.size();
+        if (index == 0) refuse("the face's corner " + inQuotes(corner) + " names no vertex; indices start at 1");
+        if (absoluteIndex(index, vertexCount) != kNoIndex) return;
+        refuse("the face's index " + std::to_string(index) + " counts back past the first vertex; there are " +
+               std::to_string(vertexCount) + " so far");
+    }
+
+    /// Counted from 0. In a file, indices count from 1, a negative one counts back from the latest, and 0 is absent.
     static std::uint32_t absoluteIndex(std::int64_t index, std::size_t countSoFar) {
         const std::int64_t position = index < 0 ? static_cast<std::int64_t>(countSoFar) + index : index - 1;
         return position < 0 ? kNoIndex : static_cast<std::uint32_t>(position);
     }
 
     void addFace(std::span<const tinyobj::index_t> corners) {
+        if (corners.size() < 3) return;
         const std::size_t first = corners_.size();
-        const std::size_t vertexCount = contents_.mesh.vertices.size();
         for (const tinyobj::index_t& corner : corners) {
-            corners_.push_back({.color = absoluteIndex(corner.vertex_index, vertexCount),
+            corners_.push_back({.color = absoluteIndex(corner.vertex_index, contents_.mesh.vertices.size()),
                                 .uv = absoluteIndex(corner.texcoord_index, contents_.attributes.uvs.size()),
                                 .normal = absoluteIndex(corner.normal_index, contents_.attributes.normals.size())});
-            if (corners_.back().color != kNoIndex) continue;
-            refuse("the face's index " + std::to_string(corner.vertex_index) +
-                   " counts back past the first vertex; there are " + std::to_string(vertexCount) + " so far");
         }
-        if (corners.size() < 3) return corners_.resize(first);
         removeRepeatedLoop(first);
         polygons_.push_back(
             {.end = static_cast<std::uint32_t>(corners_.size()), .material = material_, .line = statements_.line()});

@@ -47,6 +47,7 @@ TEST_CASE("every ordinary spelling of a cube gives the same mesh") {
         "vt 0 0\nvn nan nan nan\n" + withCorners([](int i) { return std::to_string(i) + "/1/1"; }),
         withCorners([](int i) { return std::to_string(i) + "/7/0"; }),
         withCorners([](int i) { return std::to_string(i) + "//"; }),
+        withCorners([](int i) { return std::to_string(i) + "/-99999999999/1"; }),
         "mtllib my cube.mtl\nusemtl red\n" + replaced(kCube, "f ", "o part\ng side\ns off\nf "),
         kCube + "v 500 500 500\nl 1 9\nv 3.1+e2 0 0\n",
         kCube + "f 3 4 1 2\nf 1 1 2\nf 1 2\n",
