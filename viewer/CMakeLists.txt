@@ -1,5 +1,4 @@
 find_package(CLI11 REQUIRED)
-find_package(nlohmann_json REQUIRED)
 
 # A running scene with its appearance. No graphics.
 file(GLOB_RECURSE stage_sources CONFIGURE_DEPENDS stage/*.cpp)
@@ -20,7 +19,7 @@ if(NOT SINEW_VIEWER)
   list(FILTER command_sources EXCLUDE REGEX "/render\\.cpp$")
 endif()
 add_library(sinew_commands STATIC ${command_sources})
-target_link_libraries(sinew_commands PUBLIC sinew_demos PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(sinew_commands PUBLIC sinew_demos)
 sinew_compile_options(sinew_commands)
 
 add_executable(sinew main.cpp)

@@ -13,8 +13,8 @@ struct HullLimits {
     double relaxedTolerance = kInfinity;
 };
 
-/// The convex hull of a subset of the points, which adds the furthest outside point until its limits are met. The
-/// points must lie within about half a unit of the origin along each axis.
+/// The convex hull of a subset of the points. It takes in the furthest outside point until its limits are met.
+/// The points must lie within about half a unit of the origin along each axis.
 class ApproximateHull {
 public:
     struct Facet {

@@ -22,13 +22,25 @@ MassProperties roundMass(double radius, double halfLength, bool capped) {
     return principalMass(tube + ball, {across, along, across});
 }
 
-MassProperties localMass(const Convex& part) {
-    const Vec3& half = part.halfSize;
-    if (part.kind == ConvexKind::Hull) return massOf(part.polytope);
-    if (part.kind != ConvexKind::Box) return roundMass(half.x, half.y, part.kind != ConvexKind::Cylinder);
+MassProperties boxMass(const Vec3& half) {
     const double volume = 8 * half.x * half.y * half.z;
     const Vec3 square = half * half;
     return principalMass(volume, volume / 3 * Vec3{square.y + square.z, square.x + square.z, square.x + square.y});
+}
+
+MassProperties localMass(const Convex& part) {
+    switch (part.kind) {
+        case ConvexKind::Sphere:
+        case ConvexKind::Capsule:
+            return roundMass(part.halfSize.x, part.halfSize.y, /*capped=*/true);
+        case ConvexKind::Cylinder:
+            return roundMass(part.halfSize.x, part.halfSize.y, /*capped=*/false);
+        case ConvexKind::Box:
+            return boxMass(part.halfSize);
+        case ConvexKind::Hull:
+            break;
+    }
+    return massOf(part.polytope);
 }
 
 }  // namespace

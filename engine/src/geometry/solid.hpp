@@ -1,6 +1,8 @@
 // A shape as physics sees it: convex parts and mass.
 #pragma once
 
+#include <sinew/shape.hpp>
+
 #include "geometry/polytope.hpp"
 
 namespace sinew {
@@ -33,6 +35,8 @@ MassProperties massOf(const Polytope& polytope);
 MassProperties massOf(const Convex& part);
 /// In the shape's frame.
 Aabb boundsOf(const Convex& part);
+/// The part's closed surface, in the shape's frame.
+Mesh meshOf(const Convex& part);
 
 /// A part with its frame at the middle of `polytope`, so that its local coordinates fit single precision.
 Convex hullPart(const Polytope& polytope);

@@ -1,7 +1,5 @@
 #include "geometry/surface.hpp"
 
-#include <numbers>
-
 namespace sinew {
 namespace {
 
@@ -9,7 +7,6 @@ namespace {
 constexpr std::size_t kMaxValence = 64;
 /// A file's normal is replaced if the cosine of its angle to the face normal is under this in magnitude.
 constexpr float kMinNormalCosine = 0.1F;
-constexpr std::uint32_t kRoundSides = 48;
 
 bool hasSameAttributes(const SurfaceVertex& a, const SurfaceVertex& b) {
     return a.normal == b.normal && a.uv == b.uv && a.color == b.color;
@@ -124,51 +121,6 @@ private:
     Surface surface_;
 };
 
-/// The (radius, y) of each ring of a round part, from the bottom up and without the poles.
-std::vector<glm::dvec2> ringsOf(const Convex& part) {
-    const double radius = part.halfSize.x;
-    const double half = part.halfSize.y;
-    if (part.kind == ConvexKind::Cylinder) return {{radius, -half}, {radius, half}};
-    constexpr int kQuarter = kRoundSides / 4;
-    std::vector<glm::dvec2> rings;
-    for (int i = 1 - kQuarter; i < kQuarter; ++i) {
-        const double latitude = std::numbers::pi / 2 * i / kQuarter;
-        const glm::dvec2 onBall = radius * glm::dvec2{std::cos(latitude), std::sin(latitude)};
-        if (i <= 0) rings.emplace_back(onBall.x, onBall.y - half);
-        if (i > 0 || (i == 0 && half > 0)) rings.emplace_back(onBall.x, onBall.y + half);
-    }
-    return rings;
-}
-
-Mesh roundMesh(const Convex& part) {
-    const double pole = part.halfSize.y + (part.kind == ConvexKind::Cylinder ? 0 : part.halfSize.x);
-    const std::vector<glm::dvec2> rings = ringsOf(part);
-    const auto at = [](std::size_t ring, std::uint32_t side) {
-        return static_cast<std::uint32_t>(2 + ring * kRoundSides + side % kRoundSides);
-    };
-    Mesh mesh{.vertices = {{0, -pole, 0}, {0, pole, 0}}};
-    for (std::size_t ring = 0; ring < rings.size(); ++ring) {
-        for (std::uint32_t side = 0; side < kRoundSides; ++side) {
-            const double angle = 2 * std::numbers::pi * side / kRoundSides;
-            mesh.vertices.emplace_back(rings[ring].x * std::sin(angle), rings[ring].y, rings[ring].x * std::cos(angle));
-            const bool last = ring + 1 == rings.size();
-            mesh.triangles.push_back({at(ring, side), at(ring, side + 1), last ? 1 : at(ring + 1, side + 1)});
-            mesh.triangles.push_back({at(ring, side + 1), at(ring, side), ring == 0 ? 0 : at(ring - 1, side)});
-        }
-    }
-    return mesh;
-}
-
-Mesh polytopeMesh(const Polytope& polytope) {
-    Mesh mesh{.vertices = polytope.vertices};
-    for (const Face& face : polytope.faces) {
-        const auto corners = cornersOf(polytope, face);
-        for (std::size_t i = 2; i < corners.size(); ++i)
-            mesh.triangles.push_back({corners[0], corners[i - 1], corners[i]});
-    }
-    return mesh;
-}
-
 }  // namespace
 
 MeshAttributes remappedAttributes(MeshAttributes attributes, std::span<const TriangleOrigin> origins) {
@@ -205,12 +157,6 @@ void append(Surface& whole, const Surface& part, const Pose& pose) {
         whole.vertices.push_back(vertex);
     }
     whole.hasVertexColors = whole.hasVertexColors || part.hasVertexColors;
-}
-
-Mesh meshOf(const Convex& part) {
-    Mesh placed;
-    append(placed, part.polytope.faces.empty() ? roundMesh(part) : polytopeMesh(part.polytope), part.pose);
-    return placed;
 }
 
 }  // namespace sinew

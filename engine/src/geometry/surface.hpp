@@ -45,7 +45,4 @@ Surface surfaceOf(const Mesh& mesh, double creaseAngle, const MeshAttributes& at
 /// Adds `part`, placed by `pose`.
 void append(Surface& whole, const Surface& part, const Pose& pose);
 
-/// A part's closed surface, in the shape's frame.
-Mesh meshOf(const Convex& part);
-
 }  // namespace sinew

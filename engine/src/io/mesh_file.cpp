@@ -1,4 +1,3 @@
-// OBJ files to shapes, and meshes to OBJ text.
 #include "io/mesh_file.hpp"
 
 #include <sinew/internal/mesh_report.hpp>
@@ -80,28 +79,6 @@ fs::path proxyBeside(const fs::path& mesh) {
     const fs::path proxy = entryIn(mesh.parent_path(), mesh.stem() += ".proxy.obj");
     std::error_code error;
     return fs::is_regular_file(proxy, error) ? proxy : fs::path();
-}
-
-std::string objText(std::span<const NamedMesh> meshes) {
-    std::string text;
-    std::size_t base = 1;
-    for (const auto& [name, mesh] : meshes) {
-        std::string label = name.empty() ? "mesh" : name;
-        std::ranges::replace_if(label, [](unsigned char c) { return c <= ' ' || c == '#' || c == '\\'; }, '_');
-        text += "o " + label + '\n';
-        for (const Vec3& vertex : mesh.vertices) {
-            text += 'v';
-            for (int axis = 0; axis < 3; ++axis) (text += ' ') += numberText(vertex[axis] + 0.0);  // never "-0"
-            text += '\n';
-        }
-        for (const TriangleIndices& corners : mesh.triangles) {
-            text += 'f';
-            for (const std::uint32_t corner : corners) (text += ' ') += std::to_string(base + corner);
-            text += '\n';
-        }
-        base += mesh.vertices.size();
-    }
-    return text;
 }
 
 }  // namespace sinew

@@ -1,6 +1,7 @@
 #include "io/shape_reader.hpp"
 
 #include <sinew/internal/mesh_report.hpp>
+#include <sinew/internal/shapes.hpp>
 
 #include "geometry/checks.hpp"
 #include "io/key_reader.hpp"
@@ -18,6 +19,7 @@ constexpr NumberRange kHullCoordinate{-kMaxShapeCoordinate, kMaxShapeCoordinate}
 constexpr std::array<std::string_view, 10> kShapeKeys{"box",      "sphere", "capsule", "cylinder", "hull",
                                                       "compound", "mesh",   "proxy",   "scale",    "detail"};
 constexpr Words kShapeKinds = Words(kShapeKeys).first(7);
+static_assert(kShapeKinds.size() == std::variant_size_v<ShapeSource>, "each kind of shape needs a key");
 constexpr Words kMeshOptionKeys = Words(kShapeKeys).subspan(kShapeKinds.size());
 
 /// The one key of `entry` that says what kind of shape it is.
