@@ -71,7 +71,7 @@ void addSceneAndSteps(CLI::App& command, auto& options, const std::string& every
 CLI::App* addRun(CLI::App& app, commands::RunOptions& options) {
     CLI::App& command = *app.add_subcommand("run", "Simulate a scene and print its states as JSON");
     addSceneAndSteps(command, options, "Also print steps 0, K, 2K...");
-    addParsed(command, "--threads", options.threads, between(0, kMostThreads), "Default: one for each core")
+    addParsed(command, "--threads", options.threads, between(0, kMaxThreads), "Default: one for each core")
         ->type_name("T");
     addParsed(command, "--side", options.side, between<std::size_t>(1, 100), "Which scene of a side-by-side demo")
         ->type_name("N");

@@ -15,13 +15,15 @@ enum class Solver : std::uint8_t {
 
 enum class Integrator : std::uint8_t { Projected, Verlet, Naive };
 
-inline constexpr int kMostThreads = 256;
+inline constexpr int kMaxThreads = 256;
+/// Another name for it.
+inline constexpr int kMostThreads = kMaxThreads;
 
 struct Settings {
     Vec3 gravity{0, -9.81, 0};  ///< m/s²
     double rate = 60;           ///< Steps per second.
     bool sleep = true;
-    int threads = 0;  ///< Up to `kMostThreads`, or 0 for one a core. Results are the same for any number.
+    int threads = 0;  ///< Up to `kMaxThreads`, or 0 for one a core. Results are the same for any number.
     Solver solver = Solver::Default;
     Integrator integrator = Integrator::Projected;  ///< Classic solver only.
     int iterations = 8;                             ///< Classic solver only.

@@ -7,14 +7,14 @@
 
 #include <sinew/world.hpp>
 
-#include "solver/dynamics.hpp"
+#include "solver/step_context.hpp"
 
 namespace sinew::classic {
 
 struct PointMass {
     Vec3 rest{0};      ///< m, in the body's frame
     Vec3 position{0};  ///< m
-    Vec3 old{0};       ///< m, a step ago
+    Vec3 previous{0};  ///< m, a step ago
     Vec3 velocity{0};  ///< m/s
     double inverseMass = 0;
 };
@@ -29,8 +29,8 @@ std::vector<Vec3> cornersOf(const Solid& solid, const Pose& frame);
 Cluster makeCluster(const Body& body, std::span<const Vec3> corners, double stepTime);
 
 /// Moves the particles, restores the links and updates the velocities. There is a cluster for each body.
-void advance(Dynamics& dynamics, std::span<Cluster> clusters, const Settings& settings);
+void advance(const StepContext& context, std::span<Cluster> clusters, const Settings& settings);
 
-void collide(Dynamics& dynamics, std::span<Cluster> clusters, std::span<const Touch> touches);
+void collide(const StepContext& context, std::span<Cluster> clusters);
 
 }  // namespace sinew::classic

@@ -8,23 +8,23 @@ namespace {
 /// The tree is rebuilt once its leaves have changed this many times each, on average.
 constexpr std::size_t kChangesPerBuild = 2;
 
-CompactBox merged(const CompactBox& a, const CompactBox& b) {
+FloatAabb merged(const FloatAabb& a, const FloatAabb& b) {
     return {.low = glm::min(a.low, b.low), .high = glm::max(a.high, b.high)};
 }
 
-float halfArea(const CompactBox& box) {
+float halfArea(const FloatAabb& box) {
     const glm::vec3 size = box.high - box.low;
     return size.x * size.y + size.y * size.z + size.z * size.x;
 }
 
 }  // namespace
 
-void AabbTree::insert(std::uint32_t item, const CompactBox& box) {
+void AabbTree::insert(std::uint32_t item, const FloatAabb& box) {
     const std::uint32_t leaf = allocate();
     nodes_[leaf] = {.box = box, .right = item};
     if (item >= leafOf_.size()) leafOf_.resize(item + 1, kNone);
     leafOf_[item] = leaf;
-    waiting_.push_back(leaf);
+    pendingLeaves_.push_back(leaf);
     ++leafCount_;
     ++changes_;
 }
@@ -35,18 +35,18 @@ void AabbTree::remove(std::uint32_t item) {
     if (parent != kNone) {
         const std::uint32_t sibling = nodes_[parent].left == leaf ? nodes_[parent].right : nodes_[parent].left;
         replace(parents_[parent], parent, sibling);
-        spare_.push_back(parent);
+        freeNodes_.push_back(parent);
     } else if (leaf == root_) {
         root_ = kNone;
     } else {
-        std::erase(waiting_, leaf);
+        std::erase(pendingLeaves_, leaf);
     }
-    spare_.push_back(leaf);
+    freeNodes_.push_back(leaf);
     leafOf_[item] = kNone;
     --leafCount_;
 }
 
-void AabbTree::move(std::uint32_t item, const CompactBox& box) {
+void AabbTree::move(std::uint32_t item, const FloatAabb& box) {
     const std::uint32_t leaf = leafOf_[item];
     if (!overlap(nodes_[leaf].box, box)) {
         remove(item);
@@ -58,16 +58,16 @@ void AabbTree::move(std::uint32_t item, const CompactBox& box) {
     ++changes_;
 }
 
-void AabbTree::settle() {
-    bool spoilt = changes_ > kChangesPerBuild * leafCount_ || waiting_.size() * 8 > leafCount_;
-    for (const std::uint32_t leaf : waiting_) spoilt = spoilt || !attach(leaf);
-    waiting_.clear();
-    if (spoilt) rebuild();
+void AabbTree::flush() {
+    bool degraded = changes_ > kChangesPerBuild * leafCount_ || pendingLeaves_.size() * 8 > leafCount_;
+    for (const std::uint32_t leaf : pendingLeaves_) degraded = degraded || !attach(leaf);
+    pendingLeaves_.clear();
+    if (degraded) rebuild();
 }
 
-bool AabbTree::meets(const Aabb& box, const Vec3& direction, double reach, const Aabb& other) {
+bool AabbTree::sweepHits(const Aabb& box, const Vec3& direction, double maxDistance, const Aabb& other) {
     double enter = 0;
-    double leave = reach;
+    double leave = maxDistance;
     for (int axis = 0; axis < 3; ++axis) {
         const double near = other.low[axis] - box.high[axis];
         const double far = other.high[axis] - box.low[axis];
@@ -82,13 +82,13 @@ bool AabbTree::meets(const Aabb& box, const Vec3& direction, double reach, const
 }
 
 std::uint32_t AabbTree::allocate() {
-    if (spare_.empty()) {
-        spare_.push_back(static_cast<std::uint32_t>(nodes_.size()));
+    if (freeNodes_.empty()) {
+        freeNodes_.push_back(static_cast<std::uint32_t>(nodes_.size()));
         nodes_.emplace_back();
         parents_.emplace_back();
     }
-    const std::uint32_t index = spare_.back();
-    spare_.pop_back();
+    const std::uint32_t index = freeNodes_.back();
+    freeNodes_.pop_back();
     parents_[index] = kNone;
     return index;
 }
@@ -113,15 +113,15 @@ void AabbTree::replace(std::uint32_t parent, std::uint32_t child, std::uint32_t 
 void AabbTree::refit(std::uint32_t index) {
     for (; index != kNone; index = parents_[index]) {
         Node& node = nodes_[index];
-        const CompactBox box = merged(nodes_[node.left].box, nodes_[node.right].box);
+        const FloatAabb box = merged(nodes_[node.left].box, nodes_[node.right].box);
         if (box == node.box) return;
         node.box = box;
     }
 }
 
-/// Pairs the leaf with the one that it enlarges least on the way down. False if the tree is too deep there.
+/// Descends to the sibling whose surface area the leaf enlarges least. False if the tree is too deep there.
 bool AabbTree::attach(std::uint32_t leaf) {
-    const CompactBox box = nodes_[leaf].box;
+    const FloatAabb box = nodes_[leaf].box;
     const auto growth = [&](std::uint32_t index) {
         return halfArea(merged(nodes_[index].box, box)) - halfArea(nodes_[index].box);
     };
@@ -137,40 +137,42 @@ bool AabbTree::attach(std::uint32_t leaf) {
 }
 
 void AabbTree::rebuild() {
-    seeds_.clear();
+    buildLeaves_.clear();
     for (const std::uint32_t leaf : leafOf_) {
-        if (leaf != kNone) seeds_.push_back({.middle = nodes_[leaf].box.low + nodes_[leaf].box.high, .leaf = leaf});
+        if (leaf != kNone)
+            buildLeaves_.push_back({.middle = nodes_[leaf].box.low + nodes_[leaf].box.high, .leaf = leaf});
     }
-    spare_.clear();
+    freeNodes_.clear();
     for (auto index = static_cast<std::uint32_t>(nodes_.size()); index-- > 0;) {
         const Node& node = nodes_[index];
-        if (node.left != kNone || leafOf_[node.right] != index) spare_.push_back(index);
+        if (node.left != kNone || leafOf_[node.right] != index) freeNodes_.push_back(index);
     }
-    root_ = seeds_.empty() ? kNone : build(seeds_.data(), seeds_.data() + seeds_.size());
+    root_ = buildLeaves_.empty() ? kNone : build(buildLeaves_.data(), buildLeaves_.data() + buildLeaves_.size());
     if (root_ != kNone) parents_[root_] = kNone;
     changes_ = 0;
 }
 
 /// Splits across the middle of the longest axis, or at the median where that would be lopsided.
-std::uint32_t AabbTree::build(Seed* first, Seed* last) {
+std::uint32_t AabbTree::build(BuildLeaf* first, BuildLeaf* last) {
     const std::ptrdiff_t count = last - first;
     if (count == 1) return first->leaf;
-    CompactBox spread;
-    for (const Seed& seed : std::span(first, last)) spread = merged(spread, {.low = seed.middle, .high = seed.middle});
+    FloatAabb spread;
+    for (const BuildLeaf& entry : std::span(first, last))
+        spread = merged(spread, {.low = entry.middle, .high = entry.middle});
     const glm::vec3 size = spread.high - spread.low;
     const int axis = size.x >= size.y && size.x >= size.z ? 0 : (size.y >= size.z ? 1 : 2);
     const float cut = (spread.low[axis] + spread.high[axis]) / 2;
 
-    Seed* middle = first;
-    for (Seed& seed : std::span(first, last)) {
-        const bool below = seed.middle[axis] < cut;
-        std::swap(seed, *middle);
+    BuildLeaf* middle = first;
+    for (BuildLeaf& entry : std::span(first, last)) {
+        const bool below = entry.middle[axis] < cut;
+        std::swap(entry, *middle);
         middle += below ? 1 : 0;
     }
     if (std::min(middle - first, last - middle) * 8 < count) {
         middle = first + count / 2;
         std::nth_element(first, middle, last,
-                         [&](const Seed& a, const Seed& b) { return a.middle[axis] < b.middle[axis]; });
+                         [&](const BuildLeaf& a, const BuildLeaf& b) { return a.middle[axis] < b.middle[axis]; });
     }
     const std::uint32_t left = build(first, middle);
     return join(left, build(middle, last));

@@ -1,4 +1,4 @@
-// A dynamic bounding-volume tree.
+// A dynamic AABB tree: a bounding volume hierarchy whose leaves can be added, moved and removed.
 #pragma once
 
 #include <array>
@@ -9,58 +9,62 @@
 namespace sinew {
 
 /// A box in single precision, which halves the memory that a search reads.
-struct CompactBox {
+struct FloatAabb {
     glm::vec3 low{std::numeric_limits<float>::infinity()};
     glm::vec3 high{-std::numeric_limits<float>::infinity()};
-    friend bool operator==(const CompactBox&, const CompactBox&) = default;
+    friend bool operator==(const FloatAabb&, const FloatAabb&) = default;
 };
 
 /// Rounds outward.
-inline CompactBox compact(const Aabb& box) {
+inline FloatAabb toFloatAabb(const Aabb& box) {
     constexpr double kRounding = std::numeric_limits<float>::epsilon();
     return {.low = box.low - magnitudes(box.low) * kRounding, .high = box.high + magnitudes(box.high) * kRounding};
 }
-inline Aabb widened(const CompactBox& box) { return {.low = box.low, .high = box.high}; }
-inline bool overlap(const CompactBox& a, const CompactBox& b) {
+inline Aabb toAabb(const FloatAabb& box) { return {.low = box.low, .high = box.high}; }
+inline bool overlap(const FloatAabb& a, const FloatAabb& b) {
     const glm::vec3 gap = glm::max(a.low - b.high, b.low - a.high);
     return std::max({gap.x, gap.y, gap.z}) <= 0;
 }
 
 /// Holds a box for each of some small integers, and finds those that a box or a cast meets.
 ///
-/// A moved leaf only refits its ancestors, which is quick but slowly spoils the tree; `settle` rebuilds it when enough
+/// A moved leaf only refits its ancestors, which is quick but slowly degrades the tree; `flush` rebuilds it when enough
 /// has changed. New leaves wait in a list until then, so that adding many at once costs one build.
 class AabbTree {
 public:
-    void insert(std::uint32_t item, const CompactBox& box);
+    void insert(std::uint32_t item, const FloatAabb& box);
     void remove(std::uint32_t item);
-    void move(std::uint32_t item, const CompactBox& box);
-    /// Searches are right without it, but slow.
-    void settle();
+    void move(std::uint32_t item, const FloatAabb& box);
+    /// Inserts the pending leaves, or rebuilds. Queries are right without it, but slow.
+    void flush();
 
+    [[nodiscard]] bool holds(std::uint32_t item, const FloatAabb& box) const {
+        return item < leafOf_.size() && leafOf_[item] != kNone && nodes_[leafOf_[item]].box == box;
+    }
     [[nodiscard]] std::size_t bytes() const { return nodes_.size() * (sizeof(Node) + 2 * sizeof(std::uint32_t)); }
 
     /// Calls `visit(item)` for each box that overlaps `box`.
     template <class Visit>
-    void query(const CompactBox& box, Visit visit) const {
-        search([&](const CompactBox& other) { return overlap(box, other); }, visit);
+    void query(const FloatAabb& box, Visit visit) const {
+        search([&](const FloatAabb& other) { return overlap(box, other); }, visit);
     }
 
-    /// Calls `visit(item)` for each box that `box` meets within `reach` along `direction`. The visitor may shorten
-    /// `reach` as it finds hits.
+    /// Calls `visit(item)` for each box that `box` meets within `maxDistance` along `direction`. The visitor may
+    /// shorten `maxDistance` as it finds hits.
     template <class Visit>
-    void cast(const Aabb& box, const Vec3& direction, const double& reach, Visit visit) const {
-        search([&](const CompactBox& other) { return meets(box, direction, reach, widened(other)); }, visit);
+    void cast(const Aabb& box, const Vec3& direction, const double& maxDistance, Visit visit) const {
+        search([&](const FloatAabb& other) { return sweepHits(box, direction, maxDistance, toAabb(other)); }, visit);
     }
 
     /// Calls `visit(box, level, isLeaf)` for every node.
     template <class Visit>
     void forEachNode(Visit visit) const {
         if (root_ != kNone) walk(root_, 0, visit);
-        for (const std::uint32_t leaf : waiting_) visit(nodes_[leaf].box, 0, true);
+        for (const std::uint32_t leaf : pendingLeaves_) visit(nodes_[leaf].box, 0, true);
     }
 
-    static bool meets(const Aabb& box, const Vec3& direction, double reach, const Aabb& other);
+    /// The slab test: whether `box`, moved up to `maxDistance` along `direction`, meets `other`.
+    static bool sweepHits(const Aabb& box, const Vec3& direction, double maxDistance, const Aabb& other);
 
 private:
     static constexpr std::uint32_t kNone = ~0U;
@@ -68,18 +72,18 @@ private:
     static constexpr std::size_t kMaxDepth = 128;
 
     struct Node {
-        CompactBox box{};
+        FloatAabb box{};
         std::uint32_t left = kNone;  ///< `kNone` in a leaf, whose `right` is its item.
         std::uint32_t right = kNone;
     };
-    struct Seed {
+    struct BuildLeaf {
         glm::vec3 middle;
         std::uint32_t leaf;
     };
 
     template <class Test, class Visit>
     void search(Test test, Visit visit) const {
-        for (const std::uint32_t leaf : waiting_) {
+        for (const std::uint32_t leaf : pendingLeaves_) {
             if (test(nodes_[leaf].box)) visit(nodes_[leaf].right);
         }
         if (root_ == kNone || !test(nodes_[root_].box)) return;
@@ -115,14 +119,14 @@ private:
     void refit(std::uint32_t index);
     bool attach(std::uint32_t leaf);
     void rebuild();
-    std::uint32_t build(Seed* first, Seed* last);
+    std::uint32_t build(BuildLeaf* first, BuildLeaf* last);
 
     std::vector<Node> nodes_;
     std::vector<std::uint32_t> parents_;
     std::vector<std::uint32_t> leafOf_;
-    std::vector<std::uint32_t> spare_;
-    std::vector<std::uint32_t> waiting_;
-    std::vector<Seed> seeds_;
+    std::vector<std::uint32_t> freeNodes_;
+    std::vector<std::uint32_t> pendingLeaves_;
+    std::vector<BuildLeaf> buildLeaves_;
     std::uint32_t root_ = kNone;
     std::size_t leafCount_ = 0;
     std::size_t changes_ = 0;  ///< Since the last build.

@@ -1,7 +1,7 @@
-// Two boxes that meet on a face, as most do, need neither GJK nor general clipping.
+// Two boxes that meet on a face, as most do, need only the separating axis test (SAT) over their six face normals.
 #pragma once
 
-#include "collision/patch.hpp"
+#include "collision/contact_patch.hpp"
 
 namespace sinew {
 
@@ -17,7 +17,7 @@ public:
     BoxPair(const PlacedConvex& a, const PlacedConvex& b);
 
     /// From A to B.
-    [[nodiscard]] Vec3 normal() const { return base_->rotation[axis_] * (onA_ ? side_ : -side_); }
+    [[nodiscard]] Vec3 normal() const { return reference_->rotation[axis_] * (referenceIsA_ ? side_ : -side_); }
     /// m along that normal. They are at least this far apart.
     [[nodiscard]] double gap() const { return gap_; }
     /// Nothing if they are nearest somewhere else, as at crossed edges.
@@ -25,18 +25,18 @@ public:
 
 private:
     /// One box in the frame of the other.
-    struct Seen {
+    struct LocalBox {
         Mat3 axes;
         Vec3 center;
         Vec3 halfSize;
 
         /// How far it is beyond each pair of faces of a box with this half size.
-        [[nodiscard]] Vec3 gapsFrom(const Vec3& base) const;
+        [[nodiscard]] Vec3 gapsFrom(const Vec3& reference) const;
     };
 
-    const PlacedConvex* base_;  ///< The box whose face it is.
-    Seen other_;
-    bool onA_;
+    const PlacedConvex* reference_;  ///< The box whose face separates them best.
+    LocalBox incident_;
+    bool referenceIsA_;
     int axis_;
     double side_;  ///< 1 or -1 along that axis
     double gap_;

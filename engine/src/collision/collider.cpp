@@ -15,27 +15,27 @@ double coreReach(const Part& part) {
            std::hypot(part.kind == ConvexKind::Cylinder ? part.halfSize.x : 0, part.halfSize.y);
 }
 
-void findNeighbours(TriangleSurface& surface) {
-    std::vector<std::uint32_t>& first = surface.firstNeighbour;
-    first.resize(surface.vertices.size() + 1);
-    for (const auto& triangle : surface.triangles) {
+void findNeighbours(TriangleMesh& mesh) {
+    std::vector<std::uint32_t>& first = mesh.firstNeighbour;
+    first.resize(mesh.vertices.size() + 1);
+    for (const auto& triangle : mesh.triangles) {
         for (const std::uint32_t vertex : triangle) first[vertex] += 2;
     }
     std::partial_sum(first.begin(), first.end(), first.begin());
     std::vector<std::uint32_t> repeated(first.back());
-    for (const auto& triangle : surface.triangles) {
+    for (const auto& triangle : mesh.triangles) {
         for (std::size_t i = 0; i < 3; ++i) {
             repeated[--first[triangle[i]]] = triangle[(i + 1) % 3];
             repeated[--first[triangle[i]]] = triangle[(i + 2) % 3];
         }
     }
-    for (std::size_t vertex = 0; vertex < surface.vertices.size(); ++vertex) {
+    for (std::size_t vertex = 0; vertex < mesh.vertices.size(); ++vertex) {
         const std::span ring = std::span(repeated).subspan(first[vertex], first[vertex + 1] - first[vertex]);
-        first[vertex] = static_cast<std::uint32_t>(surface.neighbours.size());
+        first[vertex] = static_cast<std::uint32_t>(mesh.neighbours.size());
         std::ranges::sort(ring);
-        std::ranges::unique_copy(ring, std::back_inserter(surface.neighbours));
+        std::ranges::unique_copy(ring, std::back_inserter(mesh.neighbours));
     }
-    first.back() = static_cast<std::uint32_t>(surface.neighbours.size());
+    first.back() = static_cast<std::uint32_t>(mesh.neighbours.size());
 }
 
 }  // namespace
@@ -92,43 +92,43 @@ Collider makeCollider(const Solid& solid) {
                       .volume = solid.mass.volume};
     const Mat3 axes = glm::mat3_cast(collider.frame.orientation);
     for (int i = 0; i < 3; ++i)
-        collider.gyration[i] = glm::dot(axes[i], solid.mass.inertia * axes[i]) / collider.volume;
+        collider.unitInertia[i] = glm::dot(axes[i], solid.mass.inertia * axes[i]) / collider.volume;
 
     for (const Convex& convex : solid.parts) {
         const Part& part = collider.parts.emplace_back(makePart(convex, collider.frame));
         const double reach = coreReach(part);
         collider.box = merged(collider.box, part.box);
         collider.innerRadius += part.innerRadius / static_cast<double>(solid.parts.size());
-        collider.spinRadius = std::max(collider.spinRadius, reach);
+        collider.angularMotionRadius = std::max(collider.angularMotionRadius, reach);
         collider.outerRadius = std::max(collider.outerRadius, reach + place(part, Mat3{1}, Vec3{0}).radius);
         collider.hasCylinder = collider.hasCylinder || part.kind == ConvexKind::Cylinder;
         if (solid.parts.size() == 1 && part.vertices.empty()) collider.roundRadius = part.halfSize.x;
     }
     if (collider.hasTree()) {
         for (std::uint32_t i = 0; i < collider.parts.size(); ++i)
-            collider.tree.insert(i, compact(collider.parts[i].box));
-        collider.tree.settle();
+            collider.tree.insert(i, toFloatAabb(collider.parts[i].box));
+        collider.tree.flush();
     }
     return collider;
 }
 
-Collider makeCollider(const Mesh& surface) {
+Collider makeCollider(const Mesh& mesh) {
     Aabb bounds = kEmptyBox;
-    for (const Vec3& vertex : surface.vertices) bounds = merged(bounds, vertex);
+    for (const Vec3& vertex : mesh.vertices) bounds = merged(bounds, vertex);
     const Vec3 half = sizeOf(bounds) * 0.5;
     const double radius = glm::length(half);
     Collider collider{.innerRadius = radius,
                       .outerRadius = radius,
-                      .spinRadius = radius,
+                      .angularMotionRadius = radius,
                       .box = {.low = -half, .high = half},
                       .frame = {.position = middleOf(bounds)},
-                      .surface = {.vertices = surface.vertices, .triangles = surface.triangles}};
-    for (Vec3& vertex : collider.surface.vertices) vertex -= collider.frame.position;
-    findNeighbours(collider.surface);
-    for (std::uint32_t i = 0; i < surface.triangles.size(); ++i) {
-        collider.tree.insert(i, compact(collider.surface.boxOf(i)));
+                      .mesh = {.vertices = mesh.vertices, .triangles = mesh.triangles}};
+    for (Vec3& vertex : collider.mesh.vertices) vertex -= collider.frame.position;
+    findNeighbours(collider.mesh);
+    for (std::uint32_t i = 0; i < mesh.triangles.size(); ++i) {
+        collider.tree.insert(i, toFloatAabb(collider.mesh.boxOf(i)));
     }
-    collider.tree.settle();
+    collider.tree.flush();
     return collider;
 }
 

@@ -12,7 +12,7 @@ namespace sinew {
 /// The rotation that makes a symmetric matrix diagonal, by Jacobi's method. It is none if the matrix already is.
 Quat principalAxes(const Mat3& inertia);
 
-/// One convex piece.
+/// One convex part of a collider.
 struct Part {
     ConvexKind kind = ConvexKind::Hull;
     Vec3 halfSize{0};
@@ -29,7 +29,7 @@ struct Part {
 Part makePart(const Convex& convex, const Pose& frame);
 
 /// A soft cell also has its `moved` vertices.
-inline PlacedConvex place(const Part& part, const Mat3& rotation, const Vec3& position, Cloud moved = {}) {
+inline PlacedConvex place(const Part& part, const Mat3& rotation, const Vec3& position, VertexBatches moved = {}) {
     const bool rounded = part.kind == ConvexKind::Sphere || part.kind == ConvexKind::Capsule;
     return {.kind = part.kind,
             .radius = rounded ? part.halfSize.x : 0,
@@ -43,7 +43,7 @@ inline PlacedConvex place(const Part& part, const Mat3& rotation, const Vec3& po
 }
 
 /// The triangles of a static mesh.
-struct TriangleSurface {
+struct TriangleMesh {
     std::vector<Vec3> vertices{};
     std::vector<std::array<std::uint32_t, 3>> triangles{};
     std::vector<std::uint32_t> firstNeighbour{};  ///< Into `neighbours`, for each vertex and one past the last.
@@ -61,27 +61,27 @@ struct TriangleSurface {
 };
 
 struct Collider {
-    double innerRadius = 0;  ///< m, half the thickness of a typical part; what tolerances are relative to
-    double outerRadius = 0;  ///< m
-    double spinRadius = 0;   ///< m: turning by 1 rad moves the surface by no more than this
-    double roundRadius = 0;  ///< m, of a shape that is one sphere, capsule or cylinder; else 0
+    double innerRadius = 0;          ///< m, the parts' mean; what tolerances are relative to
+    double outerRadius = 0;          ///< m, of the bounding sphere about the centre of mass
+    double angularMotionRadius = 0;  ///< m: a rotation of 1 rad moves the surface by no more than this
+    double roundRadius = 0;          ///< m, of a shape that is one sphere, capsule or cylinder; else 0
     bool hasCylinder = false;
     Aabb box{};
 
-    Pose frame{};       ///< The body's frame in the shape's.
-    double volume = 0;  ///< m³
-    Vec3 gyration{0};   ///< m², the principal moments of inertia per unit mass
+    Pose frame{};         ///< The body's frame in the shape's.
+    double volume = 0;    ///< m³
+    Vec3 unitInertia{0};  ///< m², the principal moments of inertia per unit mass
 
     std::vector<Part> parts{};
-    TriangleSurface surface{};  ///< In place of parts.
-    AabbTree tree{};            ///< Over the triangles, or the parts if there are many.
+    TriangleMesh mesh{};  ///< In place of parts.
+    AabbTree tree{};      ///< Over the triangles, or the parts if there are many.
 
-    [[nodiscard]] bool isSurface() const { return parts.empty(); }
-    [[nodiscard]] bool hasTree() const { return isSurface() || parts.size() > 24; }
+    [[nodiscard]] bool isMesh() const { return parts.empty(); }
+    [[nodiscard]] bool hasTree() const { return isMesh() || parts.size() > 24; }
 };
 
 Collider makeCollider(const Solid& solid);
-Collider makeCollider(const Mesh& surface);
+Collider makeCollider(const Mesh& mesh);
 
 /// The box around `box` once it has been turned and moved.
 inline Aabb transformed(const Aabb& box, const Mat3& rotation, const Vec3& position) {

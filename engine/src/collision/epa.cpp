@@ -8,7 +8,7 @@ namespace {
 constexpr std::size_t kMaxPoints = 96;
 /// Euler's formula for a closed surface of triangles.
 constexpr std::size_t kMaxFaces = 2 * kMaxPoints - 4;
-/// Depths within this share of the smaller shape's size count as equal.
+/// Depths within this fraction of the smaller shape's size count as equal.
 constexpr double kEpaTolerance = 1e-6;
 
 /// Some direction at right angles to everything that the simplex spans.

@@ -5,7 +5,7 @@ namespace {
 
 /// Polytopes end exactly within a few iterations; only a cylinder's curve can use them all.
 constexpr int kMaxIterations = 40;
-/// Distances within this share of the smaller shape's size count as equal.
+/// Distances within this fraction of the smaller shape's size count as equal.
 constexpr double kGjkTolerance = 1e-8;
 
 using Corners = std::array<Vec3, 4>;
@@ -111,7 +111,7 @@ Vec3 Simplex::pointOnA() const {
     return point;
 }
 
-GjkResult gjk(const PlacedConvex& a, const PlacedConvex& b, const Vec3& shift, double reach, Simplex& simplex,
+GjkResult gjk(const PlacedConvex& a, const PlacedConvex& b, const Vec3& shift, double range, Simplex& simplex,
               Trace* trace) {
     const double tolerance = kGjkTolerance * std::min(a.size, b.size);
     double previous = kInfinity;
@@ -129,7 +129,7 @@ GjkResult gjk(const PlacedConvex& a, const PlacedConvex& b, const Vec3& shift, d
 
         // No point of A - B lies beyond `next`, so the true distance is between these two.
         const double atLeast = glm::dot(shift - next.point, normal);
-        if (atLeast > reach) return {.normal = normal, .distance = atLeast};
+        if (atLeast > range) return {.normal = normal, .distance = atLeast};
         if (distance - atLeast <= tolerance) return {.normal = normal, .distance = distance};
 
         // Once rounding stalls the search, its normal can point anywhere. The one that showed the widest gap is sound,

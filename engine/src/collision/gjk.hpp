@@ -45,12 +45,12 @@ struct Simplex {
 struct GjkResult {
     bool overlapping = false;
     Vec3 normal{0};       ///< From A to B.
-    double distance = 0;  ///< m; only a lower bound when it is beyond the reach
+    double distance = 0;  ///< m; only a lower bound when it is beyond the range
 };
 
 /// The distance between the cores if B were moved by `shift`. It starts from `simplex`, which is not empty, leaves its
-/// last simplex there, and stops early once the distance is known to be over `reach` (m).
-GjkResult gjk(const PlacedConvex& a, const PlacedConvex& b, const Vec3& shift, double reach, Simplex& simplex,
+/// last simplex there, and stops early once the distance is known to be over `range` (m).
+GjkResult gjk(const PlacedConvex& a, const PlacedConvex& b, const Vec3& shift, double range, Simplex& simplex,
               Trace* trace = nullptr);
 
 }  // namespace sinew

@@ -3,45 +3,49 @@
 #include <algorithm>
 #include <limits>
 
+#include "tuning.hpp"
+
 namespace sinew {
 namespace {
 
-/// A manifold inherits the forces of one whose normal agrees to this cosine.
-constexpr float kSameContact = 0.8F;
+struct NearestPoint {
+    std::size_t index = 0;
+    float distanceSquared = std::numeric_limits<float>::infinity();
+};
 
-std::size_t nearestPoint(const Manifold& manifold, const glm::vec3& arm, float& squared) {
-    std::size_t nearest = 0;
-    squared = std::numeric_limits<float>::infinity();
+NearestPoint nearestPoint(const Manifold& manifold, const glm::vec3& armB) {
+    NearestPoint nearest;
     for (std::size_t i = 0; i < manifold.count; ++i) {
-        const glm::vec3 apart = manifold.points[i].xyz - arm;
-        nearest = glm::dot(apart, apart) < squared ? i : nearest;
-        squared = std::min(squared, glm::dot(apart, apart));
+        const glm::vec3 apart = manifold.points[i].armB - armB;
+        nearest.index = glm::dot(apart, apart) < nearest.distanceSquared ? i : nearest.index;
+        nearest.distanceSquared = std::min(nearest.distanceSquared, glm::dot(apart, apart));
     }
     return nearest;
 }
 
 }  // namespace
 
-void inheritForces(const Manifold& old, std::span<Manifold> manifolds, float size) {
-    Manifold* heir = nullptr;
-    float least = std::numeric_limits<float>::infinity();
+void transferWarmStart(const Manifold& old, std::span<Manifold> manifolds, float size) {
+    Manifold* match = nullptr;
+    float minCost = std::numeric_limits<float>::infinity();
     for (Manifold& manifold : manifolds) {
-        const float agreement = glm::dot(manifold.normal.xyz, old.normal.xyz);
-        float squared = 0;
-        if (manifolds.size() > 1) nearestPoint(manifold, old.points[0].xyz, squared);
-        const float unlikeness = squared + 20 * size * size * (1 - agreement);
-        if (agreement > kSameContact && unlikeness < least) {
-            least = unlikeness;
-            heir = &manifold;
+        const float cosine = glm::dot(manifold.normal, old.normal);
+        const float squared = manifolds.size() > 1 ? nearestPoint(manifold, old.points[0].armB).distanceSquared : 0;
+        // 1 - cos θ ≈ θ² / 2, so an angle θ between the normals costs as a distance of about 3 θ size.
+        const float cost = squared + 20 * size * size * (1 - cosine);
+        if (cosine > kWarmStartNormalCosine && cost < minCost) {
+            minCost = cost;
+            match = &manifold;
         }
     }
-    if (heir == nullptr) return;
+    if (match == nullptr) return;
     for (std::size_t i = 0; i < old.count; ++i) {
-        float squared = 0;
-        if (old.forces[i] > 0) heir->forces[nearestPoint(*heir, old.points[i].xyz, squared)] += old.forces[i];
+        if (old.normalForces[i] > 0)
+            match->normalForces[nearestPoint(*match, old.points[i].armB).index] += old.normalForces[i];
     }
-    heir->friction = {heir->friction.xyz + old.friction.xyz, heir->friction.w + old.friction.w};
-    heir->rolling.xyz += old.rolling.xyz;
+    match->frictionForce += old.frictionForce;
+    match->twistTorque += old.twistTorque;
+    match->rollingTorque += old.rollingTorque;
 }
 
 }  // namespace sinew

@@ -1,41 +1,74 @@
-// Up to four contact points that share a normal, and the forces that they carried.
+// A contact manifold: up to four points that share a normal, and the forces that they carried.
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
+#include <sinew/math.hpp>
 #include <span>
-
-#include "wide/lanes.hpp"
 
 namespace sinew {
 
-struct Manifold {
-    static constexpr std::size_t kMaxPoints = 4;
-    /// The distance (m) of a point that is not there. No speed closes it within a step.
-    static constexpr float kAbsent = 1e10F;
+struct alignas(16) ManifoldPoint {
+    /// m. The separation of a point that is not in use, which no speed closes within a step.
+    static constexpr float kUnused = 1e10F;
 
-    // For the solver, in world axes.
-    Packed normal{};  ///< From A to B, and the coefficient of friction.
-    Packed offset{};  ///< From A's centre to B's (m), and the lever of rolling resistance (m).
-    /// From B's centre to each point (m), and the distance between the surfaces there (m).
-    std::array<Packed, kMaxPoints> points{};
-
-    // From the solver. Forces rather than impulses, so that they still hold when the substep changes.
-    alignas(16) std::array<float, kMaxPoints> forces{};      ///< N, at the end of the step
-    alignas(16) std::array<float, kMaxPoints> meanForces{};  ///< N, over the step
-    Packed friction{};  ///< The force on B (N), and the torque about the normal (N m).
-    Packed rolling{};   ///< The torque on B (N m).
-
-    // What lets the points follow the bodies without a new search.
-    std::array<glm::vec3, kMaxPoints> anchors{};  ///< On B's core, in its frame.
-    std::array<double, kMaxPoints> levels{};      ///< m: an anchor this far along the normal from A's centre touches.
-    glm::vec3 localNormal{0};                     ///< In A's frame.
-    float radiusB = 0;                            ///< m
-    std::uint32_t count = 0;
+    glm::vec3 armB{0};           ///< m, from B's centre of mass, in world axes
+    float separation = kUnused;  ///< m. Negative is penetration; a point that is positive is speculative.
 };
 
-/// Gives each old force to the nearest new point, so the total is kept however the points have changed. `size` (m) is
-/// the thinner body's inner radius.
-void inheritForces(const Manifold& old, std::span<Manifold> manifolds, float size);
+/// The wide kernels load each vector together with the number that follows it.
+struct Manifold {
+    static constexpr std::size_t kMaxPoints = 4;
+
+    // For the solver, in world axes.
+    alignas(16) glm::vec3 normal{0};  ///< From A to B.
+    float friction = 0;               ///< The coefficient μ.
+    alignas(16) glm::vec3 offset{0};  ///< m, from A's centre of mass to B's
+    float rollingArm = 0;             ///< m, the greatest rolling torque over the normal force
+    std::array<ManifoldPoint, kMaxPoints> points{};
+
+    // From the solver, for warm starting. Forces, not impulses, so that they still hold when the substep changes.
+    alignas(16) std::array<float, kMaxPoints> normalForces{};      ///< N, at the end of the step
+    alignas(16) std::array<float, kMaxPoints> meanNormalForces{};  ///< N, over the step; only reported
+    alignas(16) glm::vec3 frictionForce{0};                        ///< N, on B
+    float twistTorque = 0;                                         ///< N m, on B, about the normal
+    alignas(16) glm::vec3 rollingTorque{0};                        ///< N m, on B
+
+    // For `refreshManifold`.
+    alignas(16) std::array<glm::vec3, kMaxPoints> localAnchorsB{};  ///< m, on B's core, in its frame
+    std::array<double, kMaxPoints> planeOffsets{};  ///< m: separation = normal · (anchor - A's centre) - this
+    glm::vec3 localNormal{0};                       ///< In A's frame.
+    float radiusB = 0;                              ///< m, from B's core to its surface
+    std::uint32_t count = 0;
+
+    /// N
+    [[nodiscard]] float totalNormalForce() const {
+        return normalForces[0] + normalForces[1] + normalForces[2] + normalForces[3];
+    }
+    void clearWarmStart() {
+        normalForces = {};
+        frictionForce = rollingTorque = glm::vec3{0};
+        twistTorque = 0;
+    }
+};
+
+/// Moves the points with the bodies, without a new search. That is all that a pair needs while it barely moves, an idea
+/// from Box3D. `offset` (m) is from A's centre to B's.
+inline void refreshManifold(Manifold& manifold, const Quat& orientationA, const Mat3& rotationB, const Vec3& offset) {
+    const Vec3 normal = orientationA * Vec3(manifold.localNormal);
+    const Vec3 toSurface = normal * double{manifold.radiusB};
+    manifold.normal = normal;
+    manifold.offset = offset;
+    for (std::size_t i = 0; i < manifold.count; ++i) {
+        const Vec3 arm = rotationB * Vec3(manifold.localAnchorsB[i]);
+        const double separation = glm::dot(normal, arm + offset) - manifold.planeOffsets[i];
+        manifold.points[i] = {arm - toSurface, static_cast<float>(separation)};
+    }
+}
+
+/// Contact matching: gives each of the old forces to the nearest point of the most similar new manifold, so the total
+/// is kept however the points have changed. `size` (m) is the thinner body's inner radius.
+void transferWarmStart(const Manifold& old, std::span<Manifold> manifolds, float size);
 
 }  // namespace sinew

@@ -1,117 +1,120 @@
-// The contact manifolds between two movers.
+// The narrow phase: the contact manifolds between two swept colliders.
+//
+// For each pair of sub-shapes that the mid phase offers, it finds their separation (GJK, EPA or a closed form), and
+// clips their facing features into a contact patch. Patches in one plane are then reduced to a manifold of four points.
 #pragma once
 
 #include "collision/box_pair.hpp"
+#include "collision/contact_patch.hpp"
 #include "collision/manifold.hpp"
-#include "collision/patch.hpp"
 #include "collision/time_of_impact.hpp"
 
 namespace sinew {
 
+/// What a pair of sub-shapes keeps between searches.
+struct SubShapeCache {
+    SubShapePair subShapes;
+    SimplexCache simplex;
+    float gap = 0;  ///< m, a lower bound on their distance at the last search
+};
+
 /// What a pair of bodies keeps between steps.
 struct ContactCache {
-    struct PieceHint {
-        PiecePair pieces;
-        SearchHint hint;
-        float gap = 0;  ///< m, the least that the pieces were apart at the last search
-    };
-
     Pose relative{};       ///< B in A's frame at the last search.
     double clearance = 0;  ///< m: at that pose, all that is not in a manifold was at least this far apart
     std::vector<Manifold> manifolds{};
-    SearchHint hint{};               ///< When each body is one piece.
-    bool onFaces = false;            ///< They are boxes that meet on a face.
-    std::vector<PieceHint> hints{};  ///< Otherwise; sorted.
-    CompactBox covered{};            ///< In A's frame. Each triangle that overlaps it has a hint.
+    SimplexCache simplex{};                  ///< When each body is one convex shape.
+    bool boxFaces = false;                   ///< Every manifold is between faces of boxes.
+    std::vector<SubShapeCache> subShapes{};  ///< When one is not; sorted by B's, then A's.
+    FloatAabb triangleBounds{};              ///< In A's frame. Each triangle that overlaps it is in `subShapes`.
 };
 
-/// A point at which a soft pair touches or soon may.
-struct ContactOffer {
-    struct End {
-        Vec3 core;  ///< m, in the body's frame
-        double radius;
-        std::uint32_t piece;
-        bool onRim;  ///< The piece is a cylinder.
+/// A point at which a pair with a soft body touches, or soon may.
+struct ContactCandidate {
+    struct Side {
+        Vec3 core;      ///< m, the point on the sub-shape's core, in the body's frame
+        double radius;  ///< m, from there to the surface
+        std::uint32_t subShape;
+        bool onRim;  ///< The sub-shape is a cylinder.
     };
 
-    End a, b;
+    Side a, b;
     Vec3 normal;
-    double distance;  ///< m, now
-    double closing;   ///< m in the coming step, at the present speeds
-    bool foreseen;    ///< It was found where the bodies will meet, later in the step.
+    double distance;      ///< m, now
+    double approach;      ///< m in the coming step, at the present velocities
+    bool atTimeOfImpact;  ///< It was found where the bodies will meet, later in the step.
 };
 
-/// Searches for contacts. It holds only scratch space, so each thread has one.
+/// It holds only scratch space, so each thread has one. In each call A is the larger collider, and B is not a mesh.
 class NarrowPhase {
 public:
     /// Replaces the cache's manifolds with the points that are within `margin` (m), or may come to touch in the coming
-    /// step, handing on the forces of the old ones. A is the larger mover; B is not a surface.
-    void search(const Mover& a, const Mover& b, double margin, ContactCache& cache);
-    /// Each point of a soft body moves and grips by itself, so for such a pair they are all returned, nearest first,
-    /// and the manifolds are left alone. They last until the next call.
-    std::span<const ContactOffer> offer(const Mover& a, const Mover& b, double margin, ContactCache& cache);
+    /// step. They take the warm start of the old ones.
+    void findManifolds(const SweptCollider& a, const SweptCollider& b, double margin, ContactCache& cache);
+    /// Each point of a soft body moves by itself, so for such a pair all the points are returned, nearest first, and
+    /// the manifolds are left alone. They last until the next call.
+    std::span<const ContactCandidate> findCandidates(const SweptCollider& a, const SweptCollider& b, double margin,
+                                                     ContactCache& cache);
 
 private:
-    /// Points with one normal, found at one time.
+    /// A run of `points_` with one normal.
     struct Patch {
         Vec3 normal{0};
-        double time = 0;
+        double time = 0;  ///< The fraction of the step at which it was found.
         double radiusA = 0;
         double radiusB = 0;
         std::uint32_t first = 0;
         std::uint32_t count = 0;
-        PiecePair pieces{};
-        bool onFaces = false;
+        SubShapePair subShapes{};
+        bool boxFaces = false;
     };
+    /// One search. Its numbers are in metres.
     struct Query {
-        const Mover& a;
-        const Mover& b;
+        const SweptCollider& a;
+        const SweptCollider& b;
         double margin;
-        double fling;   ///< m by which an impact within the step may carry a point further
-        double spin;    ///< m, the most that turning moves either surface
-        double motion;  ///< m, the most that the surfaces move past each other
-        double moved;   ///< m, the most that they have done so since the last search
+        double extraMargin;    ///< For points that an impact within the step may throw further.
+        double angularMotion;  ///< The most that rotation moves the surfaces in the step.
+        double motion;         ///< The most that they move against each other in the step.
+        double pastMotion;     ///< The most that they have done so since the last search.
 
-        /// m. Pieces that are farther apart cannot come near in this step.
-        [[nodiscard]] double range() const { return margin + fling + motion; }
+        /// Sub-shapes that are farther apart cannot come within the margin in this step.
+        [[nodiscard]] double range() const { return margin + extraMargin + motion; }
+        /// The same for two sub-shapes that are separated along `normal`, which is tighter.
+        [[nodiscard]] double rangeAlong(SubShapePair subShapes, const Vec3& normal) const {
+            return margin + extraMargin + std::max(approachBound(a, b, subShapes, normal), 0.0);
+        }
     };
-    /// m, what a search has shown of two pieces.
-    struct Bounds {
-        double gap;        ///< They are at least this far apart.
-        double clearance;  ///< And so is all that it left out of the patches.
+    /// m, what a search has shown of two sub-shapes.
+    struct LowerBounds {
+        double gap;        ///< On their distance.
+        double clearance;  ///< On the distance of all that it left out of the patches.
     };
 
-    void findPatches(const Mover& a, const Mover& b, double margin, double fling, ContactCache& cache);
-    void listOffers(const Mover& a, const Mover& b);
-    Bounds searchPieces(const Query& query, PiecePair pieces, SearchHint& hint);
-    double searchAgain(const Query& query, ContactCache::PieceHint& entry);
-    void addFacePatch(PiecePair pieces, const Vec3& normal, const BoxPatch& corners, double reach);
-    void searchAllPieces(const Query& query, ContactCache& cache);
-    void searchTriangles(const Query& query, ContactCache& cache);
-    void keepHints(ContactCache& cache);
-    void addPatch(const PlacedPair& placed, const Impact& impact, double reach);
-    void addCorners(const PlacedPair& placed, const Vec3& normal, double reach);
+    void findPatches(const SweptCollider& a, const SweptCollider& b, double margin, double extraMargin,
+                     ContactCache& cache);
+    void collideAllSubShapes(const Query& query, ContactCache& cache);
+    void collideTriangles(const Query& query, ContactCache& cache);
+    void storeSubShapeCaches(ContactCache& cache);
+    double collideUnlessFar(const Query& query, SubShapeCache& cache);
+
+    LowerBounds collide(const Query& query, SubShapePair subShapes, SimplexCache& cache);
+    std::optional<LowerBounds> collideBoxFaces(const Query& query, const PlacedPair& placed, SimplexCache& cache);
+    std::optional<LowerBounds> collideAtTimeOfImpact(const Query& query, const PlacedPair& placed,
+                                                     const Separation& now, const SimplexCache& cache);
+
+    void addPatch(const PlacedPair& placed, const TimeOfImpact& impact, double range);
+    void addCellVertices(const PlacedPair& placed, const Vec3& normal, double range);
     void closePatch(Patch patch);
-    void mergePatches(const Mover& a, const Mover& b, std::vector<Manifold>& manifolds);
+    void mergePatches(const SweptCollider& a, const SweptCollider& b, std::vector<Manifold>& manifolds);
+    void listCandidates(const SweptCollider& a, const SweptCollider& b);
 
     std::vector<Patch> patches_;
     std::vector<PatchPoint> points_;
-    std::vector<PatchPoint> merged_;
-    std::vector<Manifold> previous_;
-    std::vector<ContactOffer> offers_;
-    std::vector<ContactCache::PieceHint> hints_;
+    std::vector<PatchPoint> mergedPoints_;
+    std::vector<Manifold> oldManifolds_;
+    std::vector<ContactCandidate> candidates_;
+    std::vector<SubShapeCache> subShapeCaches_;
 };
-
-/// Moves a manifold's points with the bodies. This is all that a pair needs while it barely moves, an idea from Box3D.
-inline void followBodies(Manifold& manifold, const Quat& orientationA, const Mat3& rotationB, const Vec3& offset) {
-    const Vec3 normal = orientationA * Vec3(manifold.localNormal);
-    const Vec3 toSurface = normal * double{manifold.radiusB};
-    manifold.normal.xyz = normal;
-    manifold.offset.xyz = offset;
-    for (std::size_t i = 0; i < manifold.count; ++i) {
-        const Vec3 arm = rotationB * Vec3(manifold.anchors[i]);
-        manifold.points[i] = {arm - toSurface, static_cast<float>(glm::dot(normal, arm + offset) - manifold.levels[i])};
-    }
-}
 
 }  // namespace sinew

@@ -3,7 +3,7 @@
 
 #include <sinew/internal/vectors.hpp>
 
-#include "collision/cloud_kernels.hpp"
+#include "collision/vertex_kernels.hpp"
 #include "geometry/solid.hpp"
 
 namespace sinew {
@@ -18,14 +18,15 @@ struct HullTopology {
 
 HullTopology topologyOf(const Polytope& polytope);
 
-/// A core, rounded by `radius`. A sphere's core is a point and a capsule's a segment, so both are exact and cheap.
+/// A convex core, rounded by `radius` (the convex radius). A sphere's core is a point and a capsule's a segment, so
+/// both are exact and cheap.
 struct PlacedConvex {
     ConvexKind kind = ConvexKind::Sphere;
     double radius = 0;  ///< m
     double size = 0;    ///< m, what tolerances are relative to
     Vec3 halfSize{0};
     std::span<const Vec3> vertices{};  ///< Boxes and hulls.
-    Cloud moved{};                     ///< Where those of a soft cell are now.
+    VertexBatches moved{};             ///< Where those of a soft cell are now.
     const HullTopology* topology = nullptr;
     Mat3 rotation{1};
     Vec3 position{0};
@@ -57,7 +58,7 @@ inline Vec3 vertexOf(const PlacedConvex& shape, std::uint32_t vertex) {
     }
 }
 
-/// The point of the core that lies farthest along `direction`.
+/// The support mapping: the point of the core that lies farthest along `direction`.
 inline Support support(const PlacedConvex& shape, const Vec3& direction) {
     if (shape.kind == ConvexKind::Sphere) return {shape.position, 0};
     const Vec3 local = direction * shape.rotation;
@@ -85,6 +86,11 @@ inline Support support(const PlacedConvex& shape, const Vec3& direction) {
 
 /// The tightest box around the shape.
 Aabb boundsOf(const PlacedConvex& shape);
+
+/// Anticlockwise, or `fallback` if the triangle has no area.
+inline Vec3 triangleNormal(std::span<const Vec3> corners, const Vec3& fallback) {
+    return unitOr(glm::cross(corners[1] - corners[0], corners[2] - corners[0]), fallback);
+}
 
 /// A two-sided triangle of three world points, which must outlive it.
 PlacedConvex placeTriangle(std::span<const Vec3, 3> corners);

@@ -5,9 +5,9 @@
 namespace sinew {
 namespace {
 
-/// Overlaps up to this share of the smaller size are followed from the hint; deeper ones need EPA.
+/// Overlaps up to this fraction of the smaller size are measured from the cached axis; deeper ones need EPA.
 constexpr double kShallow = 0.25;
-/// The gap, as a share of that size, that a shallow overlap is pulled open to so that GJK can measure it.
+/// The gap, as a fraction of that size, that a shallow overlap is pulled open to so that GJK can measure it.
 constexpr double kProbeGap = 2e-3;
 constexpr int kMaxProbes = 5;
 
@@ -20,7 +20,7 @@ Separation between(const PlacedConvex& a, const PlacedConvex& b, const Vec3& cor
     return {.normal = (coreB - coreA) * (1 / distance), .distance = distance - a.radius - b.radius, .coreB = coreB};
 }
 
-/// Spheres and capsules: the nearest points of two segments, either of which may have no length.
+/// Spheres and capsules: the closest points of two segments, either of which may have no length.
 Separation betweenSegments(const PlacedConvex& a, const PlacedConvex& b) {
     const Vec3 offset = b.position - a.position;
     const double cosine = glm::dot(a.rotation[1], b.rotation[1]);
@@ -58,50 +58,50 @@ Separation fromCores(const PlacedConvex& a, const PlacedConvex& b, const Simplex
         .normal = normal, .distance = distance - a.radius - b.radius, .coreB = simplex.pointOnA() + normal * distance};
 }
 
-void recall(const PlacedConvex& a, const PlacedConvex& b, const SearchHint& hint, Simplex& simplex) {
-    for (std::size_t i = 0; i < hint.count; ++i) {
-        const Vec3 onA = vertexOf(a, hint.verticesA[i]);
-        simplex.corners[i] = {onA - vertexOf(b, hint.verticesB[i]), onA, hint.verticesA[i], hint.verticesB[i]};
+void restoreSimplex(const PlacedConvex& a, const PlacedConvex& b, const SimplexCache& cache, Simplex& simplex) {
+    for (std::size_t i = 0; i < cache.count; ++i) {
+        const Vec3 onA = vertexOf(a, cache.verticesA[i]);
+        simplex.corners[i] = {onA - vertexOf(b, cache.verticesB[i]), onA, cache.verticesA[i], cache.verticesB[i]};
     }
-    simplex.count = std::max<std::size_t>(hint.count, 1);
+    simplex.count = std::max<std::size_t>(cache.count, 1);
 }
 
-void remember(const PlacedConvex& a, const PlacedConvex& b, const Simplex& simplex, SearchHint& hint) {
+void storeSimplex(const PlacedConvex& a, const PlacedConvex& b, const Simplex& simplex, SimplexCache& cache) {
     const bool hasVertices = a.kind != ConvexKind::Cylinder && b.kind != ConvexKind::Cylinder;
-    hint.count = static_cast<std::uint8_t>(hasVertices ? std::min<std::size_t>(simplex.count, 3) : 0);
-    for (std::size_t i = 0; i < hint.count; ++i) {
+    cache.count = static_cast<std::uint8_t>(hasVertices ? std::min<std::size_t>(simplex.count, 3) : 0);
+    for (std::size_t i = 0; i < cache.count; ++i) {
         // Any vertex makes a sound start, so a number too large to keep may wrap.
-        hint.verticesA[i] = static_cast<std::uint16_t>(simplex.corners[i].vertexA);
-        hint.verticesB[i] = static_cast<std::uint16_t>(simplex.corners[i].vertexB);
+        cache.verticesA[i] = static_cast<std::uint16_t>(simplex.corners[i].vertexA);
+        cache.verticesB[i] = static_cast<std::uint16_t>(simplex.corners[i].vertexB);
     }
 }
 
-/// Starts from the hint's normal. Where the cores overlap a little along it, B is imagined pulled clear, and GJK finds
-/// the nearest features from there. Each new normal has less overlap than the last, and the search ends on a face of
-/// A - B, usually at the first try: far quicker than EPA.
-bool followHint(const PlacedConvex& a, const PlacedConvex& b, double reach, double hintReach, const SearchHint& hint,
-                Simplex& simplex, Separation& result) {
+/// Starts from the cached axis. Where the cores overlap a little along it, B is offset until they are clear, and GJK
+/// finds the nearest features from there. Each new normal has less overlap than the last, and the search ends on a face
+/// of A - B, usually at the first try: far quicker than EPA.
+bool separationFromCache(const PlacedConvex& a, const PlacedConvex& b, double range, double axisRange,
+                         const SimplexCache& cache, Simplex& simplex, Separation& result) {
     const double size = std::min(a.size, b.size);
     const double radii = a.radius + b.radius;
-    Vec3 normal = glm::normalize(Vec3(hint.normal));
+    Vec3 normal = glm::normalize(Vec3(cache.normal));
     simplex.corners[0] = support(a, b, normal);
     double gap = -glm::dot(simplex.corners[0].point, normal);
-    if (gap - radii > std::min(reach, hintReach)) {
+    if (gap - radii > std::min(range, axisRange)) {
         result = {.normal = normal, .distance = gap - radii};
         return true;
     }
     if (gap < -kShallow * size) return false;
 
-    recall(a, b, hint, simplex);
+    restoreSimplex(a, b, cache, simplex);
     for (int probe = 0; probe < kMaxProbes; ++probe) {
         const double pull = std::max(kProbeGap * size - gap, 0.0);
-        const GjkResult found = gjk(a, b, normal * pull, reach + radii + pull, simplex);
+        const GjkResult found = gjk(a, b, normal * pull, range + radii + pull, simplex);
         if (found.overlapping) break;
-        const double agreement = glm::dot(found.normal, normal);
+        const double cosine = glm::dot(found.normal, normal);
         normal = found.normal;
-        gap = found.distance - pull * agreement;
-        const bool onFace = simplex.count == 3 && agreement > 0.9;
-        if (pull == 0 || onFace || agreement > 1 - 1e-8 || gap - radii > reach) {
+        gap = found.distance - pull * cosine;
+        const bool onFace = simplex.count == 3 && cosine > 0.9;
+        if (pull == 0 || onFace || cosine > 1 - 1e-8 || gap - radii > range) {
             result = fromCores(a, b, simplex, normal, gap);
             return true;
         }
@@ -111,24 +111,25 @@ bool followHint(const PlacedConvex& a, const PlacedConvex& b, double reach, doub
 
 }  // namespace
 
-Separation separationAfresh(const PlacedConvex& a, const PlacedConvex& b, double reach, Simplex& simplex,
-                            Trace* trace) {
+Separation separationFromScratch(const PlacedConvex& a, const PlacedConvex& b, double range, Simplex& simplex,
+                                 Trace* trace) {
     simplex.corners[0] = support(a, b, unitOr(b.position - a.position, {0, 1, 0}));
     simplex.count = 1;
-    const GjkResult found = gjk(a, b, Vec3{0}, reach + a.radius + b.radius, simplex, trace);
+    const GjkResult found = gjk(a, b, Vec3{0}, range + a.radius + b.radius, simplex, trace);
     if (!found.overlapping) return fromCores(a, b, simplex, found.normal, found.distance);
     const Penetration overlap = epa(a, b, simplex, trace);
     return fromCores(a, b, simplex, overlap.normal, -overlap.depth);
 }
 
-Separation separation(const PlacedConvex& a, const PlacedConvex& b, double reach, SearchHint& hint, double hintReach) {
+Separation separation(const PlacedConvex& a, const PlacedConvex& b, double range, SimplexCache& cache,
+                      double axisRange) {
     Separation found;
     if (closedForm(a, b, found)) return found;
     Simplex simplex;
-    if (hint.normal == glm::vec3{0} || !followHint(a, b, reach, hintReach, hint, simplex, found))
-        found = separationAfresh(a, b, reach, simplex);
-    hint.normal = found.normal;
-    if (simplex.count > 0) remember(a, b, simplex, hint);
+    if (cache.normal == glm::vec3{0} || !separationFromCache(a, b, range, axisRange, cache, simplex, found))
+        found = separationFromScratch(a, b, range, simplex);
+    cache.normal = found.normal;
+    if (simplex.count > 0) storeSimplex(a, b, simplex, cache);
     return found;
 }
 

@@ -11,22 +11,22 @@ struct Separation {
     Vec3 coreB{0};        ///< The nearest or deepest point of B's core.
 };
 
-/// What the last search between two shapes found, from which the next one starts.
-struct SearchHint {
+/// The last separating axis and GJK simplex of two shapes, which warm start the next query.
+struct SimplexCache {
     glm::vec3 normal{0};  ///< In world axes; zero if there has been no search.
     std::array<std::uint16_t, 3> verticesA{};
     std::array<std::uint16_t, 3> verticesB{};
     std::uint8_t count = 0;
 };
 
-/// By GJK, and EPA if the cores overlap. Beyond `reach` (m), only the normal and a lower bound are found.
-Separation separationAfresh(const PlacedConvex& a, const PlacedConvex& b, double reach, Simplex& simplex,
-                            Trace* trace = nullptr);
+/// By GJK, and EPA if the cores overlap. Beyond `range` (m), only the normal and a lower bound are found.
+Separation separationFromScratch(const PlacedConvex& a, const PlacedConvex& b, double range, Simplex& simplex,
+                                 Trace* trace = nullptr);
 
-/// The same, using closed forms and the hint, which it updates. Of two ways out of a shallow overlap it keeps to the
-/// one nearer the hint, so a resting contact does not flip. A gap of over `hintReach` along the hint's normal is also
+/// The same, using closed forms and the cache, which it updates. Of two ways out of a shallow overlap it keeps to the
+/// one nearer the cached axis, so a resting contact does not flip. A gap of over `axisRange` along that axis is also
 /// returned as a lower bound.
-Separation separation(const PlacedConvex& a, const PlacedConvex& b, double reach, SearchHint& hint,
-                      double hintReach = kInfinity);
+Separation separation(const PlacedConvex& a, const PlacedConvex& b, double range, SimplexCache& cache,
+                      double axisRange = kInfinity);
 
 }  // namespace sinew

@@ -5,52 +5,54 @@ namespace {
 
 constexpr int kMaxAdvances = 64;
 
-/// m, the most that turning carries the piece along `direction`.
-double spinBound(const Mover& mover, std::uint32_t piece, const Vec3& direction, bool byCell) {
-    const Vec3 lever = glm::cross(direction, mover.turn);
+/// m, the most that rotation carries the sub-shape along `direction`.
+double rotationBound(const SweptCollider& swept, std::uint32_t subShape, const Vec3& direction, bool byCell) {
+    const Vec3 lever = glm::cross(direction, swept.angularMotion);
     const double rate = glm::length(lever);
-    const double radius = mover.collider->spinRadius + (mover.cells != nullptr ? mover.cells->bulge : 0);
+    const double radius = swept.collider->angularMotionRadius + (swept.cells != nullptr ? swept.cells->maxOffset : 0);
     if (!byCell) return rate * radius;
-    // A cell's own place gives its speed at first, and the arc then adds to that.
-    const Aabb box = mover.cells->boxOf(piece);
-    const Vec3 local = lever * mover.rotation;
-    const double atFirst = glm::dot(local, middleOf(box)) + glm::dot(magnitudes(local), sizeOf(box)) / 2;
-    return std::min(rate * radius, atFirst + rate * radius * glm::length(mover.turn) / 2);
+    // To first order the cell moves by (n × θ) · r over its own box. Its arc adds at most |n × θ| |θ| r / 2.
+    const Aabb box = swept.cells->boxOf(subShape);
+    const Vec3 local = lever * swept.rotation;
+    const double initialRate = glm::dot(local, middleOf(box)) + glm::dot(magnitudes(local), sizeOf(box)) / 2;
+    return std::min(rate * radius, initialRate + rate * radius * glm::length(swept.angularMotion) / 2);
 }
 
-/// `a` and `b` are the movers at `time`.
-Impact measure(const Mover& a, const Mover& b, PiecePair pieces, double time, SearchHint& hint) {
-    const PlacedPair placed(a, b, pieces);
-    return {time, separation(placed.a, placed.b, kInfinity, hint), placed.b.radius};
+/// `a` and `b` are placed as at `time`.
+TimeOfImpact measure(const SweptCollider& a, const SweptCollider& b, SubShapePair subShapes, double time,
+                     SimplexCache& cache) {
+    const PlacedPair placed(a, b, subShapes);
+    return {time, separation(placed.a, placed.b, kInfinity, cache), placed.b.radius};
 }
 
 }  // namespace
 
-double closingBound(const Mover& a, const Mover& b, PiecePair pieces, const Vec3& normal) {
-    const bool byCell = followsCells(a, b);
-    return glm::dot(a.travel - b.travel, normal) + spinBound(a, pieces.a, normal, byCell) +
-           spinBound(b, pieces.b, -normal, byCell);
+double approachBound(const SweptCollider& a, const SweptCollider& b, SubShapePair subShapes, const Vec3& normal) {
+    const bool byCell = boundsEachCell(a, b);
+    return glm::dot(a.linearMotion - b.linearMotion, normal) + rotationBound(a, subShapes.a, normal, byCell) +
+           rotationBound(b, subShapes.b, -normal, byCell);
 }
 
-std::optional<Impact> timeOfImpact(const Mover& a, const Mover& b, PiecePair pieces, double tolerance) {
-    SearchHint hint;
-    const Impact start = measure(a, b, pieces, 0, hint);
-    return timeOfImpact(a, b, pieces, tolerance, start, hint);
+std::optional<TimeOfImpact> timeOfImpact(const SweptCollider& a, const SweptCollider& b, SubShapePair subShapes,
+                                         double tolerance) {
+    SimplexCache cache;
+    const TimeOfImpact start = measure(a, b, subShapes, 0, cache);
+    return timeOfImpact(a, b, subShapes, tolerance, start, cache);
 }
 
-std::optional<Impact> timeOfImpact(const Mover& a, const Mover& b, PiecePair pieces, double tolerance, Impact impact,
-                                   SearchHint hint) {
-    double closing = closingBound(a, b, pieces, impact.separation.normal);
+std::optional<TimeOfImpact> timeOfImpact(const SweptCollider& a, const SweptCollider& b, SubShapePair subShapes,
+                                         double tolerance, TimeOfImpact impact, SimplexCache cache) {
+    double approach = approachBound(a, b, subShapes, impact.separation.normal);
     for (int advance = 0;; ++advance) {
         if (impact.separation.distance <= tolerance || advance == kMaxAdvances) return impact;
         // Nothing can touch before the plane between them is reached at the fastest possible rate.
         const double gap = impact.separation.distance - tolerance / 2;
-        if (gap > closing * (1 - impact.time)) return std::nullopt;
-        const double time = impact.time + gap / closing;
-        const Mover thenA = a.at(time);
-        const Mover thenB = b.at(time);
-        impact = measure(thenA, thenB, pieces, time, hint);
-        closing = closingBound(thenA, thenB, pieces, impact.separation.normal);
+        if (gap > approach * (1 - impact.time)) return std::nullopt;
+        const double time = impact.time + gap / approach;
+        const SweptCollider thenA = a.at(time);
+        const SweptCollider thenB = b.at(time);
+        impact = measure(thenA, thenB, subShapes, time, cache);
+        approach = approachBound(thenA, thenB, subShapes, impact.separation.normal);
     }
 }
 

@@ -1,30 +1,34 @@
-// When two moving convex pieces first touch, by conservative advancement (Mirtich, 1996).
+// When two moving convex shapes first touch, by conservative advancement (Mirtich, 1996).
 #pragma once
 
-#include "collision/mover.hpp"
 #include "collision/separation.hpp"
+#include "collision/swept_collider.hpp"
 
 namespace sinew {
 
-struct Impact {
-    double time = 0;  ///< The share of the movers' course.
+struct TimeOfImpact {
+    double time = 0;  ///< The fraction of the step.
     Separation separation{};
-    double radiusB = 0;  ///< m, around the core of B's piece
+    double radiusB = 0;  ///< m, around the core of B's sub-shape
 };
 
 /// How far the point of B at `arm` from its centre closes on A along the normal over the step, to first order (m).
-inline double closingAt(const Mover& a, const Mover& b, const Vec3& offset, const Vec3& arm, const Vec3& normal) {
-    return glm::dot(a.travel + glm::cross(a.turn, arm + offset) - b.travel - glm::cross(b.turn, arm), normal);
+inline double approachAt(const SweptCollider& a, const SweptCollider& b, const Vec3& offset, const Vec3& arm,
+                         const Vec3& normal) {
+    return glm::dot(
+        a.linearMotion + glm::cross(a.angularMotion, arm + offset) - b.linearMotion - glm::cross(b.angularMotion, arm),
+        normal);
 }
 
-/// The most that the pieces' gap along `normal` can close over the movers' whole course (m).
-double closingBound(const Mover& a, const Mover& b, PiecePair pieces, const Vec3& normal);
+/// The most that the sub-shapes' gap along `normal` can close over the whole step (m).
+double approachBound(const SweptCollider& a, const SweptCollider& b, SubShapePair subShapes, const Vec3& normal);
 
-/// The first time at which the pieces are within `tolerance` (m), if they ever are. It is never late. A fast spin that
-/// keeps grazing can make it early, and then the separation says by how much.
-std::optional<Impact> timeOfImpact(const Mover& a, const Mover& b, PiecePair pieces, double tolerance);
-/// The same, from an `impact` that says how the pieces lie at the start.
-std::optional<Impact> timeOfImpact(const Mover& a, const Mover& b, PiecePair pieces, double tolerance, Impact impact,
-                                   SearchHint hint);
+/// The first time at which the sub-shapes are within `tolerance` (m), if they ever are. It is never late. A fast spin
+/// that keeps grazing can make it early, and then the separation says by how much.
+std::optional<TimeOfImpact> timeOfImpact(const SweptCollider& a, const SweptCollider& b, SubShapePair subShapes,
+                                         double tolerance);
+/// The same, from an `impact` that says how they lie at the start.
+std::optional<TimeOfImpact> timeOfImpact(const SweptCollider& a, const SweptCollider& b, SubShapePair subShapes,
+                                         double tolerance, TimeOfImpact impact, SimplexCache cache);
 
 }  // namespace sinew

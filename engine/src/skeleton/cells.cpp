@@ -9,7 +9,7 @@ namespace {
 constexpr int kRoundSides = 24;
 /// Every cell is tested for collision, so a solid gets no more than this many, or two for each part.
 constexpr std::size_t kFewCells = 12;
-/// A cell whose inner radius is under this share of the cell size is a plate or a rod.
+/// A cell whose inner radius is under this fraction of the cell size is a plate or a rod.
 constexpr double kThin = 0.12;
 
 /// A part's own axes, and its extent along them.

@@ -1,7 +1,7 @@
 // Cuts a solid into cells small enough that each can stay convex while the whole bends.
 #pragma once
 
-#include "collision/mover.hpp"
+#include "collision/swept_collider.hpp"
 
 namespace sinew {
 

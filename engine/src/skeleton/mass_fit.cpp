@@ -15,7 +15,7 @@ using Features = std::array<double, kFeatures>;
 /// A penalty on θ, so that a moment that the particles cannot reach is missed and no share vanishes in the attempt.
 double slackOf(std::size_t feature) { return feature < 3 ? 1e-7 : 2e-3; }
 
-/// Fills in the shares, and returns the convex function of θ that the answer minimises.
+/// Fills in the fractions, and returns the convex function of θ that the answer minimises.
 double evaluate(std::span<const Features> features, const Features& theta, std::vector<double>& shares) {
     for (std::size_t i = 0; i < features.size(); ++i) {
         shares[i] = std::exp(std::inner_product(theta.begin(), theta.end(), features[i].begin(), 0.0));
@@ -62,9 +62,9 @@ Features newtonStep(std::span<const Features> features, const Features& theta, s
 
 }  // namespace
 
-std::vector<float> fitMassShares(std::span<const glm::vec3> particles, const Vec3& gyration) {
-    const double radiusSquared = (gyration.x + gyration.y + gyration.z) / 2;
-    const Vec3 deviation = glm::sqrt(glm::max(radiusSquared - gyration, 1e-8 * radiusSquared));
+std::vector<float> fitMassShares(std::span<const glm::vec3> particles, const Vec3& unitInertia) {
+    const double radiusSquared = (unitInertia.x + unitInertia.y + unitInertia.z) / 2;
+    const Vec3 deviation = glm::sqrt(glm::max(radiusSquared - unitInertia, 1e-8 * radiusSquared));
     std::vector<Features> features;
     for (const glm::vec3& particle : particles) {
         const Vec3 p = Vec3(particle) / deviation;

@@ -14,10 +14,10 @@ namespace {
 /// Each particle is linked to this many of its nearest through the solid, and to the first few even across a gap.
 constexpr std::size_t kLinkedNeighbours = 10;
 constexpr std::size_t kAlwaysLinked = 5;
-/// A link is across a gap if it passes this share of the spacing outside.
-constexpr double kLeastGap = 0.1;
+/// A link is across a gap if it passes this fraction of the spacing outside.
+constexpr double kMinGapFraction = 0.1;
 /// Six times the volume over the longest edge cubed: 0.71 when regular. Flatter ones may turn over in honest bending.
-constexpr float kLeastPlumpness = 0.17F;
+constexpr float kMinTetrahedronQuality = 0.17F;
 
 /// The other particles, nearest first.
 std::vector<std::uint16_t> neighboursOf(std::span<const glm::vec3> particles, std::uint16_t particle) {
@@ -50,7 +50,7 @@ void addLinks(Skeleton& skeleton, const CutSolid& cut, const Pose& frame) {
         for (const std::uint16_t b : order) {
             const float length = glm::distance(particles[a], particles[b]);
             if (length > reachOf(kLinkedNeighbours)) break;
-            if (length <= reachOf(kAlwaysLinked) || gapUnder(a, b) < kLeastGap) ends.insert(std::minmax(a, b));
+            if (length <= reachOf(kAlwaysLinked) || gapUnder(a, b) < kMinGapFraction) ends.insert(std::minmax(a, b));
         }
     }
 
@@ -63,7 +63,8 @@ void addLinks(Skeleton& skeleton, const CutSolid& cut, const Pose& frame) {
         // A link is as strong as the parts that it joins. One that ties a limb to the bulk across a gap is barely
         // there.
         const auto [weaker, stronger] = std::minmax(strengths[a], strengths[b]);
-        const double section = gapUnder(a, b) < kLeastGap ? std::sqrt(weaker * stronger) : weaker * weaker / stronger;
+        const double section =
+            gapUnder(a, b) < kMinGapFraction ? std::sqrt(weaker * stronger) : weaker * weaker / stronger;
         const auto stiffness = static_cast<float>(share * perLength * perLength * section);
         skeleton.links.push_back({a, b, length, stiffness});
         modulus += stiffness * length * length / 6;
@@ -95,7 +96,7 @@ float tripleProduct(const Corners& corners, std::span<const glm::vec3> points) {
     return glm::dot(glm::cross(points[corners[1]] - origin, points[corners[2]] - origin), points[corners[3]] - origin);
 }
 
-float plumpnessOf(const Corners& corners, std::span<const glm::vec3> particles) {
+float qualityOf(const Corners& corners, std::span<const glm::vec3> particles) {
     float longest = 0;
     for (const std::uint16_t from : corners) {
         for (const std::uint16_t to : corners)
@@ -104,7 +105,7 @@ float plumpnessOf(const Corners& corners, std::span<const glm::vec3> particles) 
     return std::abs(tripleProduct(corners, particles)) / (longest * longest * longest);
 }
 
-/// The plumpest tetrahedra that each particle makes with its nearest neighbours. Near ties are all kept, so that a
+/// The best-shaped tetrahedra that each particle makes with its nearest neighbours. Near ties are all kept, so that a
 /// particle in a regular lattice is guarded on every side.
 std::vector<Corners> chooseTetrahedra(std::span<const glm::vec3> particles) {
     std::set<Corners> chosen;
@@ -112,28 +113,28 @@ std::vector<Corners> chooseTetrahedra(std::span<const glm::vec3> particles) {
         const auto tip = static_cast<std::uint16_t>(index);
         const std::vector<std::uint16_t> near = neighboursOf(particles, tip);
         std::vector<Corners> candidates;
-        float least = kLeastPlumpness;
+        float least = kMinTetrahedronQuality;
         for (std::size_t k = 2; k < std::min<std::size_t>(near.size(), 8); ++k) {
             for (std::size_t j = 1; j < k; ++j) {
                 for (std::size_t i = 0; i < j; ++i) {
                     candidates.push_back({tip, near[i], near[j], near[k]});
-                    least = std::max(least, 0.9F * plumpnessOf(candidates.back(), particles));
+                    least = std::max(least, 0.9F * qualityOf(candidates.back(), particles));
                 }
             }
         }
         for (Corners& corners : candidates) {
             std::ranges::sort(corners);
-            if (plumpnessOf(corners, particles) >= least) chosen.insert(corners);
+            if (qualityOf(corners, particles) >= least) chosen.insert(corners);
         }
     }
     return {chosen.begin(), chosen.end()};
 }
 
-std::vector<GuardBatch> batchGuards(std::span<const glm::vec3> particles) {
+std::vector<TetrahedronBatch> batchTetrahedra(std::span<const glm::vec3> particles) {
     const std::vector<Corners> tetrahedra = chooseTetrahedra(particles);
-    std::vector<GuardBatch> batches(batchesFor(tetrahedra.size()));
+    std::vector<TetrahedronBatch> batches(batchesFor(tetrahedra.size()));
     for (std::size_t i = 0; i < batches.size() * kLanes; ++i) {
-        GuardBatch& batch = batches[i / kLanes];
+        TetrahedronBatch& batch = batches[i / kLanes];
         const Corners& corners = tetrahedra[i % tetrahedra.size()];
         for (std::size_t corner = 0; corner < corners.size(); ++corner)
             batch.corners[corner][i % kLanes] = corners[corner];
@@ -172,10 +173,10 @@ Skeleton makeSkeleton(const Solid& solid, const Collider& collider) {
     Skeleton skeleton{.particles = placeParticles(cut, collider),
                       .size = static_cast<float>(largest(sizeOf(solid.bounds))),
                       .spacing = static_cast<float>(0.6 * cut.cellSize)};
-    skeleton.shares = fitMassShares(skeleton.particles, collider.gyration);
+    skeleton.shares = fitMassShares(skeleton.particles, collider.unitInertia);
     addLinks(skeleton, cut, collider.frame);
     skeleton.linkBatches = batchLinks(skeleton);
-    skeleton.guards = batchGuards(skeleton.particles);
+    skeleton.tetrahedra = batchTetrahedra(skeleton.particles);
     skeleton.modes = findModes(skeleton);
 
     // A long round shape has to bend, and so is cut into facets like any other.

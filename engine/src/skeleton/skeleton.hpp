@@ -1,7 +1,7 @@
 // The particles and links that fill a shape. All skeletons of one shape share them, whatever their mass and softness.
 #pragma once
 
-#include "collision/mover.hpp"
+#include "collision/swept_collider.hpp"
 #include "skeleton/soft_kernels.hpp"
 
 namespace sinew {
@@ -20,7 +20,7 @@ struct Skeleton {
     std::vector<SkeletonLink> links{};
 
     std::vector<LinkBatch> linkBatches{};
-    std::vector<GuardBatch> guards{};
+    std::vector<TetrahedronBatch> tetrahedra{};
     Modes modes{};
 
     /// What a soft body collides as. A ball or drum stays one round part, so that it rolls.

@@ -36,78 +36,81 @@ public:
     [[nodiscard]] std::size_t bytes() const;
 
     /// The substep (s) with which the body as a whole would vibrate at about its true speed.
-    [[nodiscard]] float idealSubstep() const;
+    [[nodiscard]] float accurateSubstep() const;
 
-    // A step: `begin`; in each substep `load`s, `accelerate`, `push`es, `advance` and more `push`es; then `end`.
+    // A step: `begin`; in each substep `load`s, `accelerate`, `applyImpulse`s, `advance` and more of those; then `end`.
     // Impulses (N s) are in the body's frame, and the rigid motion must be given all of each as well.
     void begin(float substep);
     /// An impulse that waits for `accelerate`, and so costs less than a push.
     void load(const Weights& point, const glm::vec3& impulse) {
-        stirred_ = true;
-        const Packed pull{impulse * (pullPerImpulse_ / pace_)};
+        deformed_ = true;
+        const Float4 pull{impulse * (forcePerImpulse_ / forceScale_)};
         for (std::size_t i = 0; i < kSkinParticles; ++i)
-            pulls_[point.particles[i]] = pulls_[point.particles[i]] + pull * point.weights[i];
+            forces_[point.particles[i]] = forces_[point.particles[i]] + pull * point.weights[i];
     }
     void accelerate();
-    void push(const Spot& spot, const glm::vec3& impulse) {
-        stirred_ = true;
+    void applyImpulse(const ModalPoint& modalPoint, const glm::vec3& impulse) {
+        deformed_ = true;
         const glm::vec3 kick = impulse * inverseMass_;
-        kickAt(spot, kick, motion_);
-        twist_ += perGyration_ * glm::cross(spot.arm, kick);
+        kickAt(modalPoint, kick, motion_);
+        modalSpin_ += inverseUnitInertia_ * glm::cross(modalPoint.arm, kick);
     }
     void advance();
     void end();
 
-    /// A spot serves for one step.
-    void locate(const Weights& point, Spot& spot) const { findSpot(skeleton_->modes, motion_, point, spot); }
-    [[nodiscard]] glm::vec3 velocityAt(const Spot& spot) const {
-        return rateAt(spot, motion_) - glm::cross(twist_, spot.arm);
+    /// A modal point serves for one step.
+    void locate(const Weights& point, ModalPoint& modalPoint) const {
+        findModalPoint(skeleton_->modes, motion_, point, modalPoint);
+    }
+    [[nodiscard]] glm::vec3 velocityAt(const ModalPoint& modalPoint) const {
+        return rateAt(modalPoint, motion_) - glm::cross(modalSpin_, modalPoint.arm);
     }
     /// What a push would add to that velocity.
-    [[nodiscard]] glm::vec3 responseAt(const Spot& spot, const glm::vec3& impulse) const {
-        return (impulse * spot.mobility - glm::cross(perGyration_ * glm::cross(spot.arm, impulse), spot.arm)) *
+    [[nodiscard]] glm::vec3 responseAt(const ModalPoint& modalPoint, const glm::vec3& impulse) const {
+        return (impulse * modalPoint.mobility -
+                glm::cross(inverseUnitInertia_ * glm::cross(modalPoint.arm, impulse), modalPoint.arm)) *
                inverseMass_;
     }
     /// 1/kg: the most that a push in any direction would add, for each unit of impulse.
-    [[nodiscard]] float give(const Spot& spot) const { return spot.mobility * inverseMass_; }
+    [[nodiscard]] float inverseMassAt(const ModalPoint& modalPoint) const { return modalPoint.mobility * inverseMass_; }
     /// From 1 to 0 as some part nears being crushed flat or torn. The body then meets further load as a rigid one does.
-    [[nodiscard]] float yield() const { return yield_; }
+    [[nodiscard]] float compliance() const { return compliance_; }
     /// m/s, of the fastest particle in the last substep.
     [[nodiscard]] float speed() const { return speed_; }
 
     /// Stops all vibration, as the body falls asleep.
-    void still();
+    void stop();
 
 private:
-    void weighModes(float substep);
+    void setModeMasses(float substep);
     void updateVelocities();
-    bool settleShape(const LinkResponse& response);
+    bool updateForces(const LinkResponse& response);
     void shrinkToLimits();
     void deformCells();
 
     const Skeleton* skeleton_ = nullptr;
-    float inverseMass_ = 0;     ///< 1/kg
-    float soundSpeed_ = 0;      ///< m/s, the root of Young's modulus over density
-    float viscosity_ = 0;       ///< In the times that sound takes to cross the body.
-    float substep_ = 0;         ///< s
-    float pullPerImpulse_ = 0;  ///< 1/(m N s)
-    float settledDistress_ = 0;
-    float yield_ = 1;
-    float pace_ = 1;  ///< The share of the links' forces that the particles feel.
+    float inverseMass_ = 0;      ///< 1/kg
+    float soundSpeed_ = 0;       ///< m/s, the root of Young's modulus over density
+    float viscosity_ = 0;        ///< In the times that sound takes to cross the body.
+    float substep_ = 0;          ///< s
+    float forcePerImpulse_ = 0;  ///< 1/(m N s)
+    float meanStrainRatio_ = 0;
+    float compliance_ = 1;
+    float forceScale_ = 1;  ///< The fraction of the links' forces that the particles feel.
     float speed_ = 0;
-    bool stirred_ = false;  ///< Until something deforms it, there is nothing to compute.
+    bool deformed_ = false;  ///< Until something deforms it, there is nothing to compute.
 
     ModeMotion motion_;
-    float lean_ = -1;  ///< m²: a mode's mass is about 1 + this x its stiffness
+    float massCoefficient_ = -1;  ///< m²: a mode's mass is about 1 + this x its stiffness
     /// rad/s. Turning belongs to the rigid motion, so what the modes are given of it is counted here and taken back.
-    glm::vec3 twist_{0};
-    glm::mat3 perGyration_{0};  ///< 1/m², from their angular momentum to that twist
+    glm::vec3 modalSpin_{0};
+    glm::mat3 inverseUnitInertia_{0};  ///< 1/m², from their angular momentum to that twist
 
     // For each particle, and padded to whole batches.
-    std::vector<Packed> offsets_;
-    std::vector<Packed> velocities_;
-    std::vector<Packed> pulls_;   ///< 1/m: the force on it, over the body's mass and its speed of sound squared
-    std::vector<Packed> marked_;  ///< The offsets when the cells' mileage last grew.
+    std::vector<Float4> offsets_;
+    std::vector<Float4> velocities_;
+    std::vector<Float4> forces_;       ///< 1/m: the force on it, over the body's mass and its speed of sound squared
+    std::vector<Float4> pathOffsets_;  ///< The offsets when the cells' path length last grew.
 
     std::vector<LinkHistory> histories_;
     DeformedCells cells_;

@@ -6,6 +6,7 @@
 
 #include <limits>
 
+#include "tuning.hpp"
 #include "wide/wide-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -21,7 +22,7 @@ struct StretchedLinks {
     Wide tension;  ///< Over the length.
 };
 
-SINEW_INLINE void measure(const LinkBatch& batch, const Packed* offsets, StretchedLinks& now) {
+SINEW_INLINE void measure(const LinkBatch& batch, const Float4* offsets, StretchedLinks& now) {
     const Wide3 change = gather(offsets, batch.b).xyz - gather(offsets, batch.a).xyz;
     now.span = change + batch.span;
     now.length = sqrt(dot(now.span, now.span)) + Wide(batch.length) * 1e-6F;
@@ -34,7 +35,7 @@ SINEW_INLINE Wide tighten(const LinkBatch& batch, const LinkResponse& response, 
                           StretchedLinks& now) {
     const Wide unsettled = (now.stretch - history.settled) * (1 - response.settling);
     const Wide strain = now.stretch * batch.perLength;
-    const Wide felt = now.stretch * (1 - min(strain, 0) * kSqueezeStiffening) +
+    const Wide felt = now.stretch * (1 - min(strain, 0) * kCompressionStiffening) +
                       (now.stretch - history.stretch) * response.viscosity + unsettled * response.relaxing;
     now.tension = felt * (Wide(batch.stiffness) / now.length);
     store(history.stretch, now.stretch);
@@ -42,17 +43,17 @@ SINEW_INLINE Wide tighten(const LinkBatch& batch, const LinkResponse& response, 
     return strain;
 }
 
-SINEW_INLINE void pullEnds(const LinkBatch& batch, const StretchedLinks& now, Packed* pulls) {
-    PerLane<Packed> forces;
-    scatter({now.span * now.tension, 0}, [&](std::size_t lane) { return floatsOf(forces[lane]); });
+SINEW_INLINE void addToEnds(const LinkBatch& batch, const StretchedLinks& now, Float4* forces) {
+    PerLane<Float4> tensions;
+    scatter({now.span * now.tension, 0}, [&](std::size_t lane) { return floatsOf(tensions[lane]); });
     for (std::size_t lane = 0; lane < kLanes; ++lane) {
-        pulls[batch.a[lane]] = pulls[batch.a[lane]] + forces[lane];
-        pulls[batch.b[lane]] = pulls[batch.b[lane]] - forces[lane];
+        forces[batch.a[lane]] = forces[batch.a[lane]] + tensions[lane];
+        forces[batch.b[lane]] = forces[batch.b[lane]] - tensions[lane];
     }
 }
 
-StrainRange pullLinksWide(std::span<const LinkBatch> links, const LinkResponse& response, const Packed* offsets,
-                          LinkHistory* histories, Packed* pulls) {
+StrainRange addLinkForcesWide(std::span<const LinkBatch> links, const LinkResponse& response, const Float4* offsets,
+                              LinkHistory* histories, Float4* forces) {
     Wide least{};
     Wide most{};
     std::array<StretchedLinks, kLinkRun> run;
@@ -64,28 +65,28 @@ StrainRange pullLinksWide(std::span<const LinkBatch> links, const LinkResponse& 
             least = min(least, strain);
             most = max(most, strain);
         }
-        for (std::size_t i = 0; i < count; ++i) pullEnds(links[first + i], run[i], pulls);
+        for (std::size_t i = 0; i < count; ++i) addToEnds(links[first + i], run[i], forces);
     }
-    return {leastOf(least), greatestOf(most)};
+    return {minOf(least), maxOf(most)};
 }
 
-float leastVolumeWide(std::span<const GuardBatch> guards, const Packed* positions) {
+float minVolumeRatioWide(std::span<const TetrahedronBatch> tetrahedra, const Float4* positions) {
     Wide least = 1;
-    for (const GuardBatch& batch : guards) {
+    for (const TetrahedronBatch& batch : tetrahedra) {
         const Wide3 origin = gather(positions, batch.corners[0]).xyz;
         const Wide3 base =
             cross(gather(positions, batch.corners[1]).xyz - origin, gather(positions, batch.corners[2]).xyz - origin);
         least = min(least, dot(base, gather(positions, batch.corners[3]).xyz - origin) * batch.perVolume);
     }
-    return leastOf(least);
+    return minOf(least);
 }
 
-MovedCell moveCellWide(const CellSkin& skin, std::size_t first, std::size_t last, const Packed* offsets,
+MovedCell moveCellWide(const CellSkin& skin, std::size_t first, std::size_t last, const Float4* offsets,
                        Lanes3* vertices) {
     Wide3 low(glm::vec3{std::numeric_limits<float>::max()});
     Wide3 high = -low;
     Wide3 mean{};
-    Wide bulge{};
+    Wide maxOffset{};
     for (std::size_t index = first; index < last; ++index) {
         const VertexBatch& batch = skin.batches[index];
         Wide3 offset{};
@@ -96,12 +97,12 @@ MovedCell moveCellWide(const CellSkin& skin, std::size_t first, std::size_t last
         low = min(low, moved);
         high = max(high, moved);
         mean = mean + offset * Wide(batch.inMean);
-        bulge = max(bulge, dot(offset, offset));
+        maxOffset = max(maxOffset, dot(offset, offset));
     }
-    return {{.low = leastOf(low), .high = greatestOf(high)}, sumOf(mean), greatestOf(bulge)};
+    return {{.low = minOf(low), .high = maxOf(high)}, sumOf(mean), maxOf(maxOffset)};
 }
 
-glm::vec3 accelerateModesWide(const Modes& modes, const Packed* pulls, float kick, float kept, ModeMotion& motion) {
+glm::vec3 accelerateModesWide(const Modes& modes, const Float4* forces, float kick, float kept, ModeMotion& motion) {
     const std::size_t count = modes.rest.size() * kLanes;
     Wide3 momentum{};
     for (std::size_t batch = 0; batch < modes.rest.size(); ++batch) {
@@ -110,8 +111,8 @@ glm::vec3 accelerateModesWide(const Modes& modes, const Packed* pulls, float kic
         Wide3 even{};
         Wide3 odd{};
         for (std::size_t i = 0; i < count; i += 2) {
-            even = even + Wide3(pulls[i].xyz) * Wide(values[i]);
-            odd = odd + Wide3(pulls[i + 1].xyz) * Wide(values[i + 1]);
+            even = even + Wide3(forces[i].xyz) * Wide(values[i]);
+            odd = odd + Wide3(forces[i + 1].xyz) * Wide(values[i + 1]);
         }
         const Wide3 rate =
             Wide3(motion.rates[batch]) * Wide(kept) + (even + odd) * (Wide(motion.mobility[batch]) * kick);
@@ -121,11 +122,11 @@ glm::vec3 accelerateModesWide(const Modes& modes, const Packed* pulls, float kic
     return sumOf(momentum);
 }
 
-void sumModesWide(const Modes& modes, const glm::vec3& twist, ModeMotion& motion, Packed* velocities) {
+void sumModesWide(const Modes& modes, const glm::vec3& modalSpin, ModeMotion& motion, Float4* velocities) {
     const std::size_t batches = modes.rest.size();
     for (std::size_t batch = 0; batch < batches; ++batch) {
         store(motion.rates[batch],
-              motion.rates[batch] - cross(Wide3(twist), modes.rest[batch]) * Wide(motion.mobility[batch]));
+              motion.rates[batch] - cross(Wide3(modalSpin), modes.rest[batch]) * Wide(motion.mobility[batch]));
     }
     const Lanes* values = modes.ofModes.data();
     for (std::size_t batch = 0; batch < batches; ++batch) {
@@ -141,7 +142,7 @@ void sumModesWide(const Modes& modes, const glm::vec3& twist, ModeMotion& motion
     }
 }
 
-void findSpotWide(const Modes& modes, const ModeMotion& motion, const Weights& weights, Spot& spot) {
+void findModalPointWide(const Modes& modes, const ModeMotion& motion, const Weights& weights, ModalPoint& modalPoint) {
     Wide mobility{};
     Wide3 arm{};
     for (std::size_t batch = 0; batch < modes.rest.size(); ++batch) {
@@ -149,25 +150,25 @@ void findSpotWide(const Modes& modes, const ModeMotion& motion, const Weights& w
         Wide value{};
         for (std::size_t i = 0; i < kSkinParticles; ++i)
             value = value + Wide(values[weights.particles[i]]) * weights.weights[i];
-        store(spot.values[batch], value);
+        store(modalPoint.values[batch], value);
         const Wide moved = value * motion.mobility[batch];
         mobility = mobility + value * moved;
         arm = arm + Wide3(modes.rest[batch]) * moved;
     }
-    spot.mobility = sumOf(mobility);
-    spot.arm = sumOf(arm);
+    modalPoint.mobility = sumOf(mobility);
+    modalPoint.arm = sumOf(arm);
 }
 
-glm::vec3 rateAtWide(const Spot& spot, const ModeMotion& motion) {
+glm::vec3 rateAtWide(const ModalPoint& modalPoint, const ModeMotion& motion) {
     Wide3 sum{};
     for (std::size_t batch = 0; batch < motion.rates.size(); ++batch)
-        sum = sum + Wide3(motion.rates[batch]) * Wide(spot.values[batch]);
+        sum = sum + Wide3(motion.rates[batch]) * Wide(modalPoint.values[batch]);
     return sumOf(sum);
 }
 
-void kickAtWide(const Spot& spot, const glm::vec3& kick, ModeMotion& motion) {
+void kickAtWide(const ModalPoint& modalPoint, const glm::vec3& kick, ModeMotion& motion) {
     const Wide3 each(kick);
-    const Lanes* value = spot.values.data();
+    const Lanes* value = modalPoint.values.data();
     const Lanes* mobility = motion.mobility.data();
     for (Lanes3& rates : motion.rates) store(rates, each * (Wide(*value++) * *mobility++) + rates);
 }
@@ -178,44 +179,46 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace sinew {
 
-HWY_EXPORT(pullLinksWide);
-HWY_EXPORT(leastVolumeWide);
+HWY_EXPORT(addLinkForcesWide);
+HWY_EXPORT(minVolumeRatioWide);
 HWY_EXPORT(moveCellWide);
 HWY_EXPORT(accelerateModesWide);
 HWY_EXPORT(sumModesWide);
-HWY_EXPORT(findSpotWide);
+HWY_EXPORT(findModalPointWide);
 HWY_EXPORT(rateAtWide);
 HWY_EXPORT(kickAtWide);
 
-StrainRange pullLinks(std::span<const LinkBatch> links, const LinkResponse& response, const Packed* offsets,
-                      LinkHistory* histories, Packed* pulls) {
-    return HWY_DYNAMIC_DISPATCH(pullLinksWide)(links, response, offsets, histories, pulls);
+StrainRange addLinkForces(std::span<const LinkBatch> links, const LinkResponse& response, const Float4* offsets,
+                          LinkHistory* histories, Float4* forces) {
+    return HWY_DYNAMIC_DISPATCH(addLinkForcesWide)(links, response, offsets, histories, forces);
 }
 
-float leastVolume(std::span<const GuardBatch> guards, const Packed* positions) {
-    return HWY_DYNAMIC_DISPATCH(leastVolumeWide)(guards, positions);
+float minVolumeRatio(std::span<const TetrahedronBatch> tetrahedra, const Float4* positions) {
+    return HWY_DYNAMIC_DISPATCH(minVolumeRatioWide)(tetrahedra, positions);
 }
 
-MovedCell moveCell(const CellSkin& skin, std::size_t first, std::size_t last, const Packed* offsets, Lanes3* vertices) {
+MovedCell moveCell(const CellSkin& skin, std::size_t first, std::size_t last, const Float4* offsets, Lanes3* vertices) {
     return HWY_DYNAMIC_DISPATCH(moveCellWide)(skin, first, last, offsets, vertices);
 }
 
-glm::vec3 accelerateModes(const Modes& modes, const Packed* pulls, float kick, float kept, ModeMotion& motion) {
-    return HWY_DYNAMIC_DISPATCH(accelerateModesWide)(modes, pulls, kick, kept, motion);
+glm::vec3 accelerateModes(const Modes& modes, const Float4* forces, float kick, float kept, ModeMotion& motion) {
+    return HWY_DYNAMIC_DISPATCH(accelerateModesWide)(modes, forces, kick, kept, motion);
 }
 
-void sumModes(const Modes& modes, const glm::vec3& twist, ModeMotion& motion, Packed* velocities) {
-    HWY_DYNAMIC_DISPATCH(sumModesWide)(modes, twist, motion, velocities);
+void sumModes(const Modes& modes, const glm::vec3& modalSpin, ModeMotion& motion, Float4* velocities) {
+    HWY_DYNAMIC_DISPATCH(sumModesWide)(modes, modalSpin, motion, velocities);
 }
 
-void findSpot(const Modes& modes, const ModeMotion& motion, const Weights& weights, Spot& spot) {
-    HWY_DYNAMIC_DISPATCH(findSpotWide)(modes, motion, weights, spot);
+void findModalPoint(const Modes& modes, const ModeMotion& motion, const Weights& weights, ModalPoint& modalPoint) {
+    HWY_DYNAMIC_DISPATCH(findModalPointWide)(modes, motion, weights, modalPoint);
 }
 
-glm::vec3 rateAt(const Spot& spot, const ModeMotion& motion) { return HWY_DYNAMIC_DISPATCH(rateAtWide)(spot, motion); }
+glm::vec3 rateAt(const ModalPoint& modalPoint, const ModeMotion& motion) {
+    return HWY_DYNAMIC_DISPATCH(rateAtWide)(modalPoint, motion);
+}
 
-void kickAt(const Spot& spot, const glm::vec3& kick, ModeMotion& motion) {
-    HWY_DYNAMIC_DISPATCH(kickAtWide)(spot, kick, motion);
+void kickAt(const ModalPoint& modalPoint, const glm::vec3& kick, ModeMotion& motion) {
+    HWY_DYNAMIC_DISPATCH(kickAtWide)(modalPoint, kick, motion);
 }
 
 }  // namespace sinew

@@ -1,4 +1,4 @@
-// A skeleton's links, guards and modes, eight to a batch, and the kernels that act on them.
+// A skeleton's links, tetrahedra and modes, eight to a batch, and the kernels that act on them.
 #pragma once
 
 #include <vector>
@@ -6,9 +6,6 @@
 #include "skeleton/weights.hpp"
 
 namespace sinew {
-
-/// A squeezed link's force grows by this many times its strain, which spreads a dent through the body.
-inline constexpr float kSqueezeStiffening = 3;
 
 /// Spare lanes repeat a link, with no stiffness.
 struct LinkBatch {
@@ -28,7 +25,7 @@ struct LinkHistory {
 struct LinkResponse {
     float viscosity = 0;  ///< The weight of that change, beside the stretch's.
     float relaxing = 0;   ///< The weight of the stretch that is not yet settled.
-    float settling = 0;   ///< The share of it that settles.
+    float settling = 0;   ///< The fraction of it that settles.
 };
 
 struct StrainRange {
@@ -37,7 +34,7 @@ struct StrainRange {
 };
 
 /// Tetrahedra of nearby particles. Links cannot tell a body from its mirror image, but the sign of a volume can.
-struct GuardBatch {
+struct TetrahedronBatch {
     std::array<PerLane<std::uint32_t>, 4> corners;
     Lanes perVolume;  ///< Of the edges' triple product at rest.
 };
@@ -58,8 +55,8 @@ struct CellSkin {
 
 struct MovedCell {
     Aabb box;
-    glm::vec3 meanOffset;  ///< m
-    float bulgeSquared;    ///< m², of the vertex that has moved farthest
+    glm::vec3 meanOffset;    ///< m
+    float maxOffsetSquared;  ///< m², of the vertex that has moved farthest
 };
 
 /// Patterns of motion, from the smoothest to the most jagged, of which every deformation is a sum. A mode is a number
@@ -74,32 +71,32 @@ struct Modes {
 /// The modes as one body moves in them.
 struct ModeMotion {
     std::vector<Lanes3> rates{};    ///< m/s
-    std::vector<Lanes> mobility{};  ///< The share of a force that each feels.
+    std::vector<Lanes> mobility{};  ///< The fraction of a force that each feels.
 };
 
 /// A point of the material, as the modes see it.
-struct Spot {
+struct ModalPoint {
     float mobility;  ///< Its speed for a unit kick, were the modes free to turn the body.
     glm::vec3 arm;   ///< m, the lever by which such a kick would turn it
-    std::array<Lanes, batchesFor(kMostParticles)> values;
+    std::array<Lanes, batchesFor(kMaxSkeletonParticles)> values;
 };
 
-/// Adds the links' forces to `pulls` (1/m: over the body's mass and its speed of sound squared).
-StrainRange pullLinks(std::span<const LinkBatch> links, const LinkResponse& response, const Packed* offsets,
-                      LinkHistory* histories, Packed* pulls);
+/// Adds the links' forces to `forces` (1/m: over the body's mass and its speed of sound squared).
+StrainRange addLinkForces(std::span<const LinkBatch> links, const LinkResponse& response, const Float4* offsets,
+                          LinkHistory* histories, Float4* forces);
 /// The smallest share of its volume at rest that any tetrahedron has.
-float leastVolume(std::span<const GuardBatch> guards, const Packed* positions);
+float minVolumeRatio(std::span<const TetrahedronBatch> tetrahedra, const Float4* positions);
 /// Writes the batches from `first` to before `last` into the same places in `vertices`.
-MovedCell moveCell(const CellSkin& skin, std::size_t first, std::size_t last, const Packed* offsets, Lanes3* vertices);
+MovedCell moveCell(const CellSkin& skin, std::size_t first, std::size_t last, const Float4* offsets, Lanes3* vertices);
 
-/// Keeps a share `kept` of the rates, and adds `kick` x `pulls`. Returns their angular momentum per unit mass.
-glm::vec3 accelerateModes(const Modes& modes, const Packed* pulls, float kick, float kept, ModeMotion& motion);
-/// Takes `twist` x `rest` x `mobility` from the rates, and sums them into the particles' velocities.
-void sumModes(const Modes& modes, const glm::vec3& twist, ModeMotion& motion, Packed* velocities);
+/// Keeps a fraction `kept` of the rates, and adds `kick` x `forces`. Returns their angular momentum per unit mass.
+glm::vec3 accelerateModes(const Modes& modes, const Float4* forces, float kick, float kept, ModeMotion& motion);
+/// Takes `modalSpin` x `rest` x `mobility` from the rates, and sums them into the particles' velocities.
+void sumModes(const Modes& modes, const glm::vec3& modalSpin, ModeMotion& motion, Float4* velocities);
 
-void findSpot(const Modes& modes, const ModeMotion& motion, const Weights& weights, Spot& spot);
-glm::vec3 rateAt(const Spot& spot, const ModeMotion& motion);
+void findModalPoint(const Modes& modes, const ModeMotion& motion, const Weights& weights, ModalPoint& modalPoint);
+glm::vec3 rateAt(const ModalPoint& modalPoint, const ModeMotion& motion);
 /// `kick` (m/s) is an impulse over the body's mass.
-void kickAt(const Spot& spot, const glm::vec3& kick, ModeMotion& motion);
+void kickAt(const ModalPoint& modalPoint, const glm::vec3& kick, ModeMotion& motion);
 
 }  // namespace sinew

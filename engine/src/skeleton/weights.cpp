@@ -9,7 +9,7 @@ namespace sinew {
 namespace {
 
 /// Bounds the mean square of the weights' tilt. A point far outside its particles would magnify their every tremor.
-constexpr float kMostLeverage = 3;
+constexpr float kMaxWeightLeverage = 3;
 
 /// Over `total` particles, of which number `i` is at `armTo(i)` from the point.
 template <class ArmTo>
@@ -60,7 +60,7 @@ Weights fitWeights(std::size_t total, const ArmTo& armTo) {
     // Tilting the weights moves their mean from `middle` to the point, and keeps their sum.
     glm::vec3 tilt = inverseSpread(spread) * -middle;
     const float leverage = glm::dot(tilt, spread * tilt);
-    if (leverage > kMostLeverage) tilt *= std::sqrt(kMostLeverage / leverage);
+    if (leverage > kMaxWeightLeverage) tilt *= std::sqrt(kMaxWeightLeverage / leverage);
     for (std::size_t i = 0; i < count; ++i) result.weights[i] *= 1 + glm::dot(tilt, arms[i]);
     return result;
 }
@@ -71,14 +71,14 @@ Weights weightsAt(const glm::vec3& point, std::span<const glm::vec3> particles) 
     return fitWeights(particles.size(), [&](std::size_t i) { return particles[i] - point; });
 }
 
-Weights weightsThrough(const glm::vec3& point, Cloud vertices, std::span<const Weights> ofVertices) {
+Weights weightsThrough(const glm::vec3& point, VertexBatches vertices, std::span<const Weights> ofVertices) {
     const Weights onVertices =
         fitWeights(ofVertices.size(), [&](std::size_t i) { return pointOf(vertices, i) - point; });
     if (onVertices.weights[0] == 1) return ofVertices[onVertices.particles[0]];
 
     using Term = std::pair<float, std::uint16_t>;
     std::array<Term, kSkinParticles * kSkinParticles + 1> terms{};
-    std::array<std::uint8_t, kMostParticles> slots{};  // 0 for a particle that has none yet.
+    std::array<std::uint8_t, kMaxSkeletonParticles> slots{};  // 0 for a particle that has none yet.
     std::uint8_t count = 0;
     for (std::size_t i = 0; i < kSkinParticles; ++i) {
         const Weights& onParticles = ofVertices[onVertices.particles[i]];

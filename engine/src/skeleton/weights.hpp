@@ -3,11 +3,11 @@
 
 #include <sinew/internal/skin.hpp>
 
-#include "collision/cloud_kernels.hpp"
+#include "collision/vertex_kernels.hpp"
 
 namespace sinew {
 
-inline constexpr std::size_t kMostParticles = 96;
+inline constexpr std::size_t kMaxSkeletonParticles = 96;
 
 using Weights = SkinWeights;
 
@@ -16,7 +16,7 @@ using Weights = SkinWeights;
 Weights weightsAt(const glm::vec3& point, std::span<const glm::vec3> particles);
 
 /// Weights on the particles for a point that moves with some `vertices`, which have the weights `ofVertices`.
-Weights weightsThrough(const glm::vec3& point, Cloud vertices, std::span<const Weights> ofVertices);
+Weights weightsThrough(const glm::vec3& point, VertexBatches vertices, std::span<const Weights> ofVertices);
 
 template <class Values>
 auto blend(const Weights& weights, const Values& values) {

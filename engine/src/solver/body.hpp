@@ -1,4 +1,4 @@
-// What moves. A `Particles` body of the public API is one of these for each particle.
+// A rigid body as the engine stores it. A `Particles` body of the public API is one of these for each particle.
 #pragma once
 
 #include <sinew/body.hpp>
@@ -8,46 +8,44 @@
 
 namespace sinew {
 
-enum class Mobility : std::uint8_t { Static, Kinematic, Dynamic };
+enum class MotionType : std::uint8_t { Static, Kinematic, Dynamic };
 
-/// The fields that every contact reads come first, so that they share cache lines.
+/// The fields that the narrow phase reads for every pair come first, so that they share two cache lines.
 struct alignas(64) Body {
     Vec3 position{0};                ///< m, of the centre of mass
     Quat orientation = kNoRotation;  ///< Of the principal axes.
-    glm::vec3 travel{0};             ///< m in the coming step, at the present velocity
-    float sweep = 0;                 ///< m, the most that its spin moves its surface in that step
+    glm::vec3 linearMotion{0};       ///< m in the coming step, at the present velocity
+    float angularMotionBound = 0;    ///< m, the most that rotation and deformation move its surface in that step
     float innerRadius = 0;           ///< m, the collider's
-    float spinRadius = 0;            ///< m, likewise
-    float inverseMass = 0;           ///< 1/kg
+    float angularMotionRadius = 0;   ///< m, likewise
+    float inverseMass = 0;           ///< 1/kg; 0 unless it is dynamic
     float restitution = 0;
     std::uint32_t soft = kNoIndex;  ///< Its deformation, if it has one.
-    Mobility mobility = Mobility::Static;
-    bool awake = false;                  ///< Never for a static body, nor a kinematic one that stands still.
-    bool reboxed = false;                ///< Its box in the broad phase has changed since pairs were last found.
-    bool deflected = false;              ///< It is fast, and the last step turned it from its course.
+    MotionType motionType = MotionType::Static;
+    bool needsSweep = false;             ///< It is fast, and the last solve took it off its predicted path.
     const Collider* collider = nullptr;  ///< Null in an empty slot.
     float friction = 0;
     float rollingResistance = 0;
-    std::uint32_t owner = kNoIndex;  ///< The public body that it belongs to.
-    float damping = 0;               ///< 1/s
+    std::uint32_t entity = kNoIndex;  ///< The public body that it belongs to.
+    float damping = 0;                ///< 1/s
 
     Vec3 velocity{0};             ///< m/s
-    Vec3 spin{0};                 ///< rad/s, in world axes
-    glm::vec3 inverseInertia{0};  ///< 1/(kg m²), about the principal axes
+    Vec3 angularVelocity{0};      ///< rad/s, in world axes
+    glm::vec3 inverseInertia{0};  ///< 1/(kg m²), about the principal axes; 0 for a particle
     glm::vec3 force{0};           ///< N, for the coming step
     glm::vec3 torque{0};          ///< N m, likewise
 
-    float stillTime = 0;                  ///< s for which it has barely moved
-    float stress = 0;                     ///< 1/s², of its constraints of late: see `SubstepChooser`
-    std::uint32_t substeps = 0;           ///< That its island took in the last step.
-    std::uint32_t nextAsleep = kNoIndex;  ///< A sleeping island is a ring.
-    CompactBox reserved{};                ///< Its box in the broad phase, with room to move.
+    // What `SubstepChooser` remembers.
+    float stress = 0;            ///< 1/s², of its constraints, filtered over time
+    std::uint32_t substeps = 0;  ///< That its island took in the last step.
 
     [[nodiscard]] Pose pose() const { return {.position = position, .orientation = orientation}; }
-    [[nodiscard]] bool isDynamic() const { return mobility == Mobility::Dynamic; }
+    [[nodiscard]] bool isDynamic() const { return motionType == MotionType::Dynamic; }
+    [[nodiscard]] bool isStatic() const { return motionType == MotionType::Static; }
+    [[nodiscard]] bool isSoft() const { return soft != kNoIndex; }
 
-    /// The change of spin that an angular impulse (N m s) gives.
-    [[nodiscard]] Vec3 turnFrom(const Vec3& impulse) const {
+    /// Δω = I⁻¹ L, for an angular impulse L (N m s) in world axes.
+    [[nodiscard]] Vec3 angularResponse(const Vec3& impulse) const {
         return orientation * (Vec3(inverseInertia) * (glm::conjugate(orientation) * impulse));
     }
 };

@@ -1,20 +1,21 @@
 #include "solver/colouring.hpp"
 
 #include <bit>
+#include <cassert>
 #include <numeric>
 
 namespace sinew {
 namespace {
 
-/// For edges that find all 64 colours taken. Each of them then makes a colour by itself.
 constexpr std::size_t kOverflow = 64;
 constexpr std::size_t kKinds = 8;
 
 }  // namespace
 
-void Colouring::sort(std::size_t slotCount, bool separateKinds) {
+void Colouring::colour(std::size_t slotCount, bool separateKinds) {
     batches_.clear();
     colours_.clear();
+    overflowCount_ = 0;
     if (edges_.empty()) return;
     used_.assign(slotCount, 0);
     std::array<std::uint32_t, (kOverflow + 1) * kKinds> starts{};
@@ -26,8 +27,11 @@ void Colouring::sort(std::size_t slotCount, bool separateKinds) {
         used_[edge.b] |= lowestFree;
         used_[kStaticSlot] = 0;
         edge.colour = static_cast<std::uint8_t>(std::countr_one(taken));
+        assert(edge.kind < kKinds);
         ++starts[keyOf(edge)];
+        overflowCount_ += edge.colour == kOverflow ? 1 : 0;
     }
+    // A counting sort by colour and kind.
     std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), 0U);
     sorted_.resize(edges_.size());
     for (const Edge& edge : edges_) sorted_[starts[keyOf(edge)]++] = edge;

@@ -1,10 +1,11 @@
-// Sorts constraints into colours, within which none share a moving body, and each colour into batches of eight.
+// Greedy colouring of the constraint graph, whose nodes are bodies and whose edges are constraints.
 //
-// A colour can be solved in any order, on any lanes and threads, with the same result.
+// No two edges of a colour share a moving body, so a colour can be solved in any order, on any lanes and threads, with
+// the same result. Each colour is cut into batches of eight.
 #pragma once
 
-#include "solver/batches.hpp"
-#include "solver/islands.hpp"
+#include "solver/index_range.hpp"
+#include "solver/substep.hpp"
 
 namespace sinew {
 
@@ -13,27 +14,31 @@ public:
     struct Edge {
         std::uint32_t a = kStaticSlot;
         std::uint32_t b = kStaticSlot;
-        std::uint32_t item = 0;
+        std::uint32_t constraint = 0;
         std::uint8_t kind = 0;  ///< Below 8. Within a colour, edges are in order of kind.
         std::uint8_t colour = 0;
     };
 
     void clear() { edges_.clear(); }
     void add(const Edge& edge) { edges_.push_back(edge); }
-    /// With `separateKinds`, no batch mixes them.
-    void sort(std::size_t slotCount, bool separateKinds);
+    /// With `separateKinds`, no batch mixes them. An edge that finds all 64 colours taken overflows: it gets a colour
+    /// and a batch of its own, after the others.
+    void colour(std::size_t slotCount, bool separateKinds);
 
     [[nodiscard]] std::size_t batchCount() const { return batches_.size(); }
     [[nodiscard]] std::span<const Edge> batch(std::size_t index) const { return batches_[index].of(sorted_); }
-    /// Runs of batches.
-    [[nodiscard]] std::span<const Range> colours() const { return colours_; }
+    /// Each is a range of batches.
+    [[nodiscard]] std::span<const IndexRange> colours() const { return colours_; }
+    /// The edges that overflowed, which make the last so many colours and batches.
+    [[nodiscard]] std::span<const Edge> overflow() const { return std::span(sorted_).last(overflowCount_); }
 
 private:
     std::vector<Edge> edges_;
     std::vector<Edge> sorted_;
     std::vector<std::uint64_t> used_;  ///< For each slot, a bit for each colour that it is in.
-    std::vector<Range> batches_;
-    std::vector<Range> colours_;
+    std::vector<IndexRange> batches_;
+    std::vector<IndexRange> colours_;
+    std::size_t overflowCount_ = 0;
 };
 
 }  // namespace sinew

@@ -1,33 +1,37 @@
-// Bodies that touch or are joined, and so are solved together.
+// An island: a connected component of the graph of dynamic bodies, contacts and joints. It is solved, and sleeps, as
+// one.
 #pragma once
 
-#include <cstdint>
-#include <span>
-#include <vector>
+#include "solver/index_range.hpp"
 
 namespace sinew {
 
-/// A stretch of an array.
-struct Range {
-    std::uint32_t first = 0;
-    std::uint32_t count = 0;
-
-    template <class T>
-    [[nodiscard]] std::span<const T> of(const std::vector<T>& items) const {
-        return std::span(items).subspan(first, count);
-    }
-};
-
 struct Island {
-    Range bodies{};
-    std::uint32_t touches = 0;
-    std::uint32_t joints = 0;
-    std::uint32_t constraints = 0;  ///< Those two, by what they cost.
+    IndexRange bodies{};
+    std::uint32_t contactCount = 0;
+    std::uint32_t jointCount = 0;
+    std::uint32_t constraintCost = 0;  ///< Of those two, in rigid contacts.
     std::uint32_t substeps = 0;
     std::uint32_t group = 0;
-    float mass = 0;       ///< kg
-    bool flexes = false;  ///< Something soft in it is touched.
+    float mass = 0;  ///< kg
+    bool hasSoftContacts = false;
     bool driven = false;  ///< By a motor, a drag or a kinematic body, so it may not sleep.
 };
+
+/// Islands with the same substeps, solved together so that SIMD lanes are full, and few enough to stay in the cache.
+struct IslandGroup {
+    IndexRange bodies{};
+    IndexRange contacts{};
+    IndexRange joints{};
+    std::uint32_t substeps = 0;
+    std::uint32_t cost = 0;  ///< One for each body, and the constraints'.
+};
+
+/// Union-find, with path halving: joins the sets of `a` and `b`. A parent is always lower than its children.
+inline void uniteSets(std::span<std::uint32_t> parents, std::uint32_t a, std::uint32_t b) {
+    while (parents[a] != a) a = parents[a] = parents[parents[a]];
+    while (parents[b] != b) b = parents[b] = parents[parents[b]];
+    parents[std::max(a, b)] = std::min(a, b);
+}
 
 }  // namespace sinew

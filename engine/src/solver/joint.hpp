@@ -1,13 +1,12 @@
 // What holds two bodies together: a joint of the public API, a link between particles, or a particle's target.
 #pragma once
 
-#include "skeleton/weights.hpp"
 #include "solver/body.hpp"
 
 namespace sinew {
 
+/// Each has its own rows in solver/joint_kernels.cpp.
 enum class JointKind : std::uint8_t { Ball, Cone, Distance, Hinge, Slider, Fixed, Drag };
-inline constexpr std::size_t kJointKinds = 7;
 
 /// m or rad: a limit that is never reached.
 inline constexpr float kUnlimited = 1e9F;
@@ -19,16 +18,22 @@ struct Joint {
     JointKind kind = JointKind::Ball;
     bool collide = true;
     float size = 1;    ///< m, what its error is judged against
-    float stress = 0;  ///< 1/s²: its error in the last step, over its size and the substep squared
-    Pose frameA{};     ///< In the body's frame, or the world's. The axis is x.
+    float stress = 0;  ///< 1/s²: see `jointStress`
+    Pose frameA{};     ///< In the body's frame, or the world's. The axis is x. A drag's target is here.
     Pose frameB{};
-    /// The limits of a hinge or slider. `high` is also a distance joint's length and a cone's angle.
-    float low = -kUnlimited;
-    float high = kUnlimited;
-    float speed = 0;                ///< rad/s of a motor; for a drag, the share of the way that it asks for in a second
-    float strength = 0;             ///< N m of a motor, or N of a drag
-    double turn = 0;                ///< rad, a hinge's angle, whole turns included
-    std::array<float, 6> forces{};  ///< N or N m in each row, at the end of the last step
+    float length = 0;                ///< m, of a distance joint
+    float coneAngle = 0;             ///< rad
+    float lowerLimit = -kUnlimited;  ///< rad for a hinge, m for a slider
+    float upperLimit = kUnlimited;
+    float motorSpeed = 0;           ///< rad/s
+    float maxMotorTorque = 0;       ///< N m
+    float dragRate = 0;             ///< 1/s, the speed that a drag asks for over the distance that is left
+    float maxDragForce = 0;         ///< N
+    double angle = 0;               ///< rad, of a hinge, whole turns included
+    std::array<float, 6> forces{};  ///< N or N m in each row, at the end of the last step, for warm starting
+
+    /// Whether it does work on its bodies, which then may not sleep.
+    [[nodiscard]] bool isPowered() const { return kind == JointKind::Drag || (motorSpeed != 0 && maxMotorTorque > 0); }
 };
 
 /// The joint's frame in the world at one end.
@@ -36,11 +41,11 @@ inline Pose frameInWorld(std::span<const Body> bodies, std::uint32_t body, const
     return body == kNoIndex ? frame : toWorld(bodies[body].pose(), frame);
 }
 
-/// A hinge's angle now, in the turn nearest its last.
+/// A hinge's angle now, in the revolution nearest its last.
 inline double hingeAngle(std::span<const Body> bodies, const Joint& joint) {
     const Quat relative = glm::conjugate(frameInWorld(bodies, joint.a, joint.frameA).orientation) *
                           frameInWorld(bodies, joint.b, joint.frameB).orientation;
-    return joint.turn + std::remainder(2 * std::atan2(relative.x, relative.w) - joint.turn, 2 * glm::pi<double>());
+    return joint.angle + std::remainder(2 * std::atan2(relative.x, relative.w) - joint.angle, 2 * glm::pi<double>());
 }
 
 }  // namespace sinew

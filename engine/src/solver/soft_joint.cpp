@@ -18,32 +18,32 @@ SoftJoint::SoftJoint(const SoftSlot* a, const SoftSlot* b, JointBatch& batch, st
     attach(b_, b, restB_);
 }
 
-void SoftJoint::shareWith(std::span<const SoftJoint> all) {
+void SoftJoint::splitMass(std::span<const SoftJoint> all) {
     const auto onMyBodies = [&](const MaterialPoint& other) {
         return other.isSoft() && (other.soft() == a_.soft() || other.soft() == b_.soft());
     };
-    sharing_ = static_cast<float>(std::ranges::count_if(
+    splitCount_ = static_cast<float>(std::ranges::count_if(
         all, [&](const SoftJoint& other) { return onMyBodies(other.a_) || onMyBodies(other.b_); }));
 }
 
 void SoftJoint::warmStartParticles() {
-    pushed_ = batch_->applied.get(lane_);
-    a_.load(-pushed_);
-    b_.load(pushed_);
+    appliedImpulse_ = batch_->appliedImpulse.get(lane_);
+    a_.load(-appliedImpulse_);
+    b_.load(appliedImpulse_);
 }
 
 void SoftJoint::readParticles() {
     batch_->anchorA.set(lane_, restA_ + a_.offset());
     batch_->anchorB.set(lane_, restB_ + b_.offset());
-    batch_->flexVelocity.set(lane_, b_.velocity() - a_.velocity());
-    batch_->give.lane[lane_] = (a_.give() + b_.give()) * sharing_;
+    batch_->softVelocity.set(lane_, b_.velocity() - a_.velocity());
+    batch_->softInverseMass.lane[lane_] = (a_.inverseMass() + b_.inverseMass()) * splitCount_;
 }
 
 void SoftJoint::pushParticles() {
-    const glm::vec3 applied = batch_->applied.get(lane_);
-    a_.push(pushed_ - applied);
-    b_.push(applied - pushed_);
-    pushed_ = applied;
+    const glm::vec3 appliedImpulse = batch_->appliedImpulse.get(lane_);
+    a_.applyImpulse(appliedImpulse_ - appliedImpulse);
+    b_.applyImpulse(appliedImpulse - appliedImpulse_);
+    appliedImpulse_ = appliedImpulse;
 }
 
 }  // namespace sinew

@@ -1,7 +1,7 @@
 // Feeds the deformation at a joint's anchors to its lane of the wide kernel, and the impulse back.
 #pragma once
 
-#include "solver/batches.hpp"
+#include "solver/joint_kernels.hpp"
 #include "solver/material_point.hpp"
 
 namespace sinew {
@@ -11,8 +11,9 @@ public:
     /// Either soft slot may be null.
     SoftJoint(const SoftSlot* a, const SoftSlot* b, JointBatch& batch, std::size_t lane);
 
-    /// Joints on one body are solved side by side, so each must count on only its share of the give.
-    void shareWith(std::span<const SoftJoint> all);
+    /// Mass splitting: joints on one body are solved side by side, so each sees the particles as that many times
+    /// lighter.
+    void splitMass(std::span<const SoftJoint> all);
     void warmStartParticles();
     void readParticles();
     void pushParticles();
@@ -22,8 +23,8 @@ private:
     glm::vec3 restA_, restB_;
     JointBatch* batch_;
     std::size_t lane_;
-    float sharing_ = 1;
-    glm::vec3 pushed_{0};
+    float splitCount_ = 1;
+    glm::vec3 appliedImpulse_{0};
 };
 
 }  // namespace sinew

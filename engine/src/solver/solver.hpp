@@ -7,16 +7,16 @@ namespace sinew {
 
 class IslandSolver {
 public:
-    /// Moves the awake dynamic bodies on by a step.
-    void solve(Dynamics& dynamics, std::span<const Touch> touches, ThreadPool& pool);
+    /// Advances the awake dynamic bodies by a step.
+    void solve(const StepContext& context, ThreadPool& pool);
 
     /// Of the last step.
-    [[nodiscard]] const IslandPlan& plan() const { return plan_; }
+    [[nodiscard]] const IslandBuilder& islands() const { return islands_; }
 
 private:
-    IslandPlan plan_;
-    std::vector<const Group*> smallGroups_;
-    std::vector<GroupSolver> solvers_;
+    IslandBuilder islands_;
+    std::vector<const IslandGroup*> smallGroups_;
+    std::vector<GroupSolver> solvers_;  ///< For each thread.
 };
 
 }  // namespace sinew

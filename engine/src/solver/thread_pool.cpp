@@ -9,11 +9,11 @@ namespace sinew {
 namespace {
 
 /// A worker stays awake this long after a loop, which bridges the serial parts of a step.
-constexpr std::chrono::microseconds kPatience{1500};
-constexpr std::uint64_t kLastUnit = std::uint64_t{1} << 32;
+constexpr std::chrono::microseconds kSpinTime{1500};
+constexpr std::uint64_t kEndUnit = std::uint64_t{1} << 32;
 
 /// Spins at first, and then offers the core to any thread that has real work.
-void idle(int& spins) {
+void backOff(int& spins) {
     if (++spins < 200) {
         hwy::Pause();
     } else {
@@ -24,12 +24,12 @@ void idle(int& spins) {
 }  // namespace
 
 ThreadPool::ThreadPool(int threads)
-    : shares_(threads > 0 ? static_cast<std::size_t>(threads) : std::max(std::thread::hardware_concurrency(), 1U)) {}
+    : queues_(threads > 0 ? static_cast<std::size_t>(threads) : std::max(std::thread::hardware_concurrency(), 1U)) {}
 
 ThreadPool::~ThreadPool() {
     stopping_ = true;
-    ++round_;
-    round_.notify_all();
+    ++generation_;
+    generation_.notify_all();
     for (std::thread& worker : workers_) worker.join();
 }
 
@@ -40,17 +40,18 @@ void ThreadPool::run(const Loop& loop) {
         for (std::size_t block = 0; block < blocks; ++block) doBlock(block, 0);
         return;
     }
-    while (workers_.size() + 1 < size()) workers_.emplace_back([this, thread = workers_.size() + 1] { serve(thread); });
+    while (workers_.size() + 1 < size())
+        workers_.emplace_back([this, thread = workers_.size() + 1] { workerLoop(thread); });
 
     unfinished_.store(blocks, std::memory_order_relaxed);
     for (std::size_t thread = 0; thread < size(); ++thread) {
-        const std::uint64_t range = blocks * thread / size() + blocks * (thread + 1) / size() * kLastUnit;
-        shares_[thread].range.store(range, std::memory_order_release);
+        const std::uint64_t range = blocks * thread / size() + blocks * (thread + 1) / size() * kEndUnit;
+        queues_[thread].range.store(range, std::memory_order_release);
     }
-    ++round_;
-    round_.notify_all();
-    drain(0);
-    for (int spins = 0; unfinished_.load(std::memory_order_acquire) > 0;) idle(spins);
+    ++generation_;
+    generation_.notify_all();
+    runBlocks(0);
+    for (int spins = 0; unfinished_.load(std::memory_order_acquire) > 0;) backOff(spins);
 }
 
 void ThreadPool::doBlock(std::size_t block, std::size_t thread) const {
@@ -58,15 +59,15 @@ void ThreadPool::doBlock(std::size_t block, std::size_t thread) const {
 }
 
 /// A thread reads the loop only while it holds an unfinished block, so the loop cannot change under it.
-void ThreadPool::drain(std::size_t thread) {
-    for (std::size_t turn = 0; turn < size(); ++turn) {
-        std::atomic<std::uint64_t>& range = shares_[(thread + turn) % size()].range;
+void ThreadPool::runBlocks(std::size_t thread) {
+    for (std::size_t offset = 0; offset < size(); ++offset) {
+        std::atomic<std::uint64_t>& range = queues_[(thread + offset) % size()].range;
         std::size_t done = 0;
-        for (std::uint64_t seen = range.load(std::memory_order_relaxed); seen % kLastUnit < seen / kLastUnit;) {
-            const std::uint64_t left = turn == 0 ? seen + 1 : seen - kLastUnit;
+        for (std::uint64_t seen = range.load(std::memory_order_relaxed); seen % kEndUnit < seen / kEndUnit;) {
+            const std::uint64_t left = offset == 0 ? seen + 1 : seen - kEndUnit;
             if (!range.compare_exchange_weak(seen, left, std::memory_order_acquire, std::memory_order_relaxed))
                 continue;
-            doBlock(turn == 0 ? seen % kLastUnit : left / kLastUnit, thread);
+            doBlock(offset == 0 ? seen % kEndUnit : left / kEndUnit, thread);
             ++done;
             seen = left;
         }
@@ -74,12 +75,12 @@ void ThreadPool::drain(std::size_t thread) {
     }
 }
 
-void ThreadPool::serve(std::size_t thread) {
-    for (std::uint32_t seen = round_; !stopping_; seen = round_) {
-        drain(thread);
-        const auto deadline = std::chrono::steady_clock::now() + kPatience;
-        for (int spins = 0; round_ == seen; idle(spins)) {
-            if (spins > 200 && std::chrono::steady_clock::now() > deadline) round_.wait(seen);
+void ThreadPool::workerLoop(std::size_t thread) {
+    for (std::uint32_t seen = generation_; !stopping_; seen = generation_) {
+        runBlocks(thread);
+        const auto deadline = std::chrono::steady_clock::now() + kSpinTime;
+        for (int spins = 0; generation_ == seen; backOff(spins)) {
+            if (spins > 200 && std::chrono::steady_clock::now() > deadline) generation_.wait(seen);
         }
     }
 }

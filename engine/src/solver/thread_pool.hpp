@@ -2,7 +2,7 @@
 //
 // A large island needs a hundred barriers in a step, each after some microseconds of work, which is finer than
 // general task libraries are made for. Here a loop is over as soon as its blocks are, whichever threads did them, so a
-// worker that the system has set aside holds up nothing but the block in its hand.
+// worker that the system has set aside delays only the block that it is running.
 #pragma once
 
 #include <atomic>
@@ -21,7 +21,7 @@ public:
     ThreadPool& operator=(const ThreadPool&) = delete;
     ~ThreadPool();
 
-    [[nodiscard]] std::size_t size() const { return shares_.size(); }
+    [[nodiscard]] std::size_t size() const { return queues_.size(); }
 
     /// Calls `work(first, last, thread)` on blocks of `grain` items that cover 0 to `count`, and waits for them all.
     /// The blocks are the same for any number of threads. Calls do not nest.
@@ -40,21 +40,21 @@ private:
         std::size_t count = 0;
         std::size_t grain = 1;
     };
-    /// A thread's own run of blocks, so that it meets the same memory in each loop. Others take from its far end.
-    struct alignas(64) Share {
+    /// A thread's own run of blocks, so that it meets the same memory in each loop. Others steal from its far end.
+    struct alignas(64) WorkQueue {
         std::atomic<std::uint64_t> range{0};  ///< The next block, and in the high half one past the last.
     };
 
     void run(const Loop& loop);
     void doBlock(std::size_t block, std::size_t thread) const;
-    void drain(std::size_t thread);
-    void serve(std::size_t thread);
+    void runBlocks(std::size_t thread);
+    void workerLoop(std::size_t thread);
 
     Loop loop_;
-    std::vector<Share> shares_;
+    std::vector<WorkQueue> queues_;
     std::vector<std::thread> workers_;
     alignas(64) std::atomic<std::size_t> unfinished_{0};
-    alignas(64) std::atomic<std::uint32_t> round_{0};
+    alignas(64) std::atomic<std::uint32_t> generation_{0};
     std::atomic<bool> stopping_{false};
 };
 

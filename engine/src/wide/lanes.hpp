@@ -1,4 +1,4 @@
-// Data laid out for the wide kernels: eight values side by side, one to a lane.
+// Structure-of-arrays data for the SIMD kernels: eight values side by side, one to a lane.
 #pragma once
 
 #include <array>
@@ -7,15 +7,15 @@
 
 namespace sinew {
 
-/// A vector and a number that are loaded as one unit.
-struct alignas(16) Packed {
+/// A vector and a number that are loaded as one 128-bit unit.
+struct alignas(16) Float4 {
     glm::vec3 xyz{0};
     float w = 0;
 
     // Working on all four lets the compiler use one instruction.
-    friend Packed operator+(const Packed& a, const Packed& b) { return {a.xyz + b.xyz, a.w + b.w}; }
-    friend Packed operator-(const Packed& a, const Packed& b) { return {a.xyz - b.xyz, a.w - b.w}; }
-    friend Packed operator*(const Packed& a, float k) { return {a.xyz * k, a.w * k}; }
+    friend Float4 operator+(const Float4& a, const Float4& b) { return {a.xyz + b.xyz, a.w + b.w}; }
+    friend Float4 operator-(const Float4& a, const Float4& b) { return {a.xyz - b.xyz, a.w - b.w}; }
+    friend Float4 operator*(const Float4& a, float k) { return {a.xyz * k, a.w * k}; }
 };
 
 inline constexpr std::size_t kLanes = 8;

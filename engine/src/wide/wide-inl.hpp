@@ -1,4 +1,4 @@
-// Numbers, vectors and rotations eight lanes wide, in the notation of their scalar kin.
+// SIMD numbers, vectors and quaternions, eight lanes wide, with the operators of the scalar types.
 //
 // Highway compiles this file, and each kernel, once for every instruction set, and picks the best at run time. Where a
 // register holds fewer than eight lanes, a `Wide` is several registers.
@@ -73,7 +73,7 @@ SINEW_INLINE float sumOf(const Wide& a) {
     for (std::size_t i = 1; i < kRegisters; ++i) sum = hn::Add(sum, a.part[i]);
     return hn::GetLane(hn::SumOfLanes(Tag{}, sum));
 }
-SINEW_INLINE float greatestOf(const Wide& a) {
+SINEW_INLINE float maxOf(const Wide& a) {
     Register most = a.part[0];
     for (std::size_t i = 1; i < kRegisters; ++i) most = hn::Max(most, a.part[i]);
     return hn::GetLane(hn::MaxOfLanes(Tag{}, most));
@@ -88,13 +88,13 @@ SINEW_INLINE std::uint32_t bitsOfPositive(const Wide& a) {
     }
     return bits;
 }
-SINEW_INLINE float leastOf(const Wide& a) { return -greatestOf(-a); }
+SINEW_INLINE float minOf(const Wide& a) { return -maxOf(-a); }
 
 SINEW_INLINE Wide clamp(const Wide& a, const Wide& low, const Wide& high) { return min(max(a, low), high); }
 /// Zero for zero: a row between two bodies that cannot move along it has no mass and does nothing.
 SINEW_INLINE Wide reciprocal(const Wide& a) { return ifPositive(a - 1e-30F, Wide(1) / a, 0); }
 /// The factor that brings a vector of this squared length within `limit`.
-SINEW_INLINE Wide shrinkTo(const Wide& limit, const Wide& squared) { return min(limit / sqrt(squared + 1e-36F), 1); }
+SINEW_INLINE Wide clampFactor(const Wide& limit, const Wide& squared) { return min(limit / sqrt(squared + 1e-36F), 1); }
 
 struct Wide3 {
     Wide x, y, z;
@@ -122,13 +122,13 @@ SINEW_INLINE Wide3 cross(const Wide3& a, const Wide3& b) {
 SINEW_INLINE glm::vec3 sumOf(const Wide3& a) { return {sumOf(a.x), sumOf(a.y), sumOf(a.z)}; }
 SINEW_INLINE Wide3 min(const Wide3& a, const Wide3& b) { return {min(a.x, b.x), min(a.y, b.y), min(a.z, b.z)}; }
 SINEW_INLINE Wide3 max(const Wide3& a, const Wide3& b) { return {max(a.x, b.x), max(a.y, b.y), max(a.z, b.z)}; }
-SINEW_INLINE glm::vec3 leastOf(const Wide3& a) { return {leastOf(a.x), leastOf(a.y), leastOf(a.z)}; }
-SINEW_INLINE glm::vec3 greatestOf(const Wide3& a) { return {greatestOf(a.x), greatestOf(a.y), greatestOf(a.z)}; }
+SINEW_INLINE glm::vec3 minOf(const Wide3& a) { return {minOf(a.x), minOf(a.y), minOf(a.z)}; }
+SINEW_INLINE glm::vec3 maxOf(const Wide3& a) { return {maxOf(a.x), maxOf(a.y), maxOf(a.z)}; }
 SINEW_INLINE Wide3 ifPositive(const Wide& test, const Wide3& yes, const Wide3& no) {
     return {ifPositive(test, yes.x, no.x), ifPositive(test, yes.y, no.y), ifPositive(test, yes.z, no.z)};
 }
 
-/// Eight `Packed`, or eight quaternions.
+/// Eight `Float4`, or eight quaternions.
 struct Wide4 {
     Wide3 xyz;
     Wide w;
@@ -144,8 +144,11 @@ SINEW_INLINE Wide3 rotate(const Wide4& q, const Wide3& v) {
     return v + twice * q.w + cross(q.xyz, twice);
 }
 
-SINEW_INLINE const float* floatsOf(const Packed& packed) { return &packed.xyz.x; }
-SINEW_INLINE float* floatsOf(Packed& packed) { return &packed.xyz.x; }
+SINEW_INLINE const float* floatsOf(const Float4& packed) { return &packed.xyz.x; }
+SINEW_INLINE float* floatsOf(Float4& packed) { return &packed.xyz.x; }
+/// A vector that is aligned to 16 bytes, and the float or the padding after it.
+SINEW_INLINE const float* floatsOf(const glm::vec3& vector) { return &vector.x; }
+SINEW_INLINE float* floatsOf(glm::vec3& vector) { return &vector.x; }
 
 #if HWY_TARGET != HWY_SCALAR
 /// Transposes each block of four lanes across the four registers.
@@ -221,7 +224,7 @@ SINEW_INLINE void scatter(Wide4 v, const Address& address) {
 
 using Slots = PerLane<std::uint32_t>;
 
-SINEW_INLINE Wide4 gather(const Packed* packed, const Slots& slots) {
+SINEW_INLINE Wide4 gather(const Float4* packed, const Slots& slots) {
     return gather([&](std::size_t lane) { return floatsOf(packed[slots[lane]]); });
 }
 

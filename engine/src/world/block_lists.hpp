@@ -7,7 +7,7 @@
 
 namespace sinew {
 
-/// Collects results from a shared loop. Each block has its own list, so their order is the same on any thread count.
+/// Collects results from a parallel loop. Each block has its own list, so their order is the same on any thread count.
 template <class T>
 class BlockLists {
 public:

@@ -1,123 +1,100 @@
 #include "world/broad_phase.hpp"
 
+#include <cassert>
+
 namespace sinew {
-namespace {
 
-/// A new box has room for this many steps' travel, and this share of the body's radius all round. More room means
-/// fewer searches but more pairs.
-constexpr double kStepsOfRoom = 3;
-constexpr double kRoom = 0.06;
+void BroadPhase::insert(std::uint32_t body, BodySet& bodies, const Speculation& speculation) {
+    if (body >= flags_.size()) {
+        flags_.resize(body + 1);
+        fatAabbs_.resize(body + 1);
+        pairedAabbs_.resize(body + 1);
+    }
+    assert(fatAabbs_[body] == FloatAabb{});
+    flags_[body].isStatic = bodies[body].isStatic();
+    refit(body, bodies, speculation);
+    treeOf(body).insert(body, fatAabbs_[body]);
+    bufferMove(body);
+}
 
-/// Notes how far the body will go in the coming step, and gives it a new box if that takes it out of its own, or if
-/// its own has become far too large.
-bool reserve(const WorldState& state, Body& body, double fall) {
+void BroadPhase::remove(std::uint32_t body) {
+    treeOf(body).remove(body);
+    fatAabbs_[body] = {};
+}
+
+void BroadPhase::update(std::uint32_t body, BodySet& bodies, const Speculation& speculation) {
+    if (refit(body, bodies, speculation)) moveProxy(body);
+}
+
+void BroadPhase::updateAll(std::span<const std::uint32_t> moved, BodySet& bodies, const Speculation& speculation,
+                           ThreadPool& pool, BlockLists<std::uint32_t>& scratch) {
+    scratch.fill(pool, moved.size(), 256, [&](std::size_t i, std::vector<std::uint32_t>& refitted, std::size_t) {
+        if (refit(moved[i], bodies, speculation)) refitted.push_back(moved[i]);
+    });
+    scratch.forEach([&](std::uint32_t body) { moveProxy(body); });
+    dynamicTree_.flush();
+}
+
+/// Gives the body a new fat AABB if the coming step takes it out of its own, or if its own has become far too large.
+/// Returns whether it did. The tree is left to `moveProxy`, so this can run on any thread.
+bool BroadPhase::refit(std::uint32_t index, BodySet& bodies, const Speculation& speculation) {
+    const PredictedMotion motion = bodies.predictMotion(index, speculation.time);
+    const Body& body = bodies[index];
     const Collider& collider = *body.collider;
-    const DeformedCells* cells = body.soft != kNoIndex ? &state.dynamics.softs[body.soft].cells() : nullptr;
-    const double time = state.lookahead();
-    const Vec3 travel = body.velocity * time;
-    const double sweep = (glm::length(body.spin) * collider.spinRadius + (cells != nullptr ? cells->speed : 0)) * time;
-    body.travel = travel;
-    body.sweep = static_cast<float>(sweep);
+    const DeformedCells* cells = body.isSoft() ? &bodies.softOf(body)->cells() : nullptr;
 
-    const double radius = collider.outerRadius + (cells != nullptr ? cells->bulge + cells->speed * time : 0);
-    const Aabb turned = grown(
-        transformed(cells != nullptr ? cells->box : collider.box, glm::mat3_cast(body.orientation), body.position),
-        sweep);
-    const Aabb reach{.low = glm::max(turned.low, body.position - radius),
-                     .high = glm::min(turned.high, body.position + radius)};
-    const bool isStatic = body.mobility == Mobility::Static;
-    const Aabb box = grown(reach, isStatic ? 0 : contactMargin(collider.innerRadius, fall));
-    const Aabb held = widened(body.reserved);
-    const Aabb roomy = grown(swept(box, travel * kStepsOfRoom), isStatic ? 0 : kRoom * radius);
-    if (encloses(held, swept(box, travel)) && largest(sizeOf(held) - sizeOf(roomy)) < radius) return false;
-    body.reserved = compact(roomy);
+    // Under any rotation the body stays within its bounding sphere.
+    const double radius =
+        collider.outerRadius + (cells != nullptr ? cells->maxOffset + cells->speed * speculation.time : 0);
+    const Aabb& local = cells != nullptr ? cells->box : collider.box;
+    const Aabb rotating =
+        grown(transformed(local, glm::mat3_cast(body.orientation), body.position), motion.angularBound);
+    const Aabb tight{.low = glm::max(rotating.low, body.position - radius),
+                     .high = glm::min(rotating.high, body.position + radius)};
+
+    const Aabb box = grown(tight, body.isStatic() ? 0 : speculation.margin(collider.innerRadius));
+    const Aabb old = toAabb(fatAabbs_[index]);
+    const Aabb fat = grown(swept(box, motion.linear * kFatAabbSteps), body.isStatic() ? 0 : kFatAabbFraction * radius);
+    if (encloses(old, swept(box, motion.linear)) && largest(sizeOf(old) - sizeOf(fat)) < radius) return false;
+    fatAabbs_[index] = toFloatAabb(fat);
     return true;
 }
 
-void markReboxed(WorldState& state, std::uint32_t index) {
-    Body& body = state.dynamics.bodies[index];
-    if (!body.reboxed) state.reboxed.push_back(index);
-    body.reboxed = true;
+void BroadPhase::moveProxy(std::uint32_t body) {
+    treeOf(body).move(body, fatAabbs_[body]);
+    bufferMove(body);
 }
 
-void moveInTree(WorldState& state, std::uint32_t index) {
-    const Body& body = state.dynamics.bodies[index];
-    state.treeOf(body).move(index, body.reserved);
-    markReboxed(state, index);
+void BroadPhase::bufferMove(std::uint32_t body) {
+    if (!flags_[body].moved) moveBuffer_.push_back(body);
+    flags_[body].moved = true;
 }
 
-/// The narrow phase measures B's motion against A, and has closed forms for a ball as B.
-bool comesFirst(const Collider& a, const Collider& b) {
-    if (a.isSurface() != b.isSurface()) return a.isSurface();
-    return a.spinRadius >= b.spinRadius;
+void BroadPhase::forgetPairs(std::uint32_t body) {
+    pairedAabbs_[body] = {};
+    bufferMove(body);
 }
 
-void addPair(WorldState& state, std::uint32_t a, std::uint32_t b) {
-    if (!comesFirst(*state.dynamics.bodies[a].collider, *state.dynamics.bodies[b].collider)) std::swap(a, b);
-    state.pairs.push_back({.a = a,
-                           .b = b,
-                           .ofParticles = state.records[a].isParticle || state.records[b].isParticle,
-                           .ownerA = state.ownerOf(a),
-                           .ownerB = state.ownerOf(b)});
-    if (state.awakePairs + 1 < state.pairs.size()) std::swap(state.pairs.back(), state.pairs[state.awakePairs]);
-    ++state.awakePairs;
+void BroadPhase::clearMoveBuffer() {
+    for (const std::uint32_t body : moveBuffer_) flags_[body].moved = false;
+    moveBuffer_.clear();
 }
 
-}  // namespace
-
-bool mayCollide(const WorldState& state, std::uint32_t a, std::uint32_t b) {
-    const Body& bodyA = state.dynamics.bodies[a];
-    const Body& bodyB = state.dynamics.bodies[b];
-    if (bodyA.owner == bodyB.owner || (!bodyA.isDynamic() && !bodyB.isDynamic())) return false;
-    const BodyRecord& recordA = state.records[a];
-    const BodyRecord& recordB = state.records[b];
-    if ((recordA.filter.category & recordB.filter.mask) == 0 || (recordB.filter.category & recordA.filter.mask) == 0)
-        return false;
-    return std::ranges::none_of(recordA.joints.size() < recordB.joints.size() ? recordA.joints : recordB.joints,
-                                [&](std::uint32_t index) {
-                                    const Joint& joint = state.dynamics.joints[index];
-                                    return !joint.collide && std::minmax(joint.a, joint.b) == std::minmax(a, b);
-                                });
+std::size_t BroadPhase::bytes() const {
+    return dynamicTree_.bytes() + staticTree_.bytes() + flags_.size() * (2 * sizeof(FloatAabb) + sizeof(ProxyFlags));
 }
 
-void enterBroadPhase(WorldState& state, std::uint32_t body) {
-    Body& added = state.dynamics.bodies[body];
-    reserve(state, added, fallInStep(state));
-    state.treeOf(added).insert(body, added.reserved);
-    markReboxed(state, body);
-}
-
-void updateReservation(WorldState& state, std::uint32_t body) {
-    if (reserve(state, state.dynamics.bodies[body], fallInStep(state))) moveInTree(state, body);
-}
-
-void BroadPhase::updateReservations(WorldState& state, ThreadPool& pool) {
-    const double fall = fallInStep(state);
-    const std::vector<std::uint32_t>& awake = state.dynamics.awakeBodies;
-    outgrown_.fill(pool, awake.size(), 256, [&](std::size_t i, std::vector<std::uint32_t>& outgrown, std::size_t) {
-        if (reserve(state, state.dynamics.bodies[awake[i]], fall)) outgrown.push_back(awake[i]);
-    });
-    outgrown_.forEach([&](std::uint32_t body) { moveInTree(state, body); });
-    state.movingTree.settle();
-}
-
-void BroadPhase::findPairs(WorldState& state, ThreadPool& pool) {
-    state.movingTree.settle();
-    state.staticTree.settle();
-    const std::vector<Body>& bodies = state.dynamics.bodies;
-    found_.fill(pool, state.reboxed.size(), 32, [&](std::size_t i, std::vector<Found>& found, std::size_t) {
-        const std::uint32_t a = state.reboxed[i];
-        if (bodies[a].collider == nullptr) return;
-        const auto consider = [&](std::uint32_t b) {
-            // When both have new boxes, the lower finds the pair.
-            if (overlap(state.pairedBoxes[a], state.pairedBoxes[b]) || (b <= a && bodies[b].reboxed)) return;
-            if (mayCollide(state, a, b)) found.push_back({a, b});
-        };
-        state.movingTree.query(bodies[a].reserved, consider);
-        if (bodies[a].mobility != Mobility::Static) state.staticTree.query(bodies[a].reserved, consider);
-    });
-    found_.forEach([&](const Found& found) { addPair(state, found.a, found.b); });
-    for (const std::uint32_t body : state.reboxed) state.pairedBoxes[body] = bodies[body].reserved;
+bool BroadPhase::isValid(const BodySet& bodies) const {
+    if (flags_.size() != bodies.size()) return false;
+    std::size_t moved = 0;
+    for (std::uint32_t index = 0; index < bodies.size(); ++index) {
+        moved += hasMoved(index) ? 1 : 0;
+        if (!hasMoved(index) && fatAabbs_[index] != pairedAabbs_[index]) return false;
+        if (bodies[index].collider == nullptr) continue;
+        const AabbTree& tree = bodies[index].isStatic() ? staticTree_ : dynamicTree_;
+        if (!tree.holds(index, fatAabbs_[index])) return false;
+    }
+    return moved == moveBuffer_.size();
 }
 
 }  // namespace sinew

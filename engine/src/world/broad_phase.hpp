@@ -1,44 +1,87 @@
-// Finds the pairs of bodies that may touch.
+// The broad phase: finds the pairs of bodies that may touch.
 //
-// Each body reserves a box with room to move. Nothing is done until it outgrows that box; it then gets a new one, and
-// only such bodies search the trees.
+// Each body has a proxy in an AABB tree, with a fat AABB that leaves it room to move. Nothing is done until it leaves
+// that box. It then gets a new one and goes into the move buffer, and only the bodies there query the trees.
 #pragma once
 
-#include "solver/thread_pool.hpp"
 #include "world/block_lists.hpp"
-#include "world/state.hpp"
+#include "world/body_set.hpp"
+#include "world/speculation.hpp"
 
 namespace sinew {
 
-/// The gap (m) within which two bodies, the thinner with this inner radius, are given contact points.
-/// It is a share of that radius, and what gravity can add to a step's travel.
-inline double contactMargin(double innerRadius, double fall) { return 0.02 * innerRadius + fall; }
-inline double fallInStep(const WorldState& state) {
-    return glm::length(state.dynamics.gravity) * state.dynamics.stepTime * state.dynamics.stepTime;
-}
-
-/// By their kinds, filters and joints.
-bool mayCollide(const WorldState& state, std::uint32_t a, std::uint32_t b);
-
-/// Puts a new body into its tree.
-void enterBroadPhase(WorldState& state, std::uint32_t body);
-/// For a body whose pose or velocity has been set.
-void updateReservation(WorldState& state, std::uint32_t body);
+struct BodyPair {
+    std::uint32_t a = 0;
+    std::uint32_t b = 0;
+};
 
 class BroadPhase {
 public:
-    /// For all awake bodies, after they have moved.
-    void updateReservations(WorldState& state, ThreadPool& pool);
-    void findPairs(WorldState& state, ThreadPool& pool);
+    /// It and the updates also have `bodies` predict the motion.
+    void insert(std::uint32_t body, BodySet& bodies, const Speculation& speculation);
+    /// For a body whose pose or velocity has changed.
+    void update(std::uint32_t body, BodySet& bodies, const Speculation& speculation);
+    void updateAll(std::span<const std::uint32_t> moved, BodySet& bodies, const Speculation& speculation,
+                   ThreadPool& pool, BlockLists<std::uint32_t>& scratch);
+    void remove(std::uint32_t body);
+
+    /// Lists the pairs whose fat AABBs have begun to overlap since the last call, and that `accept(a, b)`.
+    template <class Accept>
+    void findNewPairs(ThreadPool& pool, BlockLists<BodyPair>& found, const Accept& accept);
+    /// For a body whose pairs have all been dropped: they will be found again.
+    void forgetPairs(std::uint32_t body);
+    /// Whether the boxes overlapped at the last `findNewPairs`. Two bodies that may collide have a pair exactly if so,
+    /// which is why no hash table of pairs is needed.
+    [[nodiscard]] bool arePaired(std::uint32_t a, std::uint32_t b) const {
+        return overlap(pairedAabbs_[a], pairedAabbs_[b]);
+    }
+    /// Whether the body is in the move buffer.
+    [[nodiscard]] bool hasMoved(std::uint32_t body) const { return flags_[body].moved; }
+    /// Once the pairs that no longer overlap have been dropped.
+    void clearMoveBuffer();
+
+    [[nodiscard]] const FloatAabb& fatAabb(std::uint32_t body) const { return fatAabbs_[body]; }
+    [[nodiscard]] const AabbTree& staticTree() const { return staticTree_; }
+    /// Of the kinematic and dynamic bodies.
+    [[nodiscard]] const AabbTree& dynamicTree() const { return dynamicTree_; }
+
+    [[nodiscard]] std::size_t bytes() const;
+    /// Each body has its box in the right tree, and is in the move buffer if that box is new.
+    [[nodiscard]] bool isValid(const BodySet& bodies) const;
 
 private:
-    struct Found {
-        std::uint32_t a;
-        std::uint32_t b;
+    struct ProxyFlags {
+        bool isStatic = false;
+        bool moved = false;
     };
 
-    BlockLists<std::uint32_t> outgrown_;
-    BlockLists<Found> found_;
+    AabbTree& treeOf(std::uint32_t body) { return flags_[body].isStatic ? staticTree_ : dynamicTree_; }
+    bool refit(std::uint32_t index, BodySet& bodies, const Speculation& speculation);
+    void moveProxy(std::uint32_t body);
+    void bufferMove(std::uint32_t body);
+
+    AabbTree dynamicTree_, staticTree_;
+    std::vector<FloatAabb> fatAabbs_;     ///< For each body; empty for an empty slot.
+    std::vector<FloatAabb> pairedAabbs_;  ///< As those were at the last `findNewPairs`.
+    std::vector<ProxyFlags> flags_;
+    std::vector<std::uint32_t> moveBuffer_;
 };
+
+template <class Accept>
+void BroadPhase::findNewPairs(ThreadPool& pool, BlockLists<BodyPair>& found, const Accept& accept) {
+    dynamicTree_.flush();
+    staticTree_.flush();
+    found.fill(pool, moveBuffer_.size(), 32, [&](std::size_t i, std::vector<BodyPair>& list, std::size_t) {
+        const std::uint32_t a = moveBuffer_[i];
+        const auto consider = [&](std::uint32_t b) {
+            // When both have moved, the lower finds the pair.
+            if (arePaired(a, b) || (b <= a && hasMoved(b))) return;
+            if (accept(a, b)) list.push_back({a, b});
+        };
+        dynamicTree_.query(fatAabbs_[a], consider);
+        if (!flags_[a].isStatic) staticTree_.query(fatAabbs_[a], consider);
+    });
+    for (const std::uint32_t body : moveBuffer_) pairedAabbs_[body] = fatAabbs_[body];
+}
 
 }  // namespace sinew

@@ -41,9 +41,9 @@ Mesh differenceOf(const PlacedConvex& a, const PlacedConvex& b) {
 }
 
 struct Closest {
-    Mover a{};
-    Mover b{};
-    NearestPieces nearest{};
+    SweptCollider a{};
+    SweptCollider b{};
+    NearestSubShapes nearest{};
 };
 
 /// Looks farther and farther, so that a large surface is not searched whole.
@@ -51,13 +51,13 @@ Closest closestOf(const WorldState& state, const Entity& entityA, const Entity& 
     Closest closest;
     // What is found beyond the reach may not be the nearest.
     for (int doublings = -8; closest.nearest.distance > std::ldexp(1.0, doublings - 1); ++doublings) {
-        for (const std::uint32_t memberA : entityA.members) {
-            for (const std::uint32_t memberB : entityB.members) {
-                const Mover a = state.moverOf(memberA);
-                const Mover b = state.moverOf(memberB);
-                const bool flipped = b.collider->isSurface();
-                NearestPieces found = nearestPieces(flipped ? b : a, flipped ? a : b, std::ldexp(1.0, doublings));
-                if (flipped) std::swap(found.pieces.a, found.pieces.b);
+        for (const std::uint32_t bodyA : entityA.bodies) {
+            for (const std::uint32_t bodyB : entityB.bodies) {
+                const SweptCollider a = state.bodies.colliderOf(bodyA);
+                const SweptCollider b = state.bodies.colliderOf(bodyB);
+                const bool flipped = b.collider->isMesh();
+                NearestSubShapes found = nearestSubShapes(flipped ? b : a, flipped ? a : b, std::ldexp(1.0, doublings));
+                if (flipped) std::swap(found.subShapes.a, found.subShapes.b);
                 if (found.distance < closest.nearest.distance) closest = {a, b, found};
             }
         }
@@ -69,23 +69,24 @@ Closest closestOf(const WorldState& state, const Entity& entityA, const Entity& 
 
 CollisionTrace traceCollision(const World& world, BodyId a, BodyId b) {
     const WorldState& state = world.internals().state;
-    const Entity& entityA = entityOf(state, a, "a");
-    const Entity& entityB = entityOf(state, b, "b");
+    const Entity& entityA = state.entities.at(a, "a");
+    const Entity& entityB = state.entities.at(b, "b");
     if (a == b) throw Error("b must be another body than a");
-    if (entityA.model->collider().isSurface() && entityB.model->collider().isSurface()) {
+    if (entityA.shape->collider().isMesh() && entityB.shape->collider().isMesh()) {
         throw Error("a and b are both static meshes, which never collide");
     }
     const Closest closest = closestOf(state, entityA, entityB);
     TriangleCorners corners;
-    const PlacedConvex pieceA = closest.a.piece(closest.nearest.pieces.a, corners);
-    const PlacedConvex pieceB = closest.b.piece(closest.nearest.pieces.b, corners);
+    const PlacedConvex subShapeA = closest.a.subShape(closest.nearest.subShapes.a, corners);
+    const PlacedConvex subShapeB = closest.b.subShape(closest.nearest.subShapes.b, corners);
 
-    CollisionTrace trace{.difference = differenceOf(pieceA, pieceB), .rounding = pieceA.radius + pieceB.radius};
+    CollisionTrace trace{.difference = differenceOf(subShapeA, subShapeB),
+                         .rounding = subShapeA.radius + subShapeB.radius};
     Simplex simplex;
-    const Separation found = separationAfresh(pieceA, pieceB, kInfinity, simplex, &trace.steps);
+    const Separation found = separationFromScratch(subShapeA, subShapeB, kInfinity, simplex, &trace.steps);
     trace.normal = found.normal;
     trace.separation = found.distance;
-    trace.pointB = found.coreB - found.normal * pieceB.radius;
+    trace.pointB = found.coreB - found.normal * subShapeB.radius;
     trace.pointA = trace.pointB - found.normal * found.distance;
     return trace;
 }

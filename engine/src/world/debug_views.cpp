@@ -47,16 +47,16 @@ void appendEdges(const PlacedConvex& shape, std::vector<Segment>& out) {
 
 /// Each body's island, named by one of its bodies.
 std::vector<std::uint32_t> islandRoots(const WorldState& state) {
-    const std::vector<Body>& bodies = state.dynamics.bodies;
+    const std::span<const Body> bodies = state.bodies.all();
     std::vector<std::uint32_t> roots(bodies.size());
     std::iota(roots.begin(), roots.end(), 0U);
     const auto unite = [&](std::uint32_t a, std::uint32_t b) {
         if (a != kNoIndex && bodies[a].isDynamic() && bodies[b].isDynamic()) uniteSets(roots, a, b);
     };
-    for (const Pair& pair : state.pairs) {
-        if (state.isCurrent(pair) && !pair.cache.manifolds.empty()) unite(pair.a, pair.b);
+    for (const ContactPair& pair : state.contacts.pairs()) {
+        if (state.contacts.isCurrent(pair) && !pair.cache.manifolds.empty()) unite(pair.a, pair.b);
     }
-    for (const Joint& joint : state.dynamics.joints) unite(joint.a, joint.b);
+    for (const Joint& joint : state.joints.all()) unite(joint.a, joint.b);
     for (std::uint32_t& root : roots) root = roots[root];
     return roots;
 }
@@ -65,18 +65,18 @@ std::vector<std::uint32_t> islandRoots(const WorldState& state) {
 
 std::vector<TreeNode> treeNodes(const World& world) {
     std::vector<TreeNode> nodes;
-    world.internals().state.movingTree.forEachNode(
-        [&](const CompactBox& box, int level, bool leaf) { nodes.push_back({widened(box), level, leaf}); });
+    world.internals().state.broadPhase.dynamicTree().forEachNode(
+        [&](const FloatAabb& box, int level, bool leaf) { nodes.push_back({toAabb(box), level, leaf}); });
     return nodes;
 }
 
 std::vector<BroadPair> broadPairs(const World& world) {
     const WorldState& state = world.internals().state;
     std::vector<BroadPair> pairs;
-    for (const Pair& pair : state.pairs) {
-        if (!state.isCurrent(pair)) continue;
-        const Segment line{state.dynamics.bodies[pair.a].position, state.dynamics.bodies[pair.b].position};
-        pairs.push_back({pair.ownerA, pair.ownerB, line, pair.touching});
+    for (const ContactPair& pair : state.contacts.pairs()) {
+        if (!state.contacts.isCurrent(pair)) continue;
+        const Segment line{state.bodies[pair.a].position, state.bodies[pair.b].position};
+        pairs.push_back({pair.entityA, pair.entityB, line, pair.touching});
     }
     return pairs;
 }
@@ -84,19 +84,21 @@ std::vector<BroadPair> broadPairs(const World& world) {
 std::vector<Island> islands(const World& world) {
     const WorldState& state = world.internals().state;
     const std::vector<std::uint32_t> roots = islandRoots(state);
-    std::vector<std::size_t> places(roots.size());
+    std::vector<std::size_t> islandOfRoot(roots.size());
     std::vector<Island> found;
     for (std::uint32_t index = 0; index < roots.size(); ++index) {
-        const Body& body = state.dynamics.bodies[index];
+        const Body& body = state.bodies[index];
         if (!body.isDynamic()) continue;
         if (roots[index] == index) {
-            places[index] = found.size();
-            found.push_back({.box = kEmptyBox, .substeps = static_cast<int>(body.substeps), .asleep = !body.awake});
+            islandOfRoot[index] = found.size();
+            found.push_back({.box = kEmptyBox,
+                             .substeps = static_cast<int>(body.substeps),
+                             .asleep = state.islands.isAsleep(index)});
         }
-        Island& island = found[places[roots[index]]];
-        const Mover mover = state.moverOf(index);
-        island.box = merged(island.box, transformed(mover.box(), mover.rotation, mover.position));
-        island.bodies.push_back(state.ownerOf(index));
+        Island& island = found[islandOfRoot[roots[index]]];
+        const SweptCollider swept = state.bodies.colliderOf(index);
+        island.box = merged(island.box, transformed(swept.box(), swept.rotation, swept.position));
+        island.bodies.push_back(state.idOf(index));
     }
     for (Island& island : found) {
         std::ranges::sort(island.bodies);
@@ -107,36 +109,35 @@ std::vector<Island> islands(const World& world) {
 
 void appendProxyEdges(const World& world, BodyId body, std::vector<Segment>& out) {
     const WorldState& state = world.internals().state;
-    for (const std::uint32_t member : entityOf(state, body).members) {
-        const Mover mover = state.moverOf(member);
+    for (const std::uint32_t member : state.entities.at(body).bodies) {
+        const SweptCollider swept = state.bodies.colliderOf(member);
         TriangleCorners corners;
-        for (std::uint32_t piece = 0; piece < mover.pieceCount(); ++piece)
-            appendEdges(mover.piece(piece, corners), out);
+        for (std::uint32_t subShape = 0; subShape < swept.subShapeCount(); ++subShape)
+            appendEdges(swept.subShape(subShape, corners), out);
     }
 }
 
-std::vector<StageTime> stageTimes(const World& world) {
-    const auto& times = world.internals().stageTimes;
-    return {times.begin(), times.end()};
-}
+std::vector<StageTime> stageTimes(const World& world) { return world.internals().stageTimes(); }
 
 Totals totals(const World& world) {
     const WorldState& state = world.internals().state;
     Totals sum;
-    for (std::size_t index = 0; index < state.dynamics.bodies.size(); ++index) {
-        const Body& body = state.dynamics.bodies[index];
+    for (std::uint32_t index = 0; index < state.bodies.size(); ++index) {
+        const Body& body = state.bodies[index];
         if (!body.isDynamic()) continue;
-        const double mass = state.records[index].mass;
-        const Vec3 spinMomentum =
-            body.orientation * (body.collider->gyration * (glm::conjugate(body.orientation) * body.spin)) * mass;
-        sum.kineticEnergy += (mass * lengthSquared(body.velocity) + glm::dot(spinMomentum, body.spin)) / 2;
-        sum.potentialEnergy -= mass * glm::dot(state.dynamics.gravity, body.position);
+        const double mass = state.bodies.properties(index).mass;
+        const Vec3 angularMomentum =
+            body.orientation *
+            (body.collider->unitInertia * (glm::conjugate(body.orientation) * body.angularVelocity)) * mass;
+        sum.kineticEnergy +=
+            (mass * lengthSquared(body.velocity) + glm::dot(angularMomentum, body.angularVelocity)) / 2;
+        sum.potentialEnergy -= mass * glm::dot(state.settings.gravity, body.position);
         sum.momentum += body.velocity * mass;
-        sum.angularMomentum += spinMomentum + glm::cross(body.position, body.velocity) * mass;
-        sum.awakeBodies += body.awake ? 1 : 0;
-        if (body.soft == kNoIndex) continue;
-        sum.kineticEnergy += state.dynamics.softs[body.soft].kineticEnergy();
-        sum.potentialEnergy += state.dynamics.softs[body.soft].elasticEnergy();
+        sum.angularMomentum += angularMomentum + glm::cross(body.position, body.velocity) * mass;
+        sum.awakeBodies += state.islands.isAwake(index) ? 1 : 0;
+        if (!body.isSoft()) continue;
+        sum.kineticEnergy += state.bodies.softOf(body)->kineticEnergy();
+        sum.potentialEnergy += state.bodies.softOf(body)->elasticEnergy();
     }
     for (const Contact& contact : world.contacts()) {
         sum.deepestOverlap = std::max(sum.deepestOverlap, contact.depth);

@@ -1,180 +1,111 @@
 #include "world/entities.hpp"
 
-#include "world/broad_phase.hpp"
 #include "world/joints.hpp"
-#include "world/sleep.hpp"
-#include "world/validation.hpp"
+#include "world/readings.hpp"
 
 namespace sinew {
 namespace {
 
-/// 1/s. A target asks for this share of the remaining way in each second.
-constexpr float kTargetRate = 8;
-/// 1/s. A chain that reaches for a target is damped, or its slack would thrash.
-constexpr float kReachDamping = 4;
-
-bool isMoving(BodyType type) { return type == BodyType::Rigid || type == BodyType::Skeleton; }
-
-double massOf(const BodyDef& def, const Collider& collider) { return def.mass.value_or(def.density * collider.volume); }
-
-/// A body with the entity's shape and material, not yet in the broad phase.
-std::uint32_t addMember(WorldState& state, std::uint32_t owner) {
-    Dynamics& dynamics = state.dynamics;
-    const std::uint32_t index = state.freeBodies.take(dynamics.bodies);
-    dynamics.lastPoses.resize(dynamics.bodies.size());
-    state.records.resize(dynamics.bodies.size());
-    state.pairedBoxes.resize(dynamics.bodies.size());
-    if (state.isClassic()) state.clusters.resize(dynamics.bodies.size());
-
-    Entity& entity = state.entities[owner];
-    const BodyDef& def = *entity.def;
-    const Collider& collider = entity.model->collider();
-    Body& body = dynamics.bodies[index];
-    body.collider = &collider;
-    body.innerRadius = static_cast<float>(collider.innerRadius);
-    body.spinRadius = static_cast<float>(collider.spinRadius);
-    body.owner = owner;
-    body.friction = static_cast<float>(def.friction);
-    body.restitution = static_cast<float>(def.restitution);
-    body.rollingResistance = static_cast<float>(def.rollingResistance);
-    body.damping = static_cast<float>(def.damping);
-    state.records[index].filter = def.filter;
-    state.records[index].isParticle = entity.isParticles();
-    entity.members.push_back(index);
-    state.rosterStale = true;
-    return index;
+/// Static, with the entity's shape and material.
+Body bodyOf(const WorldState& state, std::uint32_t entity) {
+    const BodyDef& def = *state.entities[entity].def;
+    const Collider& collider = state.entities[entity].shape->collider();
+    return {.innerRadius = static_cast<float>(collider.innerRadius),
+            .angularMotionRadius = static_cast<float>(collider.angularMotionRadius),
+            .restitution = static_cast<float>(def.restitution),
+            .collider = &collider,
+            .friction = static_cast<float>(def.friction),
+            .rollingResistance = static_cast<float>(def.rollingResistance),
+            .entity = entity,
+            .damping = static_cast<float>(def.damping)};
 }
 
-void buildSolid(WorldState& state, std::uint32_t owner, const BodyDef& def) {
-    const std::uint32_t index = addMember(state, owner);
-    Body& body = state.dynamics.bodies[index];
-    const Collider& collider = *body.collider;
-    const Pose pose = toWorld({def.position, glm::normalize(def.orientation)}, collider.frame);
+/// For a body that is new, or whose motion type has changed.
+void enterSimulation(WorldState& state, std::uint32_t body) {
+    state.islands.classify(body, state.bodies[body]);
+    state.broadPhase.insert(body, state.bodies, state.speculation());
+}
+
+void buildSolid(WorldState& state, std::uint32_t entity, const BodyDef& def) {
+    Body body = bodyOf(state, entity);
+    BodyProperties properties{.filter = def.filter};
+    const Pose pose = toWorld({def.position, glm::normalize(def.orientation)}, body.collider->frame);
     body.position = pose.position;
     body.orientation = pose.orientation;
     if (def.type != BodyType::Static) {
-        body.mobility = isMoving(def.type) ? Mobility::Dynamic : Mobility::Kinematic;
+        body.motionType = isDynamicSolid(def.type) ? MotionType::Dynamic : MotionType::Kinematic;
         body.velocity = def.velocity;
-        body.spin = def.angularVelocity;
+        body.angularVelocity = def.angularVelocity;
     }
     if (body.isDynamic()) {
-        BodyRecord& record = state.records[index];
-        record.mass = massOf(def, collider);
-        body.awake = true;
-        body.inverseMass = static_cast<float>(1 / record.mass);
-        body.inverseInertia = 1.0 / (collider.gyration * record.mass);
-        body.force = record.force = def.force;
-        body.torque = def.torque;
+        properties.mass = massOf(def, *body.collider);
+        properties.constantForce = def.force;
+        properties.constantTorque = def.torque;
+        body.inverseMass = static_cast<float>(1 / properties.mass);
+        body.inverseInertia = 1.0 / (body.collider->unitInertia * properties.mass);
     }
-    enterBroadPhase(state, index);
-    setSoftness(state, owner, def.softness);
-    if (body.soft != kNoIndex && !def.deformation.empty()) {
-        std::vector<DeformationSample> samples;
-        samples.reserve(def.deformation.size());
-        const Quat intoBody = glm::conjugate(collider.frame.orientation);
-        for (const DeformationSample& sample : def.deformation) {
-            samples.push_back(
-                {toLocal(collider.frame, sample.point), intoBody * sample.offset, intoBody * sample.velocity});
-        }
-        state.dynamics.softs[body.soft].deform(samples);
-    }
-    resettle(state, index);
-}
-
-void placeParticle(WorldState& state, std::uint32_t index, const Particle& particle) {
-    Body& body = state.dynamics.bodies[index];
-    BodyRecord& record = state.records[index];
-    body.mobility = particle.pinned ? Mobility::Static : Mobility::Dynamic;
-    body.awake = !particle.pinned;
-    body.position = particle.position;
-    body.velocity = particle.pinned ? Vec3{0} : particle.velocity;
-    body.inverseMass = particle.pinned ? 0 : static_cast<float>(1 / particle.mass);
-    // What has been applied for this step stays.
-    body.force = particle.force + Vec3(body.force - glm::vec3(record.force));
-    record.force = particle.force;
-    record.mass = particle.mass;
+    const std::uint32_t index = state.bodies.add(body, properties);
+    state.entities[entity].bodies.push_back(index);
+    enterSimulation(state, index);
+    if (state.islands.isAwake(index) && !body.isDynamic()) noteEdit(state, index, BodyEdit::Moved);
 }
 
 /// Makes, moves or removes the joint that draws a particle. Returns whether it came or went.
 bool setTarget(WorldState& state, std::uint32_t body, const std::optional<Vec3>& target) {
-    const std::uint32_t had = state.records[body].target;
-    if (had != kNoIndex && target) {
-        state.dynamics.joints[had].frameA.position = *target;
-    } else if (had != kNoIndex) {
-        removeJoint(state, had);
-        state.records[body].target = kNoIndex;
+    const std::uint32_t old = targetJointOf(state, body);
+    if (old != kNoIndex && target) {
+        state.joints[old].frameA.position = *target;
+    } else if (old != kNoIndex) {
+        removeJoint(state, old);
     } else if (target) {
-        const double mass = stateOf(state, state.entities[state.dynamics.bodies[body].owner]).mass;
-        state.records[body].target = addJoint(state, dragJoint(body, {}, *target, mass, kTargetRate));
+        const double mass = stateOf(state, state.entities[state.bodies[body].entity]).mass;
+        addJoint(state, dragJoint(body, {}, *target, mass, kTargetRate));
     }
-    return (had != kNoIndex) != target.has_value();
+    return (old != kNoIndex) != target.has_value();
 }
 
-void dampIfReaching(WorldState& state, const Entity& entity) {
-    const bool reaching = std::ranges::any_of(
-        entity.members, [&](std::uint32_t member) { return state.records[member].target != kNoIndex; });
-    for (const std::uint32_t member : entity.members) {
-        const bool pulled = reaching && !state.records[member].joints.empty();
-        state.dynamics.bodies[member].damping = static_cast<float>(entity.def->damping) + (pulled ? kReachDamping : 0);
+/// While any particle has a target, all those with joints are damped.
+void updateTargetDamping(WorldState& state, const Entity& entity) {
+    const bool hasTarget =
+        std::ranges::any_of(entity.bodies, [&](std::uint32_t body) { return targetJointOf(state, body) != kNoIndex; });
+    for (const std::uint32_t body : entity.bodies) {
+        const bool pulled = hasTarget && !state.joints.jointsOn(body).empty();
+        state.bodies[body].damping = static_cast<float>(entity.def->damping) + (pulled ? kTargetDamping : 0);
     }
 }
 
-void buildParticles(WorldState& state, std::uint32_t owner, const BodyDef& def) {
+void buildParticles(WorldState& state, std::uint32_t index, const BodyDef& def) {
+    Entity& entity = state.entities[index];
     for (const Particle& particle : def.particles) {
-        const std::uint32_t index = addMember(state, owner);
-        placeParticle(state, index, particle);
-        enterBroadPhase(state, index);
-        resettle(state, index);
+        const std::uint32_t body = state.bodies.add(bodyOf(state, index), {.filter = def.filter, .isParticle = true});
+        entity.bodies.push_back(body);
+        state.bodies.setParticle(body, particle);
+        enterSimulation(state, body);
     }
-    Entity& entity = state.entities[owner];
     for (const Link& link : def.links) {
         const double length =
             link.length.value_or(glm::distance(def.particles[link.a].position, def.particles[link.b].position));
-        entity.links.push_back(addJoint(state, {.a = entity.members[link.a],
-                                                .b = entity.members[link.b],
+        entity.links.push_back(addJoint(state, {.a = entity.bodies[link.a],
+                                                .b = entity.bodies[link.b],
                                                 .kind = JointKind::Distance,
                                                 .size = static_cast<float>(std::max(length, def.radius)),
-                                                .high = static_cast<float>(length)}));
+                                                .length = static_cast<float>(length)}));
     }
-    for (std::size_t i = 0; i < def.particles.size(); ++i) setTarget(state, entity.members[i], def.particles[i].target);
-    dampIfReaching(state, entity);
-}
-
-void dropDeformation(WorldState& state, Body& body) {
-    if (body.soft == kNoIndex) return;
-    state.dynamics.softs[body.soft] = {};
-    state.freeSofts.give(body.soft);
-    body.soft = kNoIndex;
+    for (std::size_t i = 0; i < def.particles.size(); ++i) setTarget(state, entity.bodies[i], def.particles[i].target);
+    updateTargetDamping(state, entity);
 }
 
 }  // namespace
 
-const Entity& entityOf(const WorldState& state, BodyId body, std::string_view name) {
-    requireLive(state.entities, body, name);
-    return state.entities[body.index];
-}
-
-std::shared_ptr<const Model> modelFor(const WorldState& state, ModelCache& models, const BodyDef& def) {
-    validate(def);
-    if (def.type == BodyType::Particles) return models.modelOf(sphere(def.radius), false);
-    std::shared_ptr<const Model> model = models.modelOf(def.shape, def.type == BodyType::Static);
-    if (!isMoving(def.type)) return model;
-    requireMass(massOf(def, model->collider()), "mass (density x volume)");
-    if (state.isClassic()) {
-        static_cast<void>(model->corners());
-    } else if (def.type == BodyType::Skeleton && def.softness > 0) {
-        static_cast<void>(model->skeleton());
-    }
-    return model;
-}
-
-void build(WorldState& state, std::uint32_t entity, const BodyDef& def, std::shared_ptr<const Model> model) {
+void buildEntity(WorldState& state, std::uint32_t entity, const BodyDef& def,
+                 std::shared_ptr<const CookedShape> shape) {
+    assert(state.entities[entity].bodies.empty());
     BodyDef kept = def;
     kept.deformation = std::vector<DeformationSample>();
     kept.particles = std::vector<Particle>();
     if (def.type == BodyType::Particles) kept.torque = Vec3{0};
-    state.entities[entity].def = std::make_shared<const BodyDef>(std::move(kept));
-    state.entities[entity].model = std::move(model);
+    state.entities[entity] = {
+        .def = std::make_shared<const BodyDef>(std::move(kept)), .shape = std::move(shape), .softness = def.softness};
     if (def.type == BodyType::Particles) {
         buildParticles(state, entity, def);
     } else {
@@ -182,73 +113,74 @@ void build(WorldState& state, std::uint32_t entity, const BodyDef& def, std::sha
     }
 }
 
-void dismantle(WorldState& state, std::uint32_t entity) {
-    for (const std::uint32_t index : state.entities[entity].members) {
-        disturb(state, index, Change::Renewed);
-        while (!state.records[index].joints.empty()) removeJoint(state, state.records[index].joints.back());
-        Body& body = state.dynamics.bodies[index];
-        dropDeformation(state, body);
-        state.treeOf(body).remove(index);
-        body = {.reboxed = body.reboxed};
-        state.records[index] = {.change = Change::Renewed};
-        if (state.isClassic()) state.clusters[index].clear();
-        state.freeBodies.give(index);
+void clearEntity(WorldState& state, std::uint32_t entity) {
+    for (const std::uint32_t body : state.entities[entity].bodies) {
+        noteEdit(state, body, BodyEdit::Replaced);
+        while (!state.joints.jointsOn(body).empty()) removeJoint(state, state.joints.jointsOn(body).back());
+        state.broadPhase.remove(body);
+        state.bodies.remove(body);
+        state.islands.classify(body, state.bodies[body]);
     }
-    state.entities[entity] = {.generation = state.entities[entity].generation};
-    state.rosterStale = true;
+    state.entities[entity] = {};
 }
 
-void resettle(WorldState& state, std::uint32_t index) {
-    Body& body = state.dynamics.bodies[index];
-    if (body.mobility == Mobility::Kinematic && body.awake != (body.velocity != Vec3{0} || body.spin != Vec3{0})) {
-        body.awake = !body.awake;
-        state.rosterStale = true;
-        disturb(state, index, Change::Moved);
+void setDeformable(WorldState& state, std::uint32_t entity, double softness,
+                   std::span<const DeformationSample> deformation) {
+    const std::uint32_t index = state.entities[entity].bodies[0];
+    const Body& body = state.bodies[index];
+    if (body.isSoft() != (softness > 0)) noteEdit(state, index, BodyEdit::Replaced);
+    if (softness == 0) {
+        state.bodies.makeRigid(index);
+    } else if (body.isSoft()) {
+        state.bodies.softOf(body)->setSoftness(softness);
+    } else {
+        state.bodies.makeSoft(
+            index, SoftBody(state.entities[entity].shape->skeleton(), state.bodies.properties(index).mass, softness));
     }
-    wake(state, index);
-    updateReservation(state, index);
-    if (!state.isClassic()) return;
-    const Entity& entity = state.entities[body.owner];
-    constexpr std::array kCenter{Vec3{0}};
-    state.clusters[index].clear();
-    if (!body.isDynamic()) return;
-    state.clusters[index] = classic::makeCluster(
-        body, entity.isParticles() ? std::span<const Vec3>(kCenter) : entity.model->corners(), state.dynamics.stepTime);
+    if (body.isSoft() && !deformation.empty()) {
+        const Pose& frame = body.collider->frame;
+        const Quat intoBody = glm::conjugate(frame.orientation);
+        std::vector<DeformationSample> samples;
+        samples.reserve(deformation.size());
+        for (const DeformationSample& sample : deformation)
+            samples.push_back({toLocal(frame, sample.point), intoBody * sample.offset, intoBody * sample.velocity});
+        state.bodies.softOf(body)->deform(samples);
+    }
+    onMotionSet(state, index);
 }
 
-void setSoftness(WorldState& state, std::uint32_t entity, double softness) {
-    Entity& skeleton = state.entities[entity];
-    const std::uint32_t index = skeleton.members[0];
-    Body& body = state.dynamics.bodies[index];
-    const bool soft = softness > 0 && skeleton.def->type == BodyType::Skeleton && !state.isClassic();
-    if (soft && body.soft == kNoIndex) {
-        SoftBody made(skeleton.model->skeleton(), state.records[index].mass, softness);
-        body.soft = state.freeSofts.take(state.dynamics.softs);
-        state.dynamics.softs[body.soft] = std::move(made);
-        disturb(state, index, Change::Renewed);
-    } else if (soft) {
-        state.dynamics.softs[body.soft].setSoftness(softness);
-    } else if (body.soft != kNoIndex) {
-        dropDeformation(state, body);
-        disturb(state, index, Change::Renewed);
+void setParticle(WorldState& state, std::uint32_t body, const Particle& particle) {
+    const bool pinChanges = state.bodies[body].isDynamic() == particle.pinned;
+    if (pinChanges || state.bodies[body].position != particle.position)
+        noteEdit(state, body, pinChanges ? BodyEdit::Replaced : BodyEdit::Moved);
+    state.bodies.setParticle(body, particle);
+    if (pinChanges) {
+        state.broadPhase.remove(body);
+        enterSimulation(state, body);
     }
-    skeleton.softness = softness;
+    onMotionSet(state, body);
+    if (setTarget(state, body, particle.target)) updateTargetDamping(state, state.entities[state.bodies[body].entity]);
 }
 
-void setParticle(WorldState& state, std::uint32_t index, const Particle& particle) {
-    Body& body = state.dynamics.bodies[index];
-    const bool repinned = body.isDynamic() == particle.pinned;
-    wake(state, index);
-    if (repinned || body.position != particle.position)
-        disturb(state, index, repinned ? Change::Renewed : Change::Moved);
-    if (repinned) state.treeOf(body).remove(index);
-    placeParticle(state, index, particle);
-    if (repinned) {
-        enterBroadPhase(state, index);
-        state.rosterStale = true;
+void onMotionSet(WorldState& state, std::uint32_t body) {
+    const Body& now = state.bodies[body];
+    const bool moves = now.velocity != Vec3{0} || now.angularVelocity != Vec3{0};
+    if (now.motionType == MotionType::Kinematic && state.islands.isAwake(body) != moves) {
+        state.islands.classify(body, now);
+        noteEdit(state, body, BodyEdit::Moved);
     }
-    resettle(state, index);
-    if (setTarget(state, index, particle.target)) dampIfReaching(state, state.entities[body.owner]);
+    state.islands.wake(body);
+    state.broadPhase.update(body, state.bodies, state.speculation());
+    state.bodies.markEdited(body);
+}
+
+void noteEdit(WorldState& state, std::uint32_t body, BodyEdit edit) {
+    state.contacts.noteEdit(body, edit);
+    state.islands.wake(body);
+    for (const std::uint32_t joint : state.joints.jointsOn(body)) {
+        state.islands.wake(state.joints[joint].a);
+        state.islands.wake(state.joints[joint].b);
+    }
 }
 
 }  // namespace sinew

@@ -1,22 +1,20 @@
-// Making, unmaking and reading joints.
+// Adding, removing and describing joints, across the parts of a world.
 #pragma once
 
 #include "world/state.hpp"
 
 namespace sinew {
 
+// These are `JointSet`'s, and also wake the bodies and renew their pairs.
 std::uint32_t addJoint(WorldState& state, const Joint& joint);
-void removeJoint(WorldState& state, std::uint32_t joint);
+void removeJoint(WorldState& state, std::uint32_t index);
+void attachJoint(WorldState& state, std::uint32_t index, const Joint& joint);
+void detachJoint(WorldState& state, std::uint32_t index);
 
-/// Draws `anchor`, in the body's frame, toward `target` at `rate` (1/s), with the strength to swing `mass` (kg) about.
+/// Draws `anchor`, in the body's frame, toward `target` at `rate` (1/s), with the force to carry `mass` (kg).
 Joint dragJoint(std::uint32_t body, const Vec3& anchor, const Vec3& target, double mass, float rate);
-
 /// The solver's joint for a definition that has been checked.
 Joint makeJoint(const WorldState& state, const JointDef& def);
-/// Puts a joint into a slot that it already has, and takes it out again, keeping the slot.
-void attach(WorldState& state, std::uint32_t slot, const Joint& joint);
-void detach(WorldState& state, std::uint32_t slot);
-
 JointDef describeJoint(const WorldState& state, std::uint32_t index);
 
 }  // namespace sinew

@@ -5,38 +5,38 @@
 namespace sinew {
 namespace {
 
-/// A cast ends within this share of its length, and a nanometre.
+/// A cast ends within this fraction of its length, and a nanometre.
 constexpr double kCastTolerance = 1e-9;
 
-/// `moving` has yet to be given its travel. It goes to each body's box, and no farther than through it.
-std::optional<Hit> cast(const WorldState& state, Mover moving, const Ray& ray, std::uint32_t mask) {
+/// `moving` has no motion yet. It is cast at each body only as far as through that body's box.
+std::optional<Hit> cast(const WorldState& state, SweptCollider moving, const Ray& ray, std::uint32_t mask) {
     requireVector(ray.origin, kMaxPosition, "origin");
     requireWithin(ray.length, 0, kInfinity, "length");
     const Vec3 direction = requireDirection(ray.direction, "direction");
     const Aabb box = transformed(moving.collider->box, moving.rotation, moving.position);
     std::optional<Hit> first;
-    double reach = ray.length;
+    double maxDistance = ray.length;
     const auto tryBody = [&](std::uint32_t index) {
-        if ((state.records[index].filter.category & mask) == 0) return;
-        const Aabb target = widened(state.dynamics.bodies[index].reserved);
-        const double length = std::min(reach, glm::length(sizeOf(merged(box, target))));
-        moving.travel = direction * length;
+        if ((state.bodies.properties(index).filter.category & mask) == 0) return;
+        const Aabb target = toAabb(state.broadPhase.fatAabb(index));
+        const double length = std::min(maxDistance, glm::length(sizeOf(merged(box, target))));
+        moving.linearMotion = direction * length;
         const double tolerance = kCastTolerance * (1 + length) + 1e-13 * largest(magnitudes(moving.position));
-        const std::optional<Impact> impact = castAgainst(state.moverOf(index), moving, tolerance);
-        if (!impact || (first && impact->time * length >= reach)) return;
-        reach = impact->time * length;
-        const Separation& touch = impact->separation;
-        first = Hit{state.ownerOf(index), touch.coreB - touch.normal * impact->radiusB, touch.normal, reach};
+        const std::optional<TimeOfImpact> impact = castAgainst(state.bodies.colliderOf(index), moving, tolerance);
+        if (!impact || (first && impact->time * length >= maxDistance)) return;
+        maxDistance = impact->time * length;
+        const Separation& nearest = impact->separation;
+        first = Hit{state.idOf(index), nearest.coreB - nearest.normal * impact->radiusB, nearest.normal, maxDistance};
     };
-    state.staticTree.cast(box, direction, reach, tryBody);
-    state.movingTree.cast(box, direction, reach, tryBody);
+    state.broadPhase.staticTree().cast(box, direction, maxDistance, tryBody);
+    state.broadPhase.dynamicTree().cast(box, direction, maxDistance, tryBody);
     return first;
 }
 
-Mover placeShape(const Model& model, const Pose& pose) {
+SweptCollider placeShape(const CookedShape& cooked, const Pose& pose) {
     requireVector(pose.position, kMaxPosition, "position");
-    return moverAt(model.collider(),
-                   toWorld({pose.position, requireRotation(pose.orientation, "orientation")}, model.collider().frame));
+    return sweptColliderAt(cooked.collider(), toWorld({pose.position, requireRotation(pose.orientation, "orientation")},
+                                                      cooked.collider().frame));
 }
 
 /// A round soft body collides in its shape at rest, moved by its deformation at the point of contact.
@@ -51,27 +51,27 @@ Aabb boundsOfRound(const Body& body, const SoftBody& soft, const PlacedConvex& s
     return box;
 }
 
-void appendContacts(const WorldState& state, const Pair& pair, std::vector<Contact>& contacts) {
-    const Body& a = state.dynamics.bodies[pair.a];
-    const Body& b = state.dynamics.bodies[pair.b];
-    const double gap = kTouchingShare * contactMargin(std::min(a.innerRadius, b.innerRadius), fallInStep(state));
+void appendContacts(const WorldState& state, const ContactPair& pair, std::vector<Contact>& contacts) {
+    const Body& a = state.bodies[pair.a];
+    const Body& b = state.bodies[pair.b];
+    const double gap = kTouchingMarginFraction * state.speculation().margin(std::min(a.innerRadius, b.innerRadius));
     for (const Manifold& solved : pair.cache.manifolds) {
         Manifold now = solved;
-        if (pair.grips.empty()) {
-            followBodies(now, a.orientation, glm::mat3_cast(b.orientation), b.position - a.position);
+        if (pair.soft.contacts.empty()) {
+            refreshManifold(now, a.orientation, glm::mat3_cast(b.orientation), b.position - a.position);
         } else {
-            Grip grip = pair.grips[&solved - pair.cache.manifolds.data()];
-            followGrips(state, pair, {&now, 1}, {&grip, 1});
+            PersistentContact contact = pair.soft.contacts[&solved - pair.cache.manifolds.data()];
+            refreshSoftContact(state.bodies, pair, now, contact);
         }
-        const Vec3 normal = glm::normalize(Vec3(now.normal.xyz));
-        const float load = now.forces[0] + now.forces[1] + now.forces[2] + now.forces[3];
-        const bool sliding = load > 0 && glm::length(now.friction.xyz) >= 0.999F * now.normal.w * load;
+        const Vec3 normal = glm::normalize(Vec3(now.normal));
+        const float load = now.totalNormalForce();
+        const bool sliding = load > 0 && glm::length(now.frictionForce) >= 0.999F * now.friction * load;
         for (std::size_t i = 0; i < now.count; ++i) {
-            const double distance = now.points[i].w;
-            if (distance > gap && now.meanForces[i] <= 0) continue;
-            const Vec3 point = b.position + Vec3(now.points[i].xyz) - normal * double{now.points[i].w};
-            contacts.push_back(
-                {pair.ownerA, pair.ownerB, point, normal, std::max(-distance, 0.0), now.meanForces[i], sliding});
+            const double distance = now.points[i].separation;
+            if (distance > gap && now.meanNormalForces[i] <= 0) continue;
+            const Vec3 point = b.position + Vec3(now.points[i].armB) - normal * double{now.points[i].separation};
+            contacts.push_back({pair.entityA, pair.entityB, point, normal, std::max(-distance, 0.0),
+                                now.meanNormalForces[i], sliding});
         }
     }
 }
@@ -81,16 +81,16 @@ void appendContacts(const WorldState& state, const Pair& pair, std::vector<Conta
 Aabb World::bounds(BodyId body) const {
     const WorldState& state = simulation_->state;
     Aabb box = kEmptyBox;
-    for (const std::uint32_t member : entityOf(state, body).members) {
-        const Mover mover = state.moverOf(member);
-        for (const Vec3& vertex : mover.collider->surface.vertices)
-            box = merged(box, mover.position + mover.rotation * vertex);
-        for (std::uint32_t part = 0; part < mover.parts().size(); ++part) {
+    for (const std::uint32_t index : state.entities.at(body).bodies) {
+        const SweptCollider swept = state.bodies.colliderOf(index);
+        for (const Vec3& vertex : swept.collider->mesh.vertices)
+            box = merged(box, swept.position + swept.rotation * vertex);
+        for (std::uint32_t part = 0; part < swept.parts().size(); ++part) {
             TriangleCorners unused;
-            const PlacedConvex piece = mover.piece(part, unused);
-            const Body& solid = state.dynamics.bodies[member];
-            const bool round = mover.cells != nullptr && !piece.isDeformed();
-            box = merged(box, round ? boundsOfRound(solid, state.dynamics.softs[solid.soft], piece) : boundsOf(piece));
+            const PlacedConvex subShape = swept.subShape(part, unused);
+            const Body& solid = state.bodies[index];
+            const bool round = swept.cells != nullptr && !subShape.isDeformed();
+            box = merged(box, round ? boundsOfRound(solid, *state.bodies.softOf(solid), subShape) : boundsOf(subShape));
         }
     }
     return box;
@@ -99,38 +99,38 @@ Aabb World::bounds(BodyId body) const {
 std::vector<Contact> World::contacts() const {
     const WorldState& state = simulation_->state;
     std::vector<Contact> contacts;
-    for (const Pair& pair : state.pairs) {
-        if (state.isCurrent(pair)) appendContacts(state, pair, contacts);
+    for (const ContactPair& pair : state.contacts.pairs()) {
+        if (state.contacts.isCurrent(pair)) appendContacts(state, pair, contacts);
     }
     return contacts;
 }
 
 std::optional<Hit> World::castRay(const Ray& ray, std::uint32_t mask) const {
-    Probe probe;
-    return cast(simulation_->state, probe.cast(ray.origin, Vec3{0}, 0), ray, mask);
+    SphereCaster caster;
+    return cast(simulation_->state, caster.sphere(ray.origin, Vec3{0}, 0), ray, mask);
 }
 
 std::optional<Hit> World::castShape(const Shape& shape, const Quat& orientation, const Ray& ray,
                                     std::uint32_t mask) const {
     requireVector(ray.origin, kMaxPosition, "origin");
-    const Model model(shape, false);
-    return cast(simulation_->state, placeShape(model, {ray.origin, orientation}), ray, mask);
+    const CookedShape cooked(shape, false);
+    return cast(simulation_->state, placeShape(cooked, {ray.origin, orientation}), ray, mask);
 }
 
 std::vector<BodyId> World::overlaps(const Shape& shape, const Pose& pose, std::uint32_t mask) const {
     const WorldState& state = simulation_->state;
-    const Model model(shape, false);
-    const Mover mover = placeShape(model, pose);
+    const CookedShape cooked(shape, false);
+    const SweptCollider swept = placeShape(cooked, pose);
     std::vector<BodyId> found;
     const auto tryBody = [&](std::uint32_t index) {
-        if ((state.records[index].filter.category & mask) != 0 &&
-            nearestPieces(state.moverOf(index), mover, 0).distance <= 0) {
-            found.push_back(state.ownerOf(index));
+        if ((state.bodies.properties(index).filter.category & mask) != 0 &&
+            nearestSubShapes(state.bodies.colliderOf(index), swept, 0).distance <= 0) {
+            found.push_back(state.idOf(index));
         }
     };
-    const CompactBox box = compact(transformed(mover.box(), mover.rotation, mover.position));
-    state.staticTree.query(box, tryBody);
-    state.movingTree.query(box, tryBody);
+    const FloatAabb box = toFloatAabb(transformed(swept.box(), swept.rotation, swept.position));
+    state.broadPhase.staticTree().query(box, tryBody);
+    state.broadPhase.dynamicTree().query(box, tryBody);
     std::ranges::sort(found);
     found.erase(std::unique(found.begin(), found.end()), found.end());
     return found;

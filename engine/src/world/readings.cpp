@@ -1,5 +1,4 @@
-// Reading a body of the public API back out of the solver's bodies.
-#include "world/entities.hpp"
+#include "world/readings.hpp"
 
 namespace sinew {
 namespace {
@@ -7,7 +6,7 @@ namespace {
 std::vector<Link> linksOf(const WorldState& state, const Entity& entity) {
     std::vector<Link> links = entity.def->links;
     for (std::size_t i = 0; i < links.size(); ++i)
-        links[i].length = links[i].length.value_or(state.dynamics.joints[entity.links[i]].high);
+        links[i].length = links[i].length.value_or(state.joints[entity.links[i]].length);
     return links;
 }
 
@@ -26,22 +25,22 @@ ParticleCloud cloudOf(const classic::Cluster& cluster) {
 
 BodyState stateOf(const WorldState& state, const Entity& entity) {
     if (!entity.isParticles()) {
-        const Body& body = state.dynamics.bodies[entity.members[0]];
+        const Body& body = state.bodies[entity.bodies[0]];
         return {.pose = toWorld(body.pose(), toLocal(body.collider->frame, Pose{})),
                 .center = body.position,
                 .velocity = body.velocity,
-                .angularVelocity = body.spin,
-                .mass = state.records[entity.members[0]].mass,
-                .asleep = body.isDynamic() && !body.awake};
+                .angularVelocity = body.angularVelocity,
+                .mass = state.bodies.properties(entity.bodies[0]).mass,
+                .asleep = state.islands.isAsleep(entity.bodies[0])};
     }
     BodyState whole{.asleep = true};
-    for (const std::uint32_t member : entity.members) {
-        const Body& particle = state.dynamics.bodies[member];
-        const double mass = state.records[member].mass;
+    for (const std::uint32_t index : entity.bodies) {
+        const Body& particle = state.bodies[index];
+        const double mass = state.bodies.properties(index).mass;
         whole.center += particle.position * mass;
         whole.velocity += particle.velocity * mass;
         whole.mass += mass;
-        whole.asleep = whole.asleep && !particle.awake;
+        whole.asleep = whole.asleep && !state.islands.isAwake(index);
     }
     whole.pose.position = whole.center /= whole.mass;
     whole.velocity /= whole.mass;
@@ -52,12 +51,13 @@ BodyDef describe(const WorldState& state, const Entity& entity) {
     BodyDef def = *entity.def;
     if (entity.isParticles()) {
         def.links = linksOf(state, entity);
-        for (const std::uint32_t member : entity.members) {
-            const Body& body = state.dynamics.bodies[member];
-            const BodyRecord& record = state.records[member];
-            def.particles.push_back({body.position, body.velocity, record.mass, record.force, !body.isDynamic()});
-            if (record.target != kNoIndex)
-                def.particles.back().target = state.dynamics.joints[record.target].frameA.position;
+        for (const std::uint32_t index : entity.bodies) {
+            const Body& body = state.bodies[index];
+            const BodyProperties& properties = state.bodies.properties(index);
+            def.particles.push_back(
+                {body.position, body.velocity, properties.mass, properties.constantForce, !body.isDynamic()});
+            if (const std::uint32_t target = targetJointOf(state, index); target != kNoIndex)
+                def.particles.back().target = state.joints[target].frameA.position;
         }
         return def;
     }
@@ -68,9 +68,9 @@ BodyDef describe(const WorldState& state, const Entity& entity) {
     def.velocity = now.velocity;
     def.angularVelocity = now.angularVelocity;
     def.softness = entity.softness;
-    const Body& body = state.dynamics.bodies[entity.members[0]];
-    if (body.soft == kNoIndex) return def;
-    const SoftBody& soft = state.dynamics.softs[body.soft];
+    const Body& body = state.bodies[entity.bodies[0]];
+    if (!body.isSoft()) return def;
+    const SoftBody& soft = *state.bodies.softOf(body);
     const Pose& frame = body.collider->frame;
     for (std::size_t i = 0; i < soft.skeleton().particles.size(); ++i) {
         def.deformation.push_back({toWorld(frame, Vec3(soft.skeleton().particles[i])),
@@ -84,31 +84,37 @@ ParticleCloud particlesOf(const WorldState& state, const Entity& entity) {
     ParticleCloud cloud;
     if (entity.isParticles()) {
         cloud.links = linksOf(state, entity);
-        for (const std::uint32_t member : entity.members) {
-            cloud.positions.push_back(state.dynamics.bodies[member].position);
-            cloud.masses.push_back(state.records[member].mass);
+        for (const std::uint32_t index : entity.bodies) {
+            cloud.positions.push_back(state.bodies[index].position);
+            cloud.masses.push_back(state.bodies.properties(index).mass);
         }
         return cloud;
     }
-    const std::uint32_t index = entity.members[0];
-    if (state.isClassic()) return cloudOf(state.clusters[index]);
+    const std::uint32_t index = entity.bodies[0];
+    if (state.settings.solver == Solver::Classic)
+        return cloudOf(state.classicParticles.clusterOf(state.entities, state.bodies, index, state.stepTime()));
     if (entity.def->type != BodyType::Skeleton) return cloud;
 
-    const Body& body = state.dynamics.bodies[index];
-    const Skeleton& skeleton = entity.model->skeleton();
-    for (const glm::vec3& particle :
-         body.soft != kNoIndex ? state.dynamics.softs[body.soft].positions() : skeleton.particles) {
+    const Body& body = state.bodies[index];
+    const Skeleton& skeleton = entity.shape->skeleton();
+    for (const glm::vec3& particle : body.isSoft() ? state.bodies.softOf(body)->positions() : skeleton.particles) {
         cloud.positions.push_back(toWorld(body.pose(), Vec3(particle)));
     }
-    for (const float share : skeleton.shares) cloud.masses.push_back(share * state.records[index].mass);
+    for (const float fraction : skeleton.shares) cloud.masses.push_back(fraction * state.bodies.properties(index).mass);
     for (const SkeletonLink& link : skeleton.links) cloud.links.push_back({link.a, link.b, link.length});
     return cloud;
 }
 
-std::uint32_t nearestMember(const WorldState& state, const Entity& entity, const Vec3& point) {
-    return std::ranges::min(entity.members, {}, [&](std::uint32_t member) {
-        return lengthSquared(state.dynamics.bodies[member].position - point);
-    });
+std::uint32_t nearestBody(const WorldState& state, const Entity& entity, const Vec3& point) {
+    return std::ranges::min(entity.bodies, {},
+                            [&](std::uint32_t index) { return lengthSquared(state.bodies[index].position - point); });
+}
+
+std::uint32_t targetJointOf(const WorldState& state, std::uint32_t body) {
+    for (const std::uint32_t joint : state.joints.jointsOn(body)) {
+        if (state.joints[joint].kind == JointKind::Drag && state.joints.definition(joint) == nullptr) return joint;
+    }
+    return kNoIndex;
 }
 
 }  // namespace sinew

@@ -2,103 +2,118 @@
 
 #include <chrono>
 
+#include "world/continuous.hpp"
 #include "world/sleep.hpp"
-#include "world/sweep.hpp"
 
 namespace sinew {
-namespace {
-
-/// 1/s. A body that hangs from a hand would otherwise swing for ever.
-constexpr double kDragDamping = 4;
-
-}  // namespace
 
 Simulation::Simulation(const Settings& settings) : pool_(settings.threads) {
     state.settings = settings;
-    state.dynamics.gravity = settings.gravity;
-    state.dynamics.stepTime = 1 / settings.rate;
+    // The classic solver resolves overlap after it has happened.
+    state.lookahead = settings.solver == Solver::Classic ? 0 : state.stepTime();
 }
 
 template <class Work>
 void Simulation::timed(Stage stage, const Work& work) {
     const auto start = std::chrono::steady_clock::now();
     work();
-    stageTimes[static_cast<std::size_t>(stage)].seconds +=
+    stageSeconds_[static_cast<std::size_t>(stage)] +=
         std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
+std::vector<debug::StageTime> Simulation::stageTimes() const {
+    constexpr std::array kNames{"broad phase", "narrow phase", "solver", "fast bodies", "sleep"};
+    static_assert(kNames.size() == static_cast<std::size_t>(Stage::Count));
+    std::vector<debug::StageTime> times;
+    times.reserve(kNames.size());
+    for (std::size_t i = 0; i < kNames.size(); ++i) times.push_back({kNames[i], stageSeconds_[i]});
+    return times;
+}
+
 void Simulation::step() {
-    for (debug::StageTime& stage : stageTimes) stage.seconds = 0;
-    contacts_.applyChanges(state);
-    callRoll();
-    if (state.isClassic()) {
+    stageSeconds_ = {};
+    state.contacts.applyEdits(state.islands, state.broadPhase);
+    updateAwakeLists();
+    if (state.settings.solver == Solver::Classic) {
         stepClassic();
     } else {
         stepDefault();
     }
-    clearPushes();
+    state.bodies.clearForces();
     ++state.steps;
+
+    assert(state.bodies.isValid());
+    assert(state.joints.isValid());
+    assert(state.broadPhase.isValid(state.bodies));
+    assert(state.contacts.isValid(state.islands, state.broadPhase));
+    assert(state.islands.isValid(state.bodies, state.joints));
 }
 
 void Simulation::stepDefault() {
     findContacts();
     timed(Stage::Solver, [&] {
-        steadyDraggedBodies();
-        solver_.solve(state.dynamics, contacts_.touches(), pool_);
+        dampDraggedBodies();
+        solver_.solve(stepContext(), pool_);
         moveKinematicBodies();
     });
-    timed(Stage::Sweep, [&] { sweepFastBodies(state, probe_); });
-    timed(Stage::Broad, [&] { broadPhase_.updateReservations(state, pool_); });
-    timed(Stage::Sleep, [&] { sleepQuietIslands(state, solver_.plan()); });
+    timed(Stage::Continuous, [&] { sweepFastBodies(state, caster_); });
+    updateFatAabbs();
+    timed(Stage::Sleep, [&] { sleepRestingIslands(state, solver_.islands()); });
 }
 
 void Simulation::stepClassic() {
+    const std::span clusters = state.classicParticles.update(state.entities, state.bodies, state.stepTime());
     timed(Stage::Solver, [&] {
-        classic::advance(state.dynamics, state.clusters, state.settings);
+        classic::advance(stepContext(), clusters, state.settings);
         moveKinematicBodies();
     });
-    timed(Stage::Broad, [&] { broadPhase_.updateReservations(state, pool_); });
+    updateFatAabbs();
     findContacts();
-    timed(Stage::Solver, [&] { classic::collide(state.dynamics, state.clusters, contacts_.touches()); });
-    timed(Stage::Broad, [&] { broadPhase_.updateReservations(state, pool_); });
+    timed(Stage::Solver, [&] { classic::collide(stepContext(), clusters); });
+    updateFatAabbs();
 }
 
 void Simulation::findContacts() {
-    timed(Stage::Broad, [&] { broadPhase_.findPairs(state, pool_); });
-    timed(Stage::Narrow, [&] { contacts_.update(state, pool_); });
-    callRoll();
+    timed(Stage::BroadPhase, [&] { contactUpdater_.addNewPairs(state, pool_); });
+    timed(Stage::NarrowPhase, [&] { contactUpdater_.updatePairs(state, pool_); });
+    updateAwakeLists();
 }
 
-void Simulation::callRoll() {
-    if (state.rosterStale) timed(Stage::Sleep, [&] { updateRoster(state); });
+void Simulation::updateAwakeLists() {
+    timed(Stage::Sleep, [&] {
+        if (state.islands.updateAwakeLists(state.joints)) state.contacts.partition(state.islands);
+    });
+}
+
+void Simulation::updateFatAabbs() {
+    timed(Stage::BroadPhase, [&] {
+        state.broadPhase.updateAll(state.islands.awakeBodies(), state.bodies, state.speculation(), pool_, refitted_);
+    });
 }
 
 void Simulation::moveKinematicBodies() {
-    Dynamics& dynamics = state.dynamics;
-    for (const std::uint32_t index : dynamics.awakeKinematics) {
-        Body& body = dynamics.bodies[index];
-        dynamics.lastPoses[index] = body.pose();
-        body.position += body.velocity * dynamics.stepTime;
-        body.orientation = glm::normalize(rotationBy(body.spin * dynamics.stepTime) * body.orientation);
+    for (const std::uint32_t body : state.islands.awakeKinematics()) state.bodies.moveKinematic(body, state.stepTime());
+}
+
+void Simulation::dampDraggedBodies() {
+    for (const std::uint32_t index : state.islands.awakeJoints()) {
+        const Joint& joint = state.joints[index];
+        if (joint.kind == JointKind::Drag)
+            state.bodies[joint.b].angularVelocity /= 1 + kDragAngularDamping * state.stepTime();
     }
 }
 
-void Simulation::steadyDraggedBodies() {
-    Dynamics& dynamics = state.dynamics;
-    for (const std::uint32_t joint : dynamics.awakeJoints) {
-        if (dynamics.joints[joint].kind != JointKind::Drag) continue;
-        dynamics.bodies[dynamics.joints[joint].b].spin /= 1 + kDragDamping * dynamics.stepTime;
-    }
-}
-
-void Simulation::clearPushes() {
-    for (const std::uint32_t index : state.pushed) {
-        Body& body = state.dynamics.bodies[index];
-        if (body.collider == nullptr) continue;
-        body.force = state.records[index].force;
-        body.torque = state.entities[body.owner].def->torque;
-    }
-    state.pushed.clear();
+StepContext Simulation::stepContext() {
+    return {.bodies = state.bodies.all(),
+            .previousPoses = state.bodies.previousPoses(),
+            .softBodies = state.bodies.softBodies(),
+            .joints = state.joints.all(),
+            .awakeBodies = state.islands.awakeBodies(),
+            .awakeKinematics = state.islands.awakeKinematics(),
+            .awakeJoints = state.islands.awakeJoints(),
+            .contacts = contactUpdater_.constraints(),
+            .gravity = state.settings.gravity,
+            .stepTime = state.stepTime()};
 }
 
 }  // namespace sinew

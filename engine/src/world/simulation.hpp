@@ -5,8 +5,7 @@
 
 #include "collision/casts.hpp"
 #include "solver/solver.hpp"
-#include "world/broad_phase.hpp"
-#include "world/contacts.hpp"
+#include "world/contact_updater.hpp"
 
 namespace sinew {
 
@@ -14,30 +13,32 @@ struct Simulation {
     explicit Simulation(const Settings& settings);
 
     void step();
+    /// Of the last step.
+    [[nodiscard]] std::vector<debug::StageTime> stageTimes() const;
 
     WorldState state;
-    ModelCache models;
-    std::array<debug::StageTime, 5> stageTimes{
-        {{"broad phase"}, {"narrow phase"}, {"solver"}, {"fast bodies"}, {"sleep"}}};
+    ShapeCache shapes;
 
 private:
-    enum class Stage : std::uint8_t { Broad, Narrow, Solver, Sweep, Sleep };
+    enum class Stage : std::uint8_t { BroadPhase, NarrowPhase, Solver, Continuous, Sleep, Count };
 
     template <class Work>
     void timed(Stage stage, const Work& work);
     void stepDefault();
     void stepClassic();
     void findContacts();
-    void callRoll();
+    void updateAwakeLists();
+    void updateFatAabbs();
     void moveKinematicBodies();
-    void steadyDraggedBodies();
-    void clearPushes();
+    void dampDraggedBodies();
+    StepContext stepContext();
 
     ThreadPool pool_;
-    BroadPhase broadPhase_;
-    ContactStage contacts_;
+    BlockLists<std::uint32_t> refitted_;
+    ContactUpdater contactUpdater_;
     IslandSolver solver_;
-    Probe probe_;
+    SphereCaster caster_;
+    std::array<double, static_cast<std::size_t>(Stage::Count)> stageSeconds_{};
 };
 
 }  // namespace sinew

@@ -5,23 +5,23 @@
 namespace sinew {
 
 std::vector<SkinWeights> skinWeights(const World& world, BodyId body, std::span<const Vec3> points) {
-    const Entity& entity = entityOf(world.internals().state, body);
+    const Entity& entity = world.internals().state.entities.at(body);
     if (entity.def->type != BodyType::Skeleton) throw Error("body is not a skeleton, and so has no skin");
-    const Skeleton& skeleton = entity.model->skeleton();
+    const Skeleton& skeleton = entity.shape->skeleton();
     std::vector<SkinWeights> weights;
     weights.reserve(points.size());
     for (const Vec3& point : points)
-        weights.push_back(weightsAt(toLocal(entity.model->collider().frame, point), skeleton.particles));
+        weights.push_back(weightsAt(toLocal(entity.shape->collider().frame, point), skeleton.particles));
     return weights;
 }
 
 // Each particle's gradient is the linear map that best explains how its links have moved.
 void skinDeformation(const World& world, BodyId body, std::vector<ParticleDeformation>& out) {
     const WorldState& state = world.internals().state;
-    const Body& solid = state.dynamics.bodies[entityOf(state, body).members[0]];
+    const Body& solid = state.bodies[state.entities.at(body).bodies[0]];
     out.clear();
-    if (solid.soft == kNoIndex) return;
-    const SoftBody& soft = state.dynamics.softs[solid.soft];
+    if (!solid.isSoft()) return;
+    const SoftBody& soft = *state.bodies.softOf(solid);
     const Skeleton& skeleton = soft.skeleton();
     std::vector<glm::mat3> spreads(skeleton.particles.size(), glm::mat3{0});
     std::vector<glm::mat3> changes = spreads;

@@ -121,7 +121,7 @@ Vec3 requireDirection(const Vec3& direction, std::string_view name) {
 
 void validate(const Settings& settings) {
     KeyCheck::checkAll(settings);
-    requireWithin(settings.threads, 0, kMostThreads, "threads");
+    requireWithin(settings.threads, 0, kMaxThreads, "threads");
 }
 
 void validate(const Particle& particle) { KeyCheck::checkAll(particle); }

@@ -3,8 +3,8 @@
 
 #include "world/entities.hpp"
 #include "world/joints.hpp"
+#include "world/readings.hpp"
 #include "world/simulation.hpp"
-#include "world/sleep.hpp"
 #include "world/validation.hpp"
 
 namespace sinew {
@@ -15,31 +15,53 @@ Settings checked(const Settings& settings) {
     return settings;
 }
 
-const JointDef& defOf(const World& world, JointId joint, std::string_view name = "joint") {
-    requireLive(world.internals().state.jointRecords, joint, name);
-    return *world.internals().state.jointRecords[joint.index].def;
+bool isClassic(const WorldState& state) { return state.settings.solver == Solver::Classic; }
+
+const JointDef& defOf(const WorldState& state, JointId joint, std::string_view name = "joint") {
+    if (!state.joints.contains(joint)) throwStaleHandle(name);
+    return *state.joints.definition(joint.index);
 }
 
-/// Calls `act(index, share, arm)` on the free members that share something applied at `point`, or at the centre of
+/// Checks `def`, and does all that can fail in making a body from it.
+std::shared_ptr<const CookedShape> cookFor(Simulation& simulation, const BodyDef& def) {
+    validate(def);
+    if (def.type == BodyType::Particles) return simulation.shapes.cook(sphere(def.radius), false);
+    std::shared_ptr<const CookedShape> shape = simulation.shapes.cook(def.shape, def.type == BodyType::Static);
+    if (!isDynamicSolid(def.type)) return shape;
+    requireMass(massOf(def, shape->collider()), "mass (density x volume)");
+    if (isClassic(simulation.state)) {
+        static_cast<void>(shape->corners());
+    } else if (def.type == BodyType::Skeleton && def.softness > 0) {
+        static_cast<void>(shape->skeleton());
+    }
+    return shape;
+}
+
+/// The classic solver has its own particles, and no softness.
+void build(WorldState& state, std::uint32_t entity, const BodyDef& def, std::shared_ptr<const CookedShape> shape) {
+    buildEntity(state, entity, def, std::move(shape));
+    if (def.type == BodyType::Skeleton && !isClassic(state))
+        setDeformable(state, entity, def.softness, def.deformation);
+}
+
+/// Calls `act(body, fraction, arm)` on the dynamic bodies that share something applied at `point`, or at the centre of
 /// mass.
 template <class Act>
-void distribute(WorldState& state, const Entity& entity, const std::optional<Vec3>& point, Act act) {
+void distribute(const WorldState& state, const Entity& entity, const std::optional<Vec3>& point, Act act) {
     if (point) requireVector(*point, kMaxPosition, "point");
-    const std::uint32_t nearest = point ? nearestMember(state, entity, *point) : kNoIndex;
+    const std::uint32_t nearest = point ? nearestBody(state, entity, *point) : kNoIndex;
     const double mass = stateOf(state, entity).mass;
-    for (const std::uint32_t member : point ? std::span(&nearest, 1) : std::span(entity.members)) {
-        const Body& body = state.dynamics.bodies[member];
+    for (const std::uint32_t index : point ? std::span(&nearest, 1) : std::span(entity.bodies)) {
+        const Body& body = state.bodies[index];
         if (body.isDynamic())
-            act(member, point ? 1 : state.records[member].mass / mass, point ? *point - body.position : Vec3{0});
+            act(index, point ? 1 : state.bodies.properties(index).mass / mass,
+                point ? *point - body.position : Vec3{0});
     }
 }
 
-void push(WorldState& state, std::uint32_t index, const Vec3& force, const Vec3& torque) {
-    Body& body = state.dynamics.bodies[index];
-    body.force += glm::vec3(force);
-    body.torque += glm::vec3(torque);
-    state.pushed.push_back(index);
-    wake(state, index);
+void push(WorldState& state, std::uint32_t body, const Vec3& force, const Vec3& torque) {
+    state.bodies.applyForce(body, force, torque);
+    state.islands.wake(body);
 }
 
 }  // namespace
@@ -57,120 +79,118 @@ void World::setGravity(const Vec3& gravity) {
     requireVector(gravity, kMaxSpeed, "gravity");
     WorldState& state = simulation_->state;
     if (gravity == state.settings.gravity) return;
-    state.settings.gravity = state.dynamics.gravity = gravity;
-    for (std::uint32_t body = 0; body < state.dynamics.bodies.size(); ++body) wake(state, body);
+    state.settings.gravity = gravity;
+    for (std::uint32_t body = 0; body < state.bodies.size(); ++body) state.islands.wake(body);
 }
 
 BodyId World::add(const BodyDef& def) {
-    WorldState& state = simulation_->state;
-    std::shared_ptr<const Model> model = modelFor(state, simulation_->models, def);
-    const std::uint32_t index = state.freeEntities.take(state.entities);
-    const std::uint32_t generation = ++state.entities[index].generation;
-    build(state, index, def, std::move(model));
-    return {index, generation};
+    std::shared_ptr<const CookedShape> shape = cookFor(*simulation_, def);
+    const BodyId id = simulation_->state.entities.add();
+    build(simulation_->state, id.index, def, std::move(shape));
+    return id;
 }
 
 void World::remove(BodyId body) {
     WorldState& state = simulation_->state;
-    entityOf(state, body);
-    dismantle(state, body.index);
-    state.freeEntities.give(body.index);
+    static_cast<void>(state.entities.at(body));
+    clearEntity(state, body.index);
+    state.entities.remove(body.index);
 }
 
-bool World::contains(BodyId body) const { return isLive(simulation_->state.entities, body); }
+bool World::contains(BodyId body) const { return simulation_->state.entities.contains(body); }
 BodyDef World::describe(BodyId body) const {
-    return sinew::describe(simulation_->state, entityOf(simulation_->state, body));
+    return sinew::describe(simulation_->state, simulation_->state.entities.at(body));
 }
 
 void World::change(BodyId body, const BodyDef& def) {
     WorldState& state = simulation_->state;
-    const Entity& entity = entityOf(state, body);
-    std::shared_ptr<const Model> model = modelFor(state, simulation_->models, def);
+    const Entity& entity = state.entities.at(body);
+    std::shared_ptr<const CookedShape> shape = cookFor(*simulation_, def);
     std::vector<std::pair<std::uint32_t, JointDef>> joints;
-    for (const std::uint32_t member : entity.members) {
-        for (const std::uint32_t joint : state.records[member].joints) {
-            if (state.jointRecords[joint].def) joints.emplace_back(joint, describeJoint(state, joint));
+    for (const std::uint32_t index : entity.bodies) {
+        for (const std::uint32_t joint : state.joints.jointsOn(index)) {
+            if (state.joints.definition(joint) != nullptr) joints.emplace_back(joint, describeJoint(state, joint));
         }
     }
-    for (const auto& [slot, joint] : joints) detach(state, slot);
-    dismantle(state, body.index);
-    build(state, body.index, def, std::move(model));
-    for (const auto& [slot, joint] : joints) {
-        attach(state, slot, makeJoint(state, joint));
-        state.jointRecords[slot].def = std::make_shared<const JointDef>(joint);
+    for (const auto& [index, joint] : joints) detachJoint(state, index);
+    clearEntity(state, body.index);
+    build(state, body.index, def, std::move(shape));
+    for (const auto& [index, joint] : joints) {
+        attachJoint(state, index, makeJoint(state, joint));
+        state.joints.define(index, joint);
     }
 }
 
 Pose World::pose(BodyId body) const { return state(body).pose; }
-BodyState World::state(BodyId body) const { return stateOf(simulation_->state, entityOf(simulation_->state, body)); }
+BodyState World::state(BodyId body) const { return stateOf(simulation_->state, simulation_->state.entities.at(body)); }
 ParticleCloud World::particles(BodyId body) const {
-    return particlesOf(simulation_->state, entityOf(simulation_->state, body));
+    return particlesOf(simulation_->state, simulation_->state.entities.at(body));
 }
 
 void World::setPose(BodyId body, const Pose& pose) {
     WorldState& state = simulation_->state;
-    const Entity& entity = entityOf(state, body);
+    const Entity& entity = state.entities.at(body);
     requireVector(pose.position, kMaxPosition, "position");
     const Pose to{pose.position, requireRotation(pose.orientation, "orientation")};
     const Pose from = stateOf(state, entity).pose;
-    for (const std::uint32_t index : entity.members) {
-        Body& member = state.dynamics.bodies[index];
+    for (const std::uint32_t index : entity.bodies) {
+        Body& member = state.bodies[index];
         const Pose placed = toWorld(to, entity.isParticles() ? toLocal(from, member.pose()) : member.collider->frame);
         member.position = placed.position;
         if (!entity.isParticles()) member.orientation = placed.orientation;
-        disturb(state, index, Change::Moved);
-        resettle(state, index);
+        noteEdit(state, index, BodyEdit::Moved);
+        onMotionSet(state, index);
     }
 }
 
 void World::setVelocity(BodyId body, const Vec3& velocity, const Vec3& angularVelocity) {
     WorldState& state = simulation_->state;
-    const Entity& entity = entityOf(state, body);
+    const Entity& entity = state.entities.at(body);
     requireVector(velocity, kMaxSpeed, "velocity");
     requireVector(angularVelocity, kMaxSpeed, "angular velocity");
     if (entity.def->type == BodyType::Static && (velocity != Vec3{0} || angularVelocity != Vec3{0})) {
         throw Error("body is static and can have no velocity; make it kinematic");
     }
     const Vec3 center = stateOf(state, entity).center;
-    for (const std::uint32_t index : entity.members) {
-        Body& member = state.dynamics.bodies[index];
-        if (member.mobility == Mobility::Static) continue;
+    for (const std::uint32_t index : entity.bodies) {
+        Body& member = state.bodies[index];
+        if (member.isStatic()) continue;
         member.velocity = velocity + glm::cross(angularVelocity, member.position - center);
-        if (!entity.isParticles()) member.spin = angularVelocity;
-        resettle(state, index);
+        if (!entity.isParticles()) member.angularVelocity = angularVelocity;
+        onMotionSet(state, index);
     }
 }
 
 void World::setSoftness(BodyId skeleton, double softness) {
     WorldState& state = simulation_->state;
-    const Entity& entity = entityOf(state, skeleton, "skeleton");
+    const Entity& entity = state.entities.at(skeleton, "skeleton");
     if (entity.def->type != BodyType::Skeleton)
         throw Error("skeleton is a body of another type, which has no softness");
     requireWithin(softness, allowed::kFraction, "softness");
-    sinew::setSoftness(state, skeleton.index, softness);
-    resettle(state, entity.members[0]);
+    setDeformable(state, skeleton.index, isClassic(state) ? 0 : softness);
+    state.entities[skeleton.index].softness = softness;
 }
 
 void World::setParticle(BodyId body, std::size_t index, const Particle& particle) {
     WorldState& state = simulation_->state;
-    const Entity& entity = entityOf(state, body);
+    const Entity& entity = state.entities.at(body);
     if (!entity.isParticles()) throw Error("body is not a particles body");
-    requireWithin(static_cast<double>(index), 0, static_cast<double>(entity.members.size() - 1), "index");
+    requireWithin(static_cast<double>(index), 0, static_cast<double>(entity.bodies.size() - 1), "index");
     validate(particle);
-    sinew::setParticle(state, entity.members[index], particle);
+    sinew::setParticle(state, entity.bodies[index], particle);
 }
 
 void World::applyForce(BodyId body, const Vec3& force, const std::optional<Vec3>& point) {
     WorldState& state = simulation_->state;
     requireVector(force, kMaxForce, "force");
-    distribute(state, entityOf(state, body), point, [&](std::uint32_t index, double share, const Vec3& arm) {
-        push(state, index, force * share, glm::cross(arm, force));
+    distribute(state, state.entities.at(body), point, [&](std::uint32_t index, double fraction, const Vec3& arm) {
+        push(state, index, force * fraction, glm::cross(arm, force));
     });
 }
 
 void World::applyTorque(BodyId body, const Vec3& torque) {
     WorldState& state = simulation_->state;
-    const Entity& entity = entityOf(state, body);
+    const Entity& entity = state.entities.at(body);
     requireVector(torque, kMaxForce, "torque");
     if (entity.isParticles()) throw Error("body is a particles body, which takes no torque");
     distribute(state, entity, std::nullopt,
@@ -180,63 +200,61 @@ void World::applyTorque(BodyId body, const Vec3& torque) {
 void World::applyImpulse(BodyId body, const Vec3& impulse, const std::optional<Vec3>& point) {
     WorldState& state = simulation_->state;
     requireVector(impulse, kMaxForce, "impulse");
-    distribute(state, entityOf(state, body), point, [&](std::uint32_t index, double share, const Vec3& arm) {
-        Body& member = state.dynamics.bodies[index];
-        const Vec3 velocity = member.velocity + impulse * (share / state.records[index].mass);
-        const Vec3 spin = member.spin + member.turnFrom(glm::cross(arm, impulse));
+    distribute(state, state.entities.at(body), point, [&](std::uint32_t index, double fraction, const Vec3& arm) {
+        Body& member = state.bodies[index];
+        const Vec3 velocity = member.velocity + impulse * (fraction / state.bodies.properties(index).mass);
+        const Vec3 angularVelocity = member.angularVelocity + member.angularResponse(glm::cross(arm, impulse));
         member.velocity = glm::clamp(velocity, -kMaxSpeed, kMaxSpeed);
-        member.spin = glm::clamp(spin, -kMaxSpeed, kMaxSpeed);
-        resettle(state, index);
+        member.angularVelocity = glm::clamp(angularVelocity, -kMaxSpeed, kMaxSpeed);
+        onMotionSet(state, index);
     });
 }
 
 JointId World::join(const JointDef& def) {
     WorldState& state = simulation_->state;
-    if (state.isClassic() && def.type != JointType::Drag)
+    if (isClassic(state) && def.type != JointType::Drag)
         throw Error("the classic solver has no joints; use the default solver");
-    entityOf(state, def.a, "a");
-    if (def.b) entityOf(state, *def.b, "b");
+    static_cast<void>(state.entities.at(def.a, "a"));
+    if (def.b) static_cast<void>(state.entities.at(*def.b, "b"));
     validate(def);
-    const std::uint32_t slot = addJoint(state, makeJoint(state, def));
-    state.jointRecords[slot].def = std::make_shared<const JointDef>(def);
-    return {slot, state.jointRecords[slot].generation};
+    return state.joints.define(addJoint(state, makeJoint(state, def)), def);
 }
 
 void World::remove(JointId joint) {
-    defOf(*this, joint);
+    defOf(simulation_->state, joint);
     removeJoint(simulation_->state, joint.index);
 }
 
-bool World::contains(JointId joint) const { return isLive(simulation_->state.jointRecords, joint); }
+bool World::contains(JointId joint) const { return simulation_->state.joints.contains(joint); }
 
 JointDef World::describe(JointId joint) const {
-    defOf(*this, joint);
+    defOf(simulation_->state, joint);
     return describeJoint(simulation_->state, joint.index);
 }
 
 void World::setMotor(JointId hinge, const Motor& motor) {
-    JointDef def = defOf(*this, hinge, "hinge");
+    JointDef def = defOf(simulation_->state, hinge, "hinge");
     def.motor = motor;
     validate(def);
     WorldState& state = simulation_->state;
-    Joint& joint = state.dynamics.joints[hinge.index];
-    joint.speed = static_cast<float>(motor.speed);
-    joint.strength = static_cast<float>(motor.maxTorque);
-    state.jointRecords[hinge.index].def = std::make_shared<const JointDef>(def);
-    wake(state, joint.a);
-    wake(state, joint.b);
+    Joint& joint = state.joints[hinge.index];
+    joint.motorSpeed = static_cast<float>(motor.speed);
+    joint.maxMotorTorque = static_cast<float>(motor.maxTorque);
+    state.joints.define(hinge.index, def);
+    state.islands.wake(joint.a);
+    state.islands.wake(joint.b);
 }
 
 void World::setTarget(JointId drag, const Vec3& target) {
-    if (defOf(*this, drag, "drag").type != JointType::Drag)
+    if (defOf(simulation_->state, drag, "drag").type != JointType::Drag)
         throw Error("drag is a joint of another type, which has no target");
     requireVector(target, kMaxPosition, "target");
-    Joint& joint = simulation_->state.dynamics.joints[drag.index];
+    Joint& joint = simulation_->state.joints[drag.index];
     joint.frameA.position = target;
-    wake(simulation_->state, joint.b);
+    simulation_->state.islands.wake(joint.b);
 }
 
-const std::vector<ContactEvent>& World::events() const { return simulation_->state.events; }
+const std::vector<ContactEvent>& World::events() const { return simulation_->state.contacts.events(); }
 
 Snapshot World::snapshot() const {
     Snapshot snapshot;
@@ -253,19 +271,9 @@ void World::restore(const Snapshot& snapshot) {
 
 std::size_t Snapshot::bytes() const {
     if (!state_) return 0;
-    const Dynamics& dynamics = state_->dynamics;
-    std::size_t bytes =
-        sizeof(WorldState) + state_->movingTree.bytes() + state_->staticTree.bytes() +
-        state_->entities.size() * (sizeof(Entity) + 32) +
-        dynamics.bodies.size() * (sizeof(Body) + sizeof(BodyRecord) + sizeof(Pose) + sizeof(CompactBox)) +
-        dynamics.joints.size() * (sizeof(Joint) + sizeof(JointRecord) + 32);
-    for (const SoftBody& soft : dynamics.softs) bytes += soft.bytes();
-    for (const classic::Cluster& cluster : state_->clusters) bytes += cluster.size() * sizeof(classic::PointMass);
-    for (const Pair& pair : state_->pairs) {
-        bytes += sizeof(Pair) + pair.cache.manifolds.size() * sizeof(Manifold) + pair.grips.size() * sizeof(Grip) +
-                 pair.cache.hints.size() * sizeof(ContactCache::PieceHint);
-    }
-    return bytes;
+    return sizeof(WorldState) + state_->entities.bytes() + state_->bodies.bytes() + state_->joints.bytes() +
+           state_->broadPhase.bytes() + state_->contacts.bytes() + state_->islands.bytes() +
+           state_->classicParticles.bytes();
 }
 
 }  // namespace sinew

@@ -145,21 +145,20 @@ private:
 /// There is one pair for each two bodies whose boxes overlapped when pairs were last found, and no other.
 void checkPairs(const WorldState& state) {
     std::vector<std::pair<std::uint32_t, std::uint32_t>> found;
-    found.reserve(state.pairs.size());
-    for (const Pair& pair : state.pairs) found.emplace_back(std::minmax(pair.a, pair.b));
+    found.reserve(state.contacts.pairs().size());
+    for (const ContactPair& pair : state.contacts.pairs()) found.emplace_back(std::minmax(pair.a, pair.b));
     std::ranges::sort(found);
     decltype(found) expected;
-    const std::vector<Body>& bodies = state.dynamics.bodies;
+    const std::span<const Body> bodies = state.bodies.all();
     for (std::uint32_t a = 0; a < bodies.size(); ++a) {
         if (bodies[a].collider == nullptr) continue;
-        const Mover mover = state.moverOf(a);
+        const SweptCollider swept = state.bodies.colliderOf(a);
         TriangleCorners corners;
-        for (std::uint32_t piece = 0; piece < mover.pieceCount(); ++piece)
-            REQUIRE(encloses(grown(widened(bodies[a].reserved), 1e-5), boundsOf(mover.piece(piece, corners))));
-        REQUIRE((bodies[a].reboxed || bodies[a].reserved == state.pairedBoxes[a]));
+        for (std::uint32_t subShape = 0; subShape < swept.subShapeCount(); ++subShape)
+            REQUIRE(encloses(grown(toAabb(state.broadPhase.fatAabb(a)), 1e-5),
+                             boundsOf(swept.subShape(subShape, corners))));
         for (std::uint32_t b = a + 1; b < bodies.size(); ++b) {
-            if (bodies[b].collider != nullptr && overlap(state.pairedBoxes[a], state.pairedBoxes[b]) &&
-                mayCollide(state, a, b)) {
+            if (bodies[b].collider != nullptr && state.broadPhase.arePaired(a, b) && state.mayCollide(a, b)) {
                 expected.emplace_back(a, b);
             }
         }
@@ -170,7 +169,13 @@ void checkPairs(const WorldState& state) {
 void checkLaws(const Meddler& meddler) {
     const World& world = meddler.world;
     REQUIRE(std::ranges::all_of(readingsOf(world, meddler.known.bodies), [](double x) { return std::isfinite(x); }));
-    checkPairs(world.internals().state);
+    const WorldState& state = world.internals().state;
+    checkPairs(state);
+    REQUIRE(state.bodies.isValid());
+    REQUIRE(state.joints.isValid());
+    REQUIRE(state.broadPhase.isValid(state.bodies));
+    REQUIRE(state.contacts.isValid(state.islands, state.broadPhase));
+    REQUIRE(state.islands.isValid(state.bodies, state.joints));
     BodyPairs touching;
     for (const debug::BroadPair& pair : debug::broadPairs(world)) {
         if (pair.touching) touching.insert(std::minmax(pair.a, pair.b));

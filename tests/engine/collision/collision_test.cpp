@@ -22,8 +22,8 @@ struct Couple {
     Dice dice;
     Collider colliderA;
     Collider colliderB;
-    Mover a{};
-    Mover b{};
+    SweptCollider a{};
+    SweptCollider b{};
     double small = 0;  ///< m, the smaller one's radius
     double reach = 0;  ///< m, both radii
 
@@ -34,9 +34,10 @@ struct Couple {
         // Parallel faces and edges are the hard cases, so a third of the couples have them.
         const bool aligned = dice.oneIn(3);
         const Vec3 origin = dice.vector(-20, 20);
-        a = moverAt(colliderA, {origin, aligned ? kNoRotation : dice.rotation()});
+        a = sweptColliderAt(colliderA, {origin, aligned ? kNoRotation : dice.rotation()});
         const Vec3 way = aligned && dice.oneIn(2) ? Mat3{1}[static_cast<int>(dice.below(3))] : dice.direction();
-        b = moverAt(colliderB, {origin + way * dice.between(0, 1.3 * reach), aligned ? kNoRotation : dice.rotation()});
+        b = sweptColliderAt(colliderB,
+                            {origin + way * dice.between(0, 1.3 * reach), aligned ? kNoRotation : dice.rotation()});
     }
 
     Collider nextCollider(std::uint32_t kind) {
@@ -44,11 +45,11 @@ struct Couple {
     }
 };
 
-PlacedConvex pieceOf(const Mover& mover) { return place(mover.parts()[0], mover.rotation, mover.position); }
+PlacedConvex pieceOf(const SweptCollider& swept) { return place(swept.parts()[0], swept.rotation, swept.position); }
 
-Separation afresh(const Mover& a, const Mover& b, double reach = kInfinity) {
+Separation afresh(const SweptCollider& a, const SweptCollider& b, double reach = kInfinity) {
     Simplex simplex;
-    return separationAfresh(pieceOf(a), pieceOf(b), reach, simplex);
+    return separationFromScratch(pieceOf(a), pieceOf(b), reach, simplex);
 }
 
 /// The core's vertices, with a cylinder's rims as inscribed polygons.
@@ -82,7 +83,7 @@ double extentAlong(const PlacedConvex& shape, const Vec3& direction) {
 }
 
 /// The signed distance is the largest of these over all normals.
-double gapAlong(const Mover& a, const Mover& b, const Vec3& normal) {
+double gapAlong(const SweptCollider& a, const SweptCollider& b, const Vec3& normal) {
     return -extentAlong(pieceOf(a), normal) - extentAlong(pieceOf(b), -normal);
 }
 
@@ -142,8 +143,9 @@ TEST_CASE("GJK's distance and EPA's depth are those of the whole Minkowski diffe
         const double tolerance = 1e-5 * couple.reach;
         CHECK(found.distance <= expected + tolerance);
         // On a cylinder's axis all ways out are alike, and EPA runs out of points within a thousandth of the best.
-        const double bulge = bulgeOf(a) + bulgeOf(b);
-        CHECK(found.distance >= expected - bulge - tolerance + (bulge > 0 ? 1e-3 * std::min(expected, 0.0) : 0));
+        const double maxOffset = bulgeOf(a) + bulgeOf(b);
+        CHECK(found.distance >=
+              expected - maxOffset - tolerance + (maxOffset > 0 ? 1e-3 * std::min(expected, 0.0) : 0));
         CHECK(glm::length(found.normal) == Approx(1));
         CHECK(gapAlong(couple.a, couple.b, found.normal) == Approx(found.distance).margin(10 * tolerance));
         // The point is on the side of B that faces A.
@@ -162,9 +164,9 @@ TEST_CASE("Shapes that touch exactly, or nearly, keep their distance and a norma
         const Separation apart = afresh(couple.a, couple.b);
         for (const double share : {1e-3, 1e-7, 0.0, -1e-7, -1e-3}) {
             CAPTURE(seed, share);
-            Mover near = couple.b;
+            SweptCollider near = couple.b;
             near.position -= apart.normal * (apart.distance - share * couple.small);
-            SearchHint hint{.normal = apart.normal};
+            SimplexCache hint{.normal = apart.normal};
             for (const Separation& found :
                  {afresh(couple.a, near), separation(pieceOf(couple.a), pieceOf(near), kInfinity, hint)}) {
                 const double tolerance = 1e-4 * couple.small;
@@ -185,9 +187,9 @@ TEST_CASE("Boxes that meet on a face have the distance that GJK and EPA give") {
         const Collider first = makeCollider(box(dice.vector(0.2, 2)).data()->solid());
         const Collider second = makeCollider(box(dice.vector(0.2, 2)).data()->solid());
         const double size = std::min(first.innerRadius, second.innerRadius);
-        const Mover a = moverAt(first, {dice.vector(-20, 20), dice.rotation()});
+        const SweptCollider a = sweptColliderAt(first, {dice.vector(-20, 20), dice.rotation()});
         const Quat turn = dice.oneIn(2) ? dice.rotation() : rotationBy(dice.direction() * dice.between(0, 0.05));
-        Mover b = moverAt(second, {a.position + dice.direction() * 4.0, a.orientation * turn});
+        SweptCollider b = sweptColliderAt(second, {a.position + dice.direction() * 4.0, a.orientation * turn});
         const Separation apart = afresh(a, b);
         b.position -= apart.normal * (apart.distance - dice.between(-0.05, 0.05) * size);
         const double distance = afresh(a, b).distance;
@@ -204,11 +206,11 @@ TEST_CASE("Boxes that meet on a face have the distance that GJK and EPA give") {
         CHECK(found->distance <= distance + 0.011 * size);
         CHECK(found->distance >= distance - (distance > 0 ? 1e-6 : 0.1 * size));
         for (const PatchPoint& point : std::span(patch.points).first(patch.count)) {
-            const auto signedDistance = [](const Mover& mover, const Vec3& at) {
-                return largest(glm::abs((at - mover.position) * mover.rotation) - mover.parts()[0].halfSize);
+            const auto distanceTo = [](const SweptCollider& swept, const Vec3& at) {
+                return largest(glm::abs((at - swept.position) * swept.rotation) - swept.parts()[0].halfSize);
             };
-            CHECK(signedDistance(b, point.coreB) == Approx(0).margin(1e-9));
-            CHECK(signedDistance(a, point.coreB - found->normal * point.distance) == Approx(0).margin(1e-9));
+            CHECK(distanceTo(b, point.coreB) == Approx(0).margin(1e-9));
+            CHECK(distanceTo(a, point.coreB - found->normal * point.distance) == Approx(0).margin(1e-9));
         }
     }
     CHECK(onFaces > 200);
@@ -217,7 +219,7 @@ TEST_CASE("Boxes that meet on a face have the distance that GJK and EPA give") {
 TEST_CASE("Shapes with the same centre are parted by their least width") {
     const auto depthOf = [](const Shape& shape) {
         const Collider collider = makeCollider(shape.data()->solid());
-        return -afresh(moverAt(collider, {}), moverAt(collider, {})).distance;
+        return -afresh(sweptColliderAt(collider, {}), sweptColliderAt(collider, {})).distance;
     };
     CHECK(depthOf(sphere(0.5)) == Approx(1));
     CHECK(depthOf(capsule(0.5, 3)) == Approx(1));
@@ -242,11 +244,11 @@ TEST_CASE("A hinted search follows a fresh one as a shape wanders in and out of 
     for (std::uint32_t seed = 0; seed < 20 * kKindPairs; ++seed) {
         Couple couple(seed);
         const double thickness = std::min(couple.colliderA.innerRadius, couple.colliderB.innerRadius);
-        SearchHint hint;
+        SimplexCache hint;
         for (int move = 0; move < 30; ++move) {
             CAPTURE(seed, move);
-            couple.b.travel = couple.dice.vector(-0.05, 0.05) * thickness;
-            couple.b.turn = couple.dice.vector(-0.05, 0.05) * thickness / couple.colliderB.outerRadius;
+            couple.b.linearMotion = couple.dice.vector(-0.05, 0.05) * thickness;
+            couple.b.angularMotion = couple.dice.vector(-0.05, 0.05) * thickness / couple.colliderB.outerRadius;
             couple.b = couple.b.at(1);
             const Separation before = afresh(couple.a, couple.b);
             couple.b.position -= before.normal * (before.distance - couple.dice.between(-0.05, 0.1) * thickness);
@@ -269,14 +271,14 @@ TEST_CASE("The time of impact is never late, and a miss is a miss") {
         Dice& dice = couple.dice;
         const Vec3 start = dice.direction() * couple.reach * dice.between(1.1, 20);
         couple.b.position = couple.a.position + start;
-        couple.a.travel = dice.vector(-1, 1) * couple.reach;
-        couple.b.travel = couple.a.travel + (dice.vector(-0.8, 0.8) * couple.reach - start) * 1.2;
+        couple.a.linearMotion = dice.vector(-1, 1) * couple.reach;
+        couple.b.linearMotion = couple.a.linearMotion + (dice.vector(-0.8, 0.8) * couple.reach - start) * 1.2;
         const bool spinning = dice.oneIn(2);
-        if (spinning) couple.a.turn = dice.vector(-2, 2);
-        if (spinning) couple.b.turn = dice.vector(-6, 6);
+        if (spinning) couple.a.angularMotion = dice.vector(-2, 2);
+        if (spinning) couple.b.angularMotion = dice.vector(-6, 6);
 
         const double tolerance = 1e-3 * couple.small;
-        const std::optional<Impact> impact = timeOfImpact(couple.a, couple.b, {}, tolerance);
+        const std::optional<TimeOfImpact> impact = timeOfImpact(couple.a, couple.b, {}, tolerance);
         const auto distanceAt = [&](double time) { return afresh(couple.a.at(time), couple.b.at(time)).distance; };
         const double end = impact ? impact->time : 1;
         double least = kInfinity;
@@ -294,7 +296,7 @@ TEST_CASE("The time of impact is never late, and a miss is a miss") {
 
 namespace {
 
-using Boxes = std::map<std::uint32_t, CompactBox>;
+using Boxes = std::map<std::uint32_t, FloatAabb>;
 
 Aabb randomBox(Dice& dice, const Vec3& middle) {
     const Vec3 half = dice.vector(0.3, 1) * 0.005 * std::pow(1000, dice.between(0, 1));
@@ -322,11 +324,11 @@ void checkSearches(const AabbTree& tree, const Boxes& boxes, Dice& dice) {
     std::multiset<std::uint32_t> overlapped;
     std::multiset<std::uint32_t> met;
     for (const auto& [item, box] : boxes) {
-        if (overlap(widened(compact(probe)), widened(box))) overlapped.insert(item);
-        if (sweepMeets(probe, direction * reach, widened(box))) met.insert(item);
+        if (overlap(toAabb(toFloatAabb(probe)), toAabb(box))) overlapped.insert(item);
+        if (sweepMeets(probe, direction * reach, toAabb(box))) met.insert(item);
     }
     std::multiset<std::uint32_t> found;
-    tree.query(compact(probe), [&](std::uint32_t item) { found.insert(item); });
+    tree.query(toFloatAabb(probe), [&](std::uint32_t item) { found.insert(item); });
     REQUIRE(found == overlapped);
     found.clear();
     tree.cast(probe, direction, reach, [&](std::uint32_t item) { found.insert(item); });
@@ -344,15 +346,15 @@ TEST_CASE("The tree finds what a search of every box finds, whatever is inserted
             CAPTURE(seed, turn);
             const std::uint32_t item = dice.below(2 + seed * seed * 3);
             if (!boxes.contains(item)) {
-                tree.insert(item, boxes[item] = compact(randomBox(dice, dice.vector(-15, 15))));
+                tree.insert(item, boxes[item] = toFloatAabb(randomBox(dice, dice.vector(-15, 15))));
             } else if (dice.oneIn(4)) {
                 tree.remove(item);
                 boxes.erase(item);
             } else {
-                const Vec3 middle = middleOf(widened(boxes[item])) + dice.vector(-1, 1);
-                tree.move(item, boxes[item] = compact(randomBox(dice, middle)));
+                const Vec3 middle = middleOf(toAabb(boxes[item])) + dice.vector(-1, 1);
+                tree.move(item, boxes[item] = toFloatAabb(randomBox(dice, middle)));
             }
-            if (dice.oneIn(1 + seed % 4 * 10)) tree.settle();
+            if (dice.oneIn(1 + seed % 4 * 10)) tree.flush();
             checkSearches(tree, boxes, dice);
         }
     }
@@ -363,11 +365,11 @@ TEST_CASE("The tree stays searchable when boxes come one at a time in a row, or 
         AabbTree tree;
         constexpr std::uint32_t kCount = 2000;
         for (std::uint32_t i = 0; i < kCount; ++i) {
-            tree.insert(i, compact({Vec3{i * spacing, 0, 0}, Vec3{i * spacing + 1, 1, 1}}));
-            tree.settle();
+            tree.insert(i, toFloatAabb({Vec3{i * spacing, 0, 0}, Vec3{i * spacing + 1, 1, 1}}));
+            tree.flush();
         }
         int deepest = 0;
-        tree.forEachNode([&](const CompactBox&, int level, bool) { deepest = std::max(deepest, level); });
+        tree.forEachNode([&](const FloatAabb&, int level, bool) { deepest = std::max(deepest, level); });
         CHECK(deepest <= 128);
         // It only touches their tops.
         std::uint32_t found = 0;

@@ -1,0 +1,88 @@
+// From the contact patches of two rigid bodies to their manifolds.
+#include <utility>
+
+#include "collision/narrow_phase.hpp"
+#include "tuning.hpp"
+
+namespace sinew {
+namespace {
+
+/// `a` and `b` are placed as at `time`, when the points were found. The solver moves points in straight lines, so a
+/// patch from later in the step gets the separations that those lines close at that time.
+Manifold makeManifold(const SweptCollider& a, const SweptCollider& b, std::span<const PatchPoint> points,
+                      const Vec3& normal, double radiusB, double time) {
+    const Vec3 offset = b.position - a.position;
+    Manifold manifold{.normal = normal,
+                      .offset = offset,
+                      .localNormal = normal * a.rotation,
+                      .radiusB = static_cast<float>(radiusB),
+                      .count = static_cast<std::uint32_t>(points.size())};
+    // As `refreshManifold` will see it, after rounding to single precision.
+    const Vec3 roundedNormal = a.rotation * Vec3(manifold.localNormal);
+    for (std::size_t i = 0; i < points.size(); ++i) {
+        const Vec3 arm = points[i].coreB - b.position;
+        double separation = points[i].distance;
+        manifold.localAnchorsB[i] = arm * b.rotation;
+        manifold.planeOffsets[i] = glm::dot(roundedNormal, arm + offset) - separation;
+        if (time > 0) separation = std::max(separation + approachAt(a, b, offset, arm, normal) * time, 0.0);
+        manifold.points[i] = {arm - normal * radiusB, static_cast<float>(separation)};
+    }
+    return manifold;
+}
+
+}  // namespace
+
+void NarrowPhase::findManifolds(const SweptCollider& a, const SweptCollider& b, double margin, ContactCache& cache) {
+    findPatches(a, b, margin, 0, cache);
+    if (patches_.empty()) {
+        cache.manifolds.clear();
+        return;
+    }
+
+    cache.boxFaces = std::ranges::all_of(patches_, &Patch::boxFaces);
+    oldManifolds_.clear();
+    for (const Manifold& old : cache.manifolds) {
+        if (old.normalForces != decltype(old.normalForces){}) oldManifolds_.push_back(old);
+    }
+    cache.manifolds.clear();
+    mergePatches(a, b, cache.manifolds);
+    for (const Manifold& old : oldManifolds_)
+        transferWarmStart(old, cache.manifolds, static_cast<float>(minInnerRadius(a, b)));
+}
+
+/// Rigid bodies need only the outline of each plane in which they touch. A part that is still in the air keeps its own
+/// points, since an outline may leave out the foot that lands next. That would sink in, and be pushed out with energy.
+void NarrowPhase::mergePatches(const SweptCollider& a, const SweptCollider& b, std::vector<Manifold>& manifolds) {
+    const double size = minInnerRadius(a, b);
+    const bool manyParts = a.parts().size() > 1 || b.parts().size() > 1;
+    const auto isAirborne = [&](const Patch& patch) {
+        const auto isClear = [&](const PatchPoint& point) { return point.distance > kAirborneFraction * size; };
+        return manyParts && std::ranges::all_of(std::span(points_).subspan(patch.first, patch.count), isClear);
+    };
+    for (std::size_t i = 0; i < patches_.size(); ++i) {
+        const Patch lead = patches_[i];
+        if (lead.count == 0) continue;  // Already merged.
+        mergedPoints_.clear();
+        Vec3 normal = lead.normal;
+        double deepest = kInfinity;
+        const bool alone = isAirborne(lead);
+        for (Patch& patch : std::span(patches_).subspan(i, alone ? 1 : patches_.size() - i)) {
+            if (glm::dot(patch.normal, lead.normal) < kMergeNormalCosine || patch.time != lead.time ||
+                patch.radiusB != lead.radiusB || (!alone && isAirborne(patch))) {
+                continue;
+            }
+            for (const PatchPoint& point : std::span(points_).subspan(patch.first, std::exchange(patch.count, 0))) {
+                mergedPoints_.push_back(point);
+                if (point.distance < deepest) normal = patch.normal;
+                deepest = std::min(deepest, point.distance);
+            }
+        }
+        const std::size_t count = reduceToFour(mergedPoints_, normal, kPointMergeFraction * size);
+        const std::span points = std::span(mergedPoints_).first(count);
+        manifolds.push_back(
+            lead.time == 0 ? makeManifold(a, b, points, normal, lead.radiusB, 0)
+                           : makeManifold(a.at(lead.time), b.at(lead.time), points, normal, lead.radiusB, lead.time));
+    }
+}
+
+}  // namespace sinew

@@ -1,0 +1,34 @@
+// The contacts between rigid bodies in one solve: colours them, packs them into batches, and runs the kernels.
+#pragma once
+
+#include "solver/colouring.hpp"
+#include "solver/contact_kernels.hpp"
+#include "solver/solver_bodies.hpp"
+
+namespace sinew {
+
+class ContactSolver {
+public:
+    void clear() { colouring_.clear(); }
+    /// `index` is into the array that `prepare` is given.
+    void add(std::uint32_t index, const ContactConstraint& contact, SlotPair slots) {
+        colouring_.add({slots.a, slots.b, index, contact.pointCount});
+    }
+
+    /// Makes the Jacobians, and warm starts.
+    void prepare(const SolverBodies& bodies, std::span<const ContactConstraint> contacts);
+    void solve(const SolverBodies& bodies);
+    void relax(const SolverBodies& bodies);
+    void store(const SolverBodies& bodies, float stepRate);
+
+private:
+    void pack(std::size_t index, std::span<const ContactConstraint> contacts);
+    template <class Kernel>
+    void run(const SolverBodies& bodies, const Kernel& kernel);
+
+    Colouring colouring_;
+    std::vector<ContactBatch> batches_;
+    Manifold noContact_;  ///< For spare lanes.
+};
+
+}  // namespace sinew

@@ -1,0 +1,147 @@
+#include "solver/island_builder.hpp"
+
+#include <bit>
+#include <cassert>
+#include <utility>
+
+namespace sinew {
+namespace {
+
+/// A group is closed at about this cost, at which its rows fill half of a 512 kB cache.
+constexpr std::uint32_t kGroupCost = 640;
+/// A soft contact is scalar, and takes about as long as this many rigid ones.
+constexpr std::uint32_t kSoftContactCost = 4;
+
+}  // namespace
+
+void IslandBuilder::build(const StepContext& context) {
+    findIslands(context);
+    measure(context);
+    substeps_.choose(context, islandOf_, islands_);
+    packGroups();
+    sortByGroup(context);
+}
+
+void IslandBuilder::findIslands(const StepContext& context) {
+    // Only what the last step wrote is reset, so sleeping bodies cost nothing.
+    for (const std::vector<std::uint32_t>* previous : {&bodies_, &kinematics_}) {
+        for (const std::uint32_t body : *previous) {
+            islandOf_[body] = kNoIndex;
+            slots_[body] = kStaticSlot;
+        }
+    }
+    islandOf_.resize(context.bodies.size(), kNoIndex);
+    slots_.resize(context.bodies.size(), kStaticSlot);
+
+    std::vector<std::uint32_t>& parents = islandOf_;
+    for (const std::uint32_t body : context.awakeBodies) parents[body] = body;
+    kinematics_.assign(context.awakeKinematics.begin(), context.awakeKinematics.end());
+    for (const std::uint32_t body : kinematics_) {
+        parents[body] = kNoIndex;
+        slots_[body] = kKinematicSlot;
+    }
+    const auto unite = [&](std::uint32_t a, std::uint32_t b) {
+        if (a != kNoIndex && parents[a] != kNoIndex && parents[b] != kNoIndex) uniteSets(parents, a, b);
+    };
+    for (const ContactConstraint& contact : context.contacts) unite(contact.a, contact.b);
+    for (const std::uint32_t joint : context.awakeJoints) unite(context.joints[joint].a, context.joints[joint].b);
+
+    // Each parent is replaced by its island. It comes before its children, so it has one by the time that they ask.
+    std::uint32_t count = 0;
+    for (const std::uint32_t body : context.awakeBodies) {
+        if (parents[body] != kNoIndex) islandOf_[body] = parents[body] == body ? count++ : islandOf_[parents[body]];
+    }
+    islands_.assign(count, {});
+}
+
+std::uint32_t IslandBuilder::islandOfConstraint(std::uint32_t a, std::uint32_t b) const {
+    const std::uint32_t island = islandOf_[b] != kNoIndex ? islandOf_[b] : islandOf_[a];
+    assert(island != kNoIndex && "a constraint needs an awake dynamic body");
+    return island;
+}
+
+void IslandBuilder::measure(const StepContext& context) {
+    for (const std::uint32_t body : context.awakeBodies) {
+        if (islandOf_[body] == kNoIndex) continue;
+        Island& island = islands_[islandOf_[body]];
+        ++island.bodies.count;
+        island.mass += 1 / context.bodies[body].inverseMass;
+    }
+    const auto isKinematic = [&](std::uint32_t body) { return slotOf(body) == kKinematicSlot; };
+    for (const ContactConstraint& contact : context.contacts) {
+        Island& island = islands_[islandOfConstraint(contact.a, contact.b)];
+        ++island.contactCount;
+        island.constraintCost += contact.soft != nullptr ? kSoftContactCost : 1;
+        if (contact.soft != nullptr) island.hasSoftContacts = true;
+        if (isKinematic(contact.a) || isKinematic(contact.b)) island.driven = true;
+    }
+    for (const std::uint32_t index : context.awakeJoints) {
+        const Joint& joint = context.joints[index];
+        Island& island = islands_[islandOfConstraint(joint.a, joint.b)];
+        ++island.jointCount;
+        ++island.constraintCost;
+        if (joint.isPowered() || isKinematic(joint.a) || isKinematic(joint.b)) island.driven = true;
+    }
+}
+
+void IslandBuilder::packGroups() {
+    groups_.clear();
+    // Counts of substeps differ by powers of two, so their bit width tells them apart.
+    std::array<std::uint32_t, 33> openGroups;
+    openGroups.fill(kNoIndex);
+    for (Island& island : islands_) {
+        const std::uint32_t cost = island.bodies.count + island.constraintCost;
+        std::uint32_t& open = openGroups[std::bit_width(island.substeps)];
+        if (open == kNoIndex || groups_[open].cost + cost > kGroupCost) {
+            open = static_cast<std::uint32_t>(groups_.size());
+            groups_.push_back({.substeps = island.substeps});
+        }
+        IslandGroup& group = groups_[open];
+        assert(group.substeps == island.substeps);
+        island.group = open;
+        island.bodies.first = group.bodies.count;
+        group.cost += cost;
+        group.bodies.count += island.bodies.count;
+        group.contacts.count += island.contactCount;
+        group.joints.count += island.jointCount;
+    }
+}
+
+/// A counting sort: each range gets its start, and its count then grows back as it is filled.
+void IslandBuilder::sortByGroup(const StepContext& context) {
+    std::uint32_t bodyCount = 0;
+    std::uint32_t contactCount = 0;
+    std::uint32_t jointCount = 0;
+    for (IslandGroup& group : groups_) {
+        group.bodies.first = std::exchange(bodyCount, bodyCount + group.bodies.count);
+        group.contacts = {.first = std::exchange(contactCount, contactCount + group.contacts.count)};
+        group.joints = {.first = std::exchange(jointCount, jointCount + group.joints.count)};
+    }
+    for (Island& island : islands_) island.bodies = {.first = island.bodies.first + groups_[island.group].bodies.first};
+    bodies_.resize(bodyCount);
+    contacts_.resize(contactCount);
+    joints_.resize(jointCount);
+
+    const auto next = [](IndexRange& range) { return range.first + range.count++; };
+    for (const std::uint32_t body : context.awakeBodies) {
+        if (islandOf_[body] == kNoIndex) continue;
+        Island& island = islands_[islandOf_[body]];
+        const std::uint32_t index = next(island.bodies);
+        bodies_[index] = body;
+        slots_[body] = index - groups_[island.group].bodies.first + 1;
+    }
+    for (const ContactConstraint& contact : context.contacts) {
+        const Island& island = islands_[islandOfConstraint(contact.a, contact.b)];
+        ContactConstraint& sorted = contacts_[next(groups_[island.group].contacts)] = contact;
+        if (contact.soft == nullptr) continue;
+        const float inverseMass =
+            std::max(context.bodies[contact.a].inverseMass, context.bodies[contact.b].inverseMass);
+        sorted.massRatio = static_cast<std::uint8_t>(std::min(island.mass * inverseMass, 255.0F));
+    }
+    for (const std::uint32_t index : context.awakeJoints) {
+        const Joint& joint = context.joints[index];
+        joints_[next(groups_[islands_[islandOfConstraint(joint.a, joint.b)].group].joints)] = index;
+    }
+}
+
+}  // namespace sinew

@@ -1,0 +1,31 @@
+// Joints, eight at a time.
+#pragma once
+
+#include "solver/joint.hpp"
+#include "solver/substep.hpp"
+
+namespace sinew {
+
+/// Eight joints of one kind that share no moving body. Fields that `Joint` has too mean the same.
+struct JointBatch {
+    PerLane<std::uint32_t> a, b;
+    JointKind kind;
+    Lanes3 offset;            ///< m, from A's centre to B's as the step began
+    Lanes3 anchorA, anchorB;  ///< m, in the bodies' frames
+    std::array<Lanes, 6> impulses;
+    /// Those impulses as they were last applied: the linear impulse on B, and the angular velocity given to each body.
+    Lanes3 appliedImpulse, appliedAngularA, appliedAngularB;
+    Lanes3 softVelocity;                            ///< m/s that deformation adds to the anchors' relative velocity
+    Lanes softInverseMass;                          ///< 1/kg that it adds to their inverse mass
+    Lanes linearErrorSquared, angularErrorSquared;  ///< In the last substep.
+    Lanes length;
+    Lanes lowerLimit, upperLimit, motorSpeed, maxMotorTorque, angle;
+    Lanes coneCosine, coneSine;
+    Lanes dragRate, maxDragForce;
+    LanesQuat frameA, frameB;
+};
+
+void warmStartJoints(const Substep& substep, std::span<JointBatch> batches);
+void solveJoints(const Substep& substep, std::span<JointBatch> batches);
+
+}  // namespace sinew

@@ -1,0 +1,104 @@
+#include "solver/joint_solver.hpp"
+
+namespace sinew {
+namespace {
+
+/// One end of a joint as the kernel sees it. The static slot has no pose, so such an end is given in world axes.
+struct PackedEnd {
+    Vec3 center;
+    Pose frame;
+
+    PackedEnd(std::span<const Body> bodies, std::uint32_t body, std::uint32_t slot, const Pose& local)
+        : center(0), frame(local) {
+        if (slot != kStaticSlot) {
+            center = bodies[body].position;
+            return;
+        }
+        frame = frameInWorld(bodies, body, local);
+        std::swap(center, frame.position);
+    }
+};
+
+}  // namespace
+
+void JointSolver::prepare(const SolverBodies& bodies) {
+    colouring_.colour(bodies.slotCount(), true);
+    growTo(batches_, colouring_.batchCount());
+    bodies.loops().each(colouring_.batchCount(), ParallelFor::kGrain, [&](std::size_t index) { pack(bodies, index); });
+}
+
+void JointSolver::pack(const SolverBodies& bodies, std::size_t index) {
+    const StepContext& context = bodies.context();
+    JointBatch& batch = batches_[index];
+    const std::span edges = colouring_.batch(index);
+    batch = {};
+    batch.kind = static_cast<JointKind>(edges[0].kind);
+    for (std::size_t lane = 0; lane < edges.size(); ++lane) {
+        Joint& joint = context.joints[edges[lane].constraint];
+        const PackedEnd a(context.bodies, joint.a, edges[lane].a, joint.frameA);
+        const PackedEnd b(context.bodies, joint.b, edges[lane].b, joint.frameB);
+        batch.a[lane] = edges[lane].a;
+        batch.b[lane] = edges[lane].b;
+        batch.offset.set(lane, b.center - a.center);
+        batch.anchorA.set(lane, a.frame.position);
+        batch.anchorB.set(lane, b.frame.position);
+        for (std::size_t row = 0; row < joint.forces.size(); ++row)
+            batch.impulses[row].lane[lane] = joint.forces[row] * bodies.substep().time;
+        if (joint.kind == JointKind::Ball) continue;
+
+        if (joint.kind == JointKind::Hinge) joint.angle = hingeAngle(context.bodies, joint);
+        batch.frameA.set(lane, a.frame.orientation);
+        batch.frameB.set(lane, b.frame.orientation);
+        batch.length.lane[lane] = joint.length;
+        batch.lowerLimit.lane[lane] = joint.lowerLimit;
+        batch.upperLimit.lane[lane] = joint.upperLimit;
+        batch.motorSpeed.lane[lane] = joint.motorSpeed;
+        batch.maxMotorTorque.lane[lane] = joint.maxMotorTorque;
+        batch.angle.lane[lane] = static_cast<float>(joint.angle);
+        batch.dragRate.lane[lane] = joint.dragRate;
+        batch.maxDragForce.lane[lane] = joint.maxDragForce;
+        if (joint.kind != JointKind::Cone) continue;
+        batch.upperLimit.lane[lane] = 0;  // Its row measures the swing beyond the cone.
+        batch.coneCosine.lane[lane] = std::cos(joint.coneAngle);
+        batch.coneSine.lane[lane] = std::sin(joint.coneAngle);
+    }
+}
+
+void JointSolver::warmStart(const SolverBodies& bodies) {
+    bodies.loops().byColour(colouring_.colours(), batches_,
+                            [&](std::span<JointBatch> batches) { warmStartJoints(bodies.substep(), batches); });
+}
+
+void JointSolver::solve(const SolverBodies& bodies) {
+    bodies.loops().byColour(colouring_.colours(), batches_,
+                            [&](std::span<JointBatch> batches) { solveJoints(bodies.substep(), batches); });
+}
+
+void JointSolver::store(const SolverBodies& bodies) {
+    bodies.loops().each(colouring_.batchCount(), ParallelFor::kGrain,
+                        [&](std::size_t index) { unpack(bodies, index); });
+}
+
+void JointSolver::unpack(const SolverBodies& bodies, std::size_t index) const {
+    const JointBatch& batch = batches_[index];
+    const std::span edges = colouring_.batch(index);
+    const float rate = bodies.substep().rate;
+    for (std::size_t lane = 0; lane < edges.size(); ++lane) {
+        Joint& joint = bodies.context().joints[edges[lane].constraint];
+        const float error = std::sqrt(batch.linearErrorSquared.lane[lane]) / joint.size +
+                            std::sqrt(batch.angularErrorSquared.lane[lane]);
+        float sum = error;
+        for (std::size_t row = 0; row < joint.forces.size(); ++row) {
+            joint.forces[row] = batch.impulses[row].lane[lane] * rate;
+            sum += joint.forces[row];
+        }
+        if (!std::isfinite(sum)) {
+            joint.forces = {};
+            continue;
+        }
+        joint.stress = jointStress(joint, error, rate);
+        if (joint.kind == JointKind::Hinge) joint.angle = batch.angle.lane[lane];
+    }
+}
+
+}  // namespace sinew

@@ -1,0 +1,38 @@
+// The joints in one solve: colours them, packs them into batches, and runs the kernels.
+#pragma once
+
+#include "solver/colouring.hpp"
+#include "solver/joint_kernels.hpp"
+#include "solver/solver_bodies.hpp"
+
+namespace sinew {
+
+class JointSolver {
+public:
+    void clear() { colouring_.clear(); }
+    void add(std::uint32_t index, const Joint& joint, SlotPair slots) {
+        colouring_.add({slots.a, slots.b, index, static_cast<std::uint8_t>(joint.kind)});
+    }
+
+    void prepare(const SolverBodies& bodies);
+    void warmStart(const SolverBodies& bodies);
+    void solve(const SolverBodies& bodies);
+    void store(const SolverBodies& bodies);
+
+    /// Calls `visit(batch, lane)` for each joint, after `prepare`.
+    template <class Visit>
+    void forEachLane(const Visit& visit) {
+        for (std::size_t index = 0; index < colouring_.batchCount(); ++index) {
+            for (std::size_t lane = 0; lane < colouring_.batch(index).size(); ++lane) visit(batches_[index], lane);
+        }
+    }
+
+private:
+    void pack(const SolverBodies& bodies, std::size_t index);
+    void unpack(const SolverBodies& bodies, std::size_t index) const;
+
+    Colouring colouring_;
+    std::vector<JointBatch> batches_;
+};
+
+}  // namespace sinew

@@ -1,0 +1,54 @@
+// `SpatialVector` and `InverseMass` for eight bodies, gathered from their slots.
+#if defined(SINEW_SUBSTEP_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef SINEW_SUBSTEP_INL
+#undef SINEW_SUBSTEP_INL
+#else
+#define SINEW_SUBSTEP_INL
+#endif
+
+#include "solver/substep.hpp"
+#include "wide/wide-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace sinew::HWY_NAMESPACE {
+
+struct WideInverseMass {
+    Wide linear;
+    Wide3 diagonal, offDiagonal;
+
+    [[nodiscard]] SINEW_INLINE Wide3 angularResponse(const Wide3& v) const {
+        return {diagonal.x * v.x + offDiagonal.x * v.y + offDiagonal.z * v.z,
+                offDiagonal.x * v.x + diagonal.y * v.y + offDiagonal.y * v.z,
+                offDiagonal.z * v.x + offDiagonal.y * v.y + diagonal.z * v.z};
+    }
+};
+
+struct WideSpatialVector {
+    Wide3 linear, angular;
+};
+
+SINEW_INLINE WideSpatialVector gather(const SpatialVector* motions, const Slots& slots) {
+    return {gather([&](std::size_t lane) { return floatsOf(motions[slots[lane]].linear); }).xyz,
+            gather([&](std::size_t lane) { return floatsOf(motions[slots[lane]].angular); }).xyz};
+}
+
+SINEW_INLINE WideInverseMass gather(const InverseMass* inverseMasses, const Slots& slots) {
+    const Wide4 diagonal = gather([&](std::size_t lane) { return floatsOf(inverseMasses[slots[lane]].diagonal); });
+    return {diagonal.w, diagonal.xyz,
+            gather([&](std::size_t lane) { return floatsOf(inverseMasses[slots[lane]].offDiagonal); }).xyz};
+}
+
+/// Leaves the static slot alone, which other threads may be reading.
+SINEW_INLINE void scatter(const WideSpatialVector& motion, SpatialVector* motions, const Slots& slots) {
+    SpatialVector unused;
+    PerLane<SpatialVector*> targets;
+    for (std::size_t lane = 0; lane < kLanes; ++lane)
+        targets[lane] = slots[lane] == kStaticSlot ? &unused : motions + slots[lane];
+    scatter({motion.linear, 0}, [&](std::size_t lane) { return floatsOf(targets[lane]->linear); });
+    scatter({motion.angular, 0}, [&](std::size_t lane) { return floatsOf(targets[lane]->angular); });
+}
+
+}  // namespace sinew::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,208 @@
+#include "world/contact_updater.hpp"
+
+#include "solver/substep_chooser.hpp"
+#include "wide/prefetch.hpp"
+#include "world/manifold_reuse.hpp"
+
+namespace sinew {
+namespace {
+
+constexpr std::size_t kPairsPerBlock = 128;
+/// Pairs. Their bodies and manifolds lie scattered in memory, and are asked for this far ahead.
+constexpr std::size_t kPrefetchDistance = 6;
+constexpr std::size_t kPrefetchedSubShapes = 8;
+
+void prefetchPair(const BodySet& bodies, const ContactPair& pair) {
+    for (const std::uint32_t body : {pair.a, pair.b}) prefetch(bodies[body], offsetof(Body, inverseInertia));
+    for (const Manifold& manifold : pair.cache.manifolds) prefetch(manifold);
+    for (const PersistentContact& contact : pair.soft.contacts) prefetch(contact);
+    const std::vector<SubShapeCache>& caches = pair.cache.subShapes;
+    if (!caches.empty())
+        prefetch(caches.front(), std::min(caches.size(), kPrefetchedSubShapes) * sizeof(SubShapeCache));
+}
+
+/// The narrow phase measures B's motion against A, and has closed forms for a sphere as B.
+bool shouldBeA(const Collider& a, const Collider& b) {
+    if (a.isMesh() != b.isMesh()) return a.isMesh();
+    return a.angularMotionRadius >= b.angularMotionRadius;
+}
+
+SweptCollider sweptOver(const BodySet& bodies, std::uint32_t index, double time) {
+    SweptCollider swept = bodies.colliderOf(index);
+    swept.linearMotion = bodies[index].linearMotion;
+    swept.angularMotion = bodies[index].angularVelocity * time;
+    return swept;
+}
+
+/// m of further margin. Bodies that fall together seem not to close, until the lower one lands within the step. Convex
+/// ones would soon part again, but concave ones could end up hooked, so they look ahead by the motion that they share.
+double sharedMotionMargin(const Body& a, const Body& b) {
+    const auto isConvex = [](const Body& body) { return !body.isSoft() && body.collider->parts.size() <= 1; };
+    if (isConvex(a) && isConvex(b)) return 0;
+    const float sharedSquared =
+        std::min({glm::dot(a.linearMotion, a.linearMotion), glm::dot(b.linearMotion, b.linearMotion),
+                  glm::dot(a.linearMotion, b.linearMotion)});
+    return std::max(std::sqrt(std::max(sharedSquared, 0.0F)) - std::min(a.innerRadius, b.innerRadius) / 2, 0.0F);
+}
+
+/// m: the coefficient of rolling resistance, times a round body's radius or else the thinner body's.
+float rollingArmOf(const Body& a, const Body& b) {
+    const float resistance = std::max(a.rollingResistance, b.rollingResistance);
+    if (resistance == 0) return 0;
+    const double round =
+        std::max(a.isDynamic() ? a.collider->roundRadius : 0, b.isDynamic() ? b.collider->roundRadius : 0);
+    return resistance * (round > 0 ? static_cast<float>(round) : std::min(a.innerRadius, b.innerRadius));
+}
+
+/// Whether a point carries load, or comes within `gap` as the bodies close by `approach` in the step. Both are in m.
+bool isTouching(const Manifold& manifold, float approach, float gap) {
+    for (std::size_t i = 0; i < manifold.count; ++i) {
+        if (manifold.points[i].separation - approach <= gap || manifold.normalForces[i] > 0) return true;
+    }
+    return false;
+}
+
+}  // namespace
+
+void ContactUpdater::addNewPairs(WorldState& state, ThreadPool& pool) {
+    state.broadPhase.findNewPairs(pool, newPairs_,
+                                  [&](std::uint32_t a, std::uint32_t b) { return state.mayCollide(a, b); });
+    newPairs_.forEach([&](BodyPair pair) {
+        auto& [a, b] = pair;
+        if (!shouldBeA(*state.bodies[a].collider, *state.bodies[b].collider)) std::swap(a, b);
+        state.contacts.add(
+            {.a = a,
+             .b = b,
+             .hasParticle = state.bodies.properties(a).isParticle || state.bodies.properties(b).isParticle,
+             .entityA = state.idOf(a),
+             .entityB = state.idOf(b)});
+    });
+}
+
+void ContactUpdater::updatePairs(WorldState& state, ThreadPool& pool) {
+    workers_.resize(pool.size());
+    constraints_.clear();
+    parted_.clear();
+    const Speculation speculation = state.speculation();
+    // Waking an island brings its pairs into play, and those may wake others.
+    for (std::size_t done = 0; done < state.contacts.awakePairs().size();) {
+        const std::span pairs = state.contacts.awakePairs().subspan(done);
+        found_.fill(pool, pairs.size(), kPairsPerBlock,
+                    [&](std::size_t i, std::vector<ContactConstraint>& list, std::size_t thread) {
+                        // The next block may be another thread's, which is changing its pairs.
+                        const std::size_t blockEnd = std::min(pairs.size(), (i / kPairsPerBlock + 1) * kPairsPerBlock);
+                        if (i + 2 * kPrefetchDistance < pairs.size()) prefetch(pairs[i + 2 * kPrefetchDistance]);
+                        if (i + kPrefetchDistance < blockEnd) prefetchPair(state.bodies, pairs[i + kPrefetchDistance]);
+                        updatePair(state, speculation, pairs[i], done + i, workers_[thread], list);
+                    });
+        found_.forEach([&](const ContactConstraint& constraint) { constraints_.push_back(constraint); });
+        done += pairs.size();
+        if (runDeferred(state)) state.contacts.promoteAwakePairs(state.islands);
+    }
+    std::ranges::sort(parted_, std::greater{});
+    for (const std::size_t index : parted_) state.contacts.remove(index);
+    state.broadPhase.clearMoveBuffer();
+    state.contacts.publishEvents();
+}
+
+void ContactUpdater::updatePair(const WorldState& state, const Speculation& speculation, ContactPair& pair,
+                                std::size_t index, Worker& worker, std::vector<ContactConstraint>& constraints) {
+    using enum Deferred::Action;
+    const BroadPhase& broadPhase = state.broadPhase;
+    if ((broadPhase.hasMoved(pair.a) || broadPhase.hasMoved(pair.b)) && !broadPhase.arePaired(pair.a, pair.b)) {
+        worker.deferred.push_back({Remove, index});
+        return;
+    }
+    updateManifolds(state.bodies, speculation, state.stepTime(), pair, worker);
+
+    const Body& a = state.bodies[pair.a];
+    const Body& b = state.bodies[pair.b];
+    const bool soft = a.isSoft() || b.isSoft();
+    const float thinner = std::min(a.innerRadius, b.innerRadius);
+    const auto touchingGap = static_cast<float>(kTouchingMarginFraction * speculation.margin(thinner));
+    bool touching = false;
+    for (Manifold& manifold : pair.cache.manifolds) {
+        float stress = contactStress(manifold, a, b, state.settings.gravity);
+        if (!std::isfinite(stress)) {  // An absurd load has overflowed, and must not be the next warm start.
+            manifold.clearWarmStart();
+            stress = 0;
+        }
+        const float approach = std::max(glm::dot(a.linearMotion - b.linearMotion, manifold.normal), 0.0F);
+        const bool fast = !soft && approach > kImpactFraction * thinner + kImpactFallSteps * speculation.fall;
+        touching = touching || isTouching(manifold, approach, touchingGap);
+        constraints.push_back({.a = pair.a,
+                               .b = pair.b,
+                               .manifold = &manifold,
+                               .soft = soft ? &pair.soft.contacts[&manifold - pair.cache.manifolds.data()] : nullptr,
+                               .stress = stress,
+                               .pointCount = static_cast<std::uint8_t>(manifold.count),
+                               .needsImpactSolve = a.restitution > 0 || b.restitution > 0 || fast,
+                               .resistsRolling = manifold.rollingArm > 0});
+    }
+    if (touching != pair.touching) worker.deferred.push_back({touching ? BeginTouch : EndTouch, index});
+    if (!pair.cache.manifolds.empty() && (state.islands.isAsleep(pair.a) || state.islands.isAsleep(pair.b)))
+        worker.deferred.push_back({Wake, index});
+}
+
+void ContactUpdater::updateManifolds(const BodySet& bodies, const Speculation& speculation, double stepTime,
+                                     ContactPair& pair, Worker& worker) {
+    const Body& a = bodies[pair.a];
+    const Body& b = bodies[pair.b];
+    ContactCache& cache = pair.cache;
+    const bool soft = a.isSoft() || b.isSoft();
+    const double margin = speculation.margin(std::min(a.innerRadius, b.innerRadius));
+    if (soft) refreshSoftPair(bodies, pair);
+
+    if (!canReuseManifolds(cache, a, b, margin, soft ? deformationSinceSearch(bodies, pair) : 0, speculation.time)) {
+        const SweptCollider sweptA = sweptOver(bodies, pair.a, speculation.time);
+        const SweptCollider sweptB = sweptOver(bodies, pair.b, speculation.time);
+        const double searchMargin = margin + sharedMotionMargin(a, b);
+        if (soft) {
+            const double extra = kFaceReuseFraction * std::min(a.innerRadius, b.innerRadius);
+            const auto deforming = [&](const SweptCollider& side) {
+                return side.cells != nullptr ? side.cells->speed * speculation.time : 0;
+            };
+            const std::span candidates = worker.narrowPhase.findCandidates(
+                sweptA, sweptB, searchMargin + extra + deforming(sweptA) + deforming(sweptB), cache);
+            worker.matcher.match(bodies, candidates, margin + extra, stepTime, pair);
+        } else {
+            worker.narrowPhase.findManifolds(sweptA, sweptB, searchMargin, cache);
+        }
+        for (Manifold& manifold : cache.manifolds) {
+            manifold.friction = std::sqrt(a.friction * b.friction);
+            manifold.rollingArm = rollingArmOf(a, b);
+        }
+    } else if (!soft && !cache.manifolds.empty()) {
+        const Mat3 rotationB = glm::mat3_cast(b.orientation);
+        for (Manifold& manifold : cache.manifolds)
+            refreshManifold(manifold, a.orientation, rotationB, b.position - a.position);
+    }
+    if (soft) updateDepenetration(bodies, pair);
+}
+
+/// Returns whether anything woke. No outcome depends on which thread had which pair.
+bool ContactUpdater::runDeferred(WorldState& state) {
+    bool woke = false;
+    for (Worker& worker : workers_) {
+        for (const auto& [action, index] : worker.deferred) {
+            switch (action) {
+                case Deferred::Action::Remove:
+                    parted_.push_back(index);
+                    break;
+                case Deferred::Action::BeginTouch:
+                case Deferred::Action::EndTouch:
+                    state.contacts.setTouching(index, action == Deferred::Action::BeginTouch);
+                    break;
+                case Deferred::Action::Wake:
+                    state.islands.wake(state.contacts.pairs()[index].a);
+                    state.islands.wake(state.contacts.pairs()[index].b);
+                    woke = true;
+                    break;
+            }
+        }
+        worker.deferred.clear();
+    }
+    return woke;
+}
+
+}  // namespace sinew

@@ -1,0 +1,47 @@
+// Runs collision detection for a step: adds the broad phase's new pairs, brings each awake pair's manifolds up to date,
+// drops the pairs that have parted, and lists the contact constraints for the solver.
+#pragma once
+
+#include "solver/step_context.hpp"
+#include "world/soft_pair.hpp"
+#include "world/state.hpp"
+
+namespace sinew {
+
+/// Holds only scratch space.
+class ContactUpdater {
+public:
+    void addNewPairs(WorldState& state, ThreadPool& pool);
+    /// Also wakes the sleeping islands that are touched, and publishes the events.
+    void updatePairs(WorldState& state, ThreadPool& pool);
+
+    /// They point into the pairs' caches, and last until pairs are next updated.
+    [[nodiscard]] std::span<const ContactConstraint> constraints() const { return constraints_; }
+
+private:
+    /// What a thread found of a pair but may not do itself, since it changes shared state.
+    struct Deferred {
+        enum class Action : std::uint8_t { Remove, BeginTouch, EndTouch, Wake };
+        Action action;
+        std::size_t pair;
+    };
+    struct alignas(64) Worker {
+        NarrowPhase narrowPhase;
+        PersistentContactMatcher matcher;
+        std::vector<Deferred> deferred;
+    };
+
+    static void updatePair(const WorldState& state, const Speculation& speculation, ContactPair& pair,
+                           std::size_t index, Worker& worker, std::vector<ContactConstraint>& constraints);
+    static void updateManifolds(const BodySet& bodies, const Speculation& speculation, double stepTime,
+                                ContactPair& pair, Worker& worker);
+    bool runDeferred(WorldState& state);
+
+    std::vector<Worker> workers_;
+    BlockLists<BodyPair> newPairs_;
+    BlockLists<ContactConstraint> found_;
+    std::vector<ContactConstraint> constraints_;
+    std::vector<std::size_t> parted_;
+};
+
+}  // namespace sinew

@@ -1,0 +1,45 @@
+// Temporal coherence: whether a pair's last search still holds, so that its manifolds need only be refreshed.
+#pragma once
+
+#include "collision/narrow_phase.hpp"
+#include "solver/body.hpp"
+#include "tuning.hpp"
+
+namespace sinew {
+
+/// m, the most that B's surface moves in A's frame over the coming `time` (s).
+inline double relativeMotionBound(const Body& a, const Body& b, double margin, double time) {
+    const glm::vec3 linear = b.linearMotion - a.linearMotion;
+    const double separately = glm::length(linear) + a.angularMotionBound + b.angularMotionBound;
+    if (separately < margin / 4 || a.isSoft() || b.isSoft()) return separately;
+    // Bodies that topple together barely move against each other. The square of the angle allows for their arcs.
+    const Vec3 angle = a.angularVelocity * time;
+    const Vec3 offset = b.position - a.position;
+    const double together = glm::length(Vec3(linear) - glm::cross(angle, offset)) +
+                            glm::length(b.angularVelocity - a.angularVelocity) * time * b.angularMotionRadius;
+    return std::min(separately, together + lengthSquared(angle) * glm::length(offset));
+}
+
+/// True if the points are still where a search would put them, and nothing that the search left out can come within
+/// half the margin in the coming `time` (s). The surfaces have since deformed by up to `deformation` (m).
+inline bool canReuseManifolds(const ContactCache& cache, const Body& a, const Body& b, double margin,
+                              double deformation, double time) {
+    double allowed = cache.clearance - relativeMotionBound(a, b, margin, time) - margin / 2;
+    if (!cache.manifolds.empty()) {
+        double fraction = cache.boxFaces || a.isSoft() || b.isSoft() ? kFaceReuseFraction : kReuseFraction;
+        if (a.collider->hasCylinder || b.collider->hasCylinder) fraction = kCylinderReuseFraction;
+        allowed = std::min(allowed, fraction * std::min(a.innerRadius, b.innerRadius));
+    }
+    allowed -= deformation;
+    if (allowed <= 0) return false;
+
+    // A rotation by θ moves a point at radius r by 2 r sin(θ / 2). Even a soft ball's material turns away with it.
+    const Pose relative = toLocal(a.pose(), b.pose());
+    const double cosine = glm::dot(relative.orientation, cache.relative.orientation);
+    const double radius = b.isSoft() ? b.collider->outerRadius : b.angularMotionRadius;
+    const double rotatedSquared = 4 * (1 - cosine * cosine) * radius * radius;
+    // (x + y)² is at most 2 (x² + y²).
+    return 2 * (lengthSquared(relative.position - cache.relative.position) + rotatedSquared) < allowed * allowed;
+}
+
+}  // namespace sinew
