@@ -1,5 +1,4 @@
 find_package(Catch2 REQUIRED)
-find_package(rapidcheck REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(hwy REQUIRED)
 
@@ -25,12 +24,11 @@ function(sinew_test_folder folder)
     return()
   endif()
   add_executable(test_${name} ${sources})
-  target_link_libraries(test_${name} PRIVATE ${ARGN} sinew_test_support Catch2::Catch2WithMain rapidcheck)
+  target_link_libraries(test_${name} PRIVATE ${ARGN} sinew_test_support Catch2::Catch2WithMain)
   # Tests spend their time in the engine, so optimising them further would only slow the build.
   target_compile_options(test_${name} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
   sinew_compile_options(test_${name})
   add_test(NAME ${name} COMMAND ${${name}_launcher} $<TARGET_FILE:test_${name}>)
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
 endfunction()
 
 file(GLOB engine_folders CONFIGURE_DEPENDS LIST_DIRECTORIES true engine/*)

@@ -18,7 +18,7 @@ constexpr std::uint32_t kKindPairs = Dice::kConvexKinds * Dice::kConvexKinds;
 constexpr int kRimPoints = 24;
 
 /// Two shapes from 1 cm to 10 m across. The seed runs through every pair of kinds.
-struct Couple {
+struct ShapePair {
     Dice dice;
     Collider colliderA;
     Collider colliderB;
@@ -27,7 +27,7 @@ struct Couple {
     double small = 0;  ///< m, the smaller one's radius
     double reach = 0;  ///< m, both radii
 
-    explicit Couple(std::uint32_t seed)
+    explicit ShapePair(std::uint32_t seed)
         : dice(seed), colliderA(nextCollider(seed)), colliderB(nextCollider(seed / Dice::kConvexKinds)) {
         small = std::min(colliderA.outerRadius, colliderB.outerRadius);
         reach = colliderA.outerRadius + colliderB.outerRadius;
@@ -45,11 +45,11 @@ struct Couple {
     }
 };
 
-PlacedConvex pieceOf(const SweptCollider& swept) { return place(swept.parts()[0], swept.rotation, swept.position); }
+PlacedConvex convexOf(const SweptCollider& swept) { return place(swept.parts()[0], swept.rotation, swept.position); }
 
-Separation afresh(const SweptCollider& a, const SweptCollider& b, double reach = kInfinity) {
+Separation fromScratch(const SweptCollider& a, const SweptCollider& b, double reach = kInfinity) {
     Simplex simplex;
-    return separationFromScratch(pieceOf(a), pieceOf(b), reach, simplex);
+    return separationFromScratch(convexOf(a), convexOf(b), reach, simplex);
 }
 
 /// The core's vertices, with a cylinder's rims as inscribed polygons.
@@ -84,7 +84,7 @@ double extentAlong(const PlacedConvex& shape, const Vec3& direction) {
 
 /// The signed distance is the largest of these over all normals.
 double gapAlong(const SweptCollider& a, const SweptCollider& b, const Vec3& normal) {
-    return -extentAlong(pieceOf(a), normal) - extentAlong(pieceOf(b), -normal);
+    return -extentAlong(convexOf(a), normal) - extentAlong(convexOf(b), -normal);
 }
 
 /// Between the segments that are the cores of spheres and capsules, by ternary search.
@@ -135,19 +135,19 @@ TEST_CASE("GJK's distance and EPA's depth are those of the whole Minkowski diffe
     int overlapping = 0;
     for (std::uint32_t seed = 0; seed < 40 * kKindPairs; ++seed) {
         CAPTURE(seed);
-        const Couple couple(seed);
-        const PlacedConvex a = pieceOf(couple.a);
-        const PlacedConvex b = pieceOf(couple.b);
-        const Separation found = afresh(couple.a, couple.b);
+        const ShapePair pair(seed);
+        const PlacedConvex a = convexOf(pair.a);
+        const PlacedConvex b = convexOf(pair.b);
+        const Separation found = fromScratch(pair.a, pair.b);
         const double expected = bruteDistance(a, b);
-        const double tolerance = 1e-5 * couple.reach;
+        const double tolerance = 1e-5 * pair.reach;
         CHECK(found.distance <= expected + tolerance);
         // On a cylinder's axis all ways out are alike, and EPA runs out of points within a thousandth of the best.
         const double maxOffset = bulgeOf(a) + bulgeOf(b);
         CHECK(found.distance >=
               expected - maxOffset - tolerance + (maxOffset > 0 ? 1e-3 * std::min(expected, 0.0) : 0));
         CHECK(glm::length(found.normal) == Approx(1));
-        CHECK(gapAlong(couple.a, couple.b, found.normal) == Approx(found.distance).margin(10 * tolerance));
+        CHECK(gapAlong(pair.a, pair.b, found.normal) == Approx(found.distance).margin(10 * tolerance));
         // The point is on the side of B that faces A.
         CHECK(b.radius - glm::dot(found.coreB, found.normal) ==
               Approx(extentAlong(b, -found.normal)).epsilon(0).margin(10 * tolerance));
@@ -159,21 +159,21 @@ TEST_CASE("GJK's distance and EPA's depth are those of the whole Minkowski diffe
 
 TEST_CASE("Shapes that touch exactly, or nearly, keep their distance and a normal that parts them") {
     for (std::uint32_t seed = 0; seed < 100 * kKindPairs; ++seed) {
-        Couple couple(seed);
-        couple.b.position += unitOr(couple.b.position - couple.a.position, {0, 1, 0}) * couple.reach;
-        const Separation apart = afresh(couple.a, couple.b);
+        ShapePair pair(seed);
+        pair.b.position += unitOr(pair.b.position - pair.a.position, {0, 1, 0}) * pair.reach;
+        const Separation apart = fromScratch(pair.a, pair.b);
         for (const double share : {1e-3, 1e-7, 0.0, -1e-7, -1e-3}) {
             CAPTURE(seed, share);
-            SweptCollider near = couple.b;
-            near.position -= apart.normal * (apart.distance - share * couple.small);
+            SweptCollider near = pair.b;
+            near.position -= apart.normal * (apart.distance - share * pair.small);
             SimplexCache hint{.normal = apart.normal};
             for (const Separation& found :
-                 {afresh(couple.a, near), separation(pieceOf(couple.a), pieceOf(near), kInfinity, hint)}) {
-                const double tolerance = 1e-4 * couple.small;
+                 {fromScratch(pair.a, near), separation(convexOf(pair.a), convexOf(near), kInfinity, hint)}) {
+                const double tolerance = 1e-4 * pair.small;
                 // A sharp corner that is pushed in may come out at the side.
-                CHECK(found.distance >= share * couple.small - tolerance);
-                CHECK(found.distance <= std::abs(share) * couple.small + tolerance);
-                CHECK(gapAlong(couple.a, near, found.normal) == Approx(found.distance).margin(tolerance));
+                CHECK(found.distance >= share * pair.small - tolerance);
+                CHECK(found.distance <= std::abs(share) * pair.small + tolerance);
+                CHECK(gapAlong(pair.a, near, found.normal) == Approx(found.distance).margin(tolerance));
             }
         }
     }
@@ -190,9 +190,9 @@ TEST_CASE("Boxes that meet on a face have the distance that GJK and EPA give") {
         const SweptCollider a = sweptColliderAt(first, {dice.vector(-20, 20), dice.rotation()});
         const Quat turn = dice.oneIn(2) ? dice.rotation() : rotationBy(dice.direction() * dice.between(0, 0.05));
         SweptCollider b = sweptColliderAt(second, {a.position + dice.direction() * 4.0, a.orientation * turn});
-        const Separation apart = afresh(a, b);
+        const Separation apart = fromScratch(a, b);
         b.position -= apart.normal * (apart.distance - dice.between(-0.05, 0.05) * size);
-        const double distance = afresh(a, b).distance;
+        const double distance = fromScratch(a, b).distance;
 
         BoxPatch patch;
         const PlacedPair placed(a, b, {});
@@ -219,7 +219,7 @@ TEST_CASE("Boxes that meet on a face have the distance that GJK and EPA give") {
 TEST_CASE("Shapes with the same centre are parted by their least width") {
     const auto depthOf = [](const Shape& shape) {
         const Collider collider = makeCollider(shape.data()->solid());
-        return -afresh(sweptColliderAt(collider, {}), sweptColliderAt(collider, {})).distance;
+        return -fromScratch(sweptColliderAt(collider, {}), sweptColliderAt(collider, {})).distance;
     };
     CHECK(depthOf(sphere(0.5)) == Approx(1));
     CHECK(depthOf(capsule(0.5, 3)) == Approx(1));
@@ -231,31 +231,31 @@ TEST_CASE("Shapes with the same centre are parted by their least width") {
 TEST_CASE("A search that stops at its reach gives a lower bound beyond that reach") {
     for (std::uint32_t seed = 0; seed < 40 * kKindPairs; ++seed) {
         CAPTURE(seed);
-        const Couple couple(seed);
-        const double whole = afresh(couple.a, couple.b).distance;
-        const double reach = 0.05 * couple.reach;
-        const double bounded = afresh(couple.a, couple.b, reach).distance;
+        const ShapePair pair(seed);
+        const double whole = fromScratch(pair.a, pair.b).distance;
+        const double reach = 0.05 * pair.reach;
+        const double bounded = fromScratch(pair.a, pair.b, reach).distance;
         CHECK(bounded <= whole + 1e-9);
-        CHECK(bounded >= std::min(whole, reach) - 1e-6 * couple.reach);
+        CHECK(bounded >= std::min(whole, reach) - 1e-6 * pair.reach);
     }
 }
 
 TEST_CASE("A hinted search follows a fresh one as a shape wanders in and out of another's surface") {
     for (std::uint32_t seed = 0; seed < 20 * kKindPairs; ++seed) {
-        Couple couple(seed);
-        const double thickness = std::min(couple.colliderA.innerRadius, couple.colliderB.innerRadius);
+        ShapePair pair(seed);
+        const double thickness = std::min(pair.colliderA.innerRadius, pair.colliderB.innerRadius);
         SimplexCache hint;
         for (int move = 0; move < 30; ++move) {
             CAPTURE(seed, move);
-            couple.b.linearMotion = couple.dice.vector(-0.05, 0.05) * thickness;
-            couple.b.angularMotion = couple.dice.vector(-0.05, 0.05) * thickness / couple.colliderB.outerRadius;
-            couple.b = couple.b.at(1);
-            const Separation before = afresh(couple.a, couple.b);
-            couple.b.position -= before.normal * (before.distance - couple.dice.between(-0.05, 0.1) * thickness);
+            pair.b.linearMotion = pair.dice.vector(-0.05, 0.05) * thickness;
+            pair.b.angularMotion = pair.dice.vector(-0.05, 0.05) * thickness / pair.colliderB.outerRadius;
+            pair.b = pair.b.at(1);
+            const Separation before = fromScratch(pair.a, pair.b);
+            pair.b.position -= before.normal * (before.distance - pair.dice.between(-0.05, 0.1) * thickness);
 
-            const double fresh = afresh(couple.a, couple.b).distance;
-            const Separation hinted = separation(pieceOf(couple.a), pieceOf(couple.b), kInfinity, hint);
-            CHECK(gapAlong(couple.a, couple.b, hinted.normal) == Approx(hinted.distance).margin(1e-3 * thickness));
+            const double fresh = fromScratch(pair.a, pair.b).distance;
+            const Separation hinted = separation(convexOf(pair.a), convexOf(pair.b), kInfinity, hint);
+            CHECK(gapAlong(pair.a, pair.b, hinted.normal) == Approx(hinted.distance).margin(1e-3 * thickness));
             // In an overlap it may keep to a way out that is not quite the shortest.
             CHECK(hinted.distance <= fresh + 1e-3 * thickness);
             CHECK(hinted.distance >= fresh - (fresh > 0 ? 1e-3 : 0.1) * thickness);
@@ -267,19 +267,19 @@ TEST_CASE("The time of impact is never late, and a miss is a miss") {
     int hits = 0;
     for (std::uint32_t seed = 0; seed < 30 * kKindPairs; ++seed) {
         CAPTURE(seed);
-        Couple couple(seed);
-        Dice& dice = couple.dice;
-        const Vec3 start = dice.direction() * couple.reach * dice.between(1.1, 20);
-        couple.b.position = couple.a.position + start;
-        couple.a.linearMotion = dice.vector(-1, 1) * couple.reach;
-        couple.b.linearMotion = couple.a.linearMotion + (dice.vector(-0.8, 0.8) * couple.reach - start) * 1.2;
+        ShapePair pair(seed);
+        Dice& dice = pair.dice;
+        const Vec3 start = dice.direction() * pair.reach * dice.between(1.1, 20);
+        pair.b.position = pair.a.position + start;
+        pair.a.linearMotion = dice.vector(-1, 1) * pair.reach;
+        pair.b.linearMotion = pair.a.linearMotion + (dice.vector(-0.8, 0.8) * pair.reach - start) * 1.2;
         const bool spinning = dice.oneIn(2);
-        if (spinning) couple.a.angularMotion = dice.vector(-2, 2);
-        if (spinning) couple.b.angularMotion = dice.vector(-6, 6);
+        if (spinning) pair.a.angularMotion = dice.vector(-2, 2);
+        if (spinning) pair.b.angularMotion = dice.vector(-6, 6);
 
-        const double tolerance = 1e-3 * couple.small;
-        const std::optional<TimeOfImpact> impact = timeOfImpact(couple.a, couple.b, {}, tolerance);
-        const auto distanceAt = [&](double time) { return afresh(couple.a.at(time), couple.b.at(time)).distance; };
+        const double tolerance = 1e-3 * pair.small;
+        const std::optional<TimeOfImpact> impact = timeOfImpact(pair.a, pair.b, {}, tolerance);
+        const auto distanceAt = [&](double time) { return fromScratch(pair.a.at(time), pair.b.at(time)).distance; };
         const double end = impact ? impact->time : 1;
         double least = kInfinity;
         for (int sample = 0; sample <= 200; ++sample) least = std::min(least, distanceAt(end * sample / 200));

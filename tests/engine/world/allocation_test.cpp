@@ -1,5 +1,5 @@
-#include "lab.hpp"
 #include "support/allocations.hpp"
+#include "support/lab.hpp"
 
 using namespace sinew;
 using namespace sinew::test;

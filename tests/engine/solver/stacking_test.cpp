@@ -1,7 +1,7 @@
 // Bodies at rest on each other: what stands, what topples, and what the contacts carry.
 #include <set>
 
-#include "lab.hpp"
+#include "support/lab.hpp"
 #include "support/sample_meshes.hpp"
 
 using namespace sinew;
@@ -169,7 +169,7 @@ TEST_CASE("a sleeping block falls when the one under it is knocked away") {
     CHECK(lab.center(upper).y < 0.8);
 }
 
-TEST_CASE("rubble poured into a pen stays in it and comes to rest") {
+TEST_CASE("rubble poured into a pen stays in it, and nine tenths of it comes to rest") {
     Lab lab;
     lab.add(ground());
     lab.addAll(pen(2.5));

@@ -1,7 +1,7 @@
 // Soft skeletons of awkward shapes, dropped, piled, thrown and crushed.
 #include <sinew/debug/internals.hpp>
 
-#include "lab.hpp"
+#include "support/lab.hpp"
 #include "support/sample_meshes.hpp"
 
 using namespace sinew;

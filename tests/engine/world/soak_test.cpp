@@ -11,9 +11,9 @@ namespace {
 
 using BodyPairs = std::set<std::pair<BodyId, BodyId>>;
 
-class Meddler {
+class RandomEditor {
 public:
-    Meddler(std::uint32_t seed, Solver solver) : world({.threads = 1, .solver = solver}), dice_(seed) {
+    RandomEditor(std::uint32_t seed, Solver solver) : world({.threads = 1, .solver = solver}), dice_(seed) {
         world.add(floorDef());
         for (const Vec3& side : {Vec3{1, 0, 0}, Vec3{-1, 0, 0}, Vec3{0, 0, 1}, Vec3{0, 0, -1}})
             world.add({.type = BodyType::Static, .shape = box(Vec3{20}), .position = side * 13.0 + kUp * 9.0});
@@ -25,7 +25,7 @@ public:
         saved_ = {world.snapshot(), known};
     }
 
-    void meddle() {
+    void edit() {
         if (known.bodies.size() < 6 || (known.bodies.size() < 24 && dice_.oneIn(4))) {
             known.bodies.push_back(world.add(anyBody()));
         } else if (dice_.oneIn(30)) {
@@ -52,7 +52,7 @@ public:
     }
 
     /// Takes away whatever can do work, and the joints, which may have been set against each other.
-    void letGo() {
+    void removeDrivers() {
         for (const JointId joint : std::exchange(known.joints, {})) world.remove(joint);
         for (const BodyId body : known.bodies) {
             BodyDef def = world.describe(body);
@@ -166,9 +166,9 @@ void checkPairs(const WorldState& state) {
     REQUIRE(found == expected);
 }
 
-void checkLaws(const Meddler& meddler) {
-    const World& world = meddler.world;
-    REQUIRE(std::ranges::all_of(readingsOf(world, meddler.known.bodies), [](double x) { return std::isfinite(x); }));
+void checkLaws(const RandomEditor& editor) {
+    const World& world = editor.world;
+    REQUIRE(std::ranges::all_of(readingsOf(world, editor.known.bodies), [](double x) { return std::isfinite(x); }));
     const WorldState& state = world.internals().state;
     checkPairs(state);
     REQUIRE(state.bodies.isValid());
@@ -180,7 +180,7 @@ void checkLaws(const Meddler& meddler) {
     for (const debug::BroadPair& pair : debug::broadPairs(world)) {
         if (pair.touching) touching.insert(std::minmax(pair.a, pair.b));
     }
-    REQUIRE((touching == meddler.known.touching));
+    REQUIRE((touching == editor.known.touching));
 }
 
 double energyOf(const World& world) {
@@ -192,13 +192,13 @@ double energyOf(const World& world) {
 
 TEST_CASE("Random changes keep a world finite, its pairs exact and its events paired") {
     for (std::uint32_t seed = 0; seed < 8; ++seed) {
-        Meddler meddler(seed, seed % 4 == 3 ? Solver::Classic : Solver::Default);
+        RandomEditor editor(seed, seed % 4 == 3 ? Solver::Classic : Solver::Default);
         for (int step = 0; step < 600; ++step) {
             CAPTURE(seed, step);
             // Bursts of changes, with lulls in which bodies can fall asleep.
-            for (int i = 0; step % 200 < 100 && i < step % 4; ++i) meddler.meddle();
-            meddler.step();
-            checkLaws(meddler);
+            for (int i = 0; step % 200 < 100 && i < step % 4; ++i) editor.edit();
+            editor.step();
+            checkLaws(editor);
         }
     }
 }
@@ -206,19 +206,19 @@ TEST_CASE("Random changes keep a world finite, its pairs exact and its events pa
 TEST_CASE("No random change leaves a body asleep that would move if it were woken") {
     int sleepers = 0;
     for (std::uint32_t seed = 0; seed < 4; ++seed) {
-        Meddler meddler(seed, Solver::Default);
-        for (int i = 0; i < 60; ++i) meddler.meddle();
+        RandomEditor editor(seed, Solver::Default);
+        for (int i = 0; i < 60; ++i) editor.edit();
         World woken({.threads = 1});
         for (int round = 0; round < 25; ++round) {
-            run(meddler.world, 90);
-            meddler.meddle();
-            meddler.world.step();
-            woken.restore(meddler.world.snapshot());
-            for (const BodyId body : meddler.known.bodies) woken.applyForce(body, Vec3{0});
+            run(editor.world, 90);
+            editor.edit();
+            editor.world.step();
+            woken.restore(editor.world.snapshot());
+            for (const BodyId body : editor.known.bodies) woken.applyForce(body, Vec3{0});
             woken.step();
-            meddler.world.step();
-            for (const BodyId body : meddler.known.bodies) {
-                if (!meddler.world.state(body).asleep) continue;
+            editor.world.step();
+            for (const BodyId body : editor.known.bodies) {
+                if (!editor.world.state(body).asleep) continue;
                 CAPTURE(seed, round, body.index);
                 ++sleepers;
                 // A third of what a step's fall would give.
@@ -232,21 +232,21 @@ TEST_CASE("No random change leaves a body asleep that would move if it were woke
 TEST_CASE("A world that is left alone gains no energy") {
     for (std::uint32_t seed = 0; seed < 6; ++seed) {
         CAPTURE(seed);
-        Meddler meddler(seed, Solver::Default);
+        RandomEditor editor(seed, Solver::Default);
         for (int step = 0; step < 200; ++step) {
-            meddler.meddle();
-            meddler.step();
+            editor.edit();
+            editor.step();
         }
-        meddler.letGo();
+        editor.removeDrivers();
         // Parting the bodies that were put inside each other does work.
-        run(meddler.world, 60);
+        run(editor.world, 60);
         double mass = 0;
-        for (const BodyId body : meddler.known.bodies) mass += meddler.world.state(body).mass;
-        const double first = energyOf(meddler.world);
+        for (const BodyId body : editor.known.bodies) mass += editor.world.state(body).mass;
+        const double first = energyOf(editor.world);
         double most = first;
         for (int step = 0; step < 240; ++step) {
-            meddler.world.step();
-            most = std::max(most, energyOf(meddler.world));
+            editor.world.step();
+            most = std::max(most, energyOf(editor.world));
         }
         // Less than would lift everything by a centimetre.
         CHECK(most - first < mass * 9.81 * 0.01);
@@ -254,16 +254,16 @@ TEST_CASE("A world that is left alone gains no energy") {
 }
 
 TEST_CASE("Memory stays flat as bodies and joints come and go") {
-    Meddler meddler(1, Solver::Default);
+    RandomEditor editor(1, Solver::Default);
     std::array<std::size_t, 2> peaks{};
     for (std::size_t& peak : peaks) {
         for (int step = 0; step < 500; ++step) {
-            for (int i = 0; i < 20; ++i) meddler.meddle();
-            meddler.step();
+            for (int i = 0; i < 20; ++i) editor.edit();
+            editor.step();
             // What the living bodies need is a matter of chance, so measure what stays when they are gone.
             World emptied({.threads = 1});
-            emptied.restore(meddler.world.snapshot());
-            for (const BodyId body : meddler.known.bodies) emptied.remove(body);
+            emptied.restore(editor.world.snapshot());
+            for (const BodyId body : editor.known.bodies) emptied.remove(body);
             emptied.step();
             peak = std::max(peak, emptied.snapshot().bytes());
         }

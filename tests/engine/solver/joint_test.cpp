@@ -1,5 +1,5 @@
 // Joints, motors and the drag joint.
-#include "lab.hpp"
+#include "support/lab.hpp"
 
 using namespace sinew;
 using namespace sinew::test;

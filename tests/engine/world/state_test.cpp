@@ -13,7 +13,7 @@ constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
 constexpr Quat kZeroQuat{0, 0, 0, 0};
 
 /// A world to give bad values to, and a twin to show that they changed nothing.
-struct Twins {
+struct WorldAndCopy {
     SceneWorld running = start(busyScene());
     SceneWorld twin = start(busyScene());
     World& world = running.world;
@@ -46,7 +46,7 @@ void ignore(const Result& /*result*/) {}
 
 }  // namespace
 
-TEST_CASE_METHOD(Twins, "A bad body is refused by name, and changes nothing") {
+TEST_CASE_METHOD(WorldAndCopy, "A bad body is refused by name, and changes nothing") {
     const auto refusesDef = [&](const std::string& name, BodyDef def, const std::function<void(BodyDef&)>& spoil) {
         spoil(def);
         refuses(name, [&] { world.add(def); });
@@ -95,7 +95,7 @@ TEST_CASE_METHOD(Twins, "A bad body is refused by name, and changes nothing") {
     checkUnchanged();
 }
 
-TEST_CASE_METHOD(Twins, "A bad joint is refused by name, and changes nothing") {
+TEST_CASE_METHOD(WorldAndCopy, "A bad joint is refused by name, and changes nothing") {
     const auto refusesJoint = [&](const std::string& name, JointDef def) {
         def.a = rigid;
         refuses(name, [&] { world.join(def); });
@@ -122,7 +122,7 @@ TEST_CASE_METHOD(Twins, "A bad joint is refused by name, and changes nothing") {
     checkUnchanged();
 }
 
-TEST_CASE_METHOD(Twins, "A bad argument is refused by name, and changes nothing") {
+TEST_CASE_METHOD(WorldAndCopy, "A bad argument is refused by name, and changes nothing") {
     for (const Vec3& bad : {Vec3{0, 0, kNan}, Vec3{-kInfinity, 0, 0}}) {
         refuses("gravity", [&] { world.setGravity(bad); });
         refuses("gravity", [&] { ignore(World({.gravity = bad})); });
@@ -161,7 +161,7 @@ TEST_CASE_METHOD(Twins, "A bad argument is refused by name, and changes nothing"
     checkUnchanged();
 }
 
-TEST_CASE_METHOD(Twins, "A stale handle is refused by name, even when its slot has been used again") {
+TEST_CASE_METHOD(WorldAndCopy, "A stale handle is refused by name, even when its slot has been used again") {
     BodyId removed;
     JointId cut;
     for (World* each : {&world, &twin.world}) {
@@ -203,12 +203,12 @@ TEST_CASE_METHOD(Twins, "A stale handle is refused by name, even when its slot h
 TEST_CASE("A scene's errors name the body or joint") {
     Scene scene = busyScene();
     scene.joints[1].b = 99;
-    Twins::refuses("joints[1]: there is no body 99", [&] { start(scene); });
+    WorldAndCopy::refuses("joints[1]: there is no body 99", [&] { start(scene); });
     scene.settings.solver = Solver::Classic;
-    Twins::refuses("joints[0]: the classic solver has no joints", [&] { start(scene); });
+    WorldAndCopy::refuses("joints[0]: the classic solver has no joints", [&] { start(scene); });
     scene.bodies[2].name = "crate";
     scene.bodies[2].def.mass = 0;
-    Twins::refuses("bodies[2] (\"crate\"): mass", [&] { start(scene); });
+    WorldAndCopy::refuses("bodies[2] (\"crate\"): mass", [&] { start(scene); });
 }
 
 TEST_CASE("The largest pushes that are accepted leave a world finite") {

@@ -11,7 +11,7 @@ using namespace sinew::test;
 
 namespace {
 
-using Bodies = std::vector<BodyId>;
+using BodyIds = std::vector<BodyId>;
 
 /// Each reaches 0.5 m above and below its origin, on the y axis.
 std::vector<Shape> unitShapes() {
@@ -48,7 +48,7 @@ TEST_CASE("Rays and shapes cast at any shape of any type stop at its top") {
                 CHECK(touch.distance == Approx(8).margin(1e-6));
                 CHECK(touch.point.y == Approx(1.5).margin(1e-6));
                 CHECK(glm::distance(touch.normal, kUp) < 1e-3);
-                CHECK(world.overlaps(shape, {{3, 1.999, -2}}) == Bodies{body});
+                CHECK(world.overlaps(shape, {{3, 1.999, -2}}) == BodyIds{body});
                 CHECK(world.overlaps(shape, {{3, 2.001, -2}}).empty());
             }
         }
@@ -106,8 +106,8 @@ TEST_CASE("A cast through a crowd stops where overlaps begin") {
         for (int sample = 1; sample <= 40; ++sample) REQUIRE(overlapsAt(free * sample / 40).empty());
         if (!hit) continue;
         ++hits;
-        CHECK(overlapsAt(hit->distance + 1e-4) == Bodies{hit->body});
-        CHECK(world.overlaps(sphere(1e-4), {hit->point}) == Bodies{hit->body});
+        CHECK(overlapsAt(hit->distance + 1e-4) == BodyIds{hit->body});
+        CHECK(world.overlaps(sphere(1e-4), {hit->point}) == BodyIds{hit->body});
         CHECK(glm::dot(hit->normal, way) < 0);
     }
     CHECK(hits > 100);
@@ -148,7 +148,7 @@ TEST_CASE("Queries see particles, and name their body once") {
     CHECK(world.castRay({{0, 2, 0}, -kUp}).value().distance == Approx(0.95));
     CHECK(world.castRay({{5, 1, 0}, {-1, 0, 0}}).value().distance == Approx(3.95));
     CHECK_FALSE(world.castRay({{0.125, 2, 0}, -kUp}));
-    CHECK(world.overlaps(box(Vec3{4}), {}) == Bodies{rope});
+    CHECK(world.overlaps(box(Vec3{4}), {}) == BodyIds{rope});
 }
 
 TEST_CASE("Queries see a soft body as it is deformed") {
@@ -173,8 +173,8 @@ TEST_CASE("Queries follow masks, moves and removals at once") {
     CHECK(world.castRay(ray, 1).value().body == far);
     CHECK(world.castShape(sphere(1), kNoRotation, ray, 1).value().distance == Approx(4));
     CHECK_FALSE(world.castRay(ray, 4));
-    CHECK(world.overlaps(all, {}) == Bodies{near, far});
-    CHECK(world.overlaps(all, {}, 2) == Bodies{near});
+    CHECK(world.overlaps(all, {}) == BodyIds{near, far});
+    CHECK(world.overlaps(all, {}, 2) == BodyIds{near});
     world.setPose(near, {{50, 0, 0}});
     CHECK(world.castRay(ray).value().body == far);
     world.remove(far);
@@ -195,9 +195,9 @@ TEST_CASE("The debug views show a world's tree, pairs, islands and totals") {
     CHECK(std::ranges::count(debug::broadPairs(world), true, &debug::BroadPair::touching) == 3);
     const std::vector<debug::Island> islands = debug::islands(world);
     REQUIRE(islands.size() == 2);
-    CHECK(islands[0].bodies == Bodies{lower, upper});
+    CHECK(islands[0].bodies == BodyIds{lower, upper});
     CHECK(islands[0].box.high.y == Approx(2).margin(0.01));
-    CHECK(islands[1].bodies == Bodies{lone});
+    CHECK(islands[1].bodies == BodyIds{lone});
     CHECK(debug::stageTimes(world).size() == 5);
     std::vector<debug::Segment> edges;
     debug::appendProxyEdges(world, floor, edges);
@@ -220,7 +220,7 @@ TEST_CASE("An island names each body once, however its particles are stored") {
     world.remove(gone);
     const BodyId rope = world.add(ropeAt(Vec3{0}));
     world.join({.a = cube, .b = rope});
-    CHECK(debug::islands(world).at(0).bodies == Bodies{rope, cube});
+    CHECK(debug::islands(world).at(0).bodies == BodyIds{rope, cube});
 }
 
 TEST_CASE("A trace gives the distance or depth of the nearest parts") {

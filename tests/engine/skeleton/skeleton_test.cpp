@@ -1,5 +1,5 @@
 // Skeletons from stone to jelly. The stiff ones also share the rigid bodies' tests.
-#include "lab.hpp"
+#include "support/lab.hpp"
 #include "support/sample_meshes.hpp"
 
 using namespace sinew;

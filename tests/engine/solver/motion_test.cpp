@@ -1,5 +1,5 @@
 // Flight, spin, impacts, friction and fast bodies.
-#include "lab.hpp"
+#include "support/lab.hpp"
 #include "support/sample_meshes.hpp"
 
 using namespace sinew;
@@ -74,7 +74,7 @@ TEST_CASE("an elastic impact keeps momentum and reverses the closing speed") {
     CHECK(lab.velocity(heavy).x - lab.velocity(light).x == within(type == BodyType::Rigid ? 0.014 : 0.1, 5 + 1));
 }
 
-TEST_CASE("an elastic blow off the centre shares its impulse between speed and spin") {
+TEST_CASE("an elastic impact off the centre shares its impulse between speed and spin") {
     EACH_STIFF_TYPE(type);
     const double arm = 0.35;
     Lab lab{kWeightless};
@@ -100,7 +100,7 @@ TEST_CASE("a ball or a marble rebounds to its height times the square of the res
           withinPercent(percent, square(0.75) * drop));
 }
 
-TEST_CASE("elastic bounces neither gain nor lose height") {
+TEST_CASE("over 18 s of elastic bounces a ball gains under 2% of its height and loses under 10%") {
     Lab lab;
     lab.add(ground());
     const BodyId ball = lab.add({.shape = sphere(0.2), .position = {0, 1.7, 0}, .restitution = 1});
@@ -172,7 +172,7 @@ TEST_CASE("rolling resistance stops a ball where its work equals the ball's ener
     CHECK(lab.speed(ball) < 0.001);
 }
 
-TEST_CASE("a body slides over the seams of a level mesh without feeling them") {
+TEST_CASE("a body slides over the internal edges of a level mesh at a steady velocity") {
     const Shape shape = GENERATE(box(Vec3{0.5}), sphere(0.25));
     const Vec3 velocity{7, 0, 4};
     Lab lab;

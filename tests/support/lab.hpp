@@ -1,4 +1,4 @@
-// A bench for experiments: a world, the usual furniture, and ways to measure what happens in it.
+// A world for tests, common scenes to put in it, and ways to measure what happens.
 #pragma once
 
 #include <numbers>
@@ -125,7 +125,7 @@ inline BodyId addOnSlope(Lab& lab, double angle, const BodyDef& body) {
     return lab.addAll(both).back();
 }
 
-/// Copies of `block`, which is `height` tall, piled on its position by a hand that misses by up to 2%.
+/// Copies of `block`, which is `height` tall, stacked on its position, each up to 2% off the axis.
 inline Bodies tower(int count, const BodyDef& block = {.shape = box(Vec3{1})}, double height = 1) {
     Dice dice(7);
     Bodies blocks;

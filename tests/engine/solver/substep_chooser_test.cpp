@@ -1,7 +1,7 @@
 // An island takes many substeps only while something in it needs them.
 #include <sinew/debug/internals.hpp>
 
-#include "lab.hpp"
+#include "support/lab.hpp"
 
 using namespace sinew;
 using namespace sinew::test;

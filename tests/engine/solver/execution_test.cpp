@@ -1,10 +1,9 @@
 // What must not depend on the machine: the number of threads, and the instruction set.
-#include <hwy/targets.h>
-
 #include <bit>
 #include <sinew/debug/internals.hpp>
 
-#include "lab.hpp"
+#include "support/instruction_sets.hpp"
+#include "support/lab.hpp"
 
 using namespace sinew;
 using namespace sinew::test;
@@ -73,15 +72,6 @@ std::vector<std::uint64_t> busySceneBits(int threads) {
     return bits;
 }
 
-/// Makes the kernels run on one instruction set for as long as it lives.
-class ForcedTarget {
-public:
-    explicit ForcedTarget(std::int64_t target) { hwy::SetSupportedTargetsForTest(target); }
-    ForcedTarget(const ForcedTarget&) = delete;
-    ForcedTarget& operator=(const ForcedTarget&) = delete;
-    ~ForcedTarget() { hwy::SetSupportedTargetsForTest(0); }
-};
-
 }  // namespace
 
 TEST_CASE("a busy scene gives the same bits on any number of threads", "[threads]") {
@@ -93,10 +83,7 @@ TEST_CASE("a busy scene gives the same bits on any number of threads", "[threads
 }
 
 TEST_CASE("stacks stand and joints hold on every instruction set") {
-    // For a set that the kernels are not built for, Highway falls back to the baseline.
-    for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
-        INFO(hwy::TargetName(target));
-        const ForcedTarget forced{target};
+    onEachInstructionSet([] {
         checkStands(pyramid(8), 3, {.drift = 0.005, .sag = 0.01, .speed = 0.001});
         checkStands(tower(2, {.type = BodyType::Skeleton, .shape = box(Vec3{1}), .softness = 0.3}), 3,
                     {.drift = 0.01, .sag = 0.02, .speed = 0.005});
@@ -106,5 +93,5 @@ TEST_CASE("stacks stand and joints hold on every instruction set") {
         lab.join({.type = JointType::Hinge, .a = door, .motor = Motor{.speed = kPi / 2, .maxTorque = 1e6}});
         lab.run(1);
         CHECK(glm::distance(lab.center(door), Vec3{0, 0, -0.5}) < 0.01);
-    }
+    });
 }
