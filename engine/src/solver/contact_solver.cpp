@@ -6,17 +6,23 @@ namespace sinew {
 
 template <class Kernel>
 void ContactSolver::run(const SolverBodies& bodies, const Kernel& kernel) {
-    bodies.loops().byColour(colouring_.colours(), batches_,
+    const std::span colours = colouring_.colours();
+    bodies.loops().byColour(colours.first(colours.size() - colouring_.overflow().size()), batches_,
                             [&](std::span<ContactBatch> batches) { kernel(bodies.substep(), batches); });
 }
 
 void ContactSolver::prepare(const SolverBodies& bodies, std::span<const ContactConstraint> contacts) {
     colouring_.colour(bodies.slotCount(), false);
-    growTo(batches_, colouring_.batchCount());
+    growTo(batches_, batchCount());
     run(bodies, [&](const Substep& substep, std::span<ContactBatch> batches) {
         for (const ContactBatch& batch : batches) pack(&batch - batches_.data(), contacts);
         prepareContacts(substep, batches);
     });
+    overflow_.clear();
+    for (const Colouring::Edge& edge : colouring_.overflow()) {
+        overflow_.emplace_back(bodies.substep(), SlotPair{edge.a, edge.b}, *contacts[edge.constraint].manifold);
+        overflow_.back().warmStart(bodies.substep());
+    }
 }
 
 void ContactSolver::pack(std::size_t index, std::span<const ContactConstraint> contacts) {
@@ -39,14 +45,21 @@ void ContactSolver::pack(std::size_t index, std::span<const ContactConstraint> c
     }
 }
 
-void ContactSolver::solve(const SolverBodies& bodies) { run(bodies, solveContacts); }
+void ContactSolver::solve(const SolverBodies& bodies) {
+    run(bodies, solveContacts);
+    for (ScalarContact& contact : overflow_) contact.solve(bodies.substep());
+}
 
-void ContactSolver::relax(const SolverBodies& bodies) { run(bodies, relaxContacts); }
+void ContactSolver::relax(const SolverBodies& bodies) {
+    run(bodies, relaxContacts);
+    for (ScalarContact& contact : overflow_) contact.relax(bodies.substep());
+}
 
 void ContactSolver::store(const SolverBodies& bodies, float stepRate) {
-    bodies.loops().blocks(colouring_.batchCount(), ParallelFor::kGrain, [&](std::size_t first, std::size_t last) {
+    bodies.loops().blocks(batchCount(), ParallelFor::kGrain, [&](std::size_t first, std::size_t last) {
         storeContacts(bodies.substep(), std::span(batches_).subspan(first, last - first), stepRate);
     });
+    for (const ScalarContact& contact : overflow_) contact.store(bodies.substep(), stepRate);
 }
 
 }  // namespace sinew

@@ -3,6 +3,7 @@
 
 #include "solver/colouring.hpp"
 #include "solver/contact_kernels.hpp"
+#include "solver/scalar_contact.hpp"
 #include "solver/solver_bodies.hpp"
 
 namespace sinew {
@@ -22,12 +23,15 @@ public:
     void store(const SolverBodies& bodies, float stepRate);
 
 private:
+    [[nodiscard]] std::size_t batchCount() const { return colouring_.batchCount() - colouring_.overflow().size(); }
     void pack(std::size_t index, std::span<const ContactConstraint> contacts);
     template <class Kernel>
     void run(const SolverBodies& bodies, const Kernel& kernel);
 
     Colouring colouring_;
     std::vector<ContactBatch> batches_;
+    /// Those that overflowed the colours. They may share bodies, so they are solved one by one, after the batches.
+    std::vector<ScalarContact> overflow_;
     Manifold noContact_;  ///< For spare lanes.
 };
 

@@ -1,5 +1,6 @@
 #include "solver/impact_solver.hpp"
 
+#include "solver/scalar_contact.hpp"
 #include "tuning.hpp"
 
 namespace sinew {
@@ -7,18 +8,6 @@ namespace {
 
 /// Over the points of one manifold. Four points that are nearly in line converge slowly.
 constexpr int kMaxPointIterations = 32;
-
-/// Friction during an impact of `impulse` (N s) at `arm`.
-void applyImpactFriction(const InverseMass& massA, const InverseMass& massB, const Manifold& manifold,
-                         const glm::vec3& arm, float impulse, SpatialVector& a, SpatialVector& b) {
-    const glm::vec3 relative =
-        b.linear + glm::cross(b.angular, arm) - a.linear - glm::cross(a.angular, arm + manifold.offset);
-    const glm::vec3 sliding = relative - manifold.normal * glm::dot(relative, manifold.normal);
-    const float speed = glm::length(sliding);
-    if (speed < 1e-6F) return;
-    const auto row = JacobianRow::atPoint(massA, massB, arm + manifold.offset, arm, sliding / speed);
-    row.applyImpulse(a, b, -std::min(speed / row.inverseEffectiveMass, manifold.friction * impulse));
-}
 
 }  // namespace
 
@@ -101,7 +90,8 @@ bool ImpactSolver::solve(SolverBodies& bodies, Impact& impact) {
         center += manifold.points[i].armB * (impulses[i] / total);
         impact.totalImpulses[i] += impulses[i];
     }
-    applyImpactFriction(substep.inverseMasses[slotA], substep.inverseMasses[slotB], manifold, center, total, a, b);
+    const FrictionRows friction(substep.inverseMasses[slotA], substep.inverseMasses[slotB], manifold, center);
+    friction.solve(a, b, glm::vec2{0}, manifold.friction * total);
     bodies.setVelocityAfterImpact(slotA, a, firstHit);
     bodies.setVelocityAfterImpact(slotB, b, firstHit);
     return true;
