@@ -1,3 +1,4 @@
+find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(glm REQUIRED)
 find_package(hwy REQUIRED)
 find_package(Qhull REQUIRED)
@@ -15,7 +16,8 @@ add_library(sinew_core STATIC ${core_sources})
 target_include_directories(sinew_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE src)
 target_compile_features(sinew_core PUBLIC cxx_std_20)
 target_link_libraries(sinew_core PUBLIC glm::glm
-                      PRIVATE hwy::hwy Qhull::qhull_r meshoptimizer::meshoptimizer Threads::Threads)
+                      PRIVATE hwy::hwy Qhull::qhull_r meshoptimizer::meshoptimizer Threads::Threads
+                              $<BUILD_INTERFACE:Eigen3::Eigen>)
 # A compiler that may fuse products and sums can round one expression two ways in two places. A sort by such a key then
 # contradicts itself, and runs off its array.
 target_compile_options(sinew_core PRIVATE -fno-math-errno -ffp-contract=off)
@@ -27,6 +29,9 @@ target_compile_options(sinew_core PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp
 file(GLOB kernel_sources CONFIGURE_DEPENDS src/*/*_kernels.cpp)
 set_source_files_properties(${kernel_sources} PROPERTIES COMPILE_OPTIONS "-ffp-contract=fast;-ftree-slp-vectorize"
   COMPILE_DEFINITIONS "HWY_DISABLED_TARGETS=(HWY_AVX3_DL|HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+# Its matrices are small, so Eigen's own SIMD and full optimisation would only slow the build.
+set_source_files_properties(src/geometry/linear_algebra.cpp PROPERTIES COMPILE_DEFINITIONS EIGEN_DONT_VECTORIZE
+  COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O1>)
 sinew_compile_options(sinew_core)
 
 # OBJ and scene files.

@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "geometry/linear_algebra.hpp"
+
 namespace sinew {
 namespace {
 
@@ -39,22 +41,6 @@ void findNeighbours(TriangleMesh& mesh) {
 }
 
 }  // namespace
-
-Quat principalAxes(const Mat3& inertia) {
-    const double negligible = 1e-12 * (inertia[0][0] + inertia[1][1] + inertia[2][2]);
-    Quat axes = kNoRotation;
-    for (int turn = 0; turn < 24; ++turn) {
-        const Mat3 rotation = glm::mat3_cast(axes);
-        const Mat3 turned = glm::transpose(rotation) * inertia * rotation;
-        const int about = turn % 3;
-        const int i = (about + 1) % 3;
-        const int j = (about + 2) % 3;
-        if (std::abs(turned[i][j]) <= negligible) continue;
-        const double angle = std::atan2(2 * turned[i][j], turned[i][i] - turned[j][j]) / 2;
-        axes = glm::normalize(axes * glm::angleAxis(angle, Mat3{1}[about]));
-    }
-    return axes;
-}
 
 Part makePart(const Convex& convex, const Pose& frame) {
     const Pose pose = toLocal(frame, convex.pose);

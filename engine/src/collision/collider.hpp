@@ -9,9 +9,6 @@
 
 namespace sinew {
 
-/// The rotation that makes a symmetric matrix diagonal, by Jacobi's method. It is none if the matrix already is.
-Quat principalAxes(const Mat3& inertia);
-
 /// One convex part of a collider.
 struct Part {
     ConvexKind kind = ConvexKind::Hull;

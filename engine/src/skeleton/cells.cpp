@@ -3,6 +3,8 @@
 #include <numbers>
 #include <sinew/error.hpp>
 
+#include "geometry/linear_algebra.hpp"
+
 namespace sinew {
 namespace {
 

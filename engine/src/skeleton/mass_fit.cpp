@@ -5,6 +5,8 @@
 #include <numeric>
 #include <sinew/internal/vectors.hpp>
 
+#include "geometry/linear_algebra.hpp"
+
 namespace sinew {
 namespace {
 
@@ -27,37 +29,24 @@ double evaluate(std::span<const Features> features, const Features& theta, std::
     return value;
 }
 
-/// Gauss-Jordan elimination, which needs no pivoting for a positive definite matrix.
-Features solve(std::array<Features, kFeatures> matrix, Features right) {
-    for (std::size_t pivot = 0; pivot < kFeatures; ++pivot) {
-        for (std::size_t row = 0; row < kFeatures; ++row) {
-            const double factor = row == pivot ? 0 : matrix[row][pivot] / matrix[pivot][pivot];
-            for (std::size_t column = 0; column < kFeatures; ++column)
-                matrix[row][column] -= factor * matrix[pivot][column];
-            right[row] -= factor * right[pivot];
-        }
-    }
-    for (std::size_t row = 0; row < kFeatures; ++row) right[row] /= matrix[row][row];
-    return right;
-}
-
-Features newtonStep(std::span<const Features> features, const Features& theta, std::span<const double> shares) {
+std::vector<double> newtonStep(std::span<const Features> features, const Features& theta,
+                               std::span<const double> shares) {
     Features mean{};
     for (std::size_t i = 0; i < features.size(); ++i) {
         for (std::size_t k = 0; k < kFeatures; ++k) mean[k] += shares[i] * features[i][k];
     }
     Features gradient{};
-    std::array<Features, kFeatures> hessian{};
+    SquareMatrix hessian(kFeatures);
     for (std::size_t k = 0; k < kFeatures; ++k) {
         gradient[k] = mean[k] + slackOf(k) * theta[k];
-        hessian[k][k] = slackOf(k);
+        hessian(k, k) = slackOf(k);
         for (std::size_t l = 0; l < kFeatures; ++l) {
             for (std::size_t i = 0; i < features.size(); ++i) {
-                hessian[k][l] += shares[i] * (features[i][k] - mean[k]) * (features[i][l] - mean[l]);
+                hessian(k, l) += shares[i] * (features[i][k] - mean[k]) * (features[i][l] - mean[l]);
             }
         }
     }
-    return solve(hessian, gradient);
+    return solvePositiveDefinite(hessian, gradient);
 }
 
 }  // namespace
@@ -77,7 +66,7 @@ std::vector<float> fitMassShares(std::span<const glm::vec3> particles, const Vec
     std::vector<double> trialShares(particles.size());
     double value = evaluate(features, theta, shares);
     for (bool improved = true; improved;) {
-        const Features step = newtonStep(features, theta, shares);
+        const std::vector<double> step = newtonStep(features, theta, shares);
         improved = false;
         for (int halvings = 0; halvings < 20 && !improved; ++halvings) {
             Features trial = theta;
