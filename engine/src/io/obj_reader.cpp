@@ -190,7 +190,7 @@ private:
 
     /// Exporters write NaN for the normals of degenerate faces, so a bad value here is no error, and counts as 0.
     void passAttribute() {
-        plainLine_ = statements_.keyword();
+        plainLine_ += statements_.keyword();
         for (std::string_view word = statements_.word(); !word.empty(); word = statements_.word()) {
             plainLine_ += ' ';
             if (isPlainDecimal(word)) {
@@ -213,7 +213,7 @@ private:
 
     void passFace() {
         std::size_t count = 0;
-        plainLine_ = "f";
+        plainLine_ += 'f';
         for (std::string_view word = statements_.word(); !word.empty(); word = statements_.word()) {
             checkAtMost(++count, kMaxCorners, "corners in one face");
             passCorner(word);
