@@ -61,7 +61,7 @@ private:
     double angularMotion_;  ///< m
 };
 
-/// Calls `visit(pieceOfA, pieceOfB)` for each pair whose boxes come within `margin` (m) as B moves past A.
+/// Calls `visit(subShapeA, subShapeB)` for each pair whose boxes come within `margin` (m) as B moves past A.
 template <class Visit>
 void forEachNearSubShapes(const SweptCollider& a, const SweptCollider& b, double margin, Visit visit) {
     const RelativeSweep relativeSweep(a, b, angularMotionBound(a, b));

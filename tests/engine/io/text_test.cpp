@@ -69,4 +69,3 @@ TEST_CASE("an enum table needs each value once, in order") {
 
 }  // namespace
 }  // namespace sinew::test
-

@@ -34,9 +34,9 @@ public:
             world.restore(saved_.first);
             known = saved_.second;
         } else if (dice_.oneIn(4)) {
-            meddleWithJoints();
+            editJoints();
         } else {
-            meddleWith(pick(known.bodies));
+            editBody(pick(known.bodies));
         }
         std::erase_if(known.bodies, [&](BodyId body) { return !world.contains(body); });
         std::erase_if(known.joints, [&](JointId joint) { return !world.contains(joint); });
@@ -91,7 +91,7 @@ private:
         return def;
     }
 
-    void meddleWith(BodyId body) {
+    void editBody(BodyId body) {
         const BodyDef def = world.describe(body);
         const std::uint32_t choice = dice_.below(8);
         if (choice == 0) {
@@ -117,7 +117,7 @@ private:
         }
     }
 
-    void meddleWithJoints() {
+    void editJoints() {
         if (known.joints.size() > dice_.below(10)) {
             const JointId joint = pick(known.joints);
             if (world.describe(joint).type == JointType::Drag && dice_.oneIn(2)) {
