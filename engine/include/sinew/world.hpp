@@ -27,6 +27,9 @@ struct Settings {
     Solver solver = Solver::Default;
     Integrator integrator = Integrator::Projected;  ///< Classic solver only.
     int iterations = 8;                             ///< Classic solver only.
+    /// Hz. Each body takes the substeps that its load needs, up to this rate. It is the only bound on the solver's
+    /// work.
+    double maxSubstepRate = 15360;
 };
 
 /// One point at which two bodies touch.

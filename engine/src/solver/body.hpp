@@ -38,6 +38,7 @@ struct alignas(64) Body {
     // What `SubstepChooser` remembers.
     float stress = 0;            ///< 1/s², of its constraints, filtered over time
     std::uint32_t substeps = 0;  ///< That its island took in the last step.
+    bool overloaded = false;     ///< In that step it needed more than `Settings::maxSubstepRate` allows.
 
     [[nodiscard]] Pose pose() const { return {.position = position, .orientation = orientation}; }
     [[nodiscard]] bool isDynamic() const { return motionType == MotionType::Dynamic; }

@@ -31,8 +31,9 @@ struct StepContext {
     std::span<const std::uint32_t> awakeKinematics;
     std::span<const std::uint32_t> awakeJoints;
     std::span<const ContactConstraint> contacts;
-    Vec3 gravity{0};      ///< m/s²
-    double stepTime = 0;  ///< s
+    Vec3 gravity{0};            ///< m/s²
+    double stepTime = 0;        ///< s
+    double maxSubstepRate = 0;  ///< Hz
 };
 
 }  // namespace sinew

@@ -20,7 +20,11 @@ void SubstepChooser::choose(const StepContext& context, std::span<const std::uin
     for (std::size_t i = 0; i < islands.size(); ++i)
         islands[i].substeps = substepsFor(islands[i], islandLoads_[i], context.stepTime);
     for (const std::uint32_t index : context.awakeBodies) {
-        if (islandOf[index] != kNoIndex) context.bodies[index].substeps = islands[islandOf[index]].substeps;
+        if (islandOf[index] == kNoIndex) continue;
+        Body& body = context.bodies[index];
+        body.substeps = islands[islandOf[index]].substeps;
+        body.overloaded =
+            std::sqrt(body.stress / (kContactStiffness * kTargetPenetrationFraction)) > context.maxSubstepRate;
     }
 }
 

@@ -113,7 +113,8 @@ StepContext Simulation::stepContext() {
             .awakeJoints = state.islands.awakeJoints(),
             .contacts = contactUpdater_.constraints(),
             .gravity = state.settings.gravity,
-            .stepTime = state.stepTime()};
+            .stepTime = state.stepTime(),
+            .maxSubstepRate = state.settings.maxSubstepRate};
 }
 
 }  // namespace sinew
