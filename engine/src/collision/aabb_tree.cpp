@@ -48,7 +48,8 @@ void AabbTree::remove(std::uint32_t item) {
 
 void AabbTree::move(std::uint32_t item, const FloatAabb& box) {
     const std::uint32_t leaf = leafOf_[item];
-    if (!overlap(nodes_[leaf].box, box)) {
+    // A leaf with no parent is alone or still pending, and taking it out of the pending list would search that list.
+    if (parents_[leaf] != kNone && !overlap(nodes_[leaf].box, box)) {
         remove(item);
         insert(item, box);
         return;
