@@ -5,6 +5,7 @@
 #include <limits>
 #include <sinew/error.hpp>
 #include <sinew/joint.hpp>
+#include <string>
 
 namespace sinew {
 
@@ -27,8 +28,8 @@ struct Settings {
     Solver solver = Solver::Default;
     Integrator integrator = Integrator::Projected;  ///< Classic solver only.
     int iterations = 8;                             ///< Classic solver only.
-    /// Hz. Each body takes the substeps that its load needs, up to this rate. It is the only bound on the solver's
-    /// work.
+    /// Hz, from 1 to 1e6. Each body takes the substeps that its load needs, up to this rate. It is the only bound on
+    /// the solver's work, and `World::overloaded` tells when it is met.
     double maxSubstepRate = 15360;
 };
 
@@ -62,6 +63,24 @@ struct Hit {
     double distance = 0;  ///< m along the ray; 0 if the cast starts inside
 };
 
+/// Thrown by `World::step` when more than about 200 bodies have been put deep inside each other.
+class CrowdError : public Error {
+public:
+    CrowdError(std::vector<BodyId> bodies, const std::string& reason);
+
+    /// In rising order. `what` names the first few by their indices.
+    [[nodiscard]] const std::vector<BodyId>& bodies() const { return details_->bodies; }
+    /// The rest of `what`: the place, the limit and the remedy.
+    [[nodiscard]] const std::string& reason() const { return details_->reason; }
+
+private:
+    struct Details {
+        std::vector<BodyId> bodies;
+        std::string reason;
+    };
+    std::shared_ptr<const Details> details_;  ///< Shared, so that copying the exception cannot throw.
+};
+
 struct WorldState;
 struct Simulation;
 
@@ -85,13 +104,15 @@ public:
     World& operator=(const World&) = delete;
     ~World();
 
-    /// Advances by 1 / rate seconds.
+    /// Advances by 1 / rate seconds. Throws `CrowdError`, and does not advance, if too many bodies are at one place.
     void step();
     /// Seconds simulated.
     [[nodiscard]] double time() const;
     [[nodiscard]] const Settings& settings() const;
     /// m/s². A change wakes every body.
     void setGravity(const Vec3& gravity);
+    /// Hz, as in `Settings`. A change wakes every body.
+    void setMaxSubstepRate(double rate);
 
     BodyId add(const BodyDef& def);
     void remove(BodyId body);
@@ -136,6 +157,9 @@ public:
     [[nodiscard]] std::vector<Contact> contacts() const;
     /// The pairs of bodies that began or ceased to touch in the last step.
     [[nodiscard]] const std::vector<ContactEvent>& events() const;
+    /// The awake bodies, in rising order, whose load in the last step needed more substeps than
+    /// `Settings::maxSubstepRate` allows. Their contacts and joints were softer for it. None under the classic solver.
+    [[nodiscard]] std::vector<BodyId> overloaded() const;
 
     // Queries see the bodies whose category shares a bit with `mask`.
     [[nodiscard]] std::optional<Hit> castRay(const Ray& ray, std::uint32_t mask = ~0U) const;

@@ -67,6 +67,14 @@ std::string listed(Words words, std::string_view lastSeparator) {
     return list;
 }
 
+std::string firstFew(std::size_t count, const std::function<std::string(std::size_t)>& nameAt) {
+    constexpr std::size_t kMaxNamed = 3;
+    std::vector<std::string> names(std::min(count, kMaxNamed));
+    for (std::size_t i = 0; i < names.size(); ++i) names[i] = nameAt(i);
+    if (count > kMaxNamed) names.push_back(std::to_string(count - kMaxNamed) + " more");
+    return listed(std::vector<std::string_view>(names.begin(), names.end()), " and ");
+}
+
 std::string excerpt(std::string_view text, std::size_t maxBytes) {
     const auto isContinuationByte = [](char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U; };
     std::size_t size = std::min(text.size(), maxBytes);

@@ -32,6 +32,7 @@ inline constexpr NumberRange kDamping{0, 1e9};      ///< 1/s
 inline constexpr NumberRange kFraction{0, 1};
 inline constexpr NumberRange kCone{0, std::numbers::pi};  ///< rad
 inline constexpr NumberRange kRate{1, 1e6};               ///< Steps per second.
+inline constexpr NumberRange kSubstepRate{1, 1e6};        ///< Hz
 inline constexpr NumberRange kIterations{1, 10'000};
 inline constexpr NumberRange kBits{0, 0xFFFF'FFFFU};  ///< Of a collision filter.
 inline constexpr std::uint32_t kMaxDeformationSamples = 65'535;

@@ -24,6 +24,7 @@ Body bodyOf(const WorldState& state, std::uint32_t entity) {
 void enterSimulation(WorldState& state, std::uint32_t body) {
     state.islands.classify(body, state.bodies[body]);
     state.broadPhase.insert(body, state.bodies, state.speculation());
+    state.placed.add(body);
 }
 
 void buildSolid(WorldState& state, std::uint32_t entity, const BodyDef& def) {
@@ -151,8 +152,10 @@ void setDeformable(WorldState& state, std::uint32_t entity, double softness,
 
 void setParticle(WorldState& state, std::uint32_t body, const Particle& particle) {
     const bool pinChanges = state.bodies[body].isDynamic() == particle.pinned;
-    if (pinChanges || state.bodies[body].position != particle.position)
+    if (pinChanges || state.bodies[body].position != particle.position) {
         noteEdit(state, body, pinChanges ? BodyEdit::Replaced : BodyEdit::Moved);
+        state.placed.add(body);
+    }
     state.bodies.setParticle(body, particle);
     if (pinChanges) {
         state.broadPhase.remove(body);

@@ -88,6 +88,7 @@ struct Keys<Settings> {
         constexpr TypeSet kClassic{Solver::Classic};
         key("gravity", &Settings::gravity, {.range = kMotion});
         key("rate", &Settings::rate, {.range = kRate});
+        key("max_substep_rate", &Settings::maxSubstepRate, {.range = kSubstepRate});
         key("sleep", &Settings::sleep, {});
         key("solver", &Settings::solver, {});
         key("integrator", &Settings::integrator, {.types = kClassic, .alwaysWritten = true});

@@ -5,6 +5,7 @@
 
 #include "world/classic_particles.hpp"
 #include "world/contact_set.hpp"
+#include "world/placed_bodies.hpp"
 
 namespace sinew {
 
@@ -20,6 +21,7 @@ struct WorldState {
     ContactSet contacts;
     IslandSet islands;
     ClassicParticles classicParticles;
+    PlacedBodies placed;
 
     /// s
     [[nodiscard]] double stepTime() const { return 1 / settings.rate; }

@@ -1,4 +1,5 @@
 // The public calls: each checks its arguments, and only then changes anything.
+#include <sinew/internal/crowds.hpp>
 #include <sinew/world.hpp>
 
 #include "world/entities.hpp"
@@ -64,6 +65,10 @@ void push(WorldState& state, std::uint32_t body, const Vec3& force, const Vec3& 
     state.islands.wake(body);
 }
 
+void wakeEveryBody(WorldState& state) {
+    for (std::uint32_t body = 0; body < state.bodies.size(); ++body) state.islands.wake(body);
+}
+
 }  // namespace
 
 World::World(const Settings& settings) : simulation_(std::make_unique<Simulation>(checked(settings))) {}
@@ -71,7 +76,12 @@ World::World(World&& other) noexcept = default;
 World& World::operator=(World&& other) noexcept = default;
 World::~World() = default;
 
-void World::step() { simulation_->step(); }
+void World::step() {
+    requireNoCrowd(*this);
+    simulation_->state.placed.clear();
+    simulation_->step();
+}
+
 double World::time() const { return static_cast<double>(simulation_->state.steps) / settings().rate; }
 const Settings& World::settings() const { return simulation_->state.settings; }
 
@@ -80,7 +90,15 @@ void World::setGravity(const Vec3& gravity) {
     WorldState& state = simulation_->state;
     if (gravity == state.settings.gravity) return;
     state.settings.gravity = gravity;
-    for (std::uint32_t body = 0; body < state.bodies.size(); ++body) state.islands.wake(body);
+    wakeEveryBody(state);
+}
+
+void World::setMaxSubstepRate(double rate) {
+    requireWithin(rate, allowed::kSubstepRate, "max substep rate");
+    WorldState& state = simulation_->state;
+    if (rate == state.settings.maxSubstepRate) return;
+    state.settings.maxSubstepRate = rate;
+    wakeEveryBody(state);
 }
 
 BodyId World::add(const BodyDef& def) {
@@ -139,6 +157,7 @@ void World::setPose(BodyId body, const Pose& pose) {
         member.position = placed.position;
         if (!entity.isParticles()) member.orientation = placed.orientation;
         noteEdit(state, index, BodyEdit::Moved);
+        state.placed.add(index);
         onMotionSet(state, index);
     }
 }
@@ -255,6 +274,18 @@ void World::setTarget(JointId drag, const Vec3& target) {
 }
 
 const std::vector<ContactEvent>& World::events() const { return simulation_->state.contacts.events(); }
+
+std::vector<BodyId> World::overloaded() const {
+    const WorldState& state = simulation_->state;
+    std::vector<BodyId> found;
+    for (const std::uint32_t index : state.islands.awakeBodies()) {
+        const Body& body = state.bodies[index];
+        if (body.overloaded && body.isDynamic() && state.islands.isAwake(index)) found.push_back(state.idOf(index));
+    }
+    std::ranges::sort(found);
+    found.erase(std::unique(found.begin(), found.end()), found.end());
+    return found;
+}
 
 Snapshot World::snapshot() const {
     Snapshot snapshot;

@@ -97,6 +97,15 @@ TEST_CASE("a scene that could not be opened again is not saved") {
     CHECK(folder.read("a.json") == "old");
 }
 
+TEST_CASE("the limit on substeps is read, checked, and saved unless it is the default") {
+    const TempFolder folder;
+    saveScene(sceneOf(R"({"max_substep_rate": 960})"), folder / "low.json");
+    CHECK(loadScene(folder / "low.json").settings.maxSubstepRate == 960);
+    saveScene(sceneOf(R"({"max_substep_rate": 15360})"), folder / "default.json");
+    CHECK_THAT(folder.read("default.json"), !ContainsSubstring("max_substep_rate"));
+    CHECK_THROWS_WITH(sceneOf(R"({"max_substep_rate": 0})"), ContainsSubstring("max_substep_rate: must be a number"));
+}
+
 TEST_CASE("a saved scene has its keys in order, and leaves out defaults and keys that have no effect") {
     const TempFolder folder;
     const BodyDef ball{.shape = sphere(1), .density = 5, .mass = 2, .friction = 0, .filter = {.mask = 1'000'000}};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -33,6 +34,8 @@ constexpr std::string_view trimmed(std::string_view text) {
 std::vector<std::string_view> split(std::string_view text, std::string_view separators);
 /// "a, b, c", or with " and " as `lastSeparator`, "a, b and c".
 std::string listed(Words words, std::string_view lastSeparator = ", ");
+/// "a and b", or "a, b, c and 7 more": the start of a list of `count` items, each given by `nameAt(index)`.
+std::string firstFew(std::size_t count, const std::function<std::string(std::size_t)>& nameAt);
 
 /// UTF-8 text from a file, made safe for a message: truncated, and with '?' for each control character.
 std::string excerpt(std::string_view text, std::size_t maxBytes = 60);
