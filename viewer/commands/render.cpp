@@ -5,6 +5,7 @@
 #include <sinew/internal/text.hpp>
 #include <sinew/internal/whole_file.hpp>
 
+#include "commands/stepper.hpp"
 #include "demos/open_scene.hpp"
 #include "render/offscreen_context.hpp"
 #include "render/overlays.hpp"
@@ -108,9 +109,11 @@ SceneCamera parseCamera(std::string_view text) {
 
 void render(const RenderOptions& options, const Feedback& feedback) {
     requireWritable(options.every ? framePath(options.output, 0) : options.output);
+    Stepper stepper(options.scene, feedback);
     std::vector<Stage> stages;
     for (const viewer::Scenario& scenario : openScene(options.scene, options.import, feedback)) {
         stages.push_back(startScenario(scenario, options.scene));
+        if (options.steps > 0) stepper.check(stages.back());
     }
     const viewer::OffscreenContext context;
     viewer::Renderer renderer(feedback);
@@ -127,7 +130,7 @@ void render(const RenderOptions& options, const Feedback& feedback) {
                      options.every ? framePath(options.output, frames++) : options.output);
         }
         if (step == options.steps) return;
-        for (Stage& stage : stages) stage.step();
+        for (Stage& stage : stages) stepper.step(stage);
     }
 }
 

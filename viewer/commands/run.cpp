@@ -4,6 +4,7 @@
 #include <sinew/internal/whole_file.hpp>
 
 #include "commands/console.hpp"
+#include "commands/stepper.hpp"
 #include "demos/open_scene.hpp"
 
 namespace sinew::commands {
@@ -116,6 +117,8 @@ void run(const RunOptions& options, std::ostream& out, const Feedback& feedback)
     const bool saves = !options.save.empty();
     if (saves) checkSavePath(options.save);
     Stage stage = openStage(options, feedback);
+    Stepper stepper(options.scene, feedback);
+    if (options.steps > 0) stepper.check(stage);
 
     bool hasReader = true;
     while (hasReader || saves) {
@@ -123,7 +126,7 @@ void run(const RunOptions& options, std::ostream& out, const Feedback& feedback)
         const bool isDue = isLast || (options.every && stage.steps() % *options.every == 0);
         if (hasReader && isDue) hasReader = StateLine(out).print(stage, options.contacts);
         if (isLast) break;
-        stage.step();
+        stepper.step(stage);
     }
     if (saves) saveScene(stage.capture(), options.save);
 }

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <sinew/internal/crowds.hpp>
 #include <sinew/internal/shapes.hpp>
+#include <sinew/internal/text.hpp>
 #include <sinew/internal/vectors.hpp>
 
 #include "stage/palette.hpp"
@@ -118,8 +120,30 @@ Stage::Stage(const Scenario& scenario)
 
 void Stage::step(const std::optional<Ray>& pointer) {
     if (hook_) hook_({world(), sceneBodies_, sceneJoints_, steps_, pointer});
-    world().step();
+    try {
+        world().step();
+    } catch (const CrowdError& crowd) {
+        throwNamed(crowd);
+    }
     ++steps_;
+}
+
+void Stage::requireNoCrowd() const {
+    try {
+        sinew::requireNoCrowd(world());
+    } catch (const CrowdError& crowd) {
+        throwNamed(crowd);
+    }
+}
+
+void Stage::throwNamed(const CrowdError& crowd) const { throw Error(namesOf(crowd.bodies()) + ": " + crowd.reason()); }
+
+std::string Stage::namesOf(std::span<const BodyId> bodies) const {
+    return firstFew(bodies.size(), [&](std::size_t i) {
+        const Entity& body = entity(bodies[i]);
+        return "bodies[" + std::to_string(&body - entities().data()) + "]" +
+               (body.name.empty() ? "" : " (" + inQuotes(body.name) + ")");
+    });
 }
 
 const std::vector<Entity>& Stage::entities() const { return table_->entities; }

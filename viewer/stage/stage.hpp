@@ -58,8 +58,10 @@ public:
     [[nodiscard]] const std::optional<SceneCamera>& camera() const { return camera_; }
     [[nodiscard]] bool followsPointer() const { return followsPointer_; }
 
-    /// Runs the scenario's hook, then steps the world.
+    /// Runs the scenario's hook, then steps the world. The `Error` for a crowd names its bodies as `namesOf` does.
     void step(const std::optional<Ray>& pointer = std::nullopt);
+    /// Throws that `Error` without stepping.
+    void requireNoCrowd() const;
     [[nodiscard]] std::uint64_t steps() const { return steps_; }
 
     /// In the scene's order, then in the order added. Edits and `restore` invalidate references to them.
@@ -68,6 +70,8 @@ public:
     [[nodiscard]] const Entity* find(BodyId body) const;
     /// Throws `Error` for a body that is not on the stage.
     [[nodiscard]] const Entity& entity(BodyId body) const;
+    /// For a message: the first few, such as `bodies[1] ("lid"), bodies[2], bodies[3] and 9 more`.
+    [[nodiscard]] std::string namesOf(std::span<const BodyId> bodies) const;
     [[nodiscard]] const std::vector<JointId>& joints() const;
     /// The bounds of every body but the ground.
     [[nodiscard]] Aabb foregroundBounds() const;
@@ -106,6 +110,7 @@ private:
 
     EntityTable& mutableTable();
     void syncHandles();
+    [[noreturn]] void throwNamed(const CrowdError& crowd) const;
     [[nodiscard]] const PreviousState* previousState(BodyId body, double fraction) const;
 
     SceneWorld running_;               ///< Its handles mirror `table_`.

@@ -226,6 +226,10 @@ void Session::setGravity(const Vec3& gravity) {
     edit("gravity", [&](Stage& target) { target.world().setGravity(gravity); }, EditScope::Persistent);
 }
 
+void Session::setMaxSubstepRate(double rate) {
+    edit("substep limit", [&](Stage& target) { target.world().setMaxSubstepRate(rate); }, EditScope::Persistent);
+}
+
 BodyPoint Session::pinAnchor(BodyId body) const { return clicked_.body == body ? clicked_ : BodyPoint{body}; }
 
 void Session::dropMissingSelection() {

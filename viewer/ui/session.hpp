@@ -118,6 +118,8 @@ public:
     [[nodiscard]] bool selectionPinned() const;
     void togglePin();
     void setGravity(const Vec3& gravity);
+    /// Hz, as in `Settings`.
+    void setMaxSubstepRate(double rate);
 
     Camera camera{};
     bool paused = false;

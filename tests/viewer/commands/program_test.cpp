@@ -88,6 +88,36 @@ TEST_CASE("the contacts that run prints carry the weight") {
     CHECK(lift == Approx(10 * kGravity).epsilon(0.02));
 }
 
+TEST_CASE("run warns once, on standard error alone, when the limit on substeps is met") {
+    const Shell shell;
+    const std::string bodies = R"("bodies": [{"type": "static", "shape": {"box": [20, 2, 20]}, "position": [0, -1, 0]},
+        {"name": "light", "shape": {"box": [1, 1, 1]}, "position": [0, 0.5, 0], "mass": 1},
+        {"shape": {"box": [1, 1, 1]}, "position": [0, 1.5, 0], "mass": 1000}]})";
+    shell.write("low.json", R"({"max_substep_rate": 240, )" + bodies);
+    const Outcome low = shell.call("sinew run low.json --steps 30 --every 10");
+    CHECK(low.status == 0);
+    CHECK(low.states().size() == 4);
+    CHECK(std::ranges::count(low.err, '\n') == 1);
+    CHECK_THAT(low.err, ContainsSubstring("low.json: step ") && ContainsSubstring(R"(bodies[1] ("light"))") &&
+                            ContainsSubstring("240 Hz") && ContainsSubstring(R"(raise "max_substep_rate")"));
+
+    shell.write("default.json", "{" + bodies);
+    CHECK(shell.call("sinew run default.json --steps 30").err.empty());
+}
+
+TEST_CASE("run refuses a crowd, by name, before it prints anything") {
+    const Shell shell;
+    Json bodies(300, Json::parse(R"({"shape": {"sphere": 1}, "position": [0, 2, 0]})"));
+    bodies[1]["name"] = "second";
+    shell.write("crowd.json", Json{{"bodies", bodies}}.dump());
+    const Outcome outcome = shell.call("sinew run crowd.json --steps 5 --every 1");
+    CHECK(outcome.status == 1);
+    CHECK(outcome.out.empty());
+    CHECK_THAT(outcome.err,
+               ContainsSubstring(R"(crowd.json: bodies[0], bodies[1] ("second"), bodies[2] and 297 more: too many)"));
+    CHECK(shell.finalBodies("sinew run crowd.json --steps 0").size() == 300);
+}
+
 TEST_CASE("an OBJ file runs as a skeleton of 1 m, with the proxy that is given") {
     const Shell shell;
     const std::string folder = "'" SINEW_SOURCE_DIR "/tests/engine/io/format1/'";

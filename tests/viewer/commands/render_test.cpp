@@ -52,3 +52,16 @@ TEST_CASE("render's flags are parsed, or refused with the cause") {
         CHECK_THROWS_WITH(parseCamera(camera), ContainsSubstring("camera"));
     }
 }
+
+TEST_CASE("render warns once when the limit on substeps is met") {
+    const test::TempFolder folder;
+    const auto scene = folder.write("load.json", R"({"max_substep_rate": 240, "bodies": [
+        {"type": "static", "shape": {"box": [20, 2, 20]}, "position": [0, -1, 0]},
+        {"shape": {"box": [1, 1, 1]}, "position": [0, 0.5, 0], "mass": 1},
+        {"shape": {"box": [1, 1, 1]}, "position": [0, 1.5, 0], "mass": 1000}]})");
+    std::vector<std::string> warnings;
+    render({.scene = scene.string(), .steps = 30, .size = {16, 16}, .output = folder / "load.png"},
+           {.warn = [&](std::string_view message) { warnings.emplace_back(message); }});
+    REQUIRE(warnings.size() == 1);
+    CHECK_THAT(warnings[0], ContainsSubstring("bodies[1]") && ContainsSubstring("max_substep_rate"));
+}

@@ -89,3 +89,33 @@ TEST_CASE("after a change of aspect, the camera's distance is that of a scene op
         CHECK(editor.session.camera.distance() == Approx(initialCamera(editor.session.stage(), aspect).distance()));
     }
 }
+
+TEST_CASE_METHOD(EditorFixture, "a new limit on substeps survives a restart, is saved, and can be undone") {
+    openCubes();
+    session.advance(kFrame);
+    session.setMaxSubstepRate(480);
+    session.restart();
+    CHECK(session.stage().world().settings().maxSubstepRate == 480);
+    save(folder / "saved.json");
+    CHECK(loadScene(folder / "saved.json").settings.maxSubstepRate == 480);
+    while (!session.nextUndo().empty()) session.undo();
+    CHECK(session.stage().world().settings().maxSubstepRate == Settings{}.maxSubstepRate);
+}
+
+TEST_CASE_METHOD(EditorFixture, "a crowd pauses the scene with an error, and it plays once the crowd is thinned") {
+    Scene scene = cubesAt({{0, 3, 0}}).scene;
+    scene.bodies.resize(301, {scene.bodies.back().def});
+    saveScene(scene, folder / "crowd.json");
+    open({folder / "crowd.json"});
+    CHECK_THROWS_WITH(session.advance(2 * kFrame), ContainsSubstring(R"(bodies[1] ("a"), bodies[2])"));
+    CHECK(session.paused);
+    CHECK(session.playback().now() == 0);
+    REQUIRE(bodies() == 301);
+
+    std::vector<BodyId> copies;
+    for (const Entity& entity : std::span(session.stage().entities()).subspan(2)) copies.push_back(entity.id);
+    session.select(copies);
+    session.removeSelection();
+    session.stepForward();
+    CHECK(session.playback().now() == 1);
+}

@@ -71,6 +71,16 @@ void drawGravity(Editor& editor) {
     if (gravity != before) editor.defer([&editor, gravity] { editor.session.setGravity(gravity); });
 }
 
+void drawSubstepLimit(Editor& editor) {
+    const Settings& settings = editor.session.stage().world().settings();
+    double rate = settings.maxSubstepRate;
+    enabledIf(settings.solver == Solver::Default, [&] {
+        if (slider("Substep limit", rate, {240, 1e6, "%.0f Hz", true}))
+            editor.defer([&editor, rate] { editor.session.setMaxSubstepRate(rate); });
+        tooltip("The most substeps a second that a loaded body may take. Higher carries more, and is slower.");
+    });
+}
+
 void drawStatistics(const Session& session) {
     const Stage& stage = session.stage();
     const Timeline& timeline = session.playback().timeline();
@@ -107,6 +117,7 @@ void drawWorld(Editor& editor) {
     drawGravity(editor);
     heading("Time");
     slider("Time scale", editor.session.timeScale, {kMinTimeScale, kMaxTimeScale, "%.2f ×", true});
+    drawSubstepLimit(editor);
     if (button("Restart from here", {.width = availableWidth(), .tip = "From now on, R comes back to this moment"})) {
         editor.defer([&editor] {
             editor.session.setRestartPoint();

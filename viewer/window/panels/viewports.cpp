@@ -65,6 +65,21 @@ void paintCaption(std::string_view caption, const Rect& viewport, ImU32 color) {
     paintLabel(caption, {corner, corner + size}, 0.5, color, font);
 }
 
+/// Says, in the top right corner, which bodies met the limit on substeps in the last step.
+void paintOverload(const Stage& stage, const Rect& viewport) {
+    const std::vector<BodyId> overloaded = stage.world().overloaded();
+    if (overloaded.empty()) return;
+    const std::string message = "Substep limit met by " + stage.namesOf(overloaded) +
+                                ". Contacts and joints there are too soft; raise the limit in World.";
+    const glm::vec2 margin{px(8), px(5)};
+    const float wrap = std::clamp(viewport.size().x - px(32), px(40), px(340));
+    const glm::vec2 size = measureText(message, Font::Small, wrap) + 2.0F * margin;
+    const float top = px(stage.caption().empty() ? 8 : 40);
+    const glm::vec2 corner = glm::round(viewport.at({1, 0}) + glm::vec2{-size.x - px(8), top});
+    paintBox({corner, corner + size}, kCaptionBackground);
+    paintText(message, corner + margin, kWarningColor, Font::Small, wrap);
+}
+
 /// Draws a legend along the bottom of a viewport, unless it would cover too much of it.
 void paintViewportLegend(std::span<const LegendEntry> entries, const Rect& viewport) {
     const float width = viewport.size().x - px(36);
@@ -88,6 +103,7 @@ void drawViewportOverlays(Editor& editor) {
     }
     if (editor.inspecting()) paintCaption(editor.inspector.title(), viewports.back(), kTextColor);
     if (editor.hidden) return;
+    for (std::size_t i = 0; i < stages.size(); ++i) paintOverload(stages[i], viewports[i]);
     std::vector<LegendEntry> entries;
     for (const Overlay overlay : editor.session.view.overlays) {
         entries.push_back({Rgba{0}, nameOf(overlay)});
