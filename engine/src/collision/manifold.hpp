@@ -9,6 +9,12 @@
 
 namespace sinew {
 
+/// A sub-shape of each of two colliders.
+struct SubShapePair {
+    std::uint32_t a = 0;
+    std::uint32_t b = 0;
+};
+
 struct alignas(16) ManifoldPoint {
     /// m. The separation of a point that is not in use, which no speed closes within a step.
     static constexpr float kUnused = 1e10F;
@@ -41,6 +47,7 @@ struct Manifold {
     glm::vec3 localNormal{0};                       ///< In A's frame.
     float radiusB = 0;                              ///< m, from B's core to its surface
     std::uint32_t count = 0;
+    SubShapePair subShapes{};  ///< Of a rigid pair: those that gave the normal.
 
     /// N
     [[nodiscard]] float totalNormalForce() const {

@@ -32,8 +32,10 @@ Manifold makeManifold(const SweptCollider& a, const SweptCollider& b, std::span<
 
 }  // namespace
 
-void NarrowPhase::findManifolds(const SweptCollider& a, const SweptCollider& b, double margin, ContactCache& cache) {
+void NarrowPhase::findManifolds(const SweptCollider& a, const SweptCollider& b, double margin, ContactCache& cache,
+                                std::span<const CarrierPlane> carriers) {
     findPatches(a, b, margin, 0, cache);
+    if (!carriers.empty()) correctGhosts(a, b, margin, carriers, cache);
     if (patches_.empty()) {
         cache.manifolds.clear();
         return;
@@ -63,7 +65,7 @@ void NarrowPhase::mergePatches(const SweptCollider& a, const SweptCollider& b, s
         const Patch lead = patches_[i];
         if (lead.count == 0) continue;  // Already merged.
         mergedPoints_.clear();
-        Vec3 normal = lead.normal;
+        const Patch* nearest = &patches_[i];
         double deepest = kInfinity;
         const bool alone = isAirborne(lead);
         for (Patch& patch : std::span(patches_).subspan(i, alone ? 1 : patches_.size() - i)) {
@@ -73,15 +75,17 @@ void NarrowPhase::mergePatches(const SweptCollider& a, const SweptCollider& b, s
             }
             for (const PatchPoint& point : std::span(points_).subspan(patch.first, std::exchange(patch.count, 0))) {
                 mergedPoints_.push_back(point);
-                if (point.distance < deepest) normal = patch.normal;
+                if (point.distance < deepest) nearest = &patch;
                 deepest = std::min(deepest, point.distance);
             }
         }
+        const Vec3& normal = nearest->normal;
         const std::size_t count = reduceToFour(mergedPoints_, normal, kPointMergeFraction * size);
         const std::span points = std::span(mergedPoints_).first(count);
         manifolds.push_back(
             lead.time == 0 ? makeManifold(a, b, points, normal, lead.radiusB, 0)
                            : makeManifold(a.at(lead.time), b.at(lead.time), points, normal, lead.radiusB, lead.time));
+        manifolds.back().subShapes = nearest->subShapes;
     }
 }
 

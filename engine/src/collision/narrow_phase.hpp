@@ -6,6 +6,7 @@
 
 #include "collision/box_pair.hpp"
 #include "collision/contact_patch.hpp"
+#include "collision/ghost_contacts.hpp"
 #include "collision/manifold.hpp"
 #include "collision/time_of_impact.hpp"
 
@@ -49,8 +50,9 @@ struct ContactCandidate {
 class NarrowPhase {
 public:
     /// Replaces the cache's manifolds with the points that are within `margin` (m), or may come to touch in the coming
-    /// step. They take the warm start of the old ones.
-    void findManifolds(const SweptCollider& a, const SweptCollider& b, double margin, ContactCache& cache);
+    /// step. They take the warm start of the old ones. Contacts that `carriers` show to be ghosts are corrected.
+    void findManifolds(const SweptCollider& a, const SweptCollider& b, double margin, ContactCache& cache,
+                       std::span<const CarrierPlane> carriers = {});
     /// Each point of a soft body moves by itself, so for such a pair all the points are returned, nearest first, and
     /// the manifolds are left alone. They last until the next call.
     std::span<const ContactCandidate> findCandidates(const SweptCollider& a, const SweptCollider& b, double margin,
@@ -108,6 +110,11 @@ private:
     void closePatch(Patch patch);
     void mergePatches(const SweptCollider& a, const SweptCollider& b, std::vector<Manifold>& manifolds);
     void listCandidates(const SweptCollider& a, const SweptCollider& b);
+
+    void correctGhosts(const SweptCollider& a, const SweptCollider& b, double margin,
+                       std::span<const CarrierPlane> carriers, ContactCache& cache);
+    void flattenPatch(const PlacedPair& placed, const CarrierPlane& carrier, double margin, Patch& patch);
+    bool tiltPatchToRamp(const PlacedPair& placed, const CarrierPlane& carrier, const Plane& ramp, Patch& patch);
 
     std::vector<Patch> patches_;
     std::vector<PatchPoint> points_;

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "collision/collider.hpp"
+#include "collision/manifold.hpp"
 
 namespace sinew {
 
@@ -43,12 +44,6 @@ struct DeformedCells {
         return VertexBatches(vertices).subspan(rest->firstBatch[cell],
                                                rest->firstBatch[cell + 1] - rest->firstBatch[cell]);
     }
-};
-
-/// A sub-shape of each of two colliders.
-struct SubShapePair {
-    std::uint32_t a = 0;
-    std::uint32_t b = 0;
 };
 
 /// Holds the corners of a triangle while it is placed.

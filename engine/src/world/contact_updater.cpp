@@ -3,6 +3,7 @@
 #include "solver/substep_chooser.hpp"
 #include "wide/prefetch.hpp"
 #include "world/manifold_reuse.hpp"
+#include "world/swept_body.hpp"
 
 namespace sinew {
 namespace {
@@ -25,13 +26,6 @@ void prefetchPair(const BodySet& bodies, const ContactPair& pair) {
 bool shouldBeA(const Collider& a, const Collider& b) {
     if (a.isMesh() != b.isMesh()) return a.isMesh();
     return a.angularMotionRadius >= b.angularMotionRadius;
-}
-
-SweptCollider sweptOver(const BodySet& bodies, std::uint32_t index, double time) {
-    SweptCollider swept = bodies.colliderOf(index);
-    swept.linearMotion = bodies[index].linearMotion;
-    swept.angularMotion = bodies[index].angularVelocity * time;
-    return swept;
 }
 
 /// m of further margin. Bodies that fall together seem not to close, until the lower one lands within the step. Convex
@@ -99,6 +93,7 @@ void ContactUpdater::updatePairs(WorldState& state, ThreadPool& pool) {
         done += pairs.size();
         if (runDeferred(state)) state.contacts.promoteAwakePairs(state.islands);
     }
+    correctSeams(state, speculation, pool);
     std::ranges::sort(parted_, std::greater{});
     for (const std::size_t index : parted_) state.contacts.remove(index);
     state.broadPhase.clearMoveBuffer();
@@ -113,8 +108,13 @@ void ContactUpdater::updatePair(const WorldState& state, const Speculation& spec
         worker.deferred.push_back({Remove, index});
         return;
     }
-    updateManifolds(state.bodies, speculation, state.stepTime(), pair, worker);
+    if (updateManifolds(state.bodies, speculation, state.stepTime(), pair, worker)) worker.searched.push_back(index);
+    listConstraints(state, speculation, pair, index, worker, constraints);
+}
 
+void ContactUpdater::listConstraints(const WorldState& state, const Speculation& speculation, ContactPair& pair,
+                                     std::size_t index, Worker& worker, std::vector<ContactConstraint>& constraints) {
+    using enum Deferred::Action;
     const Body& a = state.bodies[pair.a];
     const Body& b = state.bodies[pair.b];
     const bool soft = a.isSoft() || b.isSoft();
@@ -144,8 +144,9 @@ void ContactUpdater::updatePair(const WorldState& state, const Speculation& spec
         worker.deferred.push_back({Wake, index});
 }
 
-void ContactUpdater::updateManifolds(const BodySet& bodies, const Speculation& speculation, double stepTime,
-                                     ContactPair& pair, Worker& worker) {
+/// With `carriers` it always searches. Returns whether a rigid pair has new manifolds.
+bool ContactUpdater::updateManifolds(const BodySet& bodies, const Speculation& speculation, double stepTime,
+                                     ContactPair& pair, Worker& worker, std::span<const CarrierPlane> carriers) {
     const Body& a = bodies[pair.a];
     const Body& b = bodies[pair.b];
     ContactCache& cache = pair.cache;
@@ -153,7 +154,10 @@ void ContactUpdater::updateManifolds(const BodySet& bodies, const Speculation& s
     const double margin = speculation.margin(std::min(a.innerRadius, b.innerRadius));
     if (soft) refreshSoftPair(bodies, pair);
 
-    if (!canReuseManifolds(cache, a, b, margin, soft ? deformationSinceSearch(bodies, pair) : 0, speculation.time)) {
+    const bool search =
+        !carriers.empty() ||
+        !canReuseManifolds(cache, a, b, margin, soft ? deformationSinceSearch(bodies, pair) : 0, speculation.time);
+    if (search) {
         const SweptCollider sweptA = sweptOver(bodies, pair.a, speculation.time);
         const SweptCollider sweptB = sweptOver(bodies, pair.b, speculation.time);
         const double searchMargin = margin + sharedMotionMargin(a, b);
@@ -166,7 +170,7 @@ void ContactUpdater::updateManifolds(const BodySet& bodies, const Speculation& s
                 sweptA, sweptB, searchMargin + extra + deforming(sweptA) + deforming(sweptB), cache);
             worker.matcher.match(bodies, candidates, margin + extra, stepTime, pair);
         } else {
-            worker.narrowPhase.findManifolds(sweptA, sweptB, searchMargin, cache);
+            worker.narrowPhase.findManifolds(sweptA, sweptB, searchMargin, cache, carriers);
         }
         for (Manifold& manifold : cache.manifolds) {
             manifold.friction = std::sqrt(a.friction * b.friction);
@@ -178,6 +182,39 @@ void ContactUpdater::updateManifolds(const BodySet& bodies, const Speculation& s
             refreshManifold(manifold, a.orientation, rotationB, b.position - a.position);
     }
     if (soft) updateDepenetration(bodies, pair);
+    return search && !soft && !cache.manifolds.empty();
+}
+
+/// Searches the pairs with ghost contacts again, and replaces their constraints, which must be in order of pair.
+void ContactUpdater::correctSeams(WorldState& state, const Speculation& speculation, ThreadPool& pool) {
+    searched_.clear();
+    for (Worker& worker : workers_) {
+        searched_.insert(searched_.end(), worker.searched.begin(), worker.searched.end());
+        worker.searched.clear();
+    }
+    const std::span seams = seamFinder_.find(state, speculation, searched_, constraints_, pool);
+    if (seams.empty()) return;
+    const std::span pairs = state.contacts.awakePairs();
+    pool.forEachBlock(seams.size(), kPairsPerBlock, [&](std::size_t first, std::size_t last, std::size_t thread) {
+        for (const SeamFinder::Seam& seam : seams.subspan(first, last - first)) {
+            updateManifolds(state.bodies, speculation, state.stepTime(), pairs[seam.pair], workers_[thread],
+                            seamFinder_.carriersOf(seam));
+        }
+    });
+
+    std::swap(constraints_, uncorrected_);
+    constraints_.clear();
+    auto next = uncorrected_.begin();
+    for (const SeamFinder::Seam& seam : seams) {
+        ContactPair& pair = pairs[seam.pair];
+        const auto isOfPair = [&](const ContactConstraint& old) { return old.a == pair.a && old.b == pair.b; };
+        const auto replaced = std::find_if(next, uncorrected_.end(), isOfPair);
+        constraints_.insert(constraints_.end(), next, replaced);
+        next = std::find_if_not(replaced, uncorrected_.end(), isOfPair);
+        listConstraints(state, speculation, pair, seam.pair, workers_[0], constraints_);
+    }
+    constraints_.insert(constraints_.end(), next, uncorrected_.end());
+    runDeferred(state);  // A touch that began and ends here is no event. The bodies are already awake.
 }
 
 /// Returns whether anything woke. No outcome depends on which thread had which pair.

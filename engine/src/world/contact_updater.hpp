@@ -3,6 +3,7 @@
 #pragma once
 
 #include "solver/step_context.hpp"
+#include "world/seam_finder.hpp"
 #include "world/soft_pair.hpp"
 #include "world/state.hpp"
 
@@ -29,12 +30,16 @@ private:
         NarrowPhase narrowPhase;
         PersistentContactMatcher matcher;
         std::vector<Deferred> deferred;
+        std::vector<std::size_t> searched;  ///< The rigid pairs that it gave new manifolds.
     };
 
     static void updatePair(const WorldState& state, const Speculation& speculation, ContactPair& pair,
                            std::size_t index, Worker& worker, std::vector<ContactConstraint>& constraints);
-    static void updateManifolds(const BodySet& bodies, const Speculation& speculation, double stepTime,
-                                ContactPair& pair, Worker& worker);
+    static void listConstraints(const WorldState& state, const Speculation& speculation, ContactPair& pair,
+                                std::size_t index, Worker& worker, std::vector<ContactConstraint>& constraints);
+    static bool updateManifolds(const BodySet& bodies, const Speculation& speculation, double stepTime,
+                                ContactPair& pair, Worker& worker, std::span<const CarrierPlane> carriers = {});
+    void correctSeams(WorldState& state, const Speculation& speculation, ThreadPool& pool);
     bool runDeferred(WorldState& state);
 
     std::vector<Worker> workers_;
@@ -42,6 +47,9 @@ private:
     BlockLists<ContactConstraint> found_;
     std::vector<ContactConstraint> constraints_;
     std::vector<std::size_t> parted_;
+    SeamFinder seamFinder_;
+    std::vector<std::size_t> searched_;
+    std::vector<ContactConstraint> uncorrected_;
 };
 
 }  // namespace sinew
