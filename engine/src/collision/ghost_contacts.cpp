@@ -16,16 +16,20 @@ double heightOver(const Plane& plane, const PlacedConvex& shape) {
     return -extentAlong(shape, -plane.normal) - plane.offset;
 }
 
-/// Calls `visit(normal)` for each flat face of a rigid sub-shape. The normals are in world axes.
-template <class Visit>
-void forEachFaceNormal(const PlacedConvex& shape, Visit visit) {
+bool areNearlyParallel(const Vec3& a, const Vec3& b) { return glm::dot(a, b) >= kMergeNormalCosine; }
+
+/// The normal of the flat face of a rigid sub-shape that is nearly parallel to `normal`, if it has one.
+std::optional<Vec3> faceAlong(const PlacedConvex& shape, const Vec3& normal) {
+    Vec3 best{0};
     if (shape.isTriangle() || shape.kind == ConvexKind::Cylinder) {
-        const Vec3 normal = shape.isTriangle() ? triangleNormal(shape.vertices, Vec3{0}) : shape.rotation[1];
-        visit(normal);
-        visit(-normal);
+        best = shape.isTriangle() ? triangleNormal(shape.vertices, Vec3{0}) : shape.rotation[1];
+        best *= std::copysign(1.0, glm::dot(best, normal));
     } else if (shape.topology != nullptr) {
-        for (const Face& face : shape.topology->faces) visit(shape.rotation * face.plane.normal);
+        const Vec3 local = normal * shape.rotation;
+        const auto alignment = [&](const Face& face) { return glm::dot(face.plane.normal, local); };
+        best = shape.rotation * std::ranges::max_element(shape.topology->faces, {}, alignment)->plane.normal;
     }
+    return areNearlyParallel(best, normal) ? std::optional(best) : std::nullopt;
 }
 
 /// A pair of sub-shapes, as the body that a plane carries sees it.
@@ -54,12 +58,24 @@ struct CarriedPair {
     }
 };
 
-/// Whether the plane holds this part of the body, and the contact's normal (out of the obstacle) is another one. It
-/// must stray twice as far as the carrier's own, so the two sides of a narrow gap do not each hide the other.
-bool isHeldAcross(const CarriedPair& pair, const Vec3& normal) {
+/// Whether this part of the body is in front of the plane. A deep contact that has borne no load may be a ghost itself.
+bool isHeld(const CarriedPair& pair) {
     const CarrierPlane& carrier = pair.carrier;
-    return glm::distance(normal, carrier.plane.normal) > 2 * carrier.tilt + kSameNormalAngle &&
-           heightOver(carrier.plane, pair.mover) >= -carrier.depth - carrier.tolerance(pair.mover.size);
+    const double margin = kSpeculativeFraction * pair.mover.size + carrier.fall;
+    const double depth = carrier.load > 0 ? carrier.depth : std::min(carrier.depth, margin);
+    return heightOver(carrier.plane, pair.mover) >= -depth - carrier.tolerance(pair.mover.size);
+}
+
+/// Whether the contact's normal (out of the obstacle) differs from the plane's.
+///
+/// Two contacts on nearly parallel faces must not each hide the other, as at a narrow gap or on loose crates. So each
+/// is measured against its own face, and is a ghost only if it strays twice as far as the carrier does.
+bool straysFromPlane(const CarriedPair& pair, const Vec3& normal) {
+    const CarrierPlane& carrier = pair.carrier;
+    const std::optional<Vec3> face =
+        areNearlyParallel(normal, carrier.plane.normal) ? faceAlong(pair.obstacle, normal) : std::nullopt;
+    if (face && !carrier.isFace) return false;
+    return glm::distance(normal, face.value_or(carrier.plane.normal)) > 2 * carrier.tilt + kSameNormalAngle;
 }
 
 /// Whether the obstacle stays on or behind the plane through the step. A carrier that may give way or be rolled off
@@ -76,11 +92,15 @@ bool isCovered(const CarriedPair& pair) {
 /// obstacle along some other normal: at the ramp's foot, which is an internal edge too.
 std::optional<Plane> rampOf(const CarriedPair& pair, const Vec3& normal) {
     const CarrierPlane& carrier = pair.carrier;
+    // Among loose bodies, a crate that leans on its neighbour would take the box that lies on it for a ramp.
+    if (carrier.isDynamic && carrier.obstacleIsDynamic) return std::nullopt;
     if (!carrier.isFace || pair.obstacle.topology == nullptr) return std::nullopt;
     const PlacedConvex& obstacle = pair.obstacle;
     std::optional<Plane> ramp;
-    // A face that is steeper than the contact's normal is no better a guess at the surface.
-    double minCosine = std::max(glm::dot(normal, carrier.plane.normal), 0.0) + kSameNormalAngle * kSameNormalAngle;
+    // A face that is steeper than the contact's normal is no better a guess at the surface, and an upright one is a
+    // wall.
+    double minCosine =
+        std::max(glm::dot(normal, carrier.plane.normal), std::sqrt(1 - kMergeNormalCosine * kMergeNormalCosine));
     for (const Face& face : obstacle.topology->faces) {
         const std::span corners = std::span(obstacle.topology->corners).subspan(face.first, face.count);
         const Vec3 first = vertexOf(obstacle, corners[0]);
@@ -143,52 +163,61 @@ CarrierPlane carrierPlaneOf(const Manifold& manifold, const SweptCollider& carri
     TriangleCorners corners;
     const PlacedConvex shape = carrier.subShape(carrierIsA ? manifold.subShapes.a : manifold.subShapes.b, corners);
     const Vec3 contactNormal = glm::normalize(Vec3(carrierIsA ? manifold.normal : -manifold.normal));
-    CarrierPlane found{.plane = {contactNormal},
-                       .center = carrier.position,
-                       .linearMotion = carrier.linearMotion,
-                       .angularMotion = carrier.angularMotion};
-    double minCosine = kMergeNormalCosine;
-    forEachFaceNormal(shape, [&](const Vec3& normal) {
-        if (glm::dot(normal, contactNormal) < minCosine) return;
-        minCosine = glm::dot(normal, contactNormal);
-        found.plane.normal = normal;
-        found.isFace = true;
-    });
+    CarrierPlane found{
+        .center = carrier.position, .linearMotion = carrier.linearMotion, .angularMotion = carrier.angularMotion};
+    const std::optional<Vec3> face = faceAlong(shape, contactNormal);
+    found.isFace = face.has_value();
+    found.plane.normal = face.value_or(contactNormal);
     found.plane.offset = extentAlong(shape, found.plane.normal);
+    found.load = manifold.totalNormalForce();
     found.tilt = glm::distance(found.plane.normal, contactNormal);
     for (const ManifoldPoint& point : manifold.points) found.depth = std::max(found.depth, -double{point.separation});
     return found;
 }
 
-bool mayBeGhost(const PlacedPair& placed, const Vec3& normal, const CarrierPlane& carrier) {
+GhostKind classifyGhost(const PlacedPair& placed, const Vec3& normal, const CarrierPlane& carrier) {
     const CarriedPair pair(placed, carrier);
     const Vec3 out = normal * pair.sign;
-    return (isCovered(pair) || rampOf(pair, out)) && isHeldAcross(pair, out);
+    if (!isHeld(pair) || !straysFromPlane(pair, out)) return GhostKind::None;
+    const bool covered = isCovered(pair);
+    const std::optional<Plane> surface = covered ? carrier.plane : rampOf(pair, out);
+    if (!surface) return GhostKind::None;
+    if (areNearlyParallel(out, surface->normal) && faceAlong(pair.obstacle, out)) return GhostKind::Tilted;
+    return covered ? GhostKind::Covered : GhostKind::RampFoot;
 }
 
 void NarrowPhase::correctGhosts(const SweptCollider& a, const SweptCollider& b, double margin,
                                 std::span<const CarrierPlane> carriers, ContactCache& cache) {
     for (Patch& patch : patches_) {
         const PlacedPair placed(a, b, patch.subShapes);
-        const auto correctsWith = [&](auto correct) {
-            return std::ranges::any_of(carriers, [&](const CarrierPlane& carrier) {
-                const CarriedPair pair(placed, carrier);
-                if (!isHeldAcross(pair, patch.normal * pair.sign) || !correct(pair)) return false;
-                // What was left out may be a real contact once the bodies have moved by the tolerance.
-                cache.clearance = std::min(cache.clearance, margin / 2 + pair.tolerance);
-                return true;
-            });
-        };
-        const auto flatten = [&](const CarriedPair& pair) {
-            if (!isCovered(pair)) return false;
-            flattenPatch(placed, pair.carrier, margin, patch);
+        const auto corrected = [&](const CarriedPair& pair) {
+            // What was left out may be a real contact once the bodies have moved by the tolerance.
+            cache.clearance = std::min(cache.clearance, margin / 2 + pair.tolerance);
+            patch.boxFaces = false;
             return true;
         };
-        const auto tilt = [&](const CarriedPair& pair) {
-            const std::optional<Plane> ramp = rampOf(pair, patch.normal * pair.sign);
-            return ramp && tiltPatchToRamp(placed, pair.carrier, *ramp, patch);
+        // At a corner, several planes cover the obstacle. The first, which bears the most, says which way is out.
+        std::optional<Vec3> way;
+        const auto flatten = [&](const CarrierPlane& carrier) {
+            const CarriedPair pair(placed, carrier);
+            const Vec3 normal = carrier.plane.normal * pair.sign;
+            if ((way && !areNearlyParallel(*way, normal)) || !isCovered(pair) || !isHeld(pair)) return false;
+            way = way.value_or(normal);
+            if (!straysFromPlane(pair, patch.normal * pair.sign)) return false;
+            flattenPatch(placed, carrier, margin, patch);
+            return corrected(pair);
         };
-        if (!correctsWith(flatten)) correctsWith(tilt);
+        const auto tilt = [&](const CarrierPlane& carrier) {
+            const CarriedPair pair(placed, carrier);
+            const Vec3 out = patch.normal * pair.sign;
+            if (!straysFromPlane(pair, out) || !isHeld(pair)) return false;
+            const std::optional<Plane> ramp = rampOf(pair, out);
+            return ramp && tiltPatchToRamp(placed, carrier, *ramp, patch) && corrected(pair);
+        };
+        if (std::ranges::any_of(carriers, flatten) || way) continue;
+        for (const CarrierPlane& carrier : carriers) {
+            if (tilt(carrier)) break;
+        }
     }
     std::erase_if(patches_, [](const Patch& patch) { return patch.count == 0; });
 }
@@ -204,7 +233,6 @@ void NarrowPhase::flattenPatch(const PlacedPair& placed, const CarrierPlane& car
         patch.count = static_cast<std::uint32_t>(points_.size()) - first;
         patch.time = 0;
         patch.normal = normal;
-        patch.boxFaces = false;
         return;
     }
 
@@ -216,9 +244,10 @@ void NarrowPhase::flattenPatch(const PlacedPair& placed, const CarrierPlane& car
     const Plane floor = planeAt(carrier, patch.time);
     const Plane top{floor.normal, extentAlong(pair.obstacle, floor.normal)};
     const double nearest = measureFrom(top, pair, patch.normal, std::span(points_).subspan(patch.first, patch.count));
-    if (nearest <= heightOver(floor, pair.mover) + carrier.tolerance(pair.mover.size)) patch.count = 0;
+    // A cylinder's rim rolls its points down to the floor and no further.
+    const double rim = pair.mover.kind == ConvexKind::Cylinder ? pair.mover.halfSize.x : 0;
+    if (nearest <= heightOver(floor, pair.mover) + rim + carrier.tolerance(pair.mover.size)) patch.count = 0;
     patch.normal = floor.normal * pair.sign;
-    patch.boxFaces = false;
 }
 
 /// Returns false if the body meets the obstacle below that face and above the plane, as at the side of a ramp.
@@ -240,7 +269,6 @@ bool NarrowPhase::tiltPatchToRamp(const PlacedPair& placed, const CarrierPlane& 
     const double nearest = measureFrom(slope, pair, patch.normal, points);
     for (PatchPoint& point : points) point.distance += gap - nearest;
     patch.normal = slope.normal * pair.sign;
-    patch.boxFaces = false;
     return true;
 }
 

@@ -10,8 +10,8 @@
 
 namespace sinew {
 
-/// rad. Normals this close are the same: the difference deflects a body by a thousandth of its speed.
-inline constexpr double kSameNormalAngle = 1e-3;
+/// rad. Normals this close are the same: the difference deflects a body by 0.01% of its speed.
+inline constexpr double kSameNormalAngle = 1e-4;
 
 /// The plane in front of which one of a body's contacts holds it.
 struct CarrierPlane {
@@ -20,21 +20,32 @@ struct CarrierPlane {
     Vec3 linearMotion{0};   ///< m, the carrier's over the coming step
     Vec3 angularMotion{0};  ///< rad, likewise
     double depth = 0;       ///< m, of that contact's penetration
+    double load = 0;        ///< N, that it bore in the last step
     double tilt = 0;        ///< rad, from that contact's normal to the plane's
     double fall = 0;        ///< m, the part of the speculative margin that is for gravity
     bool isFace = false;    ///< Of the carrier, and not only a tangent to an edge or a curve.
     bool isDynamic = false;
-    bool carriesB = false;  ///< The body that it holds is B of the pair that it is used on.
+
+    // Of the pair that it is used on.
+    bool carriesB = false;  ///< The body that it holds is B.
+    bool obstacleIsDynamic = false;
 
     /// m by which a surface may stand out of the plane and still be flush, at this inner radius (m).
     [[nodiscard]] double tolerance(double size) const;
 };
 
-/// The plane of a manifold between rigid bodies, of which `carrier` is A or else B. The caller fills in what it knows
-/// of the bodies: `fall`, `isDynamic` and `carriesB`.
+/// The plane of a manifold between rigid bodies, of which `carrier` is A or else B. The caller fills in `fall`,
+/// `isDynamic` and what concerns the pair.
 CarrierPlane carrierPlaneOf(const Manifold& manifold, const SweptCollider& carrier, bool carrierIsA);
 
-/// Whether the contact between these sub-shapes with this normal (from A to B) may be a ghost.
-bool mayBeGhost(const PlacedPair& placed, const Vec3& normal, const CarrierPlane& carrier);
+enum class GhostKind : std::uint8_t {
+    None,
+    Tilted,    ///< It is on the right face of the obstacle, with a normal that is a little off.
+    Covered,   ///< The obstacle lies on or behind the plane.
+    RampFoot,  ///< The obstacle rises out of the plane, and the contact may be with the edge at which it does.
+};
+
+/// For the contact between these sub-shapes with this normal (from A to B).
+GhostKind classifyGhost(const PlacedPair& placed, const Vec3& normal, const CarrierPlane& carrier);
 
 }  // namespace sinew

@@ -13,6 +13,7 @@ namespace sinew {
 struct SubShapePair {
     std::uint32_t a = 0;
     std::uint32_t b = 0;
+    bool operator==(const SubShapePair&) const = default;
 };
 
 struct alignas(16) ManifoldPoint {
@@ -26,6 +27,7 @@ struct alignas(16) ManifoldPoint {
 /// The wide kernels load each vector together with the number that follows it.
 struct Manifold {
     static constexpr std::size_t kMaxPoints = 4;
+    static constexpr float kUnchecked = 2;
 
     // For the solver, in world axes.
     alignas(16) glm::vec3 normal{0};  ///< From A to B.
@@ -47,7 +49,9 @@ struct Manifold {
     glm::vec3 localNormal{0};                       ///< In A's frame.
     float radiusB = 0;                              ///< m, from B's core to its surface
     std::uint32_t count = 0;
-    SubShapePair subShapes{};  ///< Of a rigid pair: those that gave the normal.
+    SubShapePair subShapes{};  ///< Of a rigid pair: those that gave the first point.
+    /// About the radians by which the normal has turned since it was last checked for being a ghost.
+    float uncheckedTurn = kUnchecked;
 
     /// N
     [[nodiscard]] float totalNormalForce() const {

@@ -43,13 +43,23 @@ void NarrowPhase::findManifolds(const SweptCollider& a, const SweptCollider& b, 
 
     cache.boxFaces = std::ranges::all_of(patches_, &Patch::boxFaces);
     oldManifolds_.clear();
+    oldChecks_.clear();
     for (const Manifold& old : cache.manifolds) {
         if (old.normalForces != decltype(old.normalForces){}) oldManifolds_.push_back(old);
+        if (old.uncheckedTurn < Manifold::kUnchecked)
+            oldChecks_.push_back({old.subShapes, old.normal, old.uncheckedTurn});
     }
     cache.manifolds.clear();
     mergePatches(a, b, cache.manifolds);
     for (const Manifold& old : oldManifolds_)
         transferWarmStart(old, cache.manifolds, static_cast<float>(minInnerRadius(a, b)));
+    for (Manifold& manifold : cache.manifolds) {
+        for (const GhostCheck& old : oldChecks_) {
+            if (old.subShapes != manifold.subShapes) continue;
+            manifold.uncheckedTurn =
+                std::min(manifold.uncheckedTurn, old.turn + glm::distance(old.normal, manifold.normal));
+        }
+    }
 }
 
 /// Rigid bodies need only the outline of each plane in which they touch. A part that is still in the air keeps its own
@@ -65,7 +75,8 @@ void NarrowPhase::mergePatches(const SweptCollider& a, const SweptCollider& b, s
         const Patch lead = patches_[i];
         if (lead.count == 0) continue;  // Already merged.
         mergedPoints_.clear();
-        const Patch* nearest = &patches_[i];
+        mergedPatches_.clear();
+        Vec3 normal = lead.normal;
         double deepest = kInfinity;
         const bool alone = isAirborne(lead);
         for (Patch& patch : std::span(patches_).subspan(i, alone ? 1 : patches_.size() - i)) {
@@ -73,19 +84,23 @@ void NarrowPhase::mergePatches(const SweptCollider& a, const SweptCollider& b, s
                 patch.radiusB != lead.radiusB || (!alone && isAirborne(patch))) {
                 continue;
             }
+            if (!mergedPoints_.empty()) mergedPatches_.push_back(patch);
             for (const PatchPoint& point : std::span(points_).subspan(patch.first, std::exchange(patch.count, 0))) {
                 mergedPoints_.push_back(point);
-                if (point.distance < deepest) nearest = &patch;
+                if (point.distance < deepest) normal = patch.normal;
                 deepest = std::min(deepest, point.distance);
             }
         }
-        const Vec3& normal = nearest->normal;
         const std::size_t count = reduceToFour(mergedPoints_, normal, kPointMergeFraction * size);
         const std::span points = std::span(mergedPoints_).first(count);
         manifolds.push_back(
             lead.time == 0 ? makeManifold(a, b, points, normal, lead.radiusB, 0)
                            : makeManifold(a.at(lead.time), b.at(lead.time), points, normal, lead.radiusB, lead.time));
-        manifolds.back().subShapes = nearest->subShapes;
+        const auto owner = std::ranges::find_if(mergedPatches_, [&](const Patch& patch) {
+            return std::ranges::count(std::span(points_).subspan(patch.first, patch.count), points[0].coreB,
+                                      &PatchPoint::coreB) > 0;
+        });
+        manifolds.back().subShapes = owner != mergedPatches_.end() ? owner->subShapes : lead.subShapes;
     }
 }
 

@@ -51,6 +51,7 @@ class NarrowPhase {
 public:
     /// Replaces the cache's manifolds with the points that are within `margin` (m), or may come to touch in the coming
     /// step. They take the warm start of the old ones. Contacts that `carriers` show to be ghosts are corrected.
+    /// Those come in order of falling load.
     void findManifolds(const SweptCollider& a, const SweptCollider& b, double margin, ContactCache& cache,
                        std::span<const CarrierPlane> carriers = {});
     /// Each point of a soft body moves by itself, so for such a pair all the points are returned, nearest first, and
@@ -69,6 +70,12 @@ private:
         std::uint32_t count = 0;
         SubShapePair subShapes{};
         bool boxFaces = false;
+    };
+    /// What a new manifold inherits of an old one's `uncheckedTurn`.
+    struct GhostCheck {
+        SubShapePair subShapes;
+        glm::vec3 normal;
+        float turn;
     };
     /// One search. Its numbers are in metres.
     struct Query {
@@ -119,7 +126,9 @@ private:
     std::vector<Patch> patches_;
     std::vector<PatchPoint> points_;
     std::vector<PatchPoint> mergedPoints_;
+    std::vector<Patch> mergedPatches_;  ///< All but the first.
     std::vector<Manifold> oldManifolds_;
+    std::vector<GhostCheck> oldChecks_;
     std::vector<ContactCandidate> candidates_;
     std::vector<SubShapeCache> subShapeCaches_;
 };

@@ -108,11 +108,12 @@ void ContactUpdater::updatePair(const WorldState& state, const Speculation& spec
         worker.deferred.push_back({Remove, index});
         return;
     }
-    if (updateManifolds(state.bodies, speculation, state.stepTime(), pair, worker)) worker.searched.push_back(index);
-    listConstraints(state, speculation, pair, index, worker, constraints);
+    updateManifolds(state.bodies, speculation, state.stepTime(), pair, worker);
+    if (listConstraints(state, speculation, pair, index, worker, constraints)) worker.seamCandidates.push_back(index);
 }
 
-void ContactUpdater::listConstraints(const WorldState& state, const Speculation& speculation, ContactPair& pair,
+/// Returns whether the pair should be checked for ghost contacts.
+bool ContactUpdater::listConstraints(const WorldState& state, const Speculation& speculation, ContactPair& pair,
                                      std::size_t index, Worker& worker, std::vector<ContactConstraint>& constraints) {
     using enum Deferred::Action;
     const Body& a = state.bodies[pair.a];
@@ -121,6 +122,7 @@ void ContactUpdater::listConstraints(const WorldState& state, const Speculation&
     const float thinner = std::min(a.innerRadius, b.innerRadius);
     const auto touchingGap = static_cast<float>(kTouchingMarginFraction * speculation.margin(thinner));
     bool touching = false;
+    bool unchecked = false;
     for (Manifold& manifold : pair.cache.manifolds) {
         float stress = contactStress(manifold, a, b, state.settings.gravity);
         if (!std::isfinite(stress)) {  // An absurd load has overflowed, and must not be the next warm start.
@@ -130,6 +132,8 @@ void ContactUpdater::listConstraints(const WorldState& state, const Speculation&
         const float approach = std::max(glm::dot(a.linearMotion - b.linearMotion, manifold.normal), 0.0F);
         const bool fast = !soft && approach > kImpactFraction * thinner + kImpactFallSteps * speculation.fall;
         touching = touching || isTouching(manifold, approach, touchingGap);
+        const float gap = approach + touchingGap + static_cast<float>(speculation.fall);
+        if (!soft && needsSeamCheck(manifold, a, b, gap, state.steps)) unchecked = true;
         constraints.push_back({.a = pair.a,
                                .b = pair.b,
                                .manifold = &manifold,
@@ -142,10 +146,11 @@ void ContactUpdater::listConstraints(const WorldState& state, const Speculation&
     if (touching != pair.touching) worker.deferred.push_back({touching ? BeginTouch : EndTouch, index});
     if (!pair.cache.manifolds.empty() && (state.islands.isAsleep(pair.a) || state.islands.isAsleep(pair.b)))
         worker.deferred.push_back({Wake, index});
+    return unchecked;
 }
 
-/// With `carriers` it always searches. Returns whether a rigid pair has new manifolds.
-bool ContactUpdater::updateManifolds(const BodySet& bodies, const Speculation& speculation, double stepTime,
+/// With `carriers` it always searches.
+void ContactUpdater::updateManifolds(const BodySet& bodies, const Speculation& speculation, double stepTime,
                                      ContactPair& pair, Worker& worker, std::span<const CarrierPlane> carriers) {
     const Body& a = bodies[pair.a];
     const Body& b = bodies[pair.b];
@@ -154,10 +159,8 @@ bool ContactUpdater::updateManifolds(const BodySet& bodies, const Speculation& s
     const double margin = speculation.margin(std::min(a.innerRadius, b.innerRadius));
     if (soft) refreshSoftPair(bodies, pair);
 
-    const bool search =
-        !carriers.empty() ||
-        !canReuseManifolds(cache, a, b, margin, soft ? deformationSinceSearch(bodies, pair) : 0, speculation.time);
-    if (search) {
+    if (!carriers.empty() ||
+        !canReuseManifolds(cache, a, b, margin, soft ? deformationSinceSearch(bodies, pair) : 0, speculation.time)) {
         const SweptCollider sweptA = sweptOver(bodies, pair.a, speculation.time);
         const SweptCollider sweptB = sweptOver(bodies, pair.b, speculation.time);
         const double searchMargin = margin + sharedMotionMargin(a, b);
@@ -182,17 +185,16 @@ bool ContactUpdater::updateManifolds(const BodySet& bodies, const Speculation& s
             refreshManifold(manifold, a.orientation, rotationB, b.position - a.position);
     }
     if (soft) updateDepenetration(bodies, pair);
-    return search && !soft && !cache.manifolds.empty();
 }
 
 /// Searches the pairs with ghost contacts again, and replaces their constraints, which must be in order of pair.
 void ContactUpdater::correctSeams(WorldState& state, const Speculation& speculation, ThreadPool& pool) {
-    searched_.clear();
+    seamCandidates_.clear();
     for (Worker& worker : workers_) {
-        searched_.insert(searched_.end(), worker.searched.begin(), worker.searched.end());
-        worker.searched.clear();
+        seamCandidates_.insert(seamCandidates_.end(), worker.seamCandidates.begin(), worker.seamCandidates.end());
+        worker.seamCandidates.clear();
     }
-    const std::span seams = seamFinder_.find(state, speculation, searched_, constraints_, pool);
+    const std::span seams = seamFinder_.find(state, speculation, seamCandidates_, constraints_, pool);
     if (seams.empty()) return;
     const std::span pairs = state.contacts.awakePairs();
     pool.forEachBlock(seams.size(), kPairsPerBlock, [&](std::size_t first, std::size_t last, std::size_t thread) {

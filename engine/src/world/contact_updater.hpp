@@ -30,14 +30,14 @@ private:
         NarrowPhase narrowPhase;
         PersistentContactMatcher matcher;
         std::vector<Deferred> deferred;
-        std::vector<std::size_t> searched;  ///< The rigid pairs that it gave new manifolds.
+        std::vector<std::size_t> seamCandidates;  ///< Pairs.
     };
 
     static void updatePair(const WorldState& state, const Speculation& speculation, ContactPair& pair,
                            std::size_t index, Worker& worker, std::vector<ContactConstraint>& constraints);
-    static void listConstraints(const WorldState& state, const Speculation& speculation, ContactPair& pair,
+    static bool listConstraints(const WorldState& state, const Speculation& speculation, ContactPair& pair,
                                 std::size_t index, Worker& worker, std::vector<ContactConstraint>& constraints);
-    static bool updateManifolds(const BodySet& bodies, const Speculation& speculation, double stepTime,
+    static void updateManifolds(const BodySet& bodies, const Speculation& speculation, double stepTime,
                                 ContactPair& pair, Worker& worker, std::span<const CarrierPlane> carriers = {});
     void correctSeams(WorldState& state, const Speculation& speculation, ThreadPool& pool);
     bool runDeferred(WorldState& state);
@@ -48,7 +48,7 @@ private:
     std::vector<ContactConstraint> constraints_;
     std::vector<std::size_t> parted_;
     SeamFinder seamFinder_;
-    std::vector<std::size_t> searched_;
+    std::vector<std::size_t> seamCandidates_;
     std::vector<ContactConstraint> uncorrected_;
 };
 

@@ -8,6 +8,29 @@
 
 namespace sinew {
 
+/// Whether a manifold of a rigid pair should be checked in this step, which it then counts as having been. A check
+/// costs a sixth of a step in a heap, so it is made only as a contact comes within `gap` (m), or turns.
+inline bool needsSeamCheck(Manifold& manifold, const Body& a, const Body& b, float gap, std::uint64_t step) {
+    // Steps. A real step becomes a seam when a lift stops level with it, and nothing about the contact then changes.
+    constexpr std::uint64_t kRecheckInterval = 16;
+    // rad. Bodies in a heap turn all the time.
+    constexpr float kLooseTurn = 0.035F;
+    const bool loose = a.isDynamic() && b.isDynamic();
+    const float maxTurn = loose ? kLooseTurn : static_cast<float>(kSameNormalAngle);
+    if (manifold.uncheckedTurn <= maxTurn && step % kRecheckInterval != 0) return false;
+    // Of two bodies that tumble against each other, neither is part of a floor.
+    const double still = kTouchingMarginFraction * kSpeculativeFraction * std::min(a.innerRadius, b.innerRadius);
+    if (loose && std::min(a.angularMotionBound, b.angularMotionBound) > still &&
+        lengthSquared(a.angularVelocity - b.angularVelocity) >
+            std::min(lengthSquared(a.angularVelocity), lengthSquared(b.angularVelocity)) / 4) {
+        return false;
+    }
+    const float reach = gap + a.angularMotionBound + b.angularMotionBound;
+    if (std::ranges::min(manifold.points, {}, &ManifoldPoint::separation).separation > reach) return false;
+    manifold.uncheckedTurn = 0;
+    return true;
+}
+
 /// Holds only scratch space. Its results do not depend on the number of threads.
 class SeamFinder {
 public:
@@ -18,10 +41,10 @@ public:
         std::size_t carrierCount;
     };
 
-    /// `searched` indexes the rigid pairs whose manifolds are new, in any order; reused ones were judged when they were
-    /// new. `constraints` are all the contacts of their bodies. The seams are in order of pair.
+    /// `candidates` indexes the pairs that `needsSeamCheck`, in any order. `constraints` are all the contacts of their
+    /// bodies. The seams are in order of pair.
     std::span<const Seam> find(const WorldState& state, const Speculation& speculation,
-                               std::span<const std::size_t> searched, std::span<const ContactConstraint> constraints,
+                               std::span<const std::size_t> candidates, std::span<const ContactConstraint> constraints,
                                ThreadPool& pool);
     [[nodiscard]] std::span<const CarrierPlane> carriersOf(const Seam& seam) const {
         return std::span(carriers_).subspan(seam.firstCarrier, seam.carrierCount);
@@ -36,20 +59,25 @@ private:
         std::uint32_t next;
         const ContactConstraint* contact;
     };
+    /// How much of a manifold may be a ghost. It can merge the patches of several sub-shapes.
+    enum class Doubt : std::uint8_t { None, Part, Whole };
     struct Suspect {
         std::size_t pair;
         const Manifold* manifold;
+        Doubt doubt;
     };
 
     void linkContacts(const WorldState& state, std::span<const ContactConstraint> constraints);
-    [[nodiscard]] bool isSuspect(const WorldState& state, const Speculation& speculation, std::uint32_t body,
-                                 const Manifold& manifold) const;
+    [[nodiscard]] Doubt doubtOf(const WorldState& state, const Speculation& speculation, std::uint32_t body,
+                                const Manifold& manifold) const;
+    [[nodiscard]] bool isBehindOthers(const BodySet& bodies, std::uint32_t body, const Link& own,
+                                      float tolerance) const;
     void gatherCarriers(const WorldState& state, const Speculation& speculation, std::size_t pair);
 
     std::vector<std::uint32_t> firstLink_;  ///< For each body. Between calls all are `kNoIndex`.
     std::vector<Link> links_;
     BlockLists<Suspect> found_;
-    std::vector<const Manifold*> suspects_;  ///< Sorted.
+    std::vector<Suspect> suspects_;  ///< Sorted by manifold.
     std::vector<std::size_t> suspectPairs_;
     std::vector<CarrierPlane> carriers_;
     std::vector<Seam> seams_;
