@@ -113,15 +113,17 @@ SeamFinder::Doubt SeamFinder::doubtOf(const WorldState& state, const Speculation
         if (glm::dot(turn, turn) <= kSameNormalAngle * kSameNormalAngle) continue;
 
         const ContactConstraint& contact = *own->contact;
-        // Between loose bodies a flat patch that is nearly parallel to the carrier is as right as the carrier is.
-        if (manifold.count > 2 && glm::dot(own->normal, other.normal) > kMergeNormalCosine &&
-            state.bodies[contact.a].isDynamic() && state.bodies[contact.b].isDynamic())
-            continue;
+        // A flat patch that is nearly parallel to the carrier is no edge. Between loose bodies it is as right as that
+        // is.
+        const bool level = manifold.count > 2 && glm::dot(own->normal, other.normal) > kMergeNormalCosine;
+        if (level && state.bodies[contact.a].isDynamic() && state.bodies[contact.b].isDynamic()) continue;
         const SweptCollider a = sweptOver(state.bodies, contact.a, speculation.time);
         const SweptCollider b = sweptOver(state.bodies, contact.b, speculation.time);
         const CarrierPlane carrier = planeOf(state, speculation, *other.contact, body, {contact.a, contact.b});
         const GhostKind kind = classifyGhost({a, b, manifold.subShapes}, manifold.normal, carrier);
         if (kind == GhostKind::None) continue;
+        doubt = Doubt::Part;
+        if (level) continue;
         bool behind = true;
         for (std::size_t point = 0; point < manifold.count; ++point) {
             const Vec3 onObstacle = state.bodies[body].position + pointOnOther(state.bodies, contact, body, point);
@@ -130,7 +132,6 @@ SeamFinder::Doubt SeamFinder::doubtOf(const WorldState& state, const Speculation
         // The sides of the next floor tile and the next wall tile may be one manifold, behind two planes.
         behind = behind || (manifold.totalNormalForce() == 0 && isBehindOthers(state.bodies, body, *own, tolerance));
         if ((behind && kind == GhostKind::Covered) || kind == GhostKind::RampFoot) return Doubt::Whole;
-        doubt = Doubt::Part;
     }
     return doubt;
 }
@@ -163,8 +164,9 @@ void SeamFinder::gatherCarriers(const WorldState& state, const Speculation& spec
             const Doubt doubt = found.empty() ? Doubt::None : found.front().doubt;
             if (doubt == Doubt::Whole) continue;
             const CarrierPlane carrier = planeOf(state, speculation, contact, body, {pair.a, pair.b});
-            // A tangent plane is only as good as the contact's normal.
-            if (doubt == Doubt::None || carrier.isFace || carrier.load > 0) carriers_.push_back(carrier);
+            // A tangent plane is only as good as the contact's normal, which a load or a flat patch vouches for.
+            if (doubt == Doubt::None || carrier.isFace || carrier.load > 0 || contact.manifold->count > 2)
+                carriers_.push_back(carrier);
         }
     }
     std::ranges::sort(std::span(carriers_).subspan(first), std::greater{}, &CarrierPlane::load);
