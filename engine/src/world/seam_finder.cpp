@@ -6,6 +6,9 @@ namespace sinew {
 namespace {
 
 constexpr std::size_t kSuspectsPerBlock = 256;
+/// Triangles within this cosine (37 degrees) of each other are taken for one surface, and not a floor and a buried
+/// wall.
+constexpr float kSameSlopeCosine = 0.8F;
 /// Ends the list of a body of a candidate pair. Other bodies get no list.
 constexpr std::uint32_t kLastLink = kNoIndex - 1;
 
@@ -34,6 +37,14 @@ Vec3 pointOnOther(const BodySet& bodies, const ContactConstraint& contact, std::
     const Vec3 arm = Vec3(manifold.offset) + armB;
     const double distance = glm::dot(normal, arm) + manifold.radiusB - manifold.planeOffsets[point];
     return arm - normal * distance - offset;
+}
+
+/// Whether A is a mesh, and the manifold has its triangle's normal.
+bool isOnTriangleFace(const Collider& a, const Manifold& manifold) {
+    if (!a.isMesh()) return false;
+    const auto [i, j, k] = a.mesh.triangles[manifold.subShapes.a];
+    const Vec3 normal = triangleNormal(std::array{a.mesh.vertices[i], a.mesh.vertices[j], a.mesh.vertices[k]}, Vec3{0});
+    return lengthSquared(glm::cross(normal, Vec3(manifold.localNormal))) <= kSameNormalAngle * kSameNormalAngle;
 }
 
 }  // namespace
@@ -113,6 +124,10 @@ SeamFinder::Doubt SeamFinder::doubtOf(const WorldState& state, const Speculation
         if (glm::dot(turn, turn) <= kSameNormalAngle * kSameNormalAngle) continue;
 
         const ContactConstraint& contact = *own->contact;
+        // Two slopes of one terrain: the mesh's own test for internal edges has seen to them.
+        if (other.contact->a == contact.a && glm::dot(own->normal, other.normal) > kSameSlopeCosine &&
+            isOnTriangleFace(*state.bodies[contact.a].collider, manifold))
+            continue;
         // A flat patch that is nearly parallel to the carrier is no edge. Between loose bodies it is as right as that
         // is.
         const bool level = manifold.count > 2 && glm::dot(own->normal, other.normal) > kMergeNormalCosine;

@@ -17,7 +17,8 @@ inline bool needsSeamCheck(Manifold& manifold, const Body& a, const Body& b, flo
     constexpr float kLooseTurn = 0.035F;
     const bool loose = a.isDynamic() && b.isDynamic();
     const float maxTurn = loose ? kLooseTurn : static_cast<float>(kSameNormalAngle);
-    if (manifold.uncheckedTurn <= maxTurn && step % kRecheckInterval != 0) return false;
+    const bool due = step % kRecheckInterval == 0 && manifold.totalNormalForce() > 0;
+    if (manifold.uncheckedTurn <= maxTurn && !due) return false;
     // Of two bodies that tumble against each other, neither is part of a floor.
     const double still = kTouchingMarginFraction * kSpeculativeFraction * std::min(a.innerRadius, b.innerRadius);
     if (loose && std::min(a.angularMotionBound, b.angularMotionBound) > still &&
