@@ -9,7 +9,8 @@
 namespace sinew {
 
 /// Whether a manifold of a rigid pair should be checked in this step, which it then counts as having been. A check
-/// costs a sixth of a step in a heap, so it is made only as a contact comes within `gap` (m), or turns.
+/// of every one would cost a sixth of a step in a heap, so it is made only as a contact comes within `gap` (m), or
+/// turns.
 inline bool needsSeamCheck(Manifold& manifold, const Body& a, const Body& b, float gap, std::uint64_t step) {
     // Steps. A real step becomes a seam when a lift stops level with it, and nothing about the contact then changes.
     constexpr std::uint64_t kRecheckInterval = 16;
@@ -73,7 +74,7 @@ private:
                                 const Manifold& manifold) const;
     [[nodiscard]] bool isBehindOthers(const BodySet& bodies, std::uint32_t body, const Link& own,
                                       float tolerance) const;
-    void gatherCarriers(const WorldState& state, const Speculation& speculation, std::size_t pair);
+    void gatherCarriers(const WorldState& state, const Speculation& speculation, std::size_t index);
 
     std::vector<std::uint32_t> firstLink_;  ///< For each body. Between calls all are `kNoIndex`.
     std::vector<Link> links_;
