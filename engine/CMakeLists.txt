@@ -24,6 +24,9 @@ target_compile_options(sinew_core PRIVATE -fno-math-errno -ffp-contract=off)
 # GCC 12 drops the rounding from double to float and back when it packs two such conversions into one vector, so results
 # would depend on what it inlines.
 target_compile_options(sinew_core PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
+# By default GCC stops inlining once a unit has grown by 40%, which in a whole folder leaves small vector functions as calls.
+target_compile_options(sinew_core PRIVATE
+  $<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=200 --param=max-inline-insns-single=400>)
 # The kernels are written as plain products and sums, for the compiler to fuse. They keep registers in structs, which
 # vectors of no fixed size do not allow.
 file(GLOB kernel_sources CONFIGURE_DEPENDS src/*/*_kernels.cpp)

@@ -4,17 +4,9 @@
 // other reference is of the thinner body's inner radius, so that behaviour does not depend on scale. h is the substep.
 #pragma once
 
-#include <array>
 #include <cstdint>
 
 namespace sinew {
-
-// ---- Broad phase
-
-/// A fat AABB covers this many steps of motion, plus this fraction of the body's outer radius on every side. More room
-/// means fewer tree queries but more pairs.
-inline constexpr double kFatAabbSteps = 3;
-inline constexpr double kFatAabbFraction = 0.06;
 
 // ---- Narrow phase
 
@@ -33,6 +25,8 @@ inline constexpr double kFaceReuseFraction = 0.05;
 inline constexpr double kCylinderReuseFraction = 1e-4;
 /// Box faces keep clipped points out to this further fraction, so that their manifold can be reused.
 inline constexpr double kFaceMarginFraction = 0.1;
+/// Stacked faces keep their lever arms until those have moved by this fraction of their length: see `refreshManifold`.
+inline constexpr float kFixedArmFraction = 0.01F;
 
 /// Patches whose normals agree to this cosine (2 degrees) merge into one manifold.
 inline constexpr double kMergeNormalCosine = 0.9994;
@@ -45,78 +39,70 @@ inline constexpr float kWarmStartNormalCosine = 0.8F;
 
 // ---- Continuous collision
 
-/// A body is swept after the solve if it left its predicted path by over √this of its inner radius (0.2)...
-inline constexpr float kSweepDeviationSquared = 0.04F;
-/// ...and moved by over √this (0.5). Anything slower cannot pass its own middle through a wall.
-inline constexpr float kSweepDistanceSquared = 0.25F;
-/// Radii of the swept sphere, as fractions of a part's inner radius. The next is tried if one starts in overlap.
-inline constexpr std::array kSweepRadiusFractions{0.9, 0.45, 0.05};
-/// A body is not swept against one over this many times lighter, which gives way instead.
-inline constexpr float kSweepMassRatio = 2;
+/// rad. The most that a body near another may turn between two searches for contacts, or be turned by an impact.
+inline constexpr double kMaxTurn = 0.5;
+/// A body is swept if it moves by this fraction, or might sink into a wall by it. Both together
+/// take twice this, so the rest of its inner radius is what is swept.
+inline constexpr float kSweepFraction = 0.25F;
+/// A soft body is meant to let its middle come close, so it sweeps only this fraction.
+inline constexpr float kSoftSweepFraction = 0.05F;
 
 // ---- Soft constraints (solver/softness.hpp)
 
-/// A contact's natural frequency times h, and its damping ratio. Pyramids start to creep near 1/6.
+/// A contact's natural frequency times h, and its damping ratio. The stiffness must stay below twice what one pass can
+/// supply, (hω)² < 2 x the fraction of the effective mass that it stops, which a pyramid reaches near 1/6.
 inline constexpr float kContactFrequency = 2.0F / 15;
 inline constexpr float kContactDampingRatio = 5;
 /// The same for joints, which are not relaxed and so must be softer to stay stable.
 inline constexpr float kJointFrequency = 1.0F / 8;
 inline constexpr float kJointDampingRatio = 4;
-/// m/s. Caps on the bias velocity of contacts and of joints, so that a large error does not launch a body.
+/// The coupling through a body (solver/mass_splitter.hpp), less 1, that Gauss-Seidel bears without flutter.
+inline constexpr float kStableCoupling = 2;
+/// m/s. The fastest that an overlap is pushed out, and a joint pulled shut, so that a large error does not launch a
+/// body.
 inline constexpr float kMaxContactPushSpeed = 2;
 inline constexpr float kMaxJointPullSpeed = 8;
+/// An overlap beyond this fraction, that no load accounts for, is pushed out and not sprung out.
+inline constexpr float kOverlapFraction = 0.05F;
+/// Two bodies turn as one, and their contact turns with them, from this angle in a step (rad), if they move against
+/// each other by under this fraction of that. Below it a load creeps by under 0.02% of its radius in 10 s.
+inline constexpr double kMinSharedTurn = 1e-3;
+inline constexpr double kSharedTurnFraction = 0.1;
 
 // ---- Impacts
 
-/// A contact with no restitution needs an impact solve if it closes in a step by this fraction, plus this many times
-/// g dt². One Gauss-Seidel pass would share so large an impulse unevenly among its points.
+/// A contact with no restitution needs an impact solve if it closes in a step by this fraction. One Gauss-Seidel pass
+/// would share so large an impulse unevenly among its points.
 inline constexpr double kImpactFraction = 0.1;
-inline constexpr double kImpactFallSteps = 4;
 /// The restitution threshold is this speed (m/s), plus what gravity adds in this many steps, so resting bodies rest.
 inline constexpr double kMinBounceSpeed = 0.005;
 inline constexpr double kBounceThresholdSteps = 1.5;
-/// An inelastic impact is solved until this fraction of its speed is left, which the substeps can absorb.
-inline constexpr double kImpactRemainderFraction = 0.1;
 /// Passes over an island's impacts in a substep. What is still closing after them stops without a bounce.
 inline constexpr int kMaxImpactPasses = 64;
 
 // ---- Substeps (solver/substep_chooser.hpp)
 
-/// Hz. The slowest substep rate, at which a tower of equal cubes still stands.
+/// Hz. The slowest substep rate. A fall is then out by under 0.3% after 2 s.
 inline constexpr double kBaseSubstepRate = 240;
-/// An island may take up to this many times the base number of substeps, which carries a mass ratio of 1000.
-inline constexpr std::uint32_t kMaxRefinement = 16;
-/// That factor in a new stack's first step. It has no warm start, and would slump while it found its forces.
-inline constexpr std::uint32_t kFirstRefinement = 8;
-/// An island refines only while substeps x constraints stays within this, which bounds the cost of a large scene.
-inline constexpr std::uint32_t kIslandBudget = 32768;
-/// The penetration that an island aims to keep a loaded contact within, as a fraction of the thinner body's thickness.
-inline constexpr float kTargetPenetrationFraction = 0.0035F;
-/// A stack over this many bodies high must be stiffer in proportion, or it buckles.
-inline constexpr float kStableHeight = 12;
-/// So must one over this many times as high as it is wide, up to the next factor, since each contact is a hinge.
-inline constexpr float kStableAspect = 2;
-inline constexpr float kMaxAspectFactor = 2;
-/// A face whose load is all on one edge is close to tipping, so its load counts up to this many times over.
-inline constexpr float kMaxEdgeLoadFactor = 4;
-/// s. Time constants of the filter on a body's stress, so that a brief load passes unseen...
-inline constexpr float kStressRiseTime = 0.1F;
-inline constexpr float kStressFallTime = 0.4F;
-/// ...unless it is severe: this fraction of it counts at once.
-inline constexpr float kInstantStressFraction = 0.25F;
-/// Steady stress is capped at this many times that of the island's weight on its lightest body. The rest is impact.
-inline constexpr float kMaxLeverage = 5;
-/// Hysteresis: an island halves its substeps only when it needs less than this fraction of them.
-inline constexpr float kCoarsenFraction = 0.45F;
-/// Hz, for a body of many parts. It rocks from foot to foot, each landing sinks by a substep's motion, and the push-out
-/// must return less energy than the landing took.
-inline constexpr float kCompoundSubstepRate = 900;
+/// The most that a loaded contact may sink, as a fraction of the thinner body's thickness, or a link stretch.
+inline constexpr float kStrainTolerance = 0.003F;
+/// The same for other joints, of the thinner body's thickness or in radians.
+inline constexpr float kJointStrainTolerance = 0.01F;
+/// The same for contacts, at the moment when a heavy body strikes a light one.
+inline constexpr float kImpactStrainTolerance = 0.25F;
+/// s. The time constant with which a body forgets its peak stress, and a spring its rest depth.
+inline constexpr float kSettlingTime = 0.2F;
+/// Hysteresis: a body halves its substeps only when it needs less than this fraction of them.
+inline constexpr float kCoarsenFraction = 0.4F;
 
 // ---- Sleep. Speeds are for a body of 1 m radius, and scale with √radius as motion under gravity does.
 
-/// s for which every body of an island must stay below `kSleepSpeed` (m/s).
+/// s for which every body of an island must stay below `kSleepSpeed` (m/s). A body that is only turning round
+/// cannot, unless its acceleration is under 2 x speed / time: that of a slope of 0.02 degrees.
 inline constexpr float kTimeToSleep = 0.5F;
-inline constexpr double kSleepSpeed = 0.015;
+inline constexpr double kSleepSpeed = 0.001;
+/// A stack in which no contact moves that fast may sleep while it sways at up to this speed (m/s).
+inline constexpr double kSwaySpeed = 0.015;
 /// A heap of thin soft bodies can jitter too finely to see. It may sleep below this speed (m/s), once no body has
 /// drifted by this distance (m) in this time (s).
 inline constexpr double kJitterSpeed = 0.15;

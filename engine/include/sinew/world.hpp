@@ -30,7 +30,7 @@ struct Settings {
     int iterations = 8;                             ///< Classic solver only.
     /// Hz, from 1 to 1e6. Each body takes the substeps that its load needs, up to this rate. It is the only bound on
     /// the solver's work, and `World::overloaded` tells when it is met.
-    double maxSubstepRate = 15360;
+    double maxSubstepRate = 30720;
 };
 
 /// One point at which two bodies touch.

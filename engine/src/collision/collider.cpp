@@ -85,10 +85,13 @@ Collider makeCollider(const Solid& solid) {
         const double reach = coreReach(part);
         collider.box = merged(collider.box, part.box);
         collider.innerRadius += part.innerRadius / static_cast<double>(solid.parts.size());
+        collider.minInnerRadius = std::min(collider.minInnerRadius, part.innerRadius);
         collider.angularMotionRadius = std::max(collider.angularMotionRadius, reach);
         collider.outerRadius = std::max(collider.outerRadius, reach + place(part, Mat3{1}, Vec3{0}).radius);
         collider.hasCylinder = collider.hasCylinder || part.kind == ConvexKind::Cylinder;
-        if (solid.parts.size() == 1 && part.vertices.empty()) collider.roundRadius = part.halfSize.x;
+        if (solid.parts.size() > 1 || !part.vertices.empty()) continue;
+        collider.roundRadius = part.halfSize.x;
+        collider.roundAxis = place(part, Mat3{1}, Vec3{0}).rotation[1];
     }
     if (collider.hasTree()) {
         for (std::uint32_t i = 0; i < collider.parts.size(); ++i)

@@ -58,10 +58,12 @@ struct TriangleMesh {
 };
 
 struct Collider {
-    double innerRadius = 0;          ///< m, the parts' mean; what tolerances are relative to
-    double outerRadius = 0;          ///< m, of the bounding sphere about the centre of mass
-    double angularMotionRadius = 0;  ///< m: a rotation of 1 rad moves the surface by no more than this
-    double roundRadius = 0;          ///< m, of a shape that is one sphere, capsule or cylinder; else 0
+    double innerRadius = 0;             ///< m, the parts' mean; what tolerances are relative to
+    double minInnerRadius = kInfinity;  ///< m, the thinnest part's
+    double outerRadius = 0;             ///< m, of the bounding sphere about the centre of mass
+    double angularMotionRadius = 0;     ///< m: a rotation of 1 rad moves the surface by no more than this
+    double roundRadius = 0;             ///< m, of a shape that is one sphere, capsule or cylinder; else 0
+    Vec3 roundAxis{0};                  ///< Of such a shape; else zero.
     bool hasCylinder = false;
     Aabb box{};
 
@@ -73,6 +75,11 @@ struct Collider {
     TriangleMesh mesh{};  ///< In place of parts.
     AabbTree tree{};      ///< Over the triangles, or the parts if there are many.
 
+    /// Whether its radius of gyration about one axis, its length, is under half of that about the others.
+    [[nodiscard]] bool isSlender() const {
+        const double least = smallest(unitInertia);
+        return 4 * least < unitInertia.x + unitInertia.y + unitInertia.z - least - largest(unitInertia);
+    }
     [[nodiscard]] bool isMesh() const { return parts.empty(); }
     [[nodiscard]] bool hasTree() const { return isMesh() || parts.size() > 24; }
 };

@@ -54,14 +54,8 @@ void NarrowPhase::listCandidates(const SweptCollider& a, const SweptCollider& b)
 
 /// Any corner of a soft cell may be the next to land on a hard face, and not only those that now face it.
 void NarrowPhase::addCellVertices(const PlacedPair& placed, const Vec3& normal, double range) {
-    const Vec3 travel = placed.sweptB.linearMotion - placed.sweptA.linearMotion;
     const auto first = static_cast<std::uint32_t>(points_.size());
-    if (placed.sweptB.cells != nullptr) {
-        addCornersOver(placed.a, placed.b, normal, range, travel, points_);
-    } else {
-        addCornersOver(placed.b, placed.a, -normal, range, -travel, points_);
-        for (PatchPoint& point : std::span(points_).subspan(first)) point.coreB += normal * point.distance;
-    }
+    addVertices(placed, placed.sweptB.cells != nullptr, normal, range);
     closePatch({.normal = normal, .first = first, .subShapes = placed.subShapes});
 }
 

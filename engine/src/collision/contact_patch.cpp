@@ -246,8 +246,8 @@ std::size_t reduceToFour(std::span<PatchPoint> points, const Vec3& normal, doubl
         return -std::min({winding * area(0, 1, p), winding * area(1, 2, p), winding * area(2, 0, p)});
     };
     if (!choose(3, sliver, outside)) return 3;
-    // They are solved in this order: round the rim, along the longer side first. Of the six orders, those that start
-    // across the middle or along the shorter side can leave a wide pyramid trembling.
+    // They are solved in this order. A Gauss-Seidel pass favours its first points, so a load that arrives tilts the
+    // face a little, and sets a tall wall swaying. Round the rim, along the longer side first, tilts it least.
     if (lengthSquared(points[2].coreB - points[0].coreB) < lengthSquared(points[3].coreB - points[0].coreB))
         std::swap(points[2], points[3]);
     std::swap(points[1], points[2]);

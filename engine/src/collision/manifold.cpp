@@ -43,6 +43,9 @@ void transferWarmStart(const Manifold& old, std::span<Manifold> manifolds, float
         if (old.normalForces[i] > 0)
             match->normalForces[nearestPoint(*match, old.points[i].armB).index] += old.normalForces[i];
     }
+    for (std::size_t i = 0; i < match->count && old.restDepths != decltype(old.restDepths){}; ++i)
+        match->restDepths[i] = old.restDepths[nearestPoint(old, match->points[i].armB).index];
+    match->springRate = old.springRate;
     match->frictionForce += old.frictionForce;
     match->twistTorque += old.twistTorque;
     match->rollingTorque += old.rollingTorque;

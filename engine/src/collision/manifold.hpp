@@ -1,6 +1,7 @@
 // A contact manifold: up to four points that share a normal, and the forces that they carried.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -8,6 +9,13 @@
 #include <span>
 
 namespace sinew {
+
+/// A sub-shape of each of two colliders.
+struct SubShapePair {
+    std::uint32_t a = 0;
+    std::uint32_t b = 0;
+    bool operator==(const SubShapePair&) const = default;
+};
 
 struct alignas(16) ManifoldPoint {
     /// m. The separation of a point that is not in use, which no speed closes within a step.
@@ -20,6 +28,7 @@ struct alignas(16) ManifoldPoint {
 /// The wide kernels load each vector together with the number that follows it.
 struct Manifold {
     static constexpr std::size_t kMaxPoints = 4;
+    static constexpr float kUnchecked = 2;
 
     // For the solver, in world axes.
     alignas(16) glm::vec3 normal{0};  ///< From A to B.
@@ -35,19 +44,32 @@ struct Manifold {
     float twistTorque = 0;                                         ///< N m, on B, about the normal
     alignas(16) glm::vec3 rollingTorque{0};                        ///< N m, on B
 
+    // See solver/rest_depth.hpp.
+    alignas(16) std::array<float, kMaxPoints> restDepths{};  ///< m, at which each point's spring is slack
+    float springRate = 0;  ///< 1/s²: its stiffness over its effective mass, when it was last solved
+
     // For `refreshManifold`.
     alignas(16) std::array<glm::vec3, kMaxPoints> localAnchorsB{};  ///< m, on B's core, in its frame
     std::array<double, kMaxPoints> planeOffsets{};  ///< m: separation = normal · (anchor - A's centre) - this
     glm::vec3 localNormal{0};                       ///< In A's frame.
     float radiusB = 0;                              ///< m, from B's core to its surface
     std::uint32_t count = 0;
+    SubShapePair subShapes{};  ///< Of a rigid pair: those that gave the first point.
+    /// About the radians by which the normal has turned since it was last checked for being a ghost.
+    float uncheckedTurn = kUnchecked;
 
     /// N
     [[nodiscard]] float totalNormalForce() const {
         return normalForces[0] + normalForces[1] + normalForces[2] + normalForces[3];
     }
+    /// Whether it carries load on three points or more, and so holds its bodies against tilting.
+    [[nodiscard]] bool isSeated() const {
+        return int{normalForces[0] > 0} + int{normalForces[1] > 0} + int{normalForces[2] > 0} +
+                   int{normalForces[3] > 0} >=
+               3;
+    }
     void clearWarmStart() {
-        normalForces = {};
+        normalForces = restDepths = {};
         frictionForce = rollingTorque = glm::vec3{0};
         twistTorque = 0;
     }
@@ -55,16 +77,29 @@ struct Manifold {
 
 /// Moves the points with the bodies, without a new search. That is all that a pair needs while it barely moves, an idea
 /// from Box3D. `offset` (m) is from A's centre to B's.
-inline void refreshManifold(Manifold& manifold, const Quat& orientationA, const Mat3& rotationB, const Vec3& offset) {
+///
+/// The arms stay as they are until they have moved by `armTolerance` of their length. Rigid faces that are stacked do
+/// not tilt, but soft contacts do. If the arms followed that tilt, the weight above would add to it, and any tall
+/// enough tower would buckle. With the arms fixed the stack is a linear spring, as in first-order structural analysis.
+inline void refreshManifold(Manifold& manifold, const Quat& orientationA, const Mat3& rotationB, const Vec3& offset,
+                            float armTolerance = 0) {
     const Vec3 normal = orientationA * Vec3(manifold.localNormal);
     const Vec3 toSurface = normal * double{manifold.radiusB};
-    manifold.normal = normal;
-    manifold.offset = offset;
+    const auto isNear = [&](const glm::vec3& now, const glm::vec3& before) {
+        return glm::dot(now - before, now - before) < armTolerance * armTolerance * glm::dot(before, before);
+    };
+    std::array<glm::vec3, Manifold::kMaxPoints> arms;
     for (std::size_t i = 0; i < manifold.count; ++i) {
         const Vec3 arm = rotationB * Vec3(manifold.localAnchorsB[i]);
-        const double separation = glm::dot(normal, arm + offset) - manifold.planeOffsets[i];
-        manifold.points[i] = {arm - toSurface, static_cast<float>(separation)};
+        manifold.points[i].separation = static_cast<float>(glm::dot(normal, arm + offset) - manifold.planeOffsets[i]);
+        arms[i] = arm - toSurface;
     }
+    manifold.normal = normal;
+    if (isNear(offset, manifold.offset) && isNear(arms[0], manifold.points[0].armB) &&
+        isNear(arms[1], manifold.points[1].armB))
+        return;
+    manifold.offset = offset;
+    for (std::size_t i = 0; i < manifold.count; ++i) manifold.points[i].armB = arms[i];
 }
 
 /// Contact matching: gives each of the old forces to the nearest point of the most similar new manifold, so the total

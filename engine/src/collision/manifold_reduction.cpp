@@ -1,16 +1,16 @@
 // From the contact patches of two rigid bodies to their manifolds.
 #include <utility>
 
+#include "collision/mid_phase.hpp"
 #include "collision/narrow_phase.hpp"
 #include "tuning.hpp"
 
 namespace sinew {
 namespace {
 
-/// `a` and `b` are placed as at `time`, when the points were found. The solver moves points in straight lines, so a
-/// patch from later in the step gets the separations that those lines close at that time.
+/// Of the bodies as they are placed.
 Manifold makeManifold(const SweptCollider& a, const SweptCollider& b, std::span<const PatchPoint> points,
-                      const Vec3& normal, double radiusB, double time) {
+                      const Vec3& normal, double radiusB) {
     const Vec3 offset = b.position - a.position;
     Manifold manifold{.normal = normal,
                       .offset = offset,
@@ -21,10 +21,31 @@ Manifold makeManifold(const SweptCollider& a, const SweptCollider& b, std::span<
     const Vec3 roundedNormal = a.rotation * Vec3(manifold.localNormal);
     for (std::size_t i = 0; i < points.size(); ++i) {
         const Vec3 arm = points[i].coreB - b.position;
-        double separation = points[i].distance;
+        const double separation = points[i].distance;
         manifold.localAnchorsB[i] = arm * b.rotation;
         manifold.planeOffsets[i] = glm::dot(roundedNormal, arm + offset) - separation;
-        if (time > 0) separation = std::max(separation + approachAt(a, b, offset, arm, normal) * time, 0.0);
+        manifold.points[i] = {arm - normal * radiusB, static_cast<float>(separation)};
+    }
+    return manifold;
+}
+
+/// For points that were found at `time`, later in the step. The solver moves points in straight lines, so they get the
+/// separations that those lines close at that time. It also takes the inertia as the step begins, so the arms of a
+/// slender body are turned back with it: one that left its axis would only spin it about that.
+Manifold makeLaterManifold(const SweptCollider& a, const SweptCollider& b, std::span<const PatchPoint> points,
+                           const Vec3& normal, double radiusB, double time) {
+    const SweptCollider thenA = a.at(time);
+    const SweptCollider thenB = b.at(time);
+    const auto armOf = [](const SweptCollider& now, const SweptCollider& then, const Vec3& point) {
+        const Vec3 arm = point - then.position;
+        return now.collider->isSlender() ? now.rotation * (arm * then.rotation) : arm;
+    };
+    Manifold manifold = makeManifold(thenA, thenB, points, normal, radiusB);
+    const Vec3 offset = armOf(a, thenA, points[0].coreB) - armOf(b, thenB, points[0].coreB);
+    manifold.offset = offset;
+    for (std::size_t i = 0; i < points.size(); ++i) {
+        const Vec3 arm = armOf(b, thenB, points[i].coreB);
+        const double separation = std::max(points[i].distance + approachAt(a, b, offset, arm, normal) * time, 0.0);
         manifold.points[i] = {arm - normal * radiusB, static_cast<float>(separation)};
     }
     return manifold;
@@ -32,8 +53,10 @@ Manifold makeManifold(const SweptCollider& a, const SweptCollider& b, std::span<
 
 }  // namespace
 
-void NarrowPhase::findManifolds(const SweptCollider& a, const SweptCollider& b, double margin, ContactCache& cache) {
+void NarrowPhase::findManifolds(const SweptCollider& a, const SweptCollider& b, double margin, ContactCache& cache,
+                                std::span<const CarrierPlane> carriers) {
     findPatches(a, b, margin, 0, cache);
+    if (!carriers.empty()) correctGhosts(a, b, margin, carriers, cache);
     if (patches_.empty()) {
         cache.manifolds.clear();
         return;
@@ -41,19 +64,31 @@ void NarrowPhase::findManifolds(const SweptCollider& a, const SweptCollider& b, 
 
     cache.boxFaces = std::ranges::all_of(patches_, &Patch::boxFaces);
     oldManifolds_.clear();
+    oldChecks_.clear();
     for (const Manifold& old : cache.manifolds) {
         if (old.normalForces != decltype(old.normalForces){}) oldManifolds_.push_back(old);
+        if (old.uncheckedTurn < Manifold::kUnchecked)
+            oldChecks_.push_back({old.subShapes, old.normal, old.uncheckedTurn});
     }
     cache.manifolds.clear();
     mergePatches(a, b, cache.manifolds);
     for (const Manifold& old : oldManifolds_)
         transferWarmStart(old, cache.manifolds, static_cast<float>(minInnerRadius(a, b)));
+    for (Manifold& manifold : cache.manifolds) {
+        for (const GhostCheck& old : oldChecks_) {
+            if (old.subShapes != manifold.subShapes) continue;
+            manifold.uncheckedTurn =
+                std::min(manifold.uncheckedTurn, old.turn + glm::distance(old.normal, manifold.normal));
+        }
+    }
 }
 
 /// Rigid bodies need only the outline of each plane in which they touch. A part that is still in the air keeps its own
 /// points, since an outline may leave out the foot that lands next. That would sink in, and be pushed out with energy.
 void NarrowPhase::mergePatches(const SweptCollider& a, const SweptCollider& b, std::vector<Manifold>& manifolds) {
     const double size = minInnerRadius(a, b);
+    const bool moving =
+        angularMotionBound(a, b) + glm::length(b.linearMotion - a.linearMotion) > kImpactFraction * size;
     const bool manyParts = a.parts().size() > 1 || b.parts().size() > 1;
     const auto isAirborne = [&](const Patch& patch) {
         const auto isClear = [&](const PatchPoint& point) { return point.distance > kAirborneFraction * size; };
@@ -63,6 +98,7 @@ void NarrowPhase::mergePatches(const SweptCollider& a, const SweptCollider& b, s
         const Patch lead = patches_[i];
         if (lead.count == 0) continue;  // Already merged.
         mergedPoints_.clear();
+        mergedPatches_.clear();
         Vec3 normal = lead.normal;
         double deepest = kInfinity;
         const bool alone = isAirborne(lead);
@@ -71,17 +107,32 @@ void NarrowPhase::mergePatches(const SweptCollider& a, const SweptCollider& b, s
                 patch.radiusB != lead.radiusB || (!alone && isAirborne(patch))) {
                 continue;
             }
+            if (!mergedPoints_.empty()) mergedPatches_.push_back(patch);
             for (const PatchPoint& point : std::span(points_).subspan(patch.first, std::exchange(patch.count, 0))) {
                 mergedPoints_.push_back(point);
                 if (point.distance < deepest) normal = patch.normal;
                 deepest = std::min(deepest, point.distance);
             }
         }
-        const std::size_t count = reduceToFour(mergedPoints_, normal, kPointMergeFraction * size);
-        const std::span points = std::span(mergedPoints_).first(count);
-        manifolds.push_back(
-            lead.time == 0 ? makeManifold(a, b, points, normal, lead.radiusB, 0)
-                           : makeManifold(a.at(lead.time), b.at(lead.time), points, normal, lead.radiusB, lead.time));
+        // Of a round or many-sided face that is landing, four points cannot hold both the edge that is down and the
+        // side that is coming.
+        std::span rest(mergedPoints_);
+        for (int taken = 0; taken < (moving ? 2 : 1) && !rest.empty(); ++taken) {
+            const std::size_t count = reduceToFour(rest, normal, kPointMergeFraction * size);
+            const std::span points = rest.first(count);
+            manifolds.push_back(lead.time == 0 ? makeManifold(a, b, points, normal, lead.radiusB)
+                                               : makeLaterManifold(a, b, points, normal, lead.radiusB, lead.time));
+            const auto owner = std::ranges::find_if(mergedPatches_, [&](const Patch& patch) {
+                return std::ranges::count(std::span(points_).subspan(patch.first, patch.count), points[0].coreB,
+                                          &PatchPoint::coreB) > 0;
+            });
+            manifolds.back().subShapes = owner != mergedPatches_.end() ? owner->subShapes : lead.subShapes;
+            rest = rest.subspan(count < Manifold::kMaxPoints ? rest.size() : count);
+            const auto down = std::ranges::remove_if(rest, [&](const PatchPoint& point) {
+                return point.distance <= std::max(deepest, 0.0) + kAirborneFraction * size;
+            });
+            rest = rest.first(rest.size() - down.size());
+        }
     }
 }
 

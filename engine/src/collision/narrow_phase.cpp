@@ -156,7 +156,7 @@ NarrowPhase::LowerBounds NarrowPhase::collide(const Query& query, SubShapePair s
     if (now.distance > range) return {now.distance, now.distance};
     if ((query.a.cells == nullptr) != (query.b.cells == nullptr)) addCellVertices(placed, now.normal, range);
     if (const std::optional<LowerBounds> bounds = collideAtTimeOfImpact(query, placed, now, cache)) return *bounds;
-    addPatch(placed, {.separation = now, .radiusB = placed.b.radius}, range);
+    addPatch(placed, {.separation = now, .radiusB = placed.b.radius}, query.patchRange(range, now.distance));
     return {0, range};
 }
 
@@ -182,7 +182,7 @@ std::optional<NarrowPhase::LowerBounds> NarrowPhase::collideBoxFaces(const Query
     if (const std::optional<LowerBounds> bounds = collideAtTimeOfImpact(query, placed, *now, cache))
         return LowerBounds{bounds->gap > 0 ? std::min(bounds->gap, boxes.gap()) : 0, bounds->clearance};
 
-    range += kFaceMarginFraction * minInnerRadius(query.a, query.b);
+    range = query.patchRange(range, now->distance) + kFaceMarginFraction * minInnerRadius(query.a, query.b);
     const auto first = static_cast<std::uint32_t>(points_.size());
     for (const PatchPoint& point : std::span(clipped.points).first(clipped.count)) {
         if (point.distance <= range) points_.push_back(point);
@@ -206,9 +206,19 @@ std::optional<NarrowPhase::LowerBounds> NarrowPhase::collideAtTimeOfImpact(const
     const bool spins = query.angularMotion > minInnerRadius(a, b) / 2;
     if (!(closes && slides) && !spins) return std::nullopt;
 
+    // Such a spin is not steady enough to follow. The present patch asks for shorter collision steps instead.
+    const auto tumbles = [](const SweptCollider& side) {
+        return glm::length(side.angularMotion) * side.collider->angularMotionRadius >
+               kMaxTurn * side.collider->outerRadius;
+    };
+    if (a.cells == nullptr && b.cells == nullptr && (tumbles(a) || tumbles(b))) return std::nullopt;
+
     const TimeOfImpact start{.separation = now, .radiusB = placed.b.radius};
-    if (const std::optional<TimeOfImpact> impact = timeOfImpact(a, b, placed.subShapes, tolerance, start, cache)) {
-        addPatch({a.at(impact->time), b.at(impact->time), placed.subShapes}, *impact, query.range());
+    std::optional<TimeOfImpact> impact = timeOfImpact(a, b, placed.subShapes, tolerance, start, cache);
+    // The prediction leaves out gravity, which may yet bring down a corner that swings just clear.
+    if (!impact && spins) impact = timeOfImpact(a, b, placed.subShapes, query.margin, start, cache);
+    if (impact) {
+        addPatch({a.at(impact->time), b.at(impact->time), placed.subShapes}, *impact, query.range() + query.motion);
         return LowerBounds{0, 0};
     }
     if (closes || now.distance > query.margin + query.extraMargin) return LowerBounds{now.distance, now.distance};
@@ -231,6 +241,14 @@ void NarrowPhase::addPatch(const PlacedPair& placed, const TimeOfImpact& impact,
         clipFacingFeatures(placed.a, placed.b, normal, range, points_);
     } else {
         findPatch(placed.a, placed.b, nearest, range, points_);
+        // A hull's facing face may be a small one, and say nothing of where its far end is going.
+        const auto isFastHull = [&](const PlacedConvex& shape) {
+            return shape.kind == ConvexKind::Hull && range > 2 * shape.size;
+        };
+        if (a.cells == nullptr && b.cells == nullptr) {
+            if (isFastHull(placed.b)) addVertices(placed, true, normal, range);
+            if (isFastHull(placed.a)) addVertices(placed, false, normal, range);
+        }
     }
     closePatch({.normal = normal,
                 .time = impact.time,
@@ -238,6 +256,18 @@ void NarrowPhase::addPatch(const PlacedPair& placed, const TimeOfImpact& impact,
                 .radiusB = placed.b.radius,
                 .first = first,
                 .subShapes = subShapes});
+}
+
+/// Appends the vertices of B, or else of A, that are within `range` (m) over the other's face, if it has this normal.
+void NarrowPhase::addVertices(const PlacedPair& placed, bool ofB, const Vec3& normal, double range) {
+    const Vec3 travel = placed.sweptB.linearMotion - placed.sweptA.linearMotion;
+    const std::size_t first = points_.size();
+    if (ofB) {
+        addCornersOver(placed.a, placed.b, normal, range, travel, points_);
+    } else {
+        addCornersOver(placed.b, placed.a, -normal, range, -travel, points_);
+        for (PatchPoint& point : std::span(points_).subspan(first)) point.coreB += normal * point.distance;
+    }
 }
 
 /// The patch takes all the points from its first on, and is dropped if there are none.

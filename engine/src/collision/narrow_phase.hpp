@@ -6,6 +6,7 @@
 
 #include "collision/box_pair.hpp"
 #include "collision/contact_patch.hpp"
+#include "collision/ghost_contacts.hpp"
 #include "collision/manifold.hpp"
 #include "collision/time_of_impact.hpp"
 
@@ -49,8 +50,10 @@ struct ContactCandidate {
 class NarrowPhase {
 public:
     /// Replaces the cache's manifolds with the points that are within `margin` (m), or may come to touch in the coming
-    /// step. They take the warm start of the old ones.
-    void findManifolds(const SweptCollider& a, const SweptCollider& b, double margin, ContactCache& cache);
+    /// step. They take the warm start of the old ones. Contacts that `carriers` show to be ghosts are corrected.
+    /// Those come in order of falling load.
+    void findManifolds(const SweptCollider& a, const SweptCollider& b, double margin, ContactCache& cache,
+                       std::span<const CarrierPlane> carriers = {});
     /// Each point of a soft body moves by itself, so for such a pair all the points are returned, nearest first, and
     /// the manifolds are left alone. They last until the next call.
     std::span<const ContactCandidate> findCandidates(const SweptCollider& a, const SweptCollider& b, double margin,
@@ -68,6 +71,12 @@ private:
         SubShapePair subShapes{};
         bool boxFaces = false;
     };
+    /// What a new manifold inherits of an old one's `uncheckedTurn`.
+    struct GhostCheck {
+        SubShapePair subShapes;
+        glm::vec3 normal;
+        float turn;
+    };
     /// One search. Its numbers are in metres.
     struct Query {
         const SweptCollider& a;
@@ -83,6 +92,10 @@ private:
         /// The same for two sub-shapes that are separated along `normal`, which is tighter.
         [[nodiscard]] double rangeAlong(SubShapePair subShapes, const Vec3& normal) const {
             return margin + extraMargin + std::max(approachBound(a, b, subShapes, normal), 0.0);
+        }
+        /// For the points of a patch whose nearest is at `distance`. If that is stopped, the far end whips round.
+        [[nodiscard]] double patchRange(double range, double distance) const {
+            return a.cells != nullptr || b.cells != nullptr ? range : range + std::max(range - distance, 0.0);
         }
     };
     /// m, what a search has shown of two sub-shapes.
@@ -104,15 +117,23 @@ private:
                                                      const Separation& now, const SimplexCache& cache);
 
     void addPatch(const PlacedPair& placed, const TimeOfImpact& impact, double range);
+    void addVertices(const PlacedPair& placed, bool ofB, const Vec3& normal, double range);
     void addCellVertices(const PlacedPair& placed, const Vec3& normal, double range);
     void closePatch(Patch patch);
     void mergePatches(const SweptCollider& a, const SweptCollider& b, std::vector<Manifold>& manifolds);
     void listCandidates(const SweptCollider& a, const SweptCollider& b);
 
+    void correctGhosts(const SweptCollider& a, const SweptCollider& b, double margin,
+                       std::span<const CarrierPlane> carriers, ContactCache& cache);
+    void flattenPatch(const PlacedPair& placed, const CarrierPlane& carrier, double margin, Patch& patch);
+    bool tiltPatchToRamp(const PlacedPair& placed, const CarrierPlane& carrier, const Plane& ramp, Patch& patch);
+
     std::vector<Patch> patches_;
     std::vector<PatchPoint> points_;
     std::vector<PatchPoint> mergedPoints_;
+    std::vector<Patch> mergedPatches_;  ///< All but the first.
     std::vector<Manifold> oldManifolds_;
+    std::vector<GhostCheck> oldChecks_;
     std::vector<ContactCandidate> candidates_;
     std::vector<SubShapeCache> subShapeCaches_;
 };

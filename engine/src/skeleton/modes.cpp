@@ -28,6 +28,7 @@ SquareMatrix laplacianOf(std::span<const SkeletonLink> links, std::span<const do
 
 Modes findModes(const Skeleton& skeleton) {
     std::vector<double> roots;
+    roots.reserve(skeleton.shares.size());
     for (const double share : skeleton.shares) roots.push_back(std::sqrt(share));
     const auto [values, vectors] = decomposeSymmetric(laplacianOf(skeleton.links, roots));
 

@@ -5,6 +5,7 @@
 
 #include "collision/collider.hpp"
 #include "geometry/index.hpp"
+#include "tuning.hpp"
 
 namespace sinew {
 
@@ -22,33 +23,68 @@ struct alignas(64) Body {
     float restitution = 0;
     std::uint32_t soft = kNoIndex;  ///< Its deformation, if it has one.
     MotionType motionType = MotionType::Static;
-    bool needsSweep = false;             ///< It is fast, and the last solve took it off its predicted path.
+    bool needsSweep = false;             ///< The last solve moved it far, or off its predicted path.
+    bool wasPushedOut = false;           ///< Of an overlap, after that solve.
     const Collider* collider = nullptr;  ///< Null in an empty slot.
     float friction = 0;
     float rollingResistance = 0;
     std::uint32_t entity = kNoIndex;  ///< The public body that it belongs to.
     float damping = 0;                ///< 1/s
 
-    Vec3 velocity{0};             ///< m/s
-    Vec3 angularVelocity{0};      ///< rad/s, in world axes
-    glm::vec3 inverseInertia{0};  ///< 1/(kg m²), about the principal axes; 0 for a particle
-    glm::vec3 force{0};           ///< N, for the coming step
-    glm::vec3 torque{0};          ///< N m, likewise
+    Vec3 velocity{0};              ///< m/s
+    Vec3 angularVelocity{0};       ///< rad/s, in world axes
+    glm::vec3 inverseGyration{0};  ///< 1/m: √(m / I) about the principal axes; 0 for a particle
+    glm::vec3 force{0};            ///< N, for the coming step
+    glm::vec3 torque{0};           ///< N m, likewise
 
     // What `SubstepChooser` remembers.
-    float stress = 0;            ///< 1/s², of its constraints, filtered over time
-    std::uint32_t substeps = 0;  ///< That its island took in the last step.
-    bool overloaded = false;     ///< In that step it needed more than `Settings::maxSubstepRate` allows.
+    float stress = 0;             ///< 1/s², of its constraints, filtered over time
+    float lastContactStress = 0;  ///< 1/s², as measured
+    float substepRate = 0;        ///< Hz, in the last step
+    bool overloaded = false;      ///< In that step it needed more than `Settings::maxSubstepRate` allows.
 
     [[nodiscard]] Pose pose() const { return {.position = position, .orientation = orientation}; }
     [[nodiscard]] bool isDynamic() const { return motionType == MotionType::Dynamic; }
     [[nodiscard]] bool isStatic() const { return motionType == MotionType::Static; }
     [[nodiscard]] bool isSoft() const { return soft != kNoIndex; }
 
+    /// m that it may move against a wall, or sink into one, without being swept.
+    [[nodiscard]] float sweepDistance() const {
+        return kSweepFraction * (isSoft() ? innerRadius : static_cast<float>(collider->minInnerRadius));
+    }
+    /// rad/s: its spin, less any about an axis on which it is round, since that moves no surface.
+    [[nodiscard]] Vec3 surfaceSpin() const {
+        if (collider->roundRadius == 0 || isSoft()) return angularVelocity;
+        const Vec3 axis = orientation * collider->roundAxis;
+        return angularVelocity - axis * glm::dot(axis, angularVelocity);
+    }
+    /// 1/kg, to a push along the unit `direction` at `arm` from its centre.
+    [[nodiscard]] double inverseMassAlong(const Vec3& direction, const Vec3& arm) const {
+        const Vec3 lever = glm::cross(arm, direction);
+        return inverseMass + glm::dot(lever, angularResponse(lever));
+    }
     /// Δω = I⁻¹ L, for an angular impulse L (N m s) in world axes.
     [[nodiscard]] Vec3 angularResponse(const Vec3& impulse) const {
-        return orientation * (Vec3(inverseInertia) * (glm::conjugate(orientation) * impulse));
+        return orientation *
+               (Vec3(inverseGyration * inverseGyration * inverseMass) * (glm::conjugate(orientation) * impulse));
     }
 };
+
+/// Whether they turn noticeably in `time` (s), and move against each other far less.
+inline bool turnAsOne(const Body& a, const Body& b, double time) {
+    if (a.isStatic() || b.isStatic()) return false;
+    const double spinSquared = lengthSquared(a.angularVelocity);
+    if (spinSquared * time * time < kMinSharedTurn * kMinSharedTurn) return false;
+    const Vec3 offset = b.position - a.position;
+    const Vec3 velocity = b.velocity - a.velocity - glm::cross(a.angularVelocity, offset);
+    const double allowed = kSharedTurnFraction * kSharedTurnFraction * spinSquared;
+    return lengthSquared(b.angularVelocity - a.angularVelocity) < allowed &&
+           lengthSquared(velocity) < allowed * lengthSquared(offset);
+}
+
+/// rad/s, of two bodies that turn as one: that of the heavier, which is the steadier.
+inline glm::vec3 sharedSpin(const Body& a, const Body& b) {
+    return a.inverseMass <= b.inverseMass ? a.angularVelocity : b.angularVelocity;
+}
 
 }  // namespace sinew

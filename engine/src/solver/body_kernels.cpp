@@ -25,30 +25,50 @@ SINEW_INLINE Wide4 rotationBy(const Wide3& turn) {
     return {tangent * cosine, cosine};
 }
 
-/// Euler's equations for a free body, I dω/dt = (I ω) × ω, by the implicit midpoint rule with two fixed-point
-/// iterations. The angular momentum is rotated and so kept exactly, and the energy is kept as far as the iteration
-/// converges. `omega` is in the body's frame, before and after. Returns the rotation, in that frame.
-SINEW_INLINE Wide4 integrateRotation(Wide3& omega, const Wide3& unitInertia, float time) {
-    const Wide3 inverseUnitInertia{1 / unitInertia.x, 1 / unitInertia.y, 1 / unitInertia.z};
-    const Wide3 momentum = omega * unitInertia;
-    Wide3 middle = omega + cross(momentum, omega) * inverseUnitInertia * (time / 2);
-    middle = omega + cross(middle * unitInertia, middle) * inverseUnitInertia * (time / 2);
-    const Wide4 turn = rotationBy(middle * time);
-    const Wide3 after = rotate(conjugate(turn), momentum) * inverseUnitInertia;
-
-    // At radians in a substep the iteration does not converge. Such a body just rotates about ω.
-    const Wide energy = dot(omega, momentum);
-    const Wide converged = energy * 1e-3F - abs(dot(after * unitInertia, after) - energy);
-    const Wide4 fallback = rotationBy(omega * time);
-    omega = ifPositive(converged, after, omega);
-    return {ifPositive(converged, turn.xyz, fallback.xyz), ifPositive(converged, turn.w, fallback.w)};
+/// Euler's equations for a free body (Touma and Wisdom, 1994). With I₂ the middle moment, ω = L / I₂ + s. The first
+/// term turns the body about L, which changes nothing else. The second turns it against L, and is taken at its
+/// midpoint. For a rod, a disc or a top s is constant, so the result is exact however fast it spins. `spin` is y in the
+/// body's frame, before and after. Returns the rotation, in that frame.
+SINEW_INLINE Wide4 integrateRotation(Wide3& spin, const BodyBatch& batch, float time) {
+    const Wide3 inverseGyration = batch.inverseGyration;
+    const Wide3 inverse = inverseGyration * inverseGyration * time;
+    const Wide middle = max(min(inverse.x, inverse.y), min(max(inverse.x, inverse.y), inverse.z));
+    const Wide3 excess = inverse - Wide3{middle, middle, middle};
+    const Wide3 momentum = spin * Wide3(batch.gyration);
+    Wide3 halfway = momentum + cross(momentum, momentum * excess) * 0.5F;
+    halfway = momentum + cross(halfway, halfway * excess) * 0.5F;
+    const Wide4 relative = rotationBy(halfway * excess);
+    spin = rotate(conjugate(relative), momentum) * inverseGyration;
+    return compose(rotationBy(momentum * middle), relative);
 }
 
-/// Writes the batch's slots of `inverseMasses`, from the present orientations.
-SINEW_INLINE WideInverseMass writeInverseMasses(const Substep& substep, const BodyBatch& batch,
+SINEW_INLINE Wide4 orientationOf(const BodyBatch& batch) {
+    return compose(load(batch.initialOrientation), load(batch.rotation));
+}
+
+/// Composes the rotation with a further one, and keeps it of unit length by one Newton step.
+SINEW_INLINE void storeRotation(BodyBatch& batch, const Wide4& first, const Wide4& second) {
+    const Wide4 rotation = compose(first, second);
+    const Wide scale = 1.5F - (dot(rotation.xyz, rotation.xyz) + rotation.w * rotation.w) * 0.5F;
+    store(batch.rotation, {rotation.xyz * scale, rotation.w * scale});
+}
+
+/// Returns y after the rotation.
+SINEW_INLINE Wide3 integrateOrientation(BodyBatch& batch, const Wide3& before, float time) {
+    Wide3 spin = rotate(conjugate(load(batch.frame)), before);
+    storeRotation(batch, load(batch.rotation), integrateRotation(spin, batch, time));
+    const Wide4 kept{batch.rotation.xyz * Wide3(batch.frameMask), batch.rotation.w + Wide(1e-12F)};
+    const Wide scale = 1 / sqrt(dot(kept.xyz, kept.xyz) + kept.w * kept.w);
+    const Wide4 frame = compose(load(batch.initialOrientation), {kept.xyz * scale, kept.w * scale});
+    store(batch.frame, frame);
+    // A free body keeps its energy, and so |y|.
+    spin = rotate(frame, spin);
+    return spin * sqrt(dot(before, before) * reciprocal(dot(spin, spin)));
+}
+
+SINEW_INLINE WideInverseMass writeInverseMasses(const BodyBatch& batch, const Wide4& orientation,
                                                 InverseMass* inverseMasses) {
-    const Wide4 orientation = gather(substep.orientations, slotsOf(batch));
-    const Wide3 inverse = batch.inverseInertia;
+    const Wide3 inverse = batch.inverseGyration;
     const Wide3 x = rotate(conjugate(orientation), {1, 0, 0});
     const Wide3 y = rotate(conjugate(orientation), {0, 1, 0});
     const Wide3 z = cross(x, y);
@@ -61,43 +81,66 @@ SINEW_INLINE WideInverseMass writeInverseMasses(const Substep& substep, const Bo
     return inverseMass;
 }
 
-}  // namespace
-
-void updateInverseMassesWide(const Substep& substep, std::span<BodyBatch> batches) {
-    for (const BodyBatch& batch : batches) writeInverseMasses(substep, batch, substep.currentInverseMasses);
+SINEW_INLINE void remember(BodyBatch& batch, const WideSpatialVector& velocity) {
+    store(batch.velocity, velocity.linear);
+    store(batch.angularVelocity, velocity.angular);
 }
+
+SINEW_INLINE void addToWarmStart(BodyBatch& batch, const Wide3& linear, const Wide3& angular, float rate) {
+    store(batch.warmStart, batch.warmStart + linear * rate);
+    store(batch.angularWarmStart, batch.angularWarmStart + angular * rate);
+}
+
+/// Returns the present velocities.
+SINEW_INLINE WideSpatialVector takeUpImpulses(const Substep& substep, BodyBatch& batch) {
+    const WideSpatialVector now = gather(substep.velocities, slotsOf(batch));
+    addToWarmStart(batch, now.linear - batch.velocity, now.angular - batch.angularVelocity, substep.rate);
+    return now;
+}
+
+}  // namespace
 
 void prepareBodiesWide(const Substep& substep, std::span<BodyBatch> batches) {
     for (BodyBatch& batch : batches) {
-        const WideInverseMass inverseMass = writeInverseMasses(substep, batch, substep.inverseMasses);
-        store(batch.externalAngularVelocity, inverseMass.angularResponse(batch.externalAngularVelocity));
+        const Wide4 orientation = load(batch.initialOrientation);
+        const WideInverseMass inverseMass = writeInverseMasses(batch, orientation, substep.inverseMasses);
+        const Wide3 inverse = batch.inverseGyration;
+        store(batch.gyration, {reciprocal(inverse.x), reciprocal(inverse.y), reciprocal(inverse.z)});
+        store(batch.angularVelocity,
+              rotate(orientation, rotate(conjugate(orientation), batch.angularVelocity) * Wide3(batch.gyration)));
+        store(batch.frame, orientation);
+        store(batch.angularAcceleration, inverseMass.angularResponse(batch.angularAcceleration));
+        store(batch.warmStart, {0, 0, 0});
+        store(batch.angularWarmStart, {0, 0, 0});
+        store(batch.rotation, {{0, 0, 0}, 1});
         std::fill_n(substep.velocities + batch.firstSlot, kLanes, SpatialVector{});
         std::fill_n(substep.displacements + batch.firstSlot, kLanes, SpatialVector{});
     }
 }
 
-void adoptWarmStartWide(const Substep& substep, std::span<BodyBatch> batches) {
+void adoptWarmStartWide(const Substep& substep, std::span<BodyBatch> batches, bool last) {
     for (BodyBatch& batch : batches) {
         const Slots slots = slotsOf(batch);
-        const WideSpatialVector warmStart = gather(substep.velocities, slots);
-        const WideSpatialVector motion{batch.unconstrainedVelocity, batch.unconstrainedAngularVelocity};
-        store(batch.unconstrainedVelocity, motion.linear - warmStart.linear);
-        store(batch.unconstrainedAngularVelocity, motion.angular - warmStart.angular);
-        scatter(motion, substep.velocities, slots);
+        const WideSpatialVector sum = gather(substep.velocities, slots);
+        addToWarmStart(batch, sum.linear, sum.angular, substep.rate);
+        scatter(last ? WideSpatialVector{batch.velocity, batch.angularVelocity} : WideSpatialVector{},
+                substep.velocities, slots);
     }
+}
+
+void updateWarmStartWide(const Substep& substep, std::span<BodyBatch> batches) {
+    for (BodyBatch& batch : batches) remember(batch, takeUpImpulses(substep, batch));
 }
 
 void integrateVelocitiesWide(const Substep& substep, std::span<BodyBatch> batches) {
     for (BodyBatch& batch : batches) {
-        const Slots slots = slotsOf(batch);
-        const WideSpatialVector now = gather(substep.velocities, slots);
-        const WideSpatialVector warmStart{now.linear - batch.unconstrainedVelocity,
-                                          now.angular - batch.unconstrainedAngularVelocity};
-        const WideSpatialVector free{(now.linear + batch.externalVelocity) * batch.dampingFactor,
-                                     (now.angular + batch.externalAngularVelocity) * batch.dampingFactor};
-        store(batch.unconstrainedVelocity, free.linear);
-        store(batch.unconstrainedAngularVelocity, free.angular);
-        scatter({free.linear + warmStart.linear, free.angular + warmStart.angular}, substep.velocities, slots);
+        const WideSpatialVector now = takeUpImpulses(substep, batch);
+        const Wide damping = batch.dampingFactor;
+        const WideSpatialVector next{
+            now.linear * damping + (batch.acceleration * damping + batch.warmStart) * substep.time,
+            now.angular * damping + (batch.angularAcceleration * damping + batch.angularWarmStart) * substep.time};
+        remember(batch, next);
+        scatter(next, substep.velocities, slotsOf(batch));
     }
 }
 
@@ -109,20 +152,37 @@ void integratePositionsWide(const Substep& substep, std::span<BodyBatch> batches
         scatter({displacement.linear + now.linear * substep.time, displacement.angular + now.angular * substep.time},
                 substep.displacements, slots);
 
-        const Wide4 before = gather(substep.orientations, slots);
-        Wide3 omega = rotate(conjugate(before), now.angular);
-        const Wide4 turned = compose(before, integrateRotation(omega, batch.unitInertia, substep.time));
-        // One Newton step for 1 / |q|, which is near 1.
-        const Wide scale = 1.5F - (dot(turned.xyz, turned.xyz) + turned.w * turned.w) * 0.5F;
-        const Wide4 after{turned.xyz * scale, turned.w * scale};
-        Float4* out = substep.orientations + batch.firstSlot;
-        scatter(after, [&](std::size_t lane) { return floatsOf(out[lane]); });
-
-        // The gyroscopic term changes ω, but no constraint did that, so it must stay out of the warm start.
-        omega = rotate(after, omega);
-        store(batch.unconstrainedAngularVelocity, batch.unconstrainedAngularVelocity + (omega - now.angular));
+        if (batch.isotropic) {
+            const Wide3 turn = rotate(conjugate(load(batch.initialOrientation)),
+                                      now.angular * (batch.inverseGyration.x * Wide(substep.time)));
+            storeRotation(batch, rotationBy(turn), load(batch.rotation));
+            continue;
+        }
+        const Wide3 spin = integrateOrientation(batch, now.angular, substep.time);
+        // No constraint made that change, so it must stay out of the warm start.
+        store(batch.angularVelocity, batch.angularVelocity + (spin - now.angular));
         SpatialVector* velocities = substep.velocities + batch.firstSlot;
-        scatter({omega, 0}, [&](std::size_t lane) { return floatsOf(velocities[lane].angular); });
+        scatter({spin, 0}, [&](std::size_t lane) { return floatsOf(velocities[lane].angular); });
+    }
+}
+
+void updateOrientationsWide(const Substep& substep, std::span<BodyBatch> batches, bool first) {
+    for (const BodyBatch& batch : batches) {
+        const Wide4 orientation = orientationOf(batch);
+        Float4* out = substep.orientations + batch.firstSlot;
+        scatter(orientation, [&](std::size_t lane) { return floatsOf(out[lane]); });
+        if (first || !batch.isotropic) writeInverseMasses(batch, orientation, substep.currentInverseMasses);
+    }
+}
+
+void finishBodiesWide(const Substep& substep, std::span<BodyBatch> batches) {
+    for (BodyBatch& batch : batches) {
+        const WideSpatialVector now = gather(substep.velocities, slotsOf(batch));
+        const Wide3 spin = now.angular;
+        remember(batch, {now.linear, batch.isotropic
+                                         ? spin * batch.inverseGyration.x
+                                         : rotate(orientationOf(batch), rotate(conjugate(load(batch.frame)), spin) *
+                                                                            Wide3(batch.inverseGyration))});
     }
 }
 
@@ -134,20 +194,22 @@ namespace sinew {
 
 HWY_EXPORT(prepareBodiesWide);
 HWY_EXPORT(adoptWarmStartWide);
-HWY_EXPORT(updateInverseMassesWide);
+HWY_EXPORT(updateWarmStartWide);
 HWY_EXPORT(integrateVelocitiesWide);
 HWY_EXPORT(integratePositionsWide);
+HWY_EXPORT(updateOrientationsWide);
+HWY_EXPORT(finishBodiesWide);
 
 void prepareBodies(const Substep& substep, std::span<BodyBatch> batches) {
     HWY_DYNAMIC_DISPATCH(prepareBodiesWide)(substep, batches);
 }
 
-void adoptWarmStart(const Substep& substep, std::span<BodyBatch> batches) {
-    HWY_DYNAMIC_DISPATCH(adoptWarmStartWide)(substep, batches);
+void adoptWarmStart(const Substep& substep, std::span<BodyBatch> batches, bool last) {
+    HWY_DYNAMIC_DISPATCH(adoptWarmStartWide)(substep, batches, last);
 }
 
-void updateInverseMasses(const Substep& substep, std::span<BodyBatch> batches) {
-    HWY_DYNAMIC_DISPATCH(updateInverseMassesWide)(substep, batches);
+void updateWarmStart(const Substep& substep, std::span<BodyBatch> batches) {
+    HWY_DYNAMIC_DISPATCH(updateWarmStartWide)(substep, batches);
 }
 
 void integrateVelocities(const Substep& substep, std::span<BodyBatch> batches) {
@@ -156,6 +218,14 @@ void integrateVelocities(const Substep& substep, std::span<BodyBatch> batches) {
 
 void integratePositions(const Substep& substep, std::span<BodyBatch> batches) {
     HWY_DYNAMIC_DISPATCH(integratePositionsWide)(substep, batches);
+}
+
+void updateOrientations(const Substep& substep, std::span<BodyBatch> batches, bool first) {
+    HWY_DYNAMIC_DISPATCH(updateOrientationsWide)(substep, batches, first);
+}
+
+void finishBodies(const Substep& substep, std::span<BodyBatch> batches) {
+    HWY_DYNAMIC_DISPATCH(finishBodiesWide)(substep, batches);
 }
 
 }  // namespace sinew

@@ -30,9 +30,12 @@ struct PairVelocities {
         a.linear = a.linear - impulse * inverseMassA;
         b.linear = b.linear + impulse * inverseMassB;
     }
-    SINEW_INLINE void applyAngular(const Wide3& responseA, const Wide3& responseB, const Wide& impulse) {
-        a.angular = a.angular - responseA * impulse;
-        b.angular = b.angular + responseB * impulse;
+    SINEW_INLINE void applyAngular(const Wide3& angularA, const Wide3& angularB, const Wide& impulse) {
+        a.angular = a.angular - angularA * (impulse * inverseMassA);
+        b.angular = b.angular + angularB * (impulse * inverseMassB);
+    }
+    SINEW_INLINE void applyAngular(const RowLanes& row, const Wide& impulse) {
+        applyAngular(row.angularA, row.angularB, impulse);
     }
 };
 
@@ -41,23 +44,19 @@ SINEW_INLINE Wide angularPart(const RowLanes& row, const WideSpatialVector& a, c
     return dot(row.angularB, b.angular) - dot(row.angularA, a.angular);
 }
 
-/// The angular terms of J M⁻¹ Jᵀ, between two rows.
-SINEW_INLINE Wide coupling(const RowLanes& row, const RowLanes& other) {
-    return dot(row.angularA, other.responseA) + dot(row.angularB, other.responseB);
-}
-
 struct ContactFrame {
     WideInverseMass a, b;
     Wide3 normal, offset;
 
+    /// As `JacobianRow::atPoint`.
     SINEW_INLINE void makeRow(RowLanes& row, const Wide3& armB, const Wide3& direction, const Wide& impulse) const {
-        const Wide3 angularA = cross(armB + offset, direction);
-        const Wide3 angularB = cross(armB, direction);
-        store(row.angularA, angularA);
-        store(row.angularB, angularB);
-        store(row.responseA, a.angularResponse(angularA));
-        store(row.responseB, b.angularResponse(angularB));
+        store(row.angularA, a.overGyration(cross(armB + offset, direction)));
+        store(row.angularB, b.overGyration(cross(armB, direction)));
         store(row.impulse, impulse);
+    }
+    /// The angular terms of J M⁻¹ Jᵀ, between two rows.
+    [[nodiscard]] SINEW_INLINE Wide coupling(const RowLanes& row, const RowLanes& other) const {
+        return a.linear * dot(row.angularA, other.angularA) + b.linear * dot(row.angularB, other.angularB);
     }
 };
 
@@ -72,8 +71,8 @@ SINEW_INLINE Wide3 preparePoints(const Substep& substep, ContactBatch& batch, co
         ContactBatch::Point& point = batch.points[i];
         const Wide4 anchor = gather([&](std::size_t lane) { return floatsOf(batch.manifolds[lane]->points[i].armB); });
         frame.makeRow(point.row, anchor.xyz, frame.normal, forces[i] * substep.time);
-        const Wide mass = reciprocal(frame.a.linear + frame.b.linear + coupling(point.row, point.row));
-        store(point.effectiveMass, mass);
+        const Wide mass = reciprocal(frame.a.linear + frame.b.linear + frame.coupling(point.row, point.row));
+        store(point.effectiveMass, mass * batch.massFraction);
         store(point.separation, anchor.w);
         store(point.initialSeparation, anchor.w);
         store(point.totalImpulse, 0);
@@ -105,41 +104,40 @@ SINEW_INLINE void prepareFriction(const Substep& substep, ContactBatch& batch, c
     frame.makeRow(batch.tangentRows[1], center, v, dot(force.xyz, v) * substep.time);
 
     const Wide inverseMass = frame.a.linear + frame.b.linear;
-    const Wide uu = inverseMass + coupling(batch.tangentRows[0], batch.tangentRows[0]);
-    const Wide vv = inverseMass + coupling(batch.tangentRows[1], batch.tangentRows[1]);
-    const Wide uv = coupling(batch.tangentRows[0], batch.tangentRows[1]);
+    const Wide uu = inverseMass + frame.coupling(batch.tangentRows[0], batch.tangentRows[0]);
+    const Wide vv = inverseMass + frame.coupling(batch.tangentRows[1], batch.tangentRows[1]);
+    const Wide uv = frame.coupling(batch.tangentRows[0], batch.tangentRows[1]);
     // K⁻¹ by the Schur complement, since the determinant could leave single precision's range.
     const Wide slope = uv * reciprocal(uu);
     const Wide massV = reciprocal(vv - slope * uv);
-    store(batch.tangentMassUU, reciprocal(uu) + slope * slope * massV);
-    store(batch.tangentMassVV, massV);
-    store(batch.tangentMassUV, -slope * massV);
-    store(batch.slipMass, reciprocal(max(uu, vv) + abs(uv)));
+    const Wide fraction = batch.massFraction;
+    store(batch.tangentMassUU, (reciprocal(uu) + slope * slope * massV) * fraction);
+    store(batch.tangentMassVV, massV * fraction);
+    store(batch.tangentMassUV, -slope * massV * fraction);
+    store(batch.slipMass, reciprocal(max(uu, vv) + abs(uv)) * fraction);
 
-    const Wide3 responseA = frame.a.angularResponse(normal);
-    const Wide3 responseB = frame.b.angularResponse(normal);
-    store(batch.twistResponseA, responseA);
-    store(batch.twistResponseB, responseB);
-    store(batch.twistMass, reciprocal(dot(normal, responseA + responseB)));
-    store(batch.twistImpulse, batch.pointCount > 1 ? force.w * substep.time : Wide(0));
+    store(batch.twistRow.angularA, frame.a.overGyration(normal));
+    store(batch.twistRow.angularB, frame.b.overGyration(normal));
+    store(batch.twistRow.impulse, batch.pointCount > 1 ? force.w * substep.time : Wide(0));
+    store(batch.twistMass, reciprocal(frame.coupling(batch.twistRow, batch.twistRow)) * fraction);
 }
 
 SINEW_INLINE void warmStart(const Substep& substep, ContactBatch& batch, const ContactFrame& frame) {
     PairVelocities bodies(substep, batch);
     Wide normalImpulse{};
     for (const ContactBatch::Point& point : std::span(batch.points).first(batch.pointCount)) {
-        bodies.applyAngular(point.row.responseA, point.row.responseB, point.row.impulse);
+        bodies.applyAngular(point.row, point.row.impulse);
         normalImpulse = normalImpulse + point.row.impulse;
     }
-    for (const RowLanes& row : batch.tangentRows) bodies.applyAngular(row.responseA, row.responseB, row.impulse);
-    bodies.applyAngular(batch.twistResponseA, batch.twistResponseB, batch.twistImpulse);
+    for (const RowLanes& row : batch.tangentRows) bodies.applyAngular(row, row.impulse);
+    bodies.applyAngular(batch.twistRow, batch.twistRow.impulse);
     bodies.applyLinear(frame.normal * normalImpulse + Wide3(batch.tangents[0]) * batch.tangentRows[0].impulse +
                        Wide3(batch.tangents[1]) * batch.tangentRows[1].impulse);
     if (batch.resistsRolling) {
         const Wide3 torque =
             gather([&](std::size_t lane) { return floatsOf(batch.manifolds[lane]->rollingTorque); }).xyz;
         store(batch.rollingImpulse, torque * substep.time);
-        bodies.applyAngular(frame.a.angularResponse(torque), frame.b.angularResponse(torque), substep.time);
+        bodies.applyAngular(frame.a.overGyration(torque), frame.b.overGyration(torque), substep.time);
     }
     bodies.write(substep, batch);
 }
@@ -166,15 +164,15 @@ SINEW_INLINE void solveFriction(ContactBatch& batch, PairVelocities& bodies, con
     store(rowU.impulse, impulseU);
     store(rowV.impulse, impulseV);
     bodies.applyLinear(Wide3(batch.tangents[0]) * addedU + Wide3(batch.tangents[1]) * addedV);
-    bodies.applyAngular(rowU.responseA, rowU.responseB, addedU);
-    bodies.applyAngular(rowV.responseA, rowV.responseB, addedV);
+    bodies.applyAngular(rowU, addedU);
+    bodies.applyAngular(rowV, addedV);
 }
 
 SINEW_INLINE void solveTwist(ContactBatch& batch, PairVelocities& bodies, const Wide& limit) {
-    const Wide speed = dot(batch.normal, bodies.b.angular - bodies.a.angular);
-    const Wide impulse = clamp(batch.twistImpulse - batch.twistMass * speed, -limit, limit);
-    bodies.applyAngular(batch.twistResponseA, batch.twistResponseB, impulse - batch.twistImpulse);
-    store(batch.twistImpulse, impulse);
+    const Wide speed = angularPart(batch.twistRow, bodies.a, bodies.b);
+    const Wide impulse = clamp(batch.twistRow.impulse - batch.twistMass * speed, -limit, limit);
+    bodies.applyAngular(batch.twistRow, impulse - batch.twistRow.impulse);
+    store(batch.twistRow.impulse, impulse);
 }
 
 /// As `solveRollingResistance`.
@@ -182,11 +180,12 @@ SINEW_INLINE void solveRolling(const Substep& substep, ContactBatch& batch, Pair
                                const Wide& normalImpulse) {
     const WideInverseMass a = gather(substep.inverseMasses, batch.a);
     const WideInverseMass b = gather(substep.inverseMasses, batch.b);
-    const Wide mass = reciprocal(dot(a.diagonal + b.diagonal, {1, 1, 1}));
-    const Wide3 stop = batch.rollingImpulse - (bodies.b.angular - bodies.a.angular) * mass;
+    const Wide mass = reciprocal(a.inverseInertiaTrace() + b.inverseInertiaTrace());
+    const Wide3 stop =
+        batch.rollingImpulse - (b.overGyration(bodies.b.angular) - a.overGyration(bodies.a.angular)) * mass;
     const Wide3 impulse = stop * clampFactor(batch.rollingArm * normalImpulse, dot(stop, stop));
     const Wide3 added = impulse - batch.rollingImpulse;
-    bodies.applyAngular(a.angularResponse(added), b.angularResponse(added), 1);
+    bodies.applyAngular(a.overGyration(added), b.overGyration(added), 1);
     store(batch.rollingImpulse, impulse);
 }
 
@@ -206,6 +205,7 @@ SINEW_INLINE void solveBatch(const Substep& substep, ContactBatch& batch) {
     PairVelocities bodies(substep, batch);
     const Wide inverseMass = bodies.inverseMassA + bodies.inverseMassB;
     const Wide normalVelocity = dot(batch.normal, bodies.b.linear - bodies.a.linear);
+    const Wide maxPush = max(batch.elasticDepth * Wide(substep.contactSoftness.biasRate), kMaxContactPushSpeed);
     Wide added{};
     Wide normalImpulse{};
     Wide moment{};
@@ -217,8 +217,7 @@ SINEW_INLINE void solveBatch(const Substep& substep, ContactBatch& batch) {
         Wide mass = point.effectiveMass;
         Wide scaledImpulse = before;
         if constexpr (!Relaxing) {
-            bias =
-                ifPositive(separation, bias, max(separation * substep.contactSoftness.biasRate, -kMaxContactPushSpeed));
+            bias = ifPositive(separation, bias, max(separation * substep.contactSoftness.biasRate, -maxPush));
             mass = ifPositive(separation, mass, mass * substep.contactSoftness.massScale);
             scaledImpulse = ifPositive(separation, before, before * (1 - substep.contactSoftness.impulseScale));
         }
@@ -226,7 +225,7 @@ SINEW_INLINE void solveBatch(const Substep& substep, ContactBatch& batch) {
         Wide impulse = max(scaledImpulse - mass * speed, 0);
         // Braking for a gap is left to the next substep, whose impact solve may need the speed for a bounce.
         if constexpr (Relaxing) impulse = ifPositive(separation, min(impulse, before), impulse);
-        bodies.applyAngular(point.row.responseA, point.row.responseB, impulse - before);
+        bodies.applyAngular(point.row, impulse - before);
         added = added + (impulse - before);
         normalImpulse = normalImpulse + impulse;
         moment = moment + impulse * point.twistArm;
@@ -270,9 +269,9 @@ void relaxContactsWide(const Substep& substep, std::span<ContactBatch> batches) 
     for (ContactBatch& batch : batches) solveBatch<true>(substep, batch);
 }
 
-void storeContactsWide(const Substep& substep, std::span<ContactBatch> batches, float stepRate) {
+void storeContactsWide(const Substep& substep, std::span<const ContactBatch> batches, float stepRate) {
     Manifold unused;
-    for (ContactBatch& batch : batches) {
+    for (const ContactBatch& batch : batches) {
         PerLane<Manifold*> out = batch.manifolds;
         std::fill(out.begin() + batch.count, out.end(), &unused);
         Wide last[Manifold::kMaxPoints]{};
@@ -287,7 +286,7 @@ void storeContactsWide(const Substep& substep, std::span<ContactBatch> batches, 
                 [&](std::size_t lane) { return out[lane]->meanNormalForces.data(); });
         const Wide3 sliding = Wide3(batch.tangents[0]) * batch.tangentRows[0].impulse +
                               Wide3(batch.tangents[1]) * batch.tangentRows[1].impulse;
-        scatter({sliding * substep.rate, batch.twistImpulse * Wide(substep.rate)},
+        scatter({sliding * substep.rate, batch.twistRow.impulse * Wide(substep.rate)},
                 [&](std::size_t lane) { return floatsOf(out[lane]->frictionForce); });
         if (batch.resistsRolling) {
             scatter({Wide3(batch.rollingImpulse) * substep.rate, 0},
@@ -319,7 +318,7 @@ void relaxContacts(const Substep& substep, std::span<ContactBatch> batches) {
     HWY_DYNAMIC_DISPATCH(relaxContactsWide)(substep, batches);
 }
 
-void storeContacts(const Substep& substep, std::span<ContactBatch> batches, float stepRate) {
+void storeContacts(const Substep& substep, std::span<const ContactBatch> batches, float stepRate) {
     HWY_DYNAMIC_DISPATCH(storeContactsWide)(substep, batches, stepRate);
 }
 

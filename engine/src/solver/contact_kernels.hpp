@@ -8,7 +8,7 @@ namespace sinew {
 
 /// The angular part of eight `JacobianRow`s, and their accumulated impulses.
 struct RowLanes {
-    Lanes3 angularA, angularB, responseA, responseB;
+    Lanes3 angularA, angularB;
     Lanes impulse;
 };
 
@@ -23,6 +23,7 @@ struct ContactBatch {
     // Given by the caller.
     PerLane<std::uint32_t> a, b;
     PerLane<Manifold*> manifolds;
+    Lanes massFraction, elasticDepth;  ///< As `ContactConstraint` has them.
     std::uint32_t count;
     std::uint32_t pointCount;  ///< The most in any lane.
     bool resistsRolling;       ///< In any lane.
@@ -34,8 +35,8 @@ struct ContactBatch {
     std::array<RowLanes, 2> tangentRows;
     Lanes tangentMassUU, tangentMassVV, tangentMassUV;  ///< The tangent rows' K⁻¹.
     Lanes slipMass;
-    Lanes3 twistResponseA, twistResponseB;
-    Lanes twistMass, twistImpulse;
+    RowLanes twistRow;
+    Lanes twistMass;
     std::array<Point, Manifold::kMaxPoints> points;
     Lanes3 rollingImpulse;
     Lanes rollingArm;
@@ -46,6 +47,6 @@ void prepareContacts(const Substep& substep, std::span<ContactBatch> batches);
 // The rest are as `ScalarContact`'s `solve`, `relax` and `store`.
 void solveContacts(const Substep& substep, std::span<ContactBatch> batches);
 void relaxContacts(const Substep& substep, std::span<ContactBatch> batches);
-void storeContacts(const Substep& substep, std::span<ContactBatch> batches, float stepRate);
+void storeContacts(const Substep& substep, std::span<const ContactBatch> batches, float stepRate);
 
 }  // namespace sinew

@@ -4,11 +4,17 @@
 
 namespace sinew {
 
+void ContactSolver::begin(Level level) {
+    level_ = level;
+    colouring_.clear();
+    corotating_.clear();
+}
+
 template <class Kernel>
 void ContactSolver::run(const SolverBodies& bodies, const Kernel& kernel) {
     const std::span colours = colouring_.colours();
     bodies.loops().byColour(colours.first(colours.size() - colouring_.overflow().size()), batches_,
-                            [&](std::span<ContactBatch> batches) { kernel(bodies.substep(), batches); });
+                            [&](std::span<ContactBatch> batches) { kernel(bodies.substep(level_), batches); });
 }
 
 void ContactSolver::prepare(const SolverBodies& bodies, std::span<const ContactConstraint> contacts) {
@@ -18,11 +24,16 @@ void ContactSolver::prepare(const SolverBodies& bodies, std::span<const ContactC
         for (const ContactBatch& batch : batches) pack(&batch - batches_.data(), contacts);
         prepareContacts(substep, batches);
     });
-    overflow_.clear();
+    scalars_.clear();
     for (const Colouring::Edge& edge : colouring_.overflow()) {
-        overflow_.emplace_back(bodies.substep(), SlotPair{edge.a, edge.b}, *contacts[edge.constraint].manifold);
-        overflow_.back().warmStart(bodies.substep());
+        scalars_.emplace_back(bodies.substep(level_), SlotPair{edge.a, edge.b}, contacts[edge.constraint]);
     }
+    for (const Colouring::Edge& edge : corotating_) {
+        const ContactConstraint& contact = contacts[edge.constraint];
+        scalars_.emplace_back(bodies.substep(level_), SlotPair{edge.a, edge.b}, contact,
+                              sharedSpin(bodies.context().bodies[contact.a], bodies.context().bodies[contact.b]));
+    }
+    for (const ScalarContact& contact : scalars_) contact.warmStart(bodies.substep(level_));
 }
 
 void ContactSolver::pack(std::size_t index, std::span<const ContactConstraint> contacts) {
@@ -33,11 +44,14 @@ void ContactSolver::pack(std::size_t index, std::span<const ContactConstraint> c
     batch.resistsRolling = false;
     batch.a.fill(kStaticSlot);
     batch.b.fill(kStaticSlot);
+    batch.massFraction = batch.elasticDepth = {};
     batch.manifolds.fill(&noContact_);
     for (std::size_t lane = 0; lane < edges.size(); ++lane) {
         const ContactConstraint& contact = contacts[edges[lane].constraint];
         batch.a[lane] = edges[lane].a;
         batch.b[lane] = edges[lane].b;
+        batch.massFraction.lane[lane] = contact.massFraction;
+        batch.elasticDepth.lane[lane] = contact.elasticDepth;
         batch.manifolds[lane] = contact.manifold;
         // The kernel reads it once a block of batches has been packed.
         prefetch(*contact.manifold, offsetof(Manifold, rollingTorque));
@@ -47,19 +61,19 @@ void ContactSolver::pack(std::size_t index, std::span<const ContactConstraint> c
 
 void ContactSolver::solve(const SolverBodies& bodies) {
     run(bodies, solveContacts);
-    for (ScalarContact& contact : overflow_) contact.solve(bodies.substep());
+    for (ScalarContact& contact : scalars_) contact.solve(bodies.substep(level_));
 }
 
 void ContactSolver::relax(const SolverBodies& bodies) {
     run(bodies, relaxContacts);
-    for (ScalarContact& contact : overflow_) contact.relax(bodies.substep());
+    for (ScalarContact& contact : scalars_) contact.relax(bodies.substep(level_));
 }
 
-void ContactSolver::store(const SolverBodies& bodies, float stepRate) {
+void ContactSolver::store(const SolverBodies& bodies, float stepRate) const {
     bodies.loops().blocks(batchCount(), ParallelFor::kGrain, [&](std::size_t first, std::size_t last) {
-        storeContacts(bodies.substep(), std::span(batches_).subspan(first, last - first), stepRate);
+        storeContacts(bodies.substep(level_), std::span(batches_).subspan(first, last - first), stepRate);
     });
-    for (const ScalarContact& contact : overflow_) contact.store(bodies.substep(), stepRate);
+    for (const ScalarContact& contact : scalars_) contact.store(bodies.substep(level_), stepRate);
 }
 
 }  // namespace sinew

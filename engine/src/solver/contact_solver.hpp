@@ -1,4 +1,5 @@
-// The contacts between rigid bodies in one solve: colours them, packs them into batches, and runs the kernels.
+// The contacts between rigid bodies at one level of a solve: colours them, packs them into batches, and runs the
+// kernels.
 #pragma once
 
 #include "solver/colouring.hpp"
@@ -10,17 +11,21 @@ namespace sinew {
 
 class ContactSolver {
 public:
-    void clear() { colouring_.clear(); }
+    void begin(Level level);
     /// `index` is into the array that `prepare` is given.
     void add(std::uint32_t index, const ContactConstraint& contact, SlotPair slots) {
-        colouring_.add({slots.a, slots.b, index, contact.pointCount});
+        if (contact.corotates) {
+            corotating_.push_back({slots.a, slots.b, index});
+        } else {
+            colouring_.add({slots.a, slots.b, index, contact.pointCount});
+        }
     }
 
     /// Makes the Jacobians, and warm starts.
     void prepare(const SolverBodies& bodies, std::span<const ContactConstraint> contacts);
     void solve(const SolverBodies& bodies);
     void relax(const SolverBodies& bodies);
-    void store(const SolverBodies& bodies, float stepRate);
+    void store(const SolverBodies& bodies, float stepRate) const;
 
 private:
     [[nodiscard]] std::size_t batchCount() const { return colouring_.batchCount() - colouring_.overflow().size(); }
@@ -28,10 +33,12 @@ private:
     template <class Kernel>
     void run(const SolverBodies& bodies, const Kernel& kernel);
 
+    Level level_ = 0;
     Colouring colouring_;
     std::vector<ContactBatch> batches_;
-    /// Those that overflowed the colours. They may share bodies, so they are solved one by one, after the batches.
-    std::vector<ScalarContact> overflow_;
+    std::vector<Colouring::Edge> corotating_;
+    /// Those, and any that overflowed the colours. They may share bodies, so they are solved one by one.
+    std::vector<ScalarContact> scalars_;
     Manifold noContact_;  ///< For spare lanes.
 };
 

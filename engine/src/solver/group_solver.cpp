@@ -1,71 +1,113 @@
 #include "solver/group_solver.hpp"
 
+#include "solver/rest_depth.hpp"
+
 namespace sinew {
 
 void GroupSolver::solve(const StepContext& context, const IslandBuilder& islands, const IslandGroup& group,
                         ParallelFor loops) {
+    finest_ = group.finestLevel;
     bodies_.begin(context, islands, group, loops);
-    addConstraints(islands.contactsIn(group), islands.jointsIn(group));
-    bodies_.load(group.substeps, group.joints.count > 0 || soft_.hasContacts());
+    addConstraints(islands, group);
+    bodies_.load(group.joints.count > 0 || !context.softBodies.empty());
+    for (Level level = 0; level <= finest_; ++level) prepare(level, islands.contactsIn(group));
 
-    contacts_.prepare(bodies_, islands.contactsIn(group));
-    joints_.prepare(bodies_);
-    impacts_.prepare(bodies_);
-    soft_.prepare(bodies_, joints_);
-    soft_.beforeJoints();
-    joints_.warmStart(bodies_);
-    bodies_.adoptWarmStart();
-
-    for (std::uint32_t i = 0; i < group.substeps; ++i) substep(i + 1 == group.substeps);
+    advance(0, islands.baseSubsteps(), true);
 
     const auto stepRate = static_cast<float>(1 / context.stepTime);
-    contacts_.store(bodies_, stepRate);
     soft_.store(bodies_, stepRate);
-    impacts_.store(stepRate);
-    joints_.store(bodies_);
+    for (const Constraints& constraints : std::span(levels_).first(finest_ + 1)) {
+        constraints.contacts.store(bodies_, stepRate);
+        constraints.joints.store(bodies_);
+    }
+    for (const Constraints& constraints : std::span(levels_).first(finest_ + 1)) constraints.impacts.store(stepRate);
     bodies_.store();
 }
 
-void GroupSolver::addConstraints(std::span<const ContactConstraint> contacts, std::span<const std::uint32_t> joints) {
-    contacts_.clear();
-    joints_.clear();
-    impacts_.clear();
-    soft_.clear();
+void GroupSolver::addConstraints(const IslandBuilder& islands, const IslandGroup& group) {
+    growTo(levels_, finest_ + 1);
+    for (Level level = 0; level <= finest_; ++level) {
+        levels_[level].contacts.begin(level);
+        levels_[level].joints.begin(level);
+        levels_[level].impacts.begin(level);
+    }
+    soft_.begin(finest_);
+    const double baseRate = islands.baseSubsteps() / bodies_.context().stepTime;
+    const auto baseSpringRate = static_cast<float>(kContactStiffness * baseRate * baseRate);
+    const std::span contacts = islands.contactsIn(group);
     for (std::uint32_t index = 0; index < contacts.size(); ++index) {
         const ContactConstraint& contact = contacts[index];
-        const SlotPair slots = bodies_.slotsFor(contact.a, contact.b);
-        if (contact.needsImpactSolve) impacts_.add(contact, slots);
+        const Level level = islands.levelOf(contact.a, contact.b);
+        const SlotPair slots =
+            bodies_.slotsFor(contact.a, contact.b, level, contact.corotates || contact.soft != nullptr);
+        if (contact.needsImpactSolve) levels_[level].impacts.add(contact, slots);
         if (contact.soft != nullptr) {
             soft_.add(contact, slots);
         } else {
-            contacts_.add(index, contact, slots);
+            const float springRate = baseSpringRate * static_cast<float>(1U << (2U * level)) * contact.massFraction;
+            if (springRate != contact.springRate) setSpringRate(*contact.manifold, springRate);
+            levels_[level].contacts.add(index, contact, slots);
         }
     }
-    for (const std::uint32_t index : joints) {
+    for (const std::uint32_t index : islands.jointsIn(group)) {
         const Joint& joint = bodies_.context().joints[index];
-        joints_.add(index, joint, bodies_.slotsFor(joint.a, joint.b));
+        const Level level = islands.levelOf(joint.a, joint.b);
+        levels_[level].joints.add(index, joint, bodies_.slotsFor(joint.a, joint.b, level, true));
     }
 }
 
-/// Catto's "soft step": one biased pass over the constraints, and one that relaxes them.
-void GroupSolver::substep(bool last) {
-    impacts_.solve(bodies_);
-    bodies_.integrateVelocities();
-    soft_.integrateVelocities(bodies_);
+/// Makes the Jacobians, and warm starts.
+void GroupSolver::prepare(Level level, std::span<const ContactConstraint> contacts) {
+    Constraints& constraints = levels_[level];
+    constraints.contacts.prepare(bodies_, contacts);
+    constraints.joints.prepare(bodies_);
+    constraints.impacts.prepare(bodies_);
+    if (level == finest_) {
+        soft_.prepare(bodies_, constraints.joints);
+        soft_.beforeJoints();
+    }
+    constraints.joints.warmStart(bodies_);
+    if (bodies_.hasBodies(level)) bodies_.adoptWarmStart(level);
+}
+
+/// Catto's "soft step": one biased pass over the constraints, and one that relaxes them. Between the two, the finer
+/// levels catch up.
+// NOLINTNEXTLINE(misc-no-recursion): once for each level
+void GroupSolver::advance(Level level, std::uint32_t substeps, bool endsStep) {
+    for (; !bodies_.hasBodies(level); ++level) substeps *= 2;
+    auto finer = static_cast<Level>(level + 1);
+    while (finer < finest_ && !bodies_.hasBodies(finer)) ++finer;
+
+    for (std::uint32_t i = 0; i < substeps; ++i) {
+        const bool last = endsStep && i + 1 == substeps;
+        solveAndMove(level);
+        if (level < finest_) {
+            bodies_.updateFinerWarmStarts(level, level);
+            advance(static_cast<Level>(level + 1), 2, last);
+            bodies_.updateFinerWarmStarts(level, finer);
+        }
+        // Joints are not relaxed: the velocity that keeps one closed is real, and removing it would damp every swing.
+        levels_[level].contacts.relax(bodies_);
+        if (level == finest_) soft_.relaxContacts(bodies_, last);
+    }
+}
+
+void GroupSolver::solveAndMove(Level level) {
+    Constraints& constraints = levels_[level];
+    const bool soft = level == finest_;
+    constraints.impacts.solve(bodies_);
+    bodies_.integrateVelocities(level);
+    if (soft) soft_.integrateVelocities(bodies_);
 
     // Gauss-Seidel favours what it solves last, and penetration shows more than a joint's error.
-    soft_.beforeJoints();
-    joints_.solve(bodies_);
-    soft_.afterJoints();
-    contacts_.solve(bodies_);
-    soft_.solveContacts(bodies_);
+    if (soft) soft_.beforeJoints();
+    constraints.joints.solve(bodies_);
+    if (soft) soft_.afterJoints();
+    constraints.contacts.solve(bodies_);
+    if (soft) soft_.solveContacts(bodies_);
 
-    bodies_.integratePositions();
-    soft_.integratePositions(bodies_);
-
-    // Joints are not relaxed: the velocity that keeps one closed is real, and removing it would damp every swing.
-    contacts_.relax(bodies_);
-    soft_.relaxContacts(bodies_, last);
+    bodies_.integratePositions(level);
+    if (soft) soft_.integratePositions(bodies_);
 }
 
 }  // namespace sinew

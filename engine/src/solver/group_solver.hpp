@@ -1,4 +1,8 @@
 // Takes one group of islands through all the substeps of a step.
+//
+// Each body has its own substep, and a constraint takes the longer of its two bodies'. This is the subcycling of
+// explicit finite elements (Belytschko, Yen and Mullen, 1979). Between its own substeps a constraint's force is
+// constant, and acts on both bodies for the same time, so momentum is kept.
 #pragma once
 
 #include "solver/contact_solver.hpp"
@@ -14,14 +18,22 @@ public:
     void solve(const StepContext& context, const IslandBuilder& islands, const IslandGroup& group, ParallelFor loops);
 
 private:
-    void addConstraints(std::span<const ContactConstraint> contacts, std::span<const std::uint32_t> joints);
-    void substep(bool last);
+    /// Those of one level.
+    struct Constraints {
+        ContactSolver contacts;
+        JointSolver joints;
+        ImpactSolver impacts;
+    };
+
+    void addConstraints(const IslandBuilder& islands, const IslandGroup& group);
+    void prepare(Level level, std::span<const ContactConstraint> contacts);
+    void advance(Level level, std::uint32_t substeps, bool endsStep);
+    void solveAndMove(Level level);
 
     SolverBodies bodies_;
-    ContactSolver contacts_;
-    JointSolver joints_;
-    ImpactSolver impacts_;
-    SoftSolver soft_;
+    std::vector<Constraints> levels_;
+    Level finest_ = 0;
+    SoftSolver soft_;  ///< At the finest level.
 };
 
 }  // namespace sinew

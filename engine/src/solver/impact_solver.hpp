@@ -1,8 +1,9 @@
 // Impacts: restitution, and collisions too sudden for a single Gauss-Seidel pass to share out evenly.
 //
 // Before each substep, every such contact that would close in it is solved to convergence, from the velocity that it
-// will have at the time of impact. Manifolds are taken one at a time, in repeated passes, so an impact propagates along
-// a row of touching balls instead of moving them as one.
+// will have at the time of impact. Impacts are taken one at a time, in repeated passes, so one propagates along a row
+// of touching balls instead of moving them as one. All that a body strikes in one plane is one impact, whether that is
+// a slab or several tiles.
 #pragma once
 
 #include "solver/jacobian_row.hpp"
@@ -12,8 +13,8 @@ namespace sinew {
 
 class ImpactSolver {
 public:
-    void clear() { impacts_.clear(); }
-    void add(const ContactConstraint& contact, SlotPair slots) { impacts_.push_back({&contact, slots}); }
+    void begin(Level level);
+    void add(const ContactConstraint& contact, SlotPair slots) { contacts_.push_back({&contact, slots}); }
 
     void prepare(const SolverBodies& bodies);
     void solve(SolverBodies& bodies);
@@ -21,20 +22,37 @@ public:
     void store(float stepRate) const;
 
 private:
-    using PerPoint = std::array<float, Manifold::kMaxPoints>;
-
-    struct Impact {
-        const ContactConstraint* contact;
+    struct Point {
+        JacobianRow row;
+        float change = 0;        ///< m/s that the present impact must add to its speed; 0 if it does not hit
+        float impulse = 0;       ///< N s, in that impact
+        float totalImpulse = 0;  ///< N s, in this step
+    };
+    struct Contact {
+        const ContactConstraint* constraint;
         SlotPair slots;
+        std::uint32_t striker = 0;  ///< The slot of the faster dynamic body.
         float restitution = 0;
         float threshold = 0;  ///< m/s. A slower approach is left to the contact solver.
-        std::array<JacobianRow, Manifold::kMaxPoints> rows{};
-        PerPoint totalImpulses{};  ///< N s, in this step
+        std::array<Point, Manifold::kMaxPoints> points{};
+
+        [[nodiscard]] const Manifold& manifold() const { return *constraint->manifold; }
+        std::span<Point> used() { return std::span(points).first(manifold().count); }
+        [[nodiscard]] glm::vec3 towardStriker() const {
+            return striker == slots.b ? manifold().normal : -manifold().normal;
+        }
     };
 
-    static bool solve(SolverBodies& bodies, Impact& impact);
+    void findImpacts();
+    bool solve(SolverBodies& bodies, std::span<Contact> impact);
+    [[nodiscard]] std::optional<float> findHits(const SolverBodies& bodies, std::span<Contact> impact) const;
+    void findImpulses(std::span<Contact> impact);
+    void apply(SolverBodies& bodies, std::span<Contact> impact, float delay) const;
 
-    std::vector<Impact> impacts_;
+    Level level_ = 0;
+    std::vector<Contact> contacts_;
+    std::vector<IndexRange> impacts_;     ///< Of the contacts.
+    std::vector<SpatialVector> changes_;  ///< Of each slot's velocity, while impulses are being found; else zero.
 };
 
 }  // namespace sinew

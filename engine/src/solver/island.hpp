@@ -6,24 +6,28 @@
 
 namespace sinew {
 
+/// A body at level n takes 2ⁿ times the base number of substeps.
+using Level = std::uint8_t;
+
 struct Island {
     IndexRange bodies{};
     std::uint32_t contactCount = 0;
     std::uint32_t jointCount = 0;
     std::uint32_t constraintCost = 0;  ///< Of those two, in rigid contacts.
-    std::uint32_t substeps = 0;
     std::uint32_t group = 0;
     float mass = 0;  ///< kg
+    Level finestLevel = 0;
     bool hasSoftContacts = false;
     bool driven = false;  ///< By a motor, a drag or a kinematic body, so it may not sleep.
 };
 
-/// Islands with the same substeps, solved together so that SIMD lanes are full, and few enough to stay in the cache.
+/// Islands with the same finest level, solved together so that SIMD lanes are full, and few enough to stay in the
+/// cache.
 struct IslandGroup {
     IndexRange bodies{};
     IndexRange contacts{};
     IndexRange joints{};
-    std::uint32_t substeps = 0;
+    Level finestLevel = 0;
     std::uint32_t cost = 0;  ///< One for each body, and the constraints'.
 };
 

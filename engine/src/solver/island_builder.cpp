@@ -1,6 +1,5 @@
 #include "solver/island_builder.hpp"
 
-#include <bit>
 #include <cassert>
 #include <utility>
 
@@ -17,7 +16,9 @@ constexpr std::uint32_t kSoftContactCost = 4;
 void IslandBuilder::build(const StepContext& context) {
     findIslands(context);
     measure(context);
-    substeps_.choose(context, islandOf_, islands_);
+    baseSubsteps_ = baseSubstepsFor(context.stepTime);
+    splitter_.split(context);
+    substeps_.choose(context, splitter_, islandOf_, islands_, levels_);
     packGroups();
     sortByGroup(context);
 }
@@ -27,18 +28,18 @@ void IslandBuilder::findIslands(const StepContext& context) {
     for (const std::vector<std::uint32_t>* previous : {&bodies_, &kinematics_}) {
         for (const std::uint32_t body : *previous) {
             islandOf_[body] = kNoIndex;
-            slots_[body] = kStaticSlot;
+            levels_[body] = kFixed;
         }
     }
     islandOf_.resize(context.bodies.size(), kNoIndex);
-    slots_.resize(context.bodies.size(), kStaticSlot);
+    levels_.resize(context.bodies.size(), kFixed);
 
     std::vector<std::uint32_t>& parents = islandOf_;
     for (const std::uint32_t body : context.awakeBodies) parents[body] = body;
     kinematics_.assign(context.awakeKinematics.begin(), context.awakeKinematics.end());
     for (const std::uint32_t body : kinematics_) {
         parents[body] = kNoIndex;
-        slots_[body] = kKinematicSlot;
+        levels_[body] = kKinematic;
     }
     const auto unite = [&](std::uint32_t a, std::uint32_t b) {
         if (a != kNoIndex && parents[a] != kNoIndex && parents[b] != kNoIndex) uniteSets(parents, a, b);
@@ -67,7 +68,7 @@ void IslandBuilder::measure(const StepContext& context) {
         ++island.bodies.count;
         island.mass += 1 / context.bodies[body].inverseMass;
     }
-    const auto isKinematic = [&](std::uint32_t body) { return slotOf(body) == kKinematicSlot; };
+    const auto isKinematic = [&](std::uint32_t body) { return levelOf(body) == kKinematic; };
     for (const ContactConstraint& contact : context.contacts) {
         Island& island = islands_[islandOfConstraint(contact.a, contact.b)];
         ++island.contactCount;
@@ -86,18 +87,16 @@ void IslandBuilder::measure(const StepContext& context) {
 
 void IslandBuilder::packGroups() {
     groups_.clear();
-    // Counts of substeps differ by powers of two, so their bit width tells them apart.
-    std::array<std::uint32_t, 33> openGroups;
+    std::array<std::uint32_t, kKinematic> openGroups;
     openGroups.fill(kNoIndex);
     for (Island& island : islands_) {
         const std::uint32_t cost = island.bodies.count + island.constraintCost;
-        std::uint32_t& open = openGroups[std::bit_width(island.substeps)];
+        std::uint32_t& open = openGroups[island.finestLevel];
         if (open == kNoIndex || groups_[open].cost + cost > kGroupCost) {
             open = static_cast<std::uint32_t>(groups_.size());
-            groups_.push_back({.substeps = island.substeps});
+            groups_.push_back({.finestLevel = island.finestLevel});
         }
         IslandGroup& group = groups_[open];
-        assert(group.substeps == island.substeps);
         island.group = open;
         island.bodies.first = group.bodies.count;
         group.cost += cost;
@@ -124,15 +123,12 @@ void IslandBuilder::sortByGroup(const StepContext& context) {
 
     const auto next = [](IndexRange& range) { return range.first + range.count++; };
     for (const std::uint32_t body : context.awakeBodies) {
-        if (islandOf_[body] == kNoIndex) continue;
-        Island& island = islands_[islandOf_[body]];
-        const std::uint32_t index = next(island.bodies);
-        bodies_[index] = body;
-        slots_[body] = index - groups_[island.group].bodies.first + 1;
+        if (islandOf_[body] != kNoIndex) bodies_[next(islands_[islandOf_[body]].bodies)] = body;
     }
     for (const ContactConstraint& contact : context.contacts) {
         const Island& island = islands_[islandOfConstraint(contact.a, contact.b)];
         ContactConstraint& sorted = contacts_[next(groups_[island.group].contacts)] = contact;
+        sorted.massFraction = splitter_.massFractionOf(contact.a, contact.b, contact.shareOfA);
         if (contact.soft == nullptr) continue;
         const float inverseMass =
             std::max(context.bodies[contact.a].inverseMass, context.bodies[contact.b].inverseMass);

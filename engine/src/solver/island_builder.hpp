@@ -9,14 +9,15 @@ namespace sinew {
 /// Nothing that it builds depends on the number of threads.
 class IslandBuilder {
 public:
-    /// Stands for the slots of a moving kinematic body, which has one for each of its constraints.
-    static constexpr std::uint32_t kKinematicSlot = kNoIndex;
+    /// In place of a level, and above any: for a moving kinematic body, and for whatever else the solver does not move.
+    static constexpr Level kKinematic = 254;
+    static constexpr Level kFixed = 255;
 
     void build(const StepContext& context);
 
     [[nodiscard]] std::span<const Island> islands() const { return islands_; }
     [[nodiscard]] std::span<const IslandGroup> groups() const { return groups_; }
-    /// Of an island or a group.
+    /// Of an island, rising, or of a group.
     [[nodiscard]] std::span<const std::uint32_t> bodiesIn(IndexRange range) const { return range.of(bodies_); }
     [[nodiscard]] std::span<const ContactConstraint> contactsIn(const IslandGroup& group) const {
         return group.contacts.of(contacts_);
@@ -24,10 +25,12 @@ public:
     [[nodiscard]] std::span<const std::uint32_t> jointsIn(const IslandGroup& group) const {
         return group.joints.of(joints_);
     }
-    /// An awake dynamic body's slot in its group, from 1. For others, and the world, `kStaticSlot` or `kKinematicSlot`.
-    [[nodiscard]] std::uint32_t slotOf(std::uint32_t body) const {
-        return body == kNoIndex ? kStaticSlot : slots_[body];
-    }
+    /// The substeps that level 0 takes.
+    [[nodiscard]] std::uint32_t baseSubsteps() const { return baseSubsteps_; }
+    /// `kNoIndex` is the world.
+    [[nodiscard]] Level levelOf(std::uint32_t body) const { return body == kNoIndex ? kFixed : levels_[body]; }
+    /// Of a constraint. Its stress has gone into the levels of both its bodies, so the coarser is enough.
+    [[nodiscard]] Level levelOf(std::uint32_t a, std::uint32_t b) const { return std::min(levelOf(a), levelOf(b)); }
 
 private:
     void findIslands(const StepContext& context);
@@ -42,8 +45,10 @@ private:
     std::vector<ContactConstraint> contacts_;  ///< By group.
     std::vector<std::uint32_t> joints_;        ///< Likewise.
     std::vector<std::uint32_t> kinematics_;    ///< The moving ones.
-    std::vector<std::uint32_t> slots_;         ///< For each body.
+    std::vector<Level> levels_;                ///< For each body.
     std::vector<std::uint32_t> islandOf_;      ///< For each body; `kNoIndex` unless it is awake and dynamic.
+    std::uint32_t baseSubsteps_ = 0;
+    MassSplitter splitter_;
     SubstepChooser substeps_;
 };
 

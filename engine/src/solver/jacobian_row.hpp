@@ -1,7 +1,8 @@
 // One row of a constraint between two bodies, in scalar form.
 //
-// The constraint's velocity is Cdot = J v, where v = (vA, ωA, vB, ωB) and J = (-linear, -angularA, linear, angularB).
+// The constraint's velocity is Cdot = J v, where v = (vA, yA, vB, yB) and J = (-linear, -angularA, linear, angularB).
 // An impulse λ changes the velocities by M⁻¹ Jᵀ λ, and so Cdot by K λ, where K = J M⁻¹ Jᵀ. 1 / K is the effective mass.
+// With the scaled spin y of solver/substep.hpp, a body's block of M⁻¹ is just its inverse mass.
 #pragma once
 
 #include "solver/substep.hpp"
@@ -10,23 +11,19 @@ namespace sinew {
 
 struct JacobianRow {
     glm::vec3 linear{0}, angularA{0}, angularB{0};
-    // M⁻¹, as far as this row needs it.
     float inverseMassA = 0, inverseMassB = 0;
-    glm::vec3 responseA{0}, responseB{0};  ///< I⁻¹ angular
-    float inverseEffectiveMass = 0;        ///< K
+    float inverseEffectiveMass = 0;  ///< K
 
     JacobianRow() = default;
+    /// `onA` and `onB` are the factors of ωA and ωB.
     JacobianRow(const InverseMass& a, const InverseMass& b, const glm::vec3& direction, const glm::vec3& onA,
                 const glm::vec3& onB)
         : linear(direction),
-          angularA(onA),
-          angularB(onB),
+          angularA(a.overGyration(onA)),
+          angularB(b.overGyration(onB)),
           inverseMassA(a.linear),
           inverseMassB(b.linear),
-          responseA(a.angularResponse(onA)),
-          responseB(b.angularResponse(onB)),
-          inverseEffectiveMass((direction != glm::vec3{0} ? a.linear + b.linear : 0) + glm::dot(onA, responseA) +
-                               glm::dot(onB, responseB)) {}
+          inverseEffectiveMass(coupling(*this)) {}
 
     /// Along a unit `direction` d, at a point with arms rA and rB:
     /// Cdot = d · (vB + ωB × rB - vA - ωA × rA) = d · (vB - vA) + (rB × d) · ωB - (rA × d) · ωA.
@@ -39,6 +36,12 @@ struct JacobianRow {
         return {a, b, glm::vec3{0}, axis, axis};
     }
 
+    /// J M⁻¹ Jᵀ, between two rows on the same bodies.
+    [[nodiscard]] float coupling(const JacobianRow& other) const {
+        const float shared = glm::dot(linear, other.linear);
+        return inverseMassA * (shared + glm::dot(angularA, other.angularA)) +
+               inverseMassB * (shared + glm::dot(angularB, other.angularB));
+    }
     /// J v. For displacements in place of velocities, it is the change of C to first order.
     [[nodiscard]] float evaluate(const SpatialVector& a, const SpatialVector& b) const {
         return glm::dot(linear, b.linear - a.linear) + glm::dot(angularB, b.angular) - glm::dot(angularA, a.angular);
@@ -46,9 +49,15 @@ struct JacobianRow {
     /// v += M⁻¹ Jᵀ λ
     void applyImpulse(SpatialVector& a, SpatialVector& b, float impulse) const {
         a.linear -= linear * (impulse * inverseMassA);
-        a.angular -= responseA * impulse;
+        a.angular -= angularA * (impulse * inverseMassA);
         b.linear += linear * (impulse * inverseMassB);
-        b.angular += responseB * impulse;
+        b.angular += angularB * (impulse * inverseMassB);
+    }
+    /// For bodies that have turned as one. K stays the same.
+    void rotate(const glm::mat3& rotation) {
+        linear = rotation * linear;
+        angularA = rotation * angularA;
+        angularB = rotation * angularB;
     }
     /// 0 if neither body can move along the row, which then does nothing.
     [[nodiscard]] float effectiveMass() const { return inverseEffectiveMass > 1e-30F ? 1 / inverseEffectiveMass : 0; }

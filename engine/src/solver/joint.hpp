@@ -17,9 +17,13 @@ struct Joint {
     std::uint32_t b = kNoIndex;  ///< `kNoIndex` in an empty slot.
     JointKind kind = JointKind::Ball;
     bool collide = true;
-    float size = 1;    ///< m, what its error is judged against
-    float stress = 0;  ///< 1/s²: see `jointStress`
-    Pose frameA{};     ///< In the body's frame, or the world's. The axis is x. A drag's target is here.
+    float size = 1;          ///< m, what its error is judged against
+    float stress = 0;        ///< 1/s²: see `jointStress`
+    float error = 0;         ///< m and rad: the norm of its rows' errors beyond the slack, at the end of the last step
+    float slack = 0;         ///< The error that it ignores for now: see solver/rest_depth.hpp.
+    float substepRate = 0;   ///< Hz, at which it was last solved
+    float massFraction = 1;  ///< See solver/mass_splitter.hpp.
+    Pose frameA{};           ///< In the body's frame, or the world's. The axis is x. A drag's target is here.
     Pose frameB{};
     float length = 0;                ///< m, of a distance joint
     float coneAngle = 0;             ///< rad
@@ -35,6 +39,10 @@ struct Joint {
     /// Whether it does work on its bodies, which then may not sleep.
     [[nodiscard]] bool isPowered() const { return kind == JointKind::Drag || (motorSpeed != 0 && maxMotorTorque > 0); }
 };
+
+inline float strainToleranceOf(const Joint& joint) {
+    return joint.kind == JointKind::Distance ? kStrainTolerance : kJointStrainTolerance;
+}
 
 /// The joint's frame in the world at one end.
 inline Pose frameInWorld(std::span<const Body> bodies, std::uint32_t body, const Pose& frame) {

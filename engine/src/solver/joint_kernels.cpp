@@ -13,7 +13,8 @@ HWY_BEFORE_NAMESPACE();
 namespace sinew::HWY_NAMESPACE {
 namespace {
 
-/// One Jacobian row: Cdot = linear · (vB - vA) + angularB · ωB - angularA · ωA + velocityOffset.
+/// One Jacobian row: Cdot = linear · (vB - vA) + angularB · ωB - angularA · ωA + velocityOffset. Once listed, its
+/// angular parts are converted to act on the scaled spins.
 struct Row {
     Wide3 linear, angularA, angularB;
     Wide error;  ///< C, in m or rad; for a row with limits, the position that they apply to
@@ -24,6 +25,7 @@ struct Row {
 struct Ends {
     WideSpatialVector a, b;
     WideInverseMass massA, massB;
+    Wide3 spinA, spinB;  ///< ω
     Wide4 orientationA, orientationB;
     Wide3 armA, armB;
     Wide3 gap;             ///< From A's anchor to B's.
@@ -34,14 +36,16 @@ struct Ends {
           b(gather(substep.velocities, batch.b)),
           massA(gather(substep.currentInverseMasses, batch.a)),
           massB(gather(substep.currentInverseMasses, batch.b)),
+          spinA(massA.overGyration(a.angular)),
+          spinB(massB.overGyration(b.angular)),
           orientationA(gather(substep.orientations, batch.a)),
           orientationB(gather(substep.orientations, batch.b)),
           armA(rotate(orientationA, batch.anchorA)),
           armB(rotate(orientationB, batch.anchorB)),
           gap((batch.offset + armB - armA) +
               (gather(substep.displacements, batch.b).linear - gather(substep.displacements, batch.a).linear)),
-          velocityOffset(batch.softVelocity + chordCorrection(b.angular, armB, substep.time) -
-                         chordCorrection(a.angular, armA, substep.time)) {}
+          velocityOffset(batch.softVelocity + chordCorrection(spinB, armB, substep.time) -
+                         chordCorrection(spinA, armA, substep.time)) {}
 
     /// An anchor's mean velocity over the substep is ω × r + (h / 2) ω × (ω × r): along its arc's chord, not its
     /// tangent. With that term a swing keeps its energy. The divisor bounds it at high speed.
@@ -89,8 +93,7 @@ SINEW_INLINE void orientationRows(const Wide4& frameA, const Wide4& frameB, Row*
 SINEW_INLINE Row distanceRow(const Substep& substep, const JointBatch& batch, const Ends& ends) {
     const Wide length = sqrt(dot(ends.gap, ends.gap));
     const Wide3 axis = ifPositive(length - 1e-9F, ends.gap * reciprocal(length), {0, 1, 0});
-    const Wide3 relative =
-        ends.b.linear + cross(ends.b.angular, ends.armB) - ends.a.linear - cross(ends.a.angular, ends.armA);
+    const Wide3 relative = ends.b.linear + cross(ends.spinB, ends.armB) - ends.a.linear - cross(ends.spinA, ends.armA);
     const Wide3 swing = cross(relative, axis) * substep.time;
     const Wide squared = dot(swing, swing);
     Row row = ends.along(axis);
@@ -160,8 +163,8 @@ SINEW_INLINE void apply(JointBatch& batch, const Row (&rows)[Count], Ends& ends)
     }
     ends.a.linear = ends.a.linear - (linear - batch.appliedImpulse) * ends.massA.linear;
     ends.b.linear = ends.b.linear + (linear - batch.appliedImpulse) * ends.massB.linear;
-    const Wide3 changeA = ends.massA.angularResponse(onA);
-    const Wide3 changeB = ends.massB.angularResponse(onB);
+    const Wide3 changeA = onA * ends.massA.linear;
+    const Wide3 changeB = onB * ends.massB.linear;
     ends.a.angular = ends.a.angular - (changeA - batch.appliedAngularA);
     ends.b.angular = ends.b.angular + (changeB - batch.appliedAngularB);
     store(batch.appliedImpulse, linear);
@@ -196,7 +199,9 @@ SINEW_INLINE Wide biasRate(const Substep& substep, const JointBatch& batch, cons
         // d.
         return min(batch.dragRate, sqrt(batch.maxDragForce * ends.massB.linear * 0.25F / sqrt(squaredError + 1e-20F)));
     } else {
-        return min(substep.jointSoftness.biasRate, kMaxJointPullSpeed / sqrt(squaredError + 1e-20F));
+        const Wide inverseError = 1 / sqrt(squaredError + 1e-20F);
+        return min(max(1 - batch.slack * inverseError, 0) * substep.jointSoftness.biasRate,
+                   inverseError * kMaxJointPullSpeed);
     }
 }
 
@@ -205,10 +210,13 @@ SINEW_INLINE void solveRows(const Substep& substep, JointBatch& batch, const Row
     using Rows = Layout<Kind>;
     // K = J M⁻¹ Jᵀ, with its diagonal raised a little so that it is never singular.
     Wide matrix[Count][Count];
-    const Wide inverseMass = ends.massA.linear + ends.massB.linear + batch.softInverseMass;
+    const Wide split = batch.split;
+    const Wide inverseMassA = ends.massA.linear * split;
+    const Wide inverseMassB = ends.massB.linear * split;
+    const Wide inverseMass = inverseMassA + inverseMassB + batch.softInverseMass;
     for (std::size_t i = 0; i < Count; ++i) {
-        const Wide3 responseA = ends.massA.angularResponse(rows[i].angularA);
-        const Wide3 responseB = ends.massB.angularResponse(rows[i].angularB);
+        const Wide3 responseA = rows[i].angularA * inverseMassA;
+        const Wide3 responseB = rows[i].angularB * inverseMassB;
         for (std::size_t j = 0; j <= i; ++j)
             matrix[i][j] = matrix[j][i] = dot(rows[j].angularA, responseA) + dot(rows[j].angularB, responseB);
         matrix[i][i] = matrix[i][i] * 1.00001F + inverseMass * dot(rows[i].linear, rows[i].linear);
@@ -220,8 +228,9 @@ SINEW_INLINE void solveRows(const Substep& substep, JointBatch& batch, const Row
         Wide& sum = i < Rows::kLinear ? linearErrorSquared : angularErrorSquared;
         sum = sum + rows[i].error * rows[i].error;
     }
-    store(batch.linearErrorSquared, linearErrorSquared);
-    store(batch.angularErrorSquared, angularErrorSquared);
+    store(batch.linearErrorSquared, max(batch.linearErrorSquared, linearErrorSquared));
+    store(batch.angularErrorSquared, max(batch.angularErrorSquared, angularErrorSquared));
+    store(batch.errorSquared, linearErrorSquared + angularErrorSquared);
     const Wide rate = biasRate<Kind>(substep, batch, ends, linearErrorSquared + angularErrorSquared);
     Wide residual[Count];
     for (std::size_t i = 0; i < Count; ++i) {
@@ -263,6 +272,10 @@ void runBatch(const Substep& substep, JointBatch& batch, bool solving) {
     Ends ends(substep, batch);
     Row rows[Layout<Kind>::kRows];
     listRows<Kind>(substep, batch, ends, rows);
+    for (Row& row : rows) {
+        row.angularA = ends.massA.overGyration(row.angularA);
+        row.angularB = ends.massB.overGyration(row.angularB);
+    }
     apply(batch, rows, ends);
     if (solving) {
         solveRows<Kind>(substep, batch, rows, ends);

@@ -13,11 +13,14 @@ struct JointBatch {
     Lanes3 offset;            ///< m, from A's centre to B's as the step began
     Lanes3 anchorA, anchorB;  ///< m, in the bodies' frames
     std::array<Lanes, 6> impulses;
-    /// Those impulses as they were last applied: the linear impulse on B, and the angular velocity given to each body.
+    /// Those impulses as they were last applied: the linear impulse on B, and the scaled spin given to each body.
     Lanes3 appliedImpulse, appliedAngularA, appliedAngularB;
     Lanes3 softVelocity;                            ///< m/s that deformation adds to the anchors' relative velocity
     Lanes softInverseMass;                          ///< 1/kg that it adds to their inverse mass
-    Lanes linearErrorSquared, angularErrorSquared;  ///< In the last substep.
+    Lanes linearErrorSquared, angularErrorSquared;  ///< The greatest in any substep.
+    Lanes errorSquared;                             ///< Their sum, in the last one.
+    Lanes slack;
+    Lanes split;  ///< 1 / `Joint::massFraction`
     Lanes length;
     Lanes lowerLimit, upperLimit, motorSpeed, maxMotorTorque, angle;
     Lanes coneCosine, coneSine;

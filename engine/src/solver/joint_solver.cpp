@@ -1,5 +1,7 @@
 #include "solver/joint_solver.hpp"
 
+#include "solver/rest_depth.hpp"
+
 namespace sinew {
 namespace {
 
@@ -31,19 +33,23 @@ void JointSolver::pack(const SolverBodies& bodies, std::size_t index) {
     const StepContext& context = bodies.context();
     JointBatch& batch = batches_[index];
     const std::span edges = colouring_.batch(index);
+    const float decay = restDepthDecay(context.stepTime);
     batch = {};
     batch.kind = static_cast<JointKind>(edges[0].kind);
     for (std::size_t lane = 0; lane < edges.size(); ++lane) {
         Joint& joint = context.joints[edges[lane].constraint];
         const PackedEnd a(context.bodies, joint.a, edges[lane].a, joint.frameA);
         const PackedEnd b(context.bodies, joint.b, edges[lane].b, joint.frameB);
+        updateSlack(joint, bodies.substep(level_).rate, decay);
+        batch.split.lane[lane] = 1 / joint.massFraction;
+        batch.slack.lane[lane] = joint.slack;
         batch.a[lane] = edges[lane].a;
         batch.b[lane] = edges[lane].b;
         batch.offset.set(lane, b.center - a.center);
         batch.anchorA.set(lane, a.frame.position);
         batch.anchorB.set(lane, b.frame.position);
         for (std::size_t row = 0; row < joint.forces.size(); ++row)
-            batch.impulses[row].lane[lane] = joint.forces[row] * bodies.substep().time;
+            batch.impulses[row].lane[lane] = joint.forces[row] * bodies.substep(level_).time;
         if (joint.kind == JointKind::Ball) continue;
 
         if (joint.kind == JointKind::Hinge) joint.angle = hingeAngle(context.bodies, joint);
@@ -66,15 +72,15 @@ void JointSolver::pack(const SolverBodies& bodies, std::size_t index) {
 
 void JointSolver::warmStart(const SolverBodies& bodies) {
     bodies.loops().byColour(colouring_.colours(), batches_,
-                            [&](std::span<JointBatch> batches) { warmStartJoints(bodies.substep(), batches); });
+                            [&](std::span<JointBatch> batches) { warmStartJoints(bodies.substep(level_), batches); });
 }
 
 void JointSolver::solve(const SolverBodies& bodies) {
     bodies.loops().byColour(colouring_.colours(), batches_,
-                            [&](std::span<JointBatch> batches) { solveJoints(bodies.substep(), batches); });
+                            [&](std::span<JointBatch> batches) { solveJoints(bodies.substep(level_), batches); });
 }
 
-void JointSolver::store(const SolverBodies& bodies) {
+void JointSolver::store(const SolverBodies& bodies) const {
     bodies.loops().each(colouring_.batchCount(), ParallelFor::kGrain,
                         [&](std::size_t index) { unpack(bodies, index); });
 }
@@ -82,7 +88,7 @@ void JointSolver::store(const SolverBodies& bodies) {
 void JointSolver::unpack(const SolverBodies& bodies, std::size_t index) const {
     const JointBatch& batch = batches_[index];
     const std::span edges = colouring_.batch(index);
-    const float rate = bodies.substep().rate;
+    const float rate = bodies.substep(level_).rate;
     for (std::size_t lane = 0; lane < edges.size(); ++lane) {
         Joint& joint = bodies.context().joints[edges[lane].constraint];
         const float error = std::sqrt(batch.linearErrorSquared.lane[lane]) / joint.size +
@@ -96,7 +102,12 @@ void JointSolver::unpack(const SolverBodies& bodies, std::size_t index) const {
             joint.forces = {};
             continue;
         }
-        joint.stress = jointStress(joint, error, rate);
+        const float peak = std::sqrt(batch.linearErrorSquared.lane[lane] + batch.angularErrorSquared.lane[lane]);
+        joint.error = std::max(std::sqrt(batch.errorSquared.lane[lane]) - joint.slack, 0.0F);
+        // After a rise in the rate, the peak is the error that the lower rate left.
+        const float last = std::exchange(joint.substepRate, rate);
+        const float elastic = last > 0 && last < rate ? joint.error : peak - joint.slack;
+        joint.stress = elastic > 0 ? jointStress(joint, error * elastic / peak, rate) : 0;
         if (joint.kind == JointKind::Hinge) joint.angle = batch.angle.lane[lane];
     }
 }

@@ -1,4 +1,4 @@
-// The joints in one solve: colours them, packs them into batches, and runs the kernels.
+// The joints at one level of a solve: colours them, packs them into batches, and runs the kernels.
 #pragma once
 
 #include "solver/colouring.hpp"
@@ -9,7 +9,10 @@ namespace sinew {
 
 class JointSolver {
 public:
-    void clear() { colouring_.clear(); }
+    void begin(Level level) {
+        level_ = level;
+        colouring_.clear();
+    }
     void add(std::uint32_t index, const Joint& joint, SlotPair slots) {
         colouring_.add({slots.a, slots.b, index, static_cast<std::uint8_t>(joint.kind)});
     }
@@ -17,7 +20,7 @@ public:
     void prepare(const SolverBodies& bodies);
     void warmStart(const SolverBodies& bodies);
     void solve(const SolverBodies& bodies);
-    void store(const SolverBodies& bodies);
+    void store(const SolverBodies& bodies) const;
 
     /// Calls `visit(batch, lane)` for each joint, after `prepare`.
     template <class Visit>
@@ -31,6 +34,7 @@ private:
     void pack(const SolverBodies& bodies, std::size_t index);
     void unpack(const SolverBodies& bodies, std::size_t index) const;
 
+    Level level_ = 0;
     Colouring colouring_;
     std::vector<JointBatch> batches_;
 };

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <sinew/internal/vectors.hpp>
+#include <utility>
 
 #include "tuning.hpp"
 
@@ -22,23 +24,23 @@ glm::vec2 solveCoulombFriction(const glm::vec2& impulse, const glm::vec2& veloci
 }
 
 // Cdot = ωB - ωA, so K = IA⁻¹ + IB⁻¹. Its trace bounds its eigenvalues, so one mass serves about every axis.
-glm::vec3 solveRollingResistance(const glm::vec3& impulse, const glm::vec3& velocity, const InverseMass& a,
-                                 const InverseMass& b, float limit) {
-    const glm::vec3 diagonal = a.diagonal + b.diagonal;
-    const float trace = diagonal.x + diagonal.y + diagonal.z;
+glm::vec3 solveRollingResistance(const glm::vec3& impulse, const SpatialVector& velocityA,
+                                 const SpatialVector& velocityB, const InverseMass& a, const InverseMass& b,
+                                 float limit) {
+    const glm::vec3 velocity = b.overGyration(velocityB.angular) - a.overGyration(velocityA.angular);
+    const float trace = a.inverseInertiaTrace() + b.inverseInertiaTrace();
     const glm::vec3 stop = trace > 0 ? impulse - velocity / trace : impulse;
     return glm::length(stop) > limit ? stop * (limit / glm::length(stop)) : stop;
 }
 
-FrictionRows::FrictionRows(const InverseMass& a, const InverseMass& b, const Manifold& manifold,
-                           const glm::vec3& armB) {
+FrictionRows::FrictionRows(const InverseMass& a, const InverseMass& b, const Manifold& manifold, const glm::vec3& armB,
+                           float massFraction) {
     const glm::vec3& n = manifold.normal;
     const glm::vec3 u = glm::normalize(std::abs(n.x) > 0.6F ? glm::vec3{n.y, -n.x, 0} : glm::vec3{0, n.z, -n.y});
     u_ = JacobianRow::atPoint(a, b, armB + manifold.offset, armB, u);
     v_ = JacobianRow::atPoint(a, b, armB + manifold.offset, armB, glm::cross(n, u));
-    // The tangents are perpendicular, so the rows are coupled only through rotation.
-    const float coupling = glm::dot(u_.angularA, v_.responseA) + glm::dot(u_.angularB, v_.responseB);
-    response_ = {u_.inverseEffectiveMass, coupling, coupling, v_.inverseEffectiveMass};
+    const float coupling = u_.coupling(v_);
+    response_ = glm::mat2{u_.inverseEffectiveMass, coupling, coupling, v_.inverseEffectiveMass} / massFraction;
 }
 
 glm::vec2 FrictionRows::solve(SpatialVector& a, SpatialVector& b, const glm::vec2& impulse, float limit) const {
@@ -52,33 +54,45 @@ void FrictionRows::applyImpulse(SpatialVector& a, SpatialVector& b, const glm::v
     v_.applyImpulse(a, b, impulse.y);
 }
 
+void FrictionRows::rotate(const glm::mat3& rotation) {
+    u_.rotate(rotation);
+    v_.rotate(rotation);
+}
+
 glm::vec2 FrictionRows::toTangents(const glm::vec3& vector) const {
     return {glm::dot(vector, u_.linear), glm::dot(vector, v_.linear)};
 }
 
 glm::vec3 FrictionRows::toWorld(const glm::vec2& vector) const { return u_.linear * vector.x + v_.linear * vector.y; }
 
-ScalarContact::ScalarContact(const Substep& substep, SlotPair slots, Manifold& manifold)
+ScalarContact::ScalarContact(const Substep& substep, SlotPair slots, const ContactConstraint& contact,
+                             const glm::vec3& spin)
     : slots_(slots),
-      manifold_(&manifold),
+      manifold_(contact.manifold),
+      massFraction_(contact.massFraction),
+      elasticDepth_(contact.elasticDepth),
       inverseMassA_(substep.inverseMasses[slots.a]),
       inverseMassB_(substep.inverseMasses[slots.b]),
-      twist_(JacobianRow::aboutAxis(inverseMassA_, inverseMassB_, manifold.normal)),
-      twistImpulse_(manifold.count > 1 ? manifold.twistTorque * substep.time : 0),
-      rollingImpulse_(manifold.rollingArm > 0 ? manifold.rollingTorque * substep.time : glm::vec3{0}) {
+      twist_(JacobianRow::aboutAxis(inverseMassA_, inverseMassB_, manifold_->normal)),
+      twistImpulse_(manifold_->count > 1 ? manifold_->twistTorque * substep.time : 0),
+      rollingImpulse_(manifold_->rollingArm > 0 ? manifold_->rollingTorque * substep.time : glm::vec3{0}) {
+    const Manifold& manifold = *manifold_;
     for (std::size_t i = 0; i < manifold.count; ++i) {
         const auto& [armB, separation] = manifold.points[i];
         points_[i] = {
             .normal = JacobianRow::atPoint(inverseMassA_, inverseMassB_, armB + manifold.offset, armB, manifold.normal),
-            .initialSeparation = separation,
             .separation = separation,
             .impulse = manifold.normalForces[i] * substep.time};
     }
     const glm::vec3 center = centerOfPressure();
     for (std::size_t i = 0; i < manifold.count; ++i)
         points_[i].twistArm = glm::length(glm::cross(manifold.points[i].armB - center, manifold.normal));
-    friction_ = FrictionRows(inverseMassA_, inverseMassB_, manifold, center);
+    friction_ = FrictionRows(inverseMassA_, inverseMassB_, manifold, center, massFraction_);
     frictionImpulse_ = friction_.toTangents(manifold.frictionForce) * substep.time;
+    if (spin == glm::vec3{0}) return;
+    turn_ = glm::mat3_cast(rotationBy(Vec3(spin * substep.time)));
+    // Each substep's rows are those of its middle, so that a point that sticks moves along the chord of its arc.
+    rotateRows(glm::mat3_cast(rotationBy(Vec3(spin * (-substep.time / 2)))));
 }
 
 /// From B's centre: the mean of the points, weighted by their forces. A new manifold has none, so each point also has a
@@ -95,25 +109,49 @@ glm::vec3 ScalarContact::centerOfPressure() const {
     return moment / total;
 }
 
+void ScalarContact::rotateRows(const glm::mat3& rotation) {
+    for (Point& point : std::span(points_).first(manifold_->count)) point.normal.rotate(rotation);
+    friction_.rotate(rotation);
+    twist_.rotate(rotation);
+}
+
+/// Applies the accumulated impulses of the rows, times `sign`.
+void ScalarContact::applyImpulses(SpatialVector& a, SpatialVector& b, float sign) const {
+    for (const Point& point : std::span(points_).first(manifold_->count))
+        point.normal.applyImpulse(a, b, point.impulse * sign);
+    friction_.applyImpulse(a, b, frictionImpulse_ * sign);
+    twist_.applyImpulse(a, b, twistImpulse_ * sign);
+}
+
 void ScalarContact::warmStart(const Substep& substep) const {
     SpatialVector a = substep.velocities[slots_.a];
     SpatialVector b = substep.velocities[slots_.b];
-    for (const Point& point : std::span(points_).first(manifold_->count))
-        point.normal.applyImpulse(a, b, point.impulse);
-    friction_.applyImpulse(a, b, frictionImpulse_);
-    twist_.applyImpulse(a, b, twistImpulse_);
+    applyImpulses(a, b, 1);
     applyRollingImpulse(a, b, rollingImpulse_);
     writeVelocities(substep, a, b);
 }
 
-void ScalarContact::solve(const Substep& substep) { iterate(substep, Pass::Solve); }
+void ScalarContact::solve(const Substep& substep) {
+    if (turn_) {
+        // The bodies' warm start has repeated the impulses along the old rows.
+        SpatialVector a;
+        SpatialVector b;
+        applyImpulses(a, b, -1);
+        rotateRows(*turn_);
+        applyImpulses(a, b, 1);
+        writeVelocities(substep, a + substep.velocities[slots_.a], b + substep.velocities[slots_.b]);
+    }
+    iterate(substep, Pass::Solve);
+}
 
 void ScalarContact::relax(const Substep& substep) {
-    const SpatialVector& movedA = substep.displacements[slots_.a];
-    const SpatialVector& movedB = substep.displacements[slots_.b];
+    const SpatialVector movedA =
+        substep.displacements[slots_.a] - std::exchange(displacementA_, substep.displacements[slots_.a]);
+    const SpatialVector movedB =
+        substep.displacements[slots_.b] - std::exchange(displacementB_, substep.displacements[slots_.b]);
     const std::span points = std::span(points_).first(manifold_->count);
-    // C ≈ C₀ + J Δx, with no new collision detection.
-    for (Point& point : points) point.separation = point.initialSeparation + point.normal.evaluate(movedA, movedB);
+    // ΔC ≈ J Δx, with no new collision detection.
+    for (Point& point : points) point.separation += point.normal.evaluate(movedA, movedB);
     iterate(substep, Pass::Relax);
     for (Point& point : points) point.totalImpulse += point.impulse;
 }
@@ -136,7 +174,8 @@ void ScalarContact::iterate(const Substep& substep, Pass pass) {
 }
 
 /// Non-penetration: C = separation ≥ 0, with λ ≥ 0.
-void ScalarContact::solveNormal(const Substep& substep, Pass pass, Point& point, SpatialVector& a, SpatialVector& b) {
+void ScalarContact::solveNormal(const Substep& substep, Pass pass, Point& point, SpatialVector& a,
+                                SpatialVector& b) const {
     const bool speculative = point.separation > 0;
     Softness softness;
     float bias = 0;
@@ -145,9 +184,11 @@ void ScalarContact::solveNormal(const Substep& substep, Pass pass, Point& point,
         bias = point.separation * substep.rate;
     } else if (pass == Pass::Solve) {
         softness = substep.contactSoftness;
-        bias = std::max(point.separation * softness.biasRate, -kMaxContactPushSpeed);
+        // Beyond both limits the force grows no more, so a hard blow is not thrown back.
+        const float maxPush = std::max(elasticDepth_ * softness.biasRate, kMaxContactPushSpeed);
+        bias = std::max(point.separation * softness.biasRate, -maxPush);
     }
-    const float mass = point.normal.effectiveMass() * softness.massScale;
+    const float mass = point.normal.effectiveMass() * massFraction_ * softness.massScale;
     const float change = -mass * (point.normal.evaluate(a, b) + bias) - softness.impulseScale * point.impulse;
     float impulse = std::max(point.impulse + change, 0.0F);
     // Braking for a gap is left to the next substep, whose impact solve may need the speed for a bounce.
@@ -158,14 +199,14 @@ void ScalarContact::solveNormal(const Substep& substep, Pass pass, Point& point,
 
 /// Torsional friction: Cdot = n · (ωB - ωA) = 0, with |λ| ≤ μ Σ λn r over the points' distances r from the centre.
 void ScalarContact::solveTwist(SpatialVector& a, SpatialVector& b, float limit) {
-    const float impulse = std::clamp(twistImpulse_ - twist_.effectiveMass() * twist_.evaluate(a, b), -limit, limit);
+    const float impulse =
+        std::clamp(twistImpulse_ - twist_.effectiveMass() * massFraction_ * twist_.evaluate(a, b), -limit, limit);
     twist_.applyImpulse(a, b, impulse - twistImpulse_);
     twistImpulse_ = impulse;
 }
 
 void ScalarContact::solveRolling(SpatialVector& a, SpatialVector& b, float limit) {
-    const glm::vec3 impulse =
-        solveRollingResistance(rollingImpulse_, b.angular - a.angular, inverseMassA_, inverseMassB_, limit);
+    const glm::vec3 impulse = solveRollingResistance(rollingImpulse_, a, b, inverseMassA_, inverseMassB_, limit);
     applyRollingImpulse(a, b, impulse - rollingImpulse_);
     rollingImpulse_ = impulse;
 }

@@ -2,8 +2,8 @@
 // "Solver2D", 2024).
 //
 // This is the reference. The kernels in solver/contact_kernels.cpp do the same for eight manifolds at a time, and the
-// tests hold them to it. It solves the contacts that overflow the graph's colours, and impacts and soft contacts use
-// its laws of friction and rolling.
+// tests hold them to it. It solves the contacts that overflow the graph's colours, and those whose bodies turn as one.
+// Impacts and soft contacts use its laws of friction and rolling.
 //
 // Each point has a row along the normal. Friction acts once for the whole manifold, at its centre of pressure, as in
 // Box3D: two tangent rows and one that twists about the normal. Each row accumulates its impulse over a substep, and it
@@ -11,9 +11,10 @@
 #pragma once
 
 #include <glm/mat2x2.hpp>
+#include <optional>
 
-#include "collision/manifold.hpp"
 #include "solver/jacobian_row.hpp"
+#include "solver/step_context.hpp"
 
 namespace sinew {
 
@@ -22,20 +23,23 @@ namespace sinew {
 glm::vec2 solveCoulombFriction(const glm::vec2& impulse, const glm::vec2& velocity, const glm::mat2& response,
                                float limit);
 
-/// Rolling resistance: the angular impulse on B, of length at most `limit`, that replaces `impulse`. `velocity` is the
-/// ωB - ωA that `impulse` has left.
-glm::vec3 solveRollingResistance(const glm::vec3& impulse, const glm::vec3& velocity, const InverseMass& a,
-                                 const InverseMass& b, float limit);
+/// Rolling resistance: the angular impulse on B, of length at most `limit`, that replaces `impulse`. The velocities are
+/// those that `impulse` has left.
+glm::vec3 solveRollingResistance(const glm::vec3& impulse, const SpatialVector& velocityA,
+                                 const SpatialVector& velocityB, const InverseMass& a, const InverseMass& b,
+                                 float limit);
 
 /// The two tangent rows at a point.
 class FrictionRows {
 public:
     FrictionRows() = default;
-    FrictionRows(const InverseMass& a, const InverseMass& b, const Manifold& manifold, const glm::vec3& armB);
+    FrictionRows(const InverseMass& a, const InverseMass& b, const Manifold& manifold, const glm::vec3& armB,
+                 float massFraction = 1);
 
     /// Returns the new accumulated impulse, and applies the change.
     glm::vec2 solve(SpatialVector& a, SpatialVector& b, const glm::vec2& impulse, float limit) const;
     void applyImpulse(SpatialVector& a, SpatialVector& b, const glm::vec2& impulse) const;
+    void rotate(const glm::mat3& rotation);
     [[nodiscard]] glm::vec2 toTangents(const glm::vec3& vector) const;
     [[nodiscard]] glm::vec3 toWorld(const glm::vec2& vector) const;
 
@@ -46,8 +50,10 @@ private:
 
 class ScalarContact {
 public:
-    /// Makes the Jacobians, which serve for the whole step.
-    ScalarContact(const Substep& substep, SlotPair slots, Manifold& manifold);
+    /// Makes the Jacobians, which serve for the whole step. If the bodies turn as one, with this `spin` (rad/s), the
+    /// Jacobians turn too. Otherwise a load on a turntable would follow the tangent, and creep outward.
+    ScalarContact(const Substep& substep, SlotPair slots, const ContactConstraint& contact,
+                  const glm::vec3& spin = glm::vec3{0});
 
     /// Applies the last step's forces for one substep, as the first guess.
     void warmStart(const Substep& substep) const;
@@ -63,16 +69,17 @@ private:
 
     struct Point {
         JacobianRow normal;
-        float initialSeparation = 0;  ///< m, as the step began
-        float separation = 0;         ///< m
-        float impulse = 0;            ///< N s, in this substep
-        float totalImpulse = 0;       ///< N s, in this step
-        float twistArm = 0;           ///< m from the centre of pressure
+        float separation = 0;    ///< m
+        float impulse = 0;       ///< N s, in this substep
+        float totalImpulse = 0;  ///< N s, in this step
+        float twistArm = 0;      ///< m from the centre of pressure
     };
 
     [[nodiscard]] glm::vec3 centerOfPressure() const;
+    void rotateRows(const glm::mat3& rotation);
+    void applyImpulses(SpatialVector& a, SpatialVector& b, float sign) const;
     void iterate(const Substep& substep, Pass pass);
-    static void solveNormal(const Substep& substep, Pass pass, Point& point, SpatialVector& a, SpatialVector& b);
+    void solveNormal(const Substep& substep, Pass pass, Point& point, SpatialVector& a, SpatialVector& b) const;
     void solveTwist(SpatialVector& a, SpatialVector& b, float limit);
     void solveRolling(SpatialVector& a, SpatialVector& b, float limit);
     void applyRollingImpulse(SpatialVector& a, SpatialVector& b, const glm::vec3& impulse) const;
@@ -80,7 +87,10 @@ private:
 
     SlotPair slots_;
     Manifold* manifold_;
+    float massFraction_, elasticDepth_;  ///< As `ContactConstraint` has them.
     InverseMass inverseMassA_, inverseMassB_;
+    SpatialVector displacementA_, displacementB_;  ///< When the separations were last measured.
+    std::optional<glm::mat3> turn_;                ///< Of the rows, in each substep.
     std::array<Point, Manifold::kMaxPoints> points_{};
     FrictionRows friction_;
     glm::vec2 frictionImpulse_{0};  ///< N s

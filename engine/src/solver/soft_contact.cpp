@@ -61,7 +61,8 @@ glm::vec3 SoftContact::Side::follow(const Substep& substep, const glm::vec3& imp
         const glm::vec3 now = inverseMass(substep).angularResponse(glm::cross(arm, impulse));
         substep.velocities[slot].angular += now - std::exchange(appliedAngular, now);
     }
-    return displacement.linear + (onRim ? moved + glm::cross(displacement.angular, startArm) : moved);
+    return displacement.linear +
+           (onRim ? moved + glm::cross(inverseMass(substep).overGyration(displacement.angular), startArm) : moved);
 }
 
 /// The inertia must turn with the arm, and the arm to a rim does not turn.
@@ -76,13 +77,13 @@ bool SoftContact::Side::isMassStale() const {
 
 glm::vec3 SoftContact::Side::rigidVelocity(const Substep& substep) const {
     const SpatialVector& motion = substep.velocities[slot];
-    return motion.linear + glm::cross(motion.angular, arm);
+    return motion.linear + glm::cross(inverseMass(substep).overGyration(motion.angular), arm);
 }
 
 glm::vec3 SoftContact::Side::rigidResponse(const Substep& substep, const glm::vec3& impulse) const {
     if (slot == kStaticSlot) return glm::vec3{0};
-    return impulse * inverseMass(substep).linear +
-           glm::cross(inverseMass(substep).angularResponse(glm::cross(arm, impulse)), arm);
+    const InverseMass& mass = inverseMass(substep);
+    return impulse * mass.linear + glm::cross(mass.overGyration(mass.angularResponse(glm::cross(arm, impulse))), arm);
 }
 
 void SoftContact::Side::applyRigidImpulse(const Substep& substep, const glm::vec3& impulse) {
@@ -266,8 +267,8 @@ void SoftContact::solveRows(const Substep& substep, const glm::vec3& velocity, c
 }
 
 void SoftContact::resistRolling(const Substep& substep) {
-    const glm::vec3 velocity = substep.velocities[b_.slot].angular - substep.velocities[a_.slot].angular;
-    const glm::vec3 impulse = solveRollingResistance(rollingImpulse_, velocity, substep.inverseMasses[a_.slot],
+    const glm::vec3 impulse = solveRollingResistance(rollingImpulse_, substep.velocities[a_.slot],
+                                                     substep.velocities[b_.slot], substep.inverseMasses[a_.slot],
                                                      substep.inverseMasses[b_.slot], rollingArm_ * impulse_.x);
     a_.applyAngularImpulse(substep, rollingImpulse_ - impulse);
     b_.applyAngularImpulse(substep, impulse - rollingImpulse_);

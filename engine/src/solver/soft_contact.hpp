@@ -29,7 +29,7 @@ private:
         glm::vec3 startArm{0};
         glm::vec3 arm{0};
         glm::vec3 massArm{0};
-        glm::vec3 appliedAngular{0};  ///< rad/s that the present impulse has given the body
+        glm::vec3 appliedAngular{0};  ///< The scaled spin that the present impulse has given the body.
         float massCoupling = 0;
         MaterialPoint material;
 

@@ -11,7 +11,8 @@ constexpr std::size_t kSoftGrain = 4;
 
 }  // namespace
 
-void SoftSolver::clear() {
+void SoftSolver::begin(Level level) {
+    level_ = level;
     colouring_.clear();
     pairs_.clear();
     added_.clear();
@@ -55,7 +56,7 @@ void SoftSolver::prepare(const SolverBodies& bodies, JointSolver& joints) {
         prefetch(*ahead.manifold, offsetof(Manifold, localAnchorsB));
         prefetch(*ahead.soft);
         const auto& [constraint, slots] = *order_[index];
-        contact.prepare(bodies.substep(), bodies.context(), *constraint, slots, softIn(slots.a), softIn(slots.b));
+        contact.prepare(bodies.substep(level_), bodies.context(), *constraint, slots, softIn(slots.a), softIn(slots.b));
         contact.warmStartParticles();
     });
     anyFast_ = std::ranges::any_of(std::span(contacts_).first(order_.size()), &SoftContact::isFast);
@@ -79,11 +80,12 @@ void SoftSolver::loadBodies(const SolverBodies& bodies) {
     const StepContext& context = bodies.context();
     softBodies_.clear();
     if (context.softBodies.empty()) return;
-    for (std::uint32_t i = 0; i < bodies.bodies().size(); ++i) {
-        const Body& body = context.bodies[bodies.bodies()[i]];
+    for (std::uint32_t slot = 0; slot < bodies.slotCount(); ++slot) {
+        if (bodies.bodyIn(slot) == kNoIndex) continue;
+        const Body& body = context.bodies[bodies.bodyIn(slot)];
         if (!body.isSoft()) continue;
-        softBodies_.push_back({&context.softBodies[body.soft], i + 1, glm::mat3_cast(glm::quat(body.orientation))});
-        softBodies_.back().body->begin(bodies.substep().time);
+        softBodies_.push_back({&context.softBodies[body.soft], slot, glm::mat3_cast(glm::quat(body.orientation))});
+        softBodies_.back().body->begin(bodies.substep(level_).time);
     }
 }
 
@@ -106,10 +108,10 @@ void SoftSolver::afterJoints() {
 }
 
 void SoftSolver::solveContacts(const SolverBodies& bodies) {
-    forEachContact(bodies, [&](SoftContact& contact) { contact.solve(bodies.substep()); });
+    forEachContact(bodies, [&](SoftContact& contact) { contact.solve(bodies.substep(level_)); });
     for (int pass = 0; anyFast_ && pass < kFastSoftContactPasses; ++pass) {
         forEachContact(bodies, [&](SoftContact& contact) {
-            if (contact.isFast()) contact.solve(bodies.substep());
+            if (contact.isFast()) contact.solve(bodies.substep(level_));
         });
     }
 }
@@ -117,7 +119,7 @@ void SoftSolver::solveContacts(const SolverBodies& bodies) {
 void SoftSolver::integratePositions(const SolverBodies& bodies) {
     bodies.loops().each(softBodies_.size(), kSoftGrain, [&](std::size_t i) {
         SoftSlot& soft = softBodies_[i];
-        const Float4& orientation = bodies.substep().orientations[soft.slot];
+        const Float4& orientation = bodies.substep(level_).orientations[soft.slot];
         soft.rotation = glm::mat3_cast(glm::quat(orientation.w, orientation.xyz));
         soft.body->advance();
     });
@@ -125,14 +127,14 @@ void SoftSolver::integratePositions(const SolverBodies& bodies) {
 
 void SoftSolver::relaxContacts(const SolverBodies& bodies, bool lastSubstep) {
     forEachContact(bodies, [&](SoftContact& contact) {
-        contact.relax(bodies.substep());
+        contact.relax(bodies.substep(level_));
         if (!lastSubstep) contact.warmStartParticles();
     });
 }
 
 void SoftSolver::store(const SolverBodies& bodies, float stepRate) {
     bodies.loops().each(order_.size(), ParallelFor::kGrain * kLanes,
-                        [&](std::size_t i) { contacts_[i].store(bodies.substep(), stepRate); });
+                        [&](std::size_t i) { contacts_[i].store(bodies.substep(level_), stepRate); });
     bodies.loops().each(softBodies_.size(), kSoftGrain, [&](std::size_t i) { softBodies_[i].body->end(); });
 }
 

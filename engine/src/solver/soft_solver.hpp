@@ -10,10 +10,9 @@ namespace sinew {
 /// Its stages pair with those of `GroupSolver::solve`.
 class SoftSolver {
 public:
-    void clear();
+    void begin(Level level);
     /// The contacts of one pair of bodies must be added one after another.
     void add(const ContactConstraint& contact, SlotPair slots);
-    [[nodiscard]] bool hasContacts() const { return !added_.empty(); }
 
     /// Also warm starts the contacts. The joints must have been prepared.
     void prepare(const SolverBodies& bodies, JointSolver& joints);
@@ -38,6 +37,7 @@ private:
     template <class Work>
     void forEachContact(const SolverBodies& bodies, const Work& work);
 
+    Level level_ = 0;
     std::vector<SoftSlot> softBodies_;  ///< By slot.
     std::vector<SoftJoint> joints_;
     std::vector<Added> added_;

@@ -22,6 +22,7 @@ void IslandSolver::solve(const StepContext& context, ThreadPool& pool) {
     pool.forEachBlock(smallGroups_.size(), 1, [&](std::size_t index, std::size_t, std::size_t thread) {
         solvers_[thread].solve(context, islands_, *smallGroups_[index], ParallelFor());
     });
+    pushOut_.solve(context);
 }
 
 }  // namespace sinew

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "solver/group_solver.hpp"
+#include "solver/push_out.hpp"
 
 namespace sinew {
 
@@ -15,6 +16,7 @@ public:
 
 private:
     IslandBuilder islands_;
+    PushOut pushOut_;
     std::vector<const IslandGroup*> smallGroups_;
     std::vector<GroupSolver> solvers_;  ///< For each thread.
 };

@@ -5,7 +5,7 @@
 namespace sinew {
 namespace {
 
-/// m/s and rad/s, or m and rad. Absurd forces could otherwise overflow single precision.
+/// m/s, rad/s or m. Absurd forces could otherwise overflow single precision.
 constexpr float kMaxMagnitude = 1e7F;
 
 /// False for NaN too.
@@ -17,6 +17,12 @@ bool isInRange(const SpatialVector& vector) {
 /// Motion that dies away would end in denormal numbers, which some processors are very slow with.
 glm::vec3 flushDenormals(const glm::vec3& vector) { return glm::dot(vector, vector) > 1e-24F ? vector : glm::vec3{0}; }
 
+/// See `BodyBatch::frame`.
+glm::vec3 frameMaskOf(const Collider& collider) {
+    return collider.isSlender() ? glm::vec3(glm::equal(collider.unitInertia, Vec3(smallest(collider.unitInertia))))
+                                : glm::vec3{1};
+}
+
 }  // namespace
 
 void SolverBodies::begin(const StepContext& context, const IslandBuilder& islands, const IslandGroup& group,
@@ -24,136 +30,183 @@ void SolverBodies::begin(const StepContext& context, const IslandBuilder& island
     context_ = &context;
     islands_ = &islands;
     loops_ = loops;
-    const std::span own = islands.bodiesIn(group.bodies);
-    bodies_.assign(own.begin(), own.end());
-    dynamicCount_ = own.size();
+    finest_ = group.finestLevel;
+    growTo(levels_, finest_ + 1);
+    for (LevelBodies& level : levels_) {
+        level.batchCount = 0;
+        level.nextSlot = 1;
+    }
+    batchIndices_.clear();
+    bodies_.assign(1, kNoIndex);
+    renewed_.assign(1, 0);
+    growTo(slots_, context.bodies.size());
+    for (const std::uint32_t body : islands.bodiesIn(group.bodies)) slots_[body] = addSlot(body, islands.levelOf(body));
 }
 
-SlotPair SolverBodies::slotsFor(std::uint32_t a, std::uint32_t b) {
+std::uint32_t SolverBodies::addSlot(std::uint32_t body, Level level) {
+    LevelBodies& own = levels_[level];
+    if (own.nextSlot % kLanes == 1) {
+        own.nextSlot = static_cast<std::uint32_t>(bodies_.size());
+        batchIndices_.push_back({level, static_cast<std::uint32_t>(own.batchCount)});
+        growTo(own.batches, ++own.batchCount);
+        own.batches[own.batchCount - 1].firstSlot = own.nextSlot;
+        bodies_.resize(bodies_.size() + kLanes, kNoIndex);
+        renewed_.resize(bodies_.size(), 0);
+    }
+    bodies_[own.nextSlot] = body;
+    return own.nextSlot++;
+}
+
+SlotPair SolverBodies::slotsFor(std::uint32_t a, std::uint32_t b, Level level, bool renewsJacobians) {
     const auto slotFor = [&](std::uint32_t body) {
-        const std::uint32_t slot = islands_->slotOf(body);
-        if (slot != IslandBuilder::kKinematicSlot) return slot;
-        bodies_.push_back(body);
-        return static_cast<std::uint32_t>(bodies_.size());
+        const Level own = islands_->levelOf(body);
+        if (own == IslandBuilder::kFixed) return kStaticSlot;
+        return own == IslandBuilder::kKinematic ? addSlot(body, level) : slots_[body];
     };
-    return {slotFor(a), slotFor(b)};
+    const SlotPair slots{slotFor(a), slotFor(b)};
+    if (renewsJacobians) renewed_[slots.a] = renewed_[slots.b] = 1;
+    return slots;
 }
 
 template <class Kernel>
-void SolverBodies::forEachBatch(const Kernel& kernel) {
-    loops_.blocks(batchesFor(bodies_.size()), 2 * ParallelFor::kGrain, [&](std::size_t first, std::size_t last) {
-        kernel(substep_, std::span(batches_).subspan(first, last - first));
+void SolverBodies::forEachBatch(Level level, const Kernel& kernel) {
+    loops_.blocks(levels_[level].batchCount, 2 * ParallelFor::kGrain, [&](std::size_t first, std::size_t last) {
+        kernel(std::span(levels_[level].batches).subspan(first, last - first));
     });
 }
 
-void SolverBodies::load(std::uint32_t substeps, bool renewInertia) {
-    renewInertia_ = renewInertia;
-    growTo(batches_, batchesFor(bodies_.size()));
+void SolverBodies::load(bool keepOrientations) {
+    keepOrientations_ = keepOrientations;
     growTo(velocities_, slotCount());
     growTo(displacements_, slotCount());
     growTo(inverseMasses_, slotCount());
-    if (renewInertia) growTo(currentInverseMasses_, slotCount());
-    growTo(orientations_, slotCount());
-    orientations_[kStaticSlot] = {.w = 1};
-
-    const auto time = static_cast<float>(context_->stepTime / substeps);
-    substep_ = {.velocities = velocities_.data(),
-                .displacements = displacements_.data(),
-                .inverseMasses = inverseMasses_.data(),
-                .currentInverseMasses = currentInverseMasses_.data(),
-                .orientations = orientations_.data(),
-                .time = time,
-                .rate = 1 / time,
-                .contactSoftness = makeSoftness(kContactFrequency, kContactDampingRatio, time),
-                .jointSoftness = makeSoftness(kJointFrequency, kJointDampingRatio, time)};
-    forEachBatch([&](const Substep& substep, std::span<BodyBatch> batches) {
-        for (const BodyBatch& batch : batches) loadBatch(&batch - batches_.data());
-        prepareBodies(substep, batches);
-        if (renewInertia)
-            std::copy_n(&inverseMasses_[batches[0].firstSlot], batches.size() * kLanes,
-                        &currentInverseMasses_[batches[0].firstSlot]);
-    });
-}
-
-void SolverBodies::loadBatch(std::size_t index) {
-    static constexpr Body kSpare;
-    BodyBatch& batch = batches_[index];
-    batch.firstSlot = static_cast<std::uint32_t>(1 + index * kLanes);
-    const float time = substep_.time;
-    const auto gravity = glm::vec3(context_->gravity);
-    for (std::size_t lane = 0; lane < kLanes; ++lane) {
-        const std::size_t i = index * kLanes + lane;
-        const Body& body = i < bodies_.size() ? context_->bodies[bodies_[i]] : kSpare;
-        const bool dynamic = body.isDynamic();
-        const glm::quat orientation(body.orientation);
-        orientations_[i + 1] = {{orientation.x, orientation.y, orientation.z}, orientation.w};
-        batch.unconstrainedVelocity.set(lane, body.velocity);
-        batch.unconstrainedAngularVelocity.set(lane, body.angularVelocity);
-        batch.externalVelocity.set(lane, dynamic ? (gravity + body.force * body.inverseMass) * time : glm::vec3{0});
-        batch.externalAngularVelocity.set(lane, body.torque * time);
-        batch.dampingFactor.lane[lane] = dynamic && body.damping > 0 ? 1 / (1 + body.damping * time) : 1;
-        batch.inverseMass.lane[lane] = body.inverseMass;
-        batch.inverseInertia.set(lane, body.inverseInertia);
-        batch.unitInertia.set(lane, body.inverseInertia.x > 0 ? glm::vec3(body.collider->unitInertia) : glm::vec3{1});
+    if (keepOrientations) {
+        growTo(currentInverseMasses_, slotCount());
+        growTo(orientations_, slotCount());
+        orientations_[kStaticSlot] = {.w = 1};
+    }
+    for (Level level = 0; level <= finest_; ++level) {
+        const auto time = static_cast<float>(std::ldexp(context_->stepTime / islands_->baseSubsteps(), -level));
+        levels_[level].substep = {.velocities = velocities_.data(),
+                                  .displacements = displacements_.data(),
+                                  .inverseMasses = inverseMasses_.data(),
+                                  .currentInverseMasses = currentInverseMasses_.data(),
+                                  .orientations = orientations_.data(),
+                                  .time = time,
+                                  .rate = 1 / time,
+                                  .contactSoftness = makeSoftness(kContactFrequency, kContactDampingRatio, time),
+                                  .jointSoftness = makeSoftness(kJointFrequency, kJointDampingRatio, time)};
+        forEachBatch(level, [&](std::span<BodyBatch> batches) {
+            for (BodyBatch& batch : batches) loadBatch(batch, time);
+            prepareBodies(substep(level), batches);
+            if (keepOrientations) updateOrientations(substep(level), batches, true);
+        });
     }
 }
 
-void SolverBodies::adoptWarmStart() { forEachBatch(sinew::adoptWarmStart); }
+void SolverBodies::loadBatch(BodyBatch& batch, float time) const {
+    static constexpr Body kSpare;
+    const auto gravity = glm::vec3(context_->gravity);
+    batch.isotropic = true;
+    for (std::size_t lane = 0; lane < kLanes; ++lane) {
+        const std::uint32_t index = bodies_[batch.firstSlot + lane];
+        const Body& body = index != kNoIndex ? context_->bodies[index] : kSpare;
+        const bool dynamic = body.isDynamic();
+        batch.initialOrientation.set(lane, glm::quat(body.orientation));
+        batch.velocity.set(lane, body.velocity);
+        batch.angularVelocity.set(lane, body.angularVelocity);
+        batch.acceleration.set(lane, dynamic ? gravity + body.force * body.inverseMass : glm::vec3{0});
+        batch.angularAcceleration.set(lane, body.torque);
+        batch.dampingFactor.lane[lane] = dynamic && body.damping > 0 ? 1 / (1 + body.damping * time) : 1;
+        batch.inverseMass.lane[lane] = body.inverseMass;
+        const glm::vec3 inverse = dynamic ? body.inverseGyration : glm::vec3{1};
+        batch.inverseGyration.set(lane, inverse);
+        batch.frameMask.set(
+            lane, dynamic && renewed_[batch.firstSlot + lane] == 0 ? frameMaskOf(*body.collider) : glm::vec3{1});
+        batch.isotropic = batch.isotropic && inverse.x == inverse.y && inverse.x == inverse.z;
+    }
+}
 
-void SolverBodies::integrateVelocities() { forEachBatch(sinew::integrateVelocities); }
+void SolverBodies::adoptWarmStart(Level level) {
+    for (Level own = level; own <= finest_; ++own) {
+        forEachBatch(
+            own, [&](std::span<BodyBatch> batches) { sinew::adoptWarmStart(substep(level), batches, own == level); });
+    }
+}
 
-void SolverBodies::integratePositions() {
-    forEachBatch([&](const Substep& substep, std::span<BodyBatch> batches) {
-        sinew::integratePositions(substep, batches);
-        if (renewInertia_) updateInverseMasses(substep, batches);
+void SolverBodies::updateFinerWarmStarts(Level level, Level source) {
+    for (Level own = finest_; own > level; --own)
+        forEachBatch(own, [&](std::span<BodyBatch> batches) { updateWarmStart(substep(source), batches); });
+}
+
+void SolverBodies::integrateVelocities(Level level) {
+    forEachBatch(level, [&](std::span<BodyBatch> batches) { sinew::integrateVelocities(substep(level), batches); });
+}
+
+void SolverBodies::integratePositions(Level level) {
+    forEachBatch(level, [&](std::span<BodyBatch> batches) {
+        sinew::integratePositions(substep(level), batches);
+        if (keepOrientations_) updateOrientations(substep(level), batches, false);
     });
 }
 
 void SolverBodies::store() {
-    loops_.each(dynamicCount_, ParallelFor::kGrain * kLanes, [&](std::size_t index) { storeBody(index); });
+    for (Level level = 0; level <= finest_; ++level) {
+        forEachBatch(level, [&](std::span<BodyBatch> batches) {
+            finishBodies(substep(level), batches);
+            for (const BodyBatch& batch : batches) {
+                for (std::size_t lane = 0; lane < kLanes; ++lane) storeBody(batch, lane);
+            }
+        });
+    }
 }
 
-void SolverBodies::storeBody(std::size_t index) {
-    Body& body = context_->bodies[bodies_[index]];
-    const SpatialVector& velocity = velocities_[index + 1];
-    const Float4& orientation = orientations_[index + 1];
-    context_->previousPoses[bodies_[index]] = body.pose();
-    if (!isInRange(velocity) || !isInRange(displacements_[index + 1])) {
+void SolverBodies::storeBody(const BodyBatch& batch, std::size_t lane) const {
+    if (batch.inverseMass.lane[lane] == 0) return;
+    const std::uint32_t index = bodies_[batch.firstSlot + lane];
+    Body& body = context_->bodies[index];
+    const SpatialVector velocity{batch.velocity.get(lane), batch.angularVelocity.get(lane)};
+    const SpatialVector& displacement = displacements_[batch.firstSlot + lane];
+    context_->previousPoses[index] = body.pose();
+    if (!isInRange(velocity) || !isInRange(displacement)) {
         body.velocity = body.angularVelocity = Vec3{0};
         return;
     }
-    const glm::vec3 moved = displacements_[index + 1].linear;
-    body.position += Vec3(moved);
-    body.orientation = glm::normalize(Quat(orientation.w, Vec3(orientation.xyz)));
+    body.wasPushedOut = false;
+    body.position += Vec3(displacement.linear);
+    body.orientation = glm::normalize(body.orientation * Quat(batch.rotation.get(lane)));
     body.velocity = flushDenormals(velocity.linear);
     body.angularVelocity = flushDenormals(velocity.angular);
-    // The narrow phase looked ahead along `linearMotion`, and not where the body went instead.
-    const glm::vec3 deviation = moved - body.linearMotion;
-    const float deviationSquared = glm::dot(deviation, deviation);
-    const float radiusSquared = body.innerRadius * body.innerRadius;
-    body.needsSweep = deviationSquared > kSweepDeviationSquared * radiusSquared &&
-                      std::max(glm::dot(moved, moved), deviationSquared) > kSweepDistanceSquared * radiusSquared;
+    // A body that was stopped short may yet have been passed by a moving wall.
+    const float moved =
+        std::max(glm::length(displacement.linear), glm::distance(displacement.linear, body.linearMotion));
+    // Only a body of several parts has a centre that turning moves.
+    const float turned = body.collider->parts.size() > 1 ? body.angularMotionBound : 0;
+    body.needsSweep = moved + turned > body.sweepDistance();
 }
 
-glm::vec3 SolverBodies::freeFallVelocity(std::uint32_t slot) const {
+glm::vec3 SolverBodies::freeFallAcceleration(std::uint32_t slot) const {
     if (slot == kStaticSlot) return glm::vec3{0};
-    const BodyBatch& batch = batches_[(slot - 1) / kLanes];
+    const auto [level, index] = batchIndices_[(slot - 1) / kLanes];
+    const BodyBatch& batch = levels_[level].batches[index];
     const std::size_t lane = (slot - 1) % kLanes;
-    const bool free = velocities_[slot].linear == batch.unconstrainedVelocity.get(lane);
-    return free ? batch.externalVelocity.get(lane) : glm::vec3{0};
+    const glm::vec3 held =
+        batch.warmStart.get(lane) + (velocities_[slot].linear - batch.velocity.get(lane)) * substep(level).rate;
+    const glm::vec3 acceleration = batch.acceleration.get(lane);
+    // A warm start that has been taken back leaves only rounding.
+    return glm::dot(held, held) <= 1e-4F * glm::dot(acceleration, acceleration) ? acceleration : glm::vec3{0};
 }
 
 void SolverBodies::setVelocityAfterImpact(std::uint32_t slot, const SpatialVector& velocity, float delay) {
     if (slot == kStaticSlot) return;
-    BodyBatch& batch = batches_[(slot - 1) / kLanes];
+    const auto [level, index] = batchIndices_[(slot - 1) / kLanes];
+    BodyBatch& batch = levels_[level].batches[index];
     const std::size_t lane = (slot - 1) % kLanes;
-    const SpatialVector before = velocities_[slot];
-    const SpatialVector warmStart{before.linear - batch.unconstrainedVelocity.get(lane),
-                                  before.angular - batch.unconstrainedAngularVelocity.get(lane)};
-    batch.unconstrainedVelocity.set(lane, velocity.linear - warmStart.linear);
-    batch.unconstrainedAngularVelocity.set(lane, velocity.angular - warmStart.angular);
+    const SpatialVector change = velocity - velocities_[slot];
+    batch.velocity.set(lane, batch.velocity.get(lane) + change.linear);
+    batch.angularVelocity.set(lane, batch.angularVelocity.get(lane) + change.angular);
     // The whole substep will be integrated at the new velocity, so the part before the impact is taken back.
-    displacements_[slot].linear -= (velocity.linear - before.linear) * delay;
+    displacements_[slot].linear -= change.linear * delay;
     velocities_[slot] = velocity;
 }
 

@@ -1,4 +1,4 @@
-// The bodies of one solve: copies them into slots, integrates them, and copies them back.
+// The bodies of one solve: copies them into slots, integrates them level by level, and copies them back.
 #pragma once
 
 #include "solver/body_kernels.hpp"
@@ -7,49 +7,69 @@
 
 namespace sinew {
 
+/// Levels are those of solver/substep_chooser.hpp: each has half the substep of the one before.
 class SolverBodies {
 public:
-    /// Gives the group's own bodies the slots after the static one.
+    /// Gives the group's own bodies their slots.
     void begin(const StepContext& context, const IslandBuilder& islands, const IslandGroup& group, ParallelFor loops);
-    /// For a constraint between two bodies, of which A may be `kNoIndex`. A moving kinematic body gets a new slot for
-    /// each constraint, so that they share nothing.
-    SlotPair slotsFor(std::uint32_t a, std::uint32_t b);
-    /// Once every constraint has its slots. With `renewInertia`, `currentInverseMasses` is kept up to date.
-    void load(std::uint32_t substeps, bool renewInertia);
-    /// Once the constraints have applied their warm start.
-    void adoptWarmStart();
-    void integrateVelocities();
-    void integratePositions();
+    /// For a constraint at `level` between two bodies, of which A may be `kNoIndex`. A moving kinematic body gets a new
+    /// slot for each constraint, so that they share nothing.
+    SlotPair slotsFor(std::uint32_t a, std::uint32_t b, Level level, bool renewsJacobians);
+    /// Once every constraint has its slots. `keepOrientations` is for joints and soft bodies: see `Substep`.
+    void load(bool keepOrientations);
+    /// Once the constraints at `level` have applied their warm start, from the coarsest level on.
+    void adoptWarmStart(Level level);
+    /// The bodies finer than `level` take up what the constraints at `source` have done to them.
+    void updateFinerWarmStarts(Level level, Level source);
+    void integrateVelocities(Level level);
+    void integratePositions(Level level);
     void store();
 
     [[nodiscard]] const StepContext& context() const { return *context_; }
-    [[nodiscard]] const Substep& substep() const { return substep_; }
+    [[nodiscard]] const Substep& substep(Level level) const { return levels_[level].substep; }
+    [[nodiscard]] bool hasBodies(Level level) const { return levels_[level].batchCount > 0; }
     [[nodiscard]] ParallelFor loops() const { return loops_; }
-    /// With the static slot, and the spare ones that fill the last batch.
-    [[nodiscard]] std::size_t slotCount() const { return 1 + batchesFor(bodies_.size()) * kLanes; }
-    /// The body in each slot, from slot 1.
-    [[nodiscard]] std::span<const std::uint32_t> bodies() const { return bodies_; }
+    /// With the static slot, and the spare ones that fill each level's last batch.
+    [[nodiscard]] std::size_t slotCount() const { return bodies_.size(); }
+    /// `kNoIndex` for those.
+    [[nodiscard]] std::uint32_t bodyIn(std::uint32_t slot) const { return bodies_[slot]; }
 
-    /// What the coming substep adds to the velocity of a body in free flight. One that is supported gains nothing.
-    [[nodiscard]] glm::vec3 freeFallVelocity(std::uint32_t slot) const;
+    /// m/s², of a body in free flight. It is zero for one that a constraint holds.
+    [[nodiscard]] glm::vec3 freeFallAcceleration(std::uint32_t slot) const;
     /// Gives a body this velocity from `delay` (s) into the coming substep on. The change stays out of the warm start.
     void setVelocityAfterImpact(std::uint32_t slot, const SpatialVector& velocity, float delay);
 
 private:
+    struct LevelBodies {
+        Substep substep;
+        std::vector<BodyBatch> batches;
+        std::size_t batchCount = 0;
+        std::uint32_t nextSlot = 1;  ///< In its last batch.
+    };
+    /// Which batch has eight of the slots.
+    struct BatchIndex {
+        Level level;
+        std::uint32_t index;
+    };
+
+    std::uint32_t addSlot(std::uint32_t body, Level level);
     template <class Kernel>
-    void forEachBatch(const Kernel& kernel);
-    void loadBatch(std::size_t index);
-    void storeBody(std::size_t index);
+    void forEachBatch(Level level, const Kernel& kernel);
+    void loadBatch(BodyBatch& batch, float time) const;
+    void storeBody(const BodyBatch& batch, std::size_t lane) const;
 
     const StepContext* context_ = nullptr;
     const IslandBuilder* islands_ = nullptr;
     ParallelFor loops_;
-    Substep substep_;
-    bool renewInertia_ = false;
+    Level finest_ = 0;
+    bool keepOrientations_ = false;
 
-    std::vector<std::uint32_t> bodies_;
-    std::size_t dynamicCount_ = 0;  ///< They come first.
-    std::vector<BodyBatch> batches_;
+    std::vector<LevelBodies> levels_;
+    std::vector<BatchIndex> batchIndices_;  ///< In the order of the slots.
+    std::vector<std::uint32_t> bodies_;     ///< For each slot.
+    std::vector<std::uint8_t>
+        renewed_;  ///< For each slot: whether a constraint's Jacobians follow the body as it turns.
+    std::vector<std::uint32_t> slots_;  ///< For each body; only those of the group's own are kept up.
     std::vector<SpatialVector> velocities_;
     std::vector<SpatialVector> displacements_;
     std::vector<InverseMass> inverseMasses_;

@@ -14,12 +14,38 @@ struct ContactConstraint {
     std::uint32_t b = 0;
     Manifold* manifold = nullptr;
     const PersistentContact* soft = nullptr;  ///< Null unless a body is soft.
-    float stress = 0;                         ///< 1/s²: see `contactStress`
+    float stress = 0;                         ///< 1/s²: see solver/substep_chooser.hpp
+    float massFraction = 1;  ///< Of its effective mass, that a pass may use: see solver/mass_splitter.hpp.
+    float elasticDepth = 0;  ///< m to which its spring is linear at any substep rate
+    float shareOfA = 0;      ///< Of the two inverse masses.
+    float springRate = 0;    ///< 1/s², the manifold's
     std::uint8_t pointCount = 0;
-    std::uint8_t massRatio = 0;     ///< If a body is soft: its island's mass over the lighter body's, up to 255.
-    bool needsImpactSolve = false;  ///< It has restitution, or is closing fast.
+    std::uint8_t collisionSteps = 1;  ///< That it needs: see world/collision_steps.hpp.
+    std::uint8_t massRatio = 0;       ///< If a body is soft: its island's mass over the lighter body's, up to 255.
+    bool needsImpactSolve = false;    ///< It has restitution, or is closing fast.
     bool resistsRolling = false;
+    bool isClosing = false;    ///< It carries no load, but may in this step.
+    bool isEngaged = false;    ///< It carries load, or will even if nothing falls.
+    bool pressesWall = false;  ///< One body is not dynamic, and the other would sink deep in it if the solver failed.
+    bool overlaps = false;     ///< Its bodies are to be pushed out.
+    bool corotates = false;    ///< Its bodies turn as one.
 };
+
+/// The most that `ContactConstraint::collisionSteps` can hold.
+inline constexpr std::uint32_t kMaxCollisionSteps = 128;
+
+/// m that the fastest point closes in `time` (s), of those that would then be deeper than `depth` (m); or 0.
+inline float closingDistance(const Manifold& manifold, const Body& a, const Body& b, double time, float depth) {
+    const glm::vec3 turnA = glm::cross(manifold.normal, glm::vec3(a.angularVelocity * time));
+    const glm::vec3 turnB = glm::cross(manifold.normal, glm::vec3(b.angularVelocity * time));
+    const float linear = glm::dot(a.linearMotion - b.linearMotion, manifold.normal) + glm::dot(turnA, manifold.offset);
+    float most = 0;
+    for (const ManifoldPoint& point : std::span(manifold.points).first(manifold.count)) {
+        const float closing = linear + glm::dot(turnA - turnB, point.armB);
+        if (closing - point.separation > depth) most = std::max({most, closing, -point.separation});
+    }
+    return most;
+}
 
 /// Views of the world's storage. A solver changes motion and forces, and never adds, removes or wakes anything.
 struct StepContext {

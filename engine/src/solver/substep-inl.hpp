@@ -16,10 +16,14 @@ struct WideInverseMass {
     Wide linear;
     Wide3 diagonal, offDiagonal;
 
-    [[nodiscard]] SINEW_INLINE Wide3 angularResponse(const Wide3& v) const {
+    [[nodiscard]] SINEW_INLINE Wide3 overGyration(const Wide3& v) const {
         return {diagonal.x * v.x + offDiagonal.x * v.y + offDiagonal.z * v.z,
                 offDiagonal.x * v.x + diagonal.y * v.y + offDiagonal.y * v.z,
                 offDiagonal.z * v.x + offDiagonal.y * v.y + diagonal.z * v.z};
+    }
+    [[nodiscard]] SINEW_INLINE Wide3 angularResponse(const Wide3& v) const { return overGyration(v) * linear; }
+    [[nodiscard]] SINEW_INLINE Wide inverseInertiaTrace() const {
+        return linear * (dot(diagonal, diagonal) + 2 * dot(offDiagonal, offDiagonal));
     }
 };
 

@@ -1,4 +1,9 @@
 // The state of the bodies during a solve, in single precision, as every constraint sees it.
+//
+// A body's spin is held as y = G ω, where G = √(I / m) is its tensor of radii of gyration (Jain and Rodriguez,
+// "Diagonalized Lagrangian Robot Dynamics", 1995). Its kinetic energy is then m (v² + y²) / 2 at any orientation. So
+// an impulse does just the work that its constraint expects, even through a Jacobian from before the body turned. With
+// ω itself, a turn by θ would put that work out by θ² times the ratio of the body's moments, which for a rod is vast.
 #pragma once
 
 #include "solver/softness.hpp"
@@ -6,23 +11,36 @@
 
 namespace sinew {
 
-/// A linear and an angular velocity, or a translation and a small rotation vector.
+/// A velocity v and a scaled spin y, both in m/s; or their integrals, in m.
 struct SpatialVector {
     alignas(32) glm::vec3 linear{0};
     alignas(16) glm::vec3 angular{0};
+
+    friend SpatialVector operator+(const SpatialVector& a, const SpatialVector& b) {
+        return {a.linear + b.linear, a.angular + b.angular};
+    }
+    friend SpatialVector operator-(const SpatialVector& a, const SpatialVector& b) {
+        return {a.linear - b.linear, a.angular - b.angular};
+    }
 };
 
-/// A body's block of the inverse mass matrix M⁻¹: its inverse mass, and its symmetric inverse inertia in world axes.
+/// A body's inverse mass, and its symmetric G⁻¹ in world axes. That is zero for a body that cannot turn, and the
+/// identity for a kinematic one.
 struct InverseMass {
-    alignas(32) glm::vec3 diagonal{0};     ///< 1/(kg m²): xx, yy, zz
+    alignas(32) glm::vec3 diagonal{0};     ///< 1/m: xx, yy, zz
     float linear = 0;                      ///< 1/kg
-    alignas(16) glm::vec3 offDiagonal{0};  ///< 1/(kg m²): xy, yz, zx
+    alignas(16) glm::vec3 offDiagonal{0};  ///< 1/m: xy, yz, zx
 
-    /// Δω = I⁻¹ L
-    [[nodiscard]] glm::vec3 angularResponse(const glm::vec3& impulse) const {
+    /// G⁻¹ x. It gives ω from y, and a Jacobian for y from one for ω.
+    [[nodiscard]] glm::vec3 overGyration(const glm::vec3& x) const {
         const glm::vec3& o = offDiagonal;
-        return diagonal * impulse + glm::vec3{o.x * impulse.y + o.z * impulse.z, o.x * impulse.x + o.y * impulse.z,
-                                              o.z * impulse.x + o.y * impulse.y};
+        return diagonal * x + glm::vec3{o.x * x.y + o.z * x.z, o.x * x.x + o.y * x.z, o.z * x.x + o.y * x.y};
+    }
+    /// Δy = G⁻¹ L / m, for an angular impulse L.
+    [[nodiscard]] glm::vec3 angularResponse(const glm::vec3& impulse) const { return overGyration(impulse) * linear; }
+    /// 1/(kg m²), of I⁻¹ = G⁻² / m
+    [[nodiscard]] float inverseInertiaTrace() const {
+        return linear * (glm::dot(diagonal, diagonal) + 2 * glm::dot(offDiagonal, offDiagonal));
     }
 };
 
@@ -34,13 +52,12 @@ struct SlotPair {
     std::uint32_t b = kStaticSlot;
 };
 
-/// The arrays are indexed by slot.
+/// One level's view of the bodies. The arrays are indexed by slot, and all levels share them.
 struct Substep {
     SpatialVector* velocities = nullptr;
     SpatialVector* displacements = nullptr;  ///< Since the step began.
     InverseMass* inverseMasses = nullptr;    ///< As the step began, which is when contacts make their Jacobians.
-    /// At the present orientations, for joints and soft contacts, whose Jacobians are renewed in each substep. A
-    /// slender body's inertia changes much in a small rotation, and it would gain energy from the old one.
+    // For joints and soft contacts, whose Jacobians are renewed in each substep. Not kept up in a group with neither.
     InverseMass* currentInverseMasses = nullptr;
     Float4* orientations = nullptr;  ///< Quaternions.
     float time = 0;                  ///< s, called h in the equations

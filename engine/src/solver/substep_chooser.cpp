@@ -1,121 +1,122 @@
 #include "solver/substep_chooser.hpp"
 
+#include <utility>
+
 namespace sinew {
+namespace {
 
-void SubstepChooser::choose(const StepContext& context, std::span<const std::uint32_t> islandOf,
-                            std::span<Island> islands) {
-    islandOf_ = islandOf;
-    islandLoads_.assign(islands.size(), {});
-    bodyLoads_.resize(context.bodies.size());
-    measureBodies(context);
-    measureConstraints(context);
-    for (const std::uint32_t index : context.awakeBodies) {
-        if (islandOf[index] == kNoIndex) continue;
-        Body& body = context.bodies[index];
-        IslandLoad& load = islandLoads_[islandOf[index]];
-        body.stress = filteredStress(body, bodyLoads_[index], islands[islandOf[index]], load,
-                                     static_cast<float>(context.stepTime));
-        load.stress = std::max(load.stress, body.stress);
-    }
-    for (std::size_t i = 0; i < islands.size(); ++i)
-        islands[i].substeps = substepsFor(islands[i], islandLoads_[i], context.stepTime);
-    for (const std::uint32_t index : context.awakeBodies) {
-        if (islandOf[index] == kNoIndex) continue;
-        Body& body = context.bodies[index];
-        body.substeps = islands[islandOf[index]].substeps;
-        body.overloaded =
-            std::sqrt(body.stress / (kContactStiffness * kTargetPenetrationFraction)) > context.maxSubstepRate;
-    }
-}
+/// Hz
+float rateFor(float stress) { return std::sqrt(stress / (kContactStiffness * kStrainTolerance)); }
 
-void SubstepChooser::measureBodies(const StepContext& context) {
-    const auto gravity = static_cast<float>(glm::length(context.gravity));
-    const Vec3 down = unitOr(context.gravity, Vec3{0});
-    for (const std::uint32_t index : context.awakeBodies) {
-        if (islandOf_[index] == kNoIndex) continue;
-        const Body& body = context.bodies[index];
-        IslandLoad& load = islandLoads_[islandOf_[index]];
-        const auto depth = static_cast<float>(glm::dot(body.position, down));
-        bodyLoads_[index] = {};
-        load.weight += gravity / body.inverseMass + glm::length(body.force);
-        load.maxStressPerForce = std::max(load.maxStressPerForce, body.inverseMass / (2 * body.innerRadius));
-        load.minDepth = std::min(load.minDepth, depth);
-        load.maxDepth = std::max(load.maxDepth, depth);
-        load.totalThickness += 2 * body.innerRadius;
-        load.lastSubsteps = std::max(load.lastSubsteps, body.substeps);
-        if (body.isSoft()) {
-            const float rate = std::min(1 / context.softBodies[body.soft].accurateSubstep(), kMaxSoftSubstepRate);
-            load.minRate = std::max(load.minRate, rate);
-        } else if (body.collider->parts.size() > 1) {
-            load.minRate = std::max(load.minRate, kCompoundSubstepRate);
-        }
-    }
-}
-
-void SubstepChooser::measureConstraints(const StepContext& context) {
+/// Calls `visit(a, b)` for each constraint on a soft body. A may be `kNoIndex`, for the world.
+template <class Visit>
+void forEachSoftConstraint(const StepContext& context, const Visit& visit) {
+    if (context.softBodies.empty()) return;
     for (const ContactConstraint& contact : context.contacts) {
+        if (contact.soft != nullptr) visit(contact.a, contact.b);
+    }
+    for (const std::uint32_t index : context.awakeJoints) {
+        const Joint& joint = context.joints[index];
+        if (context.bodies[joint.b].isSoft() || (joint.a != kNoIndex && context.bodies[joint.a].isSoft()))
+            visit(joint.a, joint.b);
+    }
+}
+
+}  // namespace
+
+void SubstepChooser::choose(const StepContext& context, const MassSplitter& splitter,
+                            std::span<const std::uint32_t> islandOf, std::span<Island> islands,
+                            std::span<Level> levels) {
+    demands_.resize(context.bodies.size());
+    for (const std::uint32_t index : context.awakeBodies) demands_[index] = {};
+    measureConstraints(context, splitter);
+    const auto baseRate = static_cast<float>(baseSubstepsFor(context.stepTime) / context.stepTime);
+    predictor_.predict(context, splitter, kContactStiffness * kStrainTolerance * baseRate * baseRate);
+
+    const auto maxRate = static_cast<float>(context.maxSubstepRate * (1 + 1e-6));
+    const auto decay = static_cast<float>(std::exp(-context.stepTime / kSettlingTime));
+    for (const std::uint32_t index : context.awakeBodies) {
+        if (islandOf[index] == kNoIndex) continue;
+        Body& body = context.bodies[index];
+        const float measured = filterStress(body, demands_[index], predictor_.stressOn(index), decay);
+        const float needed = neededRate(context, index);
+        // It keeps its last rate until it needs far less.
+        const float kept = std::min(body.substepRate * (1 - 1e-6F), needed / (2 * kCoarsenFraction));
+        Level level = 0;
+        float rate = baseRate;
+        for (; rate < std::max(needed, kept) && 2 * rate <= maxRate; rate *= 2) ++level;
+        // Only a load that was met at this rate has shown that the rate is too low.
+        body.overloaded = rateFor(measured) > rate && body.substepRate >= rate;
+        body.substepRate = rate;
+        levels[index] = level;
+        Island& island = islands[islandOf[index]];
+        island.finestLevel = std::max(island.finestLevel, level);
+    }
+
+    // Soft bodies are solved at one level, with whatever they touch.
+    if (context.softBodies.empty()) return;
+    const auto refine = [&](std::uint32_t body) {
+        if (body != kNoIndex && islandOf[body] != kNoIndex) levels[body] = islands[islandOf[body]].finestLevel;
+    };
+    for (const std::uint32_t index : context.awakeBodies) {
+        if (context.bodies[index].isSoft()) refine(index);
+    }
+    forEachSoftConstraint(context, [&](std::uint32_t a, std::uint32_t b) {
+        refine(a);
+        refine(b);
+    });
+}
+
+void SubstepChooser::measureConstraints(const StepContext& context, const MassSplitter& splitter) {
+    for (const ContactConstraint& contact : context.contacts) {
+        const float stress = contact.stress / splitter.massFractionOf(contact.a, contact.b, contact.shareOfA);
         for (const std::uint32_t body : {contact.a, contact.b})
-            bodyLoads_[body].contacts = std::max(bodyLoads_[body].contacts, contact.stress);
-        if (contact.soft != nullptr) applyCourantCondition(context, contact.a, contact.b);
+            demands_[body].contactStress = std::max(demands_[body].contactStress, stress);
     }
     for (const std::uint32_t index : context.awakeJoints) {
         const Joint& joint = context.joints[index];
         for (const std::uint32_t body : {joint.a, joint.b}) {
-            if (body != kNoIndex) bodyLoads_[body].joints = std::max(bodyLoads_[body].joints, joint.stress);
+            if (body == kNoIndex) continue;
+            demands_[body].jointStress = std::max(demands_[body].jointStress, joint.stress);
+            demands_[body].hasJoint = true;
         }
-        applyCourantCondition(context, joint.a, joint.b);
     }
+    forEachSoftConstraint(context, [&](std::uint32_t a, std::uint32_t b) { applyCourantCondition(context, a, b); });
 }
 
-/// For whichever of two constrained bodies is soft. A may be `kNoIndex`, for the world.
+/// For whichever of two constrained bodies is soft.
 void SubstepChooser::applyCourantCondition(const StepContext& context, std::uint32_t a, std::uint32_t b) {
     for (const std::uint32_t index : {a, b}) {
-        if (index == kNoIndex || !context.bodies[index].isSoft() || islandOf_[index] == kNoIndex) continue;
+        if (index == kNoIndex || !context.bodies[index].isSoft()) continue;
         const Body& body = context.bodies[index];
         const Vec3 velocity = context.bodies[b].velocity - (a != kNoIndex ? context.bodies[a].velocity : Vec3{0});
         const auto speed =
             static_cast<float>(glm::length(velocity) + glm::length(body.angularVelocity) * body.angularMotionRadius);
-        float& rate = islandLoads_[islandOf_[index]].minRate;
+        float& rate = demands_[index].softRate;
         rate = std::max(rate, speed / (kSoftCourantNumber * context.softBodies[body.soft].skeleton().spacing));
     }
 }
 
-/// A low-pass filter for each body, so that brief impacts all over a heap do not add up to one load that lasts.
-float SubstepChooser::filteredStress(const Body& body, const BodyLoad& load, const Island& island,
-                                     const IslandLoad& islandLoad, float time) {
-    // In bodies. The island's width is taken as count / height.
-    const auto count = static_cast<float>(island.bodies.count);
-    const float height = (islandLoad.maxDepth - islandLoad.minDepth) * count / islandLoad.totalThickness;
-    const float aspect = height * height / count;
-    // As in Euler's buckling formula, the stiffness that is needed goes with the square of this.
-    const float slenderness =
-        std::max({height / kStableHeight, std::min(aspect / kStableAspect, kMaxAspectFactor), 1.0F});
-    // Impacts are over too soon to sink anything, so only load that the island's weight explains is counted. That
-    // also lets a body that has left a heap forget it.
-    const float cap = kMaxLeverage * islandLoad.weight * islandLoad.maxStressPerForce * slenderness * slenderness;
-    const float now = std::min(load.contacts * slenderness * slenderness, cap);
-    const float before = island.jointCount > 0 ? body.stress : std::min(body.stress, cap);
-    const float filtered = glm::mix(before, now, time / (time + (now > before ? kStressRiseTime : kStressFallTime)));
-    return std::max({filtered, now * kInstantStressFraction, load.joints});
+/// The peak is held, and decays, so that a load that swings does not change the rate with each swing. Returns the
+/// stress that was measured and lasts.
+float SubstepChooser::filterStress(Body& body, const Demand& demand, float predicted, float decay) {
+    const float last = std::exchange(body.lastContactStress, std::max(demand.contactStress, predicted));
+    float held = body.stress * decay;
+    // A joint's load comes back unannounced. A contact's is predicted, so its peak is worth no more than one level.
+    if (!demand.hasJoint) held = std::min(held, 4 * std::max(last, body.lastContactStress));
+    // A force that lasts for only one step is an impact's, and is over too soon to sink anything.
+    const float measured = std::max(std::min(demand.contactStress, last), demand.jointStress);
+    body.stress = std::max({held, measured, predicted});
+    return measured;
 }
 
-/// The base number, doubled until it is enough.
-std::uint32_t SubstepChooser::substepsFor(const Island& island, const IslandLoad& load, double stepTime) {
-    const float rate =
-        std::max(std::sqrt(load.stress / (kContactStiffness * kTargetPenetrationFraction)), load.minRate);
-    const float needed = static_cast<float>(stepTime) * rate;
-    const auto base = static_cast<std::uint32_t>(std::max(std::ceil(kBaseSubstepRate * stepTime - 1e-6), 2.0));
-    // The count halves at most once in a step.
-    const bool isNewStack = load.lastSubsteps == 0 && island.contactCount > 1;
-    const std::uint32_t minSubsteps = isNewStack ? base * kFirstRefinement : load.lastSubsteps / 2;
-    std::uint32_t substeps = base;
-    while (substeps < base * kMaxRefinement && 2 * substeps * island.constraintCost <= kIslandBudget) {
-        const bool coarsens = 2 * substeps <= load.lastSubsteps;
-        if (substeps >= minSubsteps && needed <= static_cast<float>(substeps) * (coarsens ? 2 * kCoarsenFraction : 1))
-            break;
-        substeps *= 2;
-    }
-    return substeps;
+/// Hz
+float SubstepChooser::neededRate(const StepContext& context, std::uint32_t index) const {
+    const Body& body = context.bodies[index];
+    const float rate = rateFor(body.stress);
+    if (!body.isSoft()) return rate;
+    const float vibration = std::min(1 / context.softBodies[body.soft].accurateSubstep(), kMaxSoftSubstepRate);
+    return std::max({rate, vibration, demands_[index].softRate});
 }
 
 }  // namespace sinew

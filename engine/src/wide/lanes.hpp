@@ -44,6 +44,7 @@ struct LanesQuat {
     Lanes3 xyz;
     Lanes w;
 
+    [[nodiscard]] glm::quat get(std::size_t i) const { return {w.lane[i], xyz.get(i)}; }
     void set(std::size_t i, const glm::quat& q) {
         xyz.set(i, {q.x, q.y, q.z});
         w.lane[i] = q.w;

@@ -135,6 +135,10 @@ struct Wide4 {
 };
 
 SINEW_INLINE Wide4 load(const LanesQuat& q) { return {q.xyz, q.w}; }
+SINEW_INLINE void store(LanesQuat& lanes, const Wide4& q) {
+    store(lanes.xyz, q.xyz);
+    store(lanes.w, q.w);
+}
 SINEW_INLINE Wide4 conjugate(const Wide4& q) { return {-q.xyz, q.w}; }
 SINEW_INLINE Wide4 compose(const Wide4& p, const Wide4& q) {
     return {q.xyz * p.w + p.xyz * q.w + cross(p.xyz, q.xyz), p.w * q.w - dot(p.xyz, q.xyz)};

@@ -72,7 +72,7 @@ void BodySet::clearForces() {
 
 PredictedMotion BodySet::predictMotion(std::uint32_t index, double time) {
     Body& body = bodies_[index];
-    const double surfaceSpeed = glm::length(body.angularVelocity) * body.collider->angularMotionRadius +
+    const double surfaceSpeed = glm::length(body.surfaceSpin()) * body.collider->angularMotionRadius +
                                 (body.isSoft() ? softs_[body.soft].cells().speed : 0);
     const PredictedMotion motion{.linear = body.velocity * time, .angularBound = surfaceSpeed * time};
     body.linearMotion = motion.linear;

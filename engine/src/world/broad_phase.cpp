@@ -3,6 +3,14 @@
 #include <cassert>
 
 namespace sinew {
+namespace {
+
+/// A fat AABB covers this many steps of motion, plus this fraction of the body's outer radius on every side. More room
+/// means fewer tree queries but more pairs.
+constexpr double kFatAabbSteps = 3;
+constexpr double kFatAabbFraction = 0.06;
+
+}  // namespace
 
 void BroadPhase::insert(std::uint32_t body, BodySet& bodies, const Speculation& speculation) {
     if (body >= flags_.size()) {
@@ -12,6 +20,8 @@ void BroadPhase::insert(std::uint32_t body, BodySet& bodies, const Speculation& 
     }
     assert(fatAabbs_[body] == FloatAabb{});
     flags_[body].isStatic = bodies[body].isStatic();
+    flags_[body].isKinematic = bodies[body].motionType == MotionType::Kinematic;
+    kinematicCount_ += flags_[body].isKinematic ? 1 : 0;
     refit(body, bodies, speculation);
     treeOf(body).insert(body, fatAabbs_[body]);
     bufferMove(body);
@@ -19,11 +29,19 @@ void BroadPhase::insert(std::uint32_t body, BodySet& bodies, const Speculation& 
 
 void BroadPhase::remove(std::uint32_t body) {
     treeOf(body).remove(body);
+    kinematicCount_ -= flags_[body].isKinematic ? 1 : 0;
     fatAabbs_[body] = {};
 }
 
 void BroadPhase::update(std::uint32_t body, BodySet& bodies, const Speculation& speculation) {
     if (refit(body, bodies, speculation)) moveProxy(body);
+}
+
+void BroadPhase::extend(std::uint32_t body, BodySet& bodies, const Speculation& speculation) {
+    const FloatAabb old = fatAabbs_[body];
+    if (!refit(body, bodies, speculation)) return;
+    fatAabbs_[body] = {.low = glm::min(old.low, fatAabbs_[body].low), .high = glm::max(old.high, fatAabbs_[body].high)};
+    if (fatAabbs_[body] != old) moveProxy(body);
 }
 
 void BroadPhase::updateAll(std::span<const std::uint32_t> moved, BodySet& bodies, const Speculation& speculation,

@@ -23,6 +23,8 @@ public:
     void update(std::uint32_t body, BodySet& bodies, const Speculation& speculation);
     void updateAll(std::span<const std::uint32_t> moved, BodySet& bodies, const Speculation& speculation,
                    ThreadPool& pool, BlockLists<std::uint32_t>& scratch);
+    /// Within a step: the body's box only grows, so that no pair parts.
+    void extend(std::uint32_t body, BodySet& bodies, const Speculation& speculation);
     void remove(std::uint32_t body);
 
     /// Lists the pairs whose fat AABBs have begun to overlap since the last call, and that `accept(a, b)`.
@@ -44,6 +46,7 @@ public:
     [[nodiscard]] const AabbTree& staticTree() const { return staticTree_; }
     /// Of the kinematic and dynamic bodies.
     [[nodiscard]] const AabbTree& dynamicTree() const { return dynamicTree_; }
+    [[nodiscard]] bool hasKinematicBodies() const { return kinematicCount_ > 0; }
 
     [[nodiscard]] std::size_t bytes() const;
     /// Each body has its box in the right tree, and is in the move buffer if that box is new.
@@ -52,6 +55,7 @@ public:
 private:
     struct ProxyFlags {
         bool isStatic = false;
+        bool isKinematic = false;
         bool moved = false;
     };
 
@@ -65,6 +69,7 @@ private:
     std::vector<FloatAabb> pairedAabbs_;  ///< As those were at the last `findNewPairs`.
     std::vector<ProxyFlags> flags_;
     std::vector<std::uint32_t> moveBuffer_;
+    std::size_t kinematicCount_ = 0;
 };
 
 template <class Accept>

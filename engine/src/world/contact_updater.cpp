@@ -1,8 +1,9 @@
 #include "world/contact_updater.hpp"
 
-#include "solver/substep_chooser.hpp"
 #include "wide/prefetch.hpp"
+#include "world/contact_constraints.hpp"
 #include "world/manifold_reuse.hpp"
+#include "world/swept_body.hpp"
 
 namespace sinew {
 namespace {
@@ -13,7 +14,7 @@ constexpr std::size_t kPrefetchDistance = 6;
 constexpr std::size_t kPrefetchedSubShapes = 8;
 
 void prefetchPair(const BodySet& bodies, const ContactPair& pair) {
-    for (const std::uint32_t body : {pair.a, pair.b}) prefetch(bodies[body], offsetof(Body, inverseInertia));
+    for (const std::uint32_t body : {pair.a, pair.b}) prefetch(bodies[body], offsetof(Body, inverseGyration));
     for (const Manifold& manifold : pair.cache.manifolds) prefetch(manifold);
     for (const PersistentContact& contact : pair.soft.contacts) prefetch(contact);
     const std::vector<SubShapeCache>& caches = pair.cache.subShapes;
@@ -25,13 +26,6 @@ void prefetchPair(const BodySet& bodies, const ContactPair& pair) {
 bool shouldBeA(const Collider& a, const Collider& b) {
     if (a.isMesh() != b.isMesh()) return a.isMesh();
     return a.angularMotionRadius >= b.angularMotionRadius;
-}
-
-SweptCollider sweptOver(const BodySet& bodies, std::uint32_t index, double time) {
-    SweptCollider swept = bodies.colliderOf(index);
-    swept.linearMotion = bodies[index].linearMotion;
-    swept.angularMotion = bodies[index].angularVelocity * time;
-    return swept;
 }
 
 /// m of further margin. Bodies that fall together seem not to close, until the lower one lands within the step. Convex
@@ -54,14 +48,6 @@ float rollingArmOf(const Body& a, const Body& b) {
     return resistance * (round > 0 ? static_cast<float>(round) : std::min(a.innerRadius, b.innerRadius));
 }
 
-/// Whether a point carries load, or comes within `gap` as the bodies close by `approach` in the step. Both are in m.
-bool isTouching(const Manifold& manifold, float approach, float gap) {
-    for (std::size_t i = 0; i < manifold.count; ++i) {
-        if (manifold.points[i].separation - approach <= gap || manifold.normalForces[i] > 0) return true;
-    }
-    return false;
-}
-
 }  // namespace
 
 void ContactUpdater::addNewPairs(WorldState& state, ThreadPool& pool) {
@@ -79,16 +65,17 @@ void ContactUpdater::addNewPairs(WorldState& state, ThreadPool& pool) {
     });
 }
 
-void ContactUpdater::updatePairs(WorldState& state, ThreadPool& pool) {
+void ContactUpdater::updatePairs(WorldState& state, ThreadPool& pool, const CollisionSteps* steps) {
     workers_.resize(pool.size());
     constraints_.clear();
     parted_.clear();
-    const Speculation speculation = state.speculation();
+    const Speculation speculation = state.speculation(steps != nullptr ? steps->count() : 1);
     // Waking an island brings its pairs into play, and those may wake others.
     for (std::size_t done = 0; done < state.contacts.awakePairs().size();) {
         const std::span pairs = state.contacts.awakePairs().subspan(done);
         found_.fill(pool, pairs.size(), kPairsPerBlock,
                     [&](std::size_t i, std::vector<ContactConstraint>& list, std::size_t thread) {
+                        if (steps != nullptr && !steps->isSelected(state, pairs[i])) return;
                         // The next block may be another thread's, which is changing its pairs.
                         const std::size_t blockEnd = std::min(pairs.size(), (i / kPairsPerBlock + 1) * kPairsPerBlock);
                         if (i + 2 * kPrefetchDistance < pairs.size()) prefetch(pairs[i + 2 * kPrefetchDistance]);
@@ -97,12 +84,12 @@ void ContactUpdater::updatePairs(WorldState& state, ThreadPool& pool) {
                     });
         found_.forEach([&](const ContactConstraint& constraint) { constraints_.push_back(constraint); });
         done += pairs.size();
-        if (runDeferred(state)) state.contacts.promoteAwakePairs(state.islands);
+        if (runDeferred(state, steps == nullptr)) state.contacts.promoteAwakePairs(state.islands);
     }
+    correctSeams(state, speculation, pool, steps == nullptr);
     std::ranges::sort(parted_, std::greater{});
     for (const std::size_t index : parted_) state.contacts.remove(index);
     state.broadPhase.clearMoveBuffer();
-    state.contacts.publishEvents();
 }
 
 void ContactUpdater::updatePair(const WorldState& state, const Speculation& speculation, ContactPair& pair,
@@ -113,39 +100,24 @@ void ContactUpdater::updatePair(const WorldState& state, const Speculation& spec
         worker.deferred.push_back({Remove, index});
         return;
     }
-    updateManifolds(state.bodies, speculation, state.stepTime(), pair, worker);
+    updateManifolds(state.bodies, speculation, pair, worker);
+    if (listConstraints(state, speculation, pair, index, worker, constraints)) worker.seamCandidates.push_back(index);
+}
 
-    const Body& a = state.bodies[pair.a];
-    const Body& b = state.bodies[pair.b];
-    const bool soft = a.isSoft() || b.isSoft();
-    const float thinner = std::min(a.innerRadius, b.innerRadius);
-    const auto touchingGap = static_cast<float>(kTouchingMarginFraction * speculation.margin(thinner));
-    bool touching = false;
-    for (Manifold& manifold : pair.cache.manifolds) {
-        float stress = contactStress(manifold, a, b, state.settings.gravity);
-        if (!std::isfinite(stress)) {  // An absurd load has overflowed, and must not be the next warm start.
-            manifold.clearWarmStart();
-            stress = 0;
-        }
-        const float approach = std::max(glm::dot(a.linearMotion - b.linearMotion, manifold.normal), 0.0F);
-        const bool fast = !soft && approach > kImpactFraction * thinner + kImpactFallSteps * speculation.fall;
-        touching = touching || isTouching(manifold, approach, touchingGap);
-        constraints.push_back({.a = pair.a,
-                               .b = pair.b,
-                               .manifold = &manifold,
-                               .soft = soft ? &pair.soft.contacts[&manifold - pair.cache.manifolds.data()] : nullptr,
-                               .stress = stress,
-                               .pointCount = static_cast<std::uint8_t>(manifold.count),
-                               .needsImpactSolve = a.restitution > 0 || b.restitution > 0 || fast,
-                               .resistsRolling = manifold.rollingArm > 0});
-    }
+/// Returns whether the pair should be checked for ghost contacts.
+bool ContactUpdater::listConstraints(const WorldState& state, const Speculation& speculation, ContactPair& pair,
+                                     std::size_t index, Worker& worker, std::vector<ContactConstraint>& constraints) {
+    using enum Deferred::Action;
+    const auto [touching, unchecked] = appendConstraints(state, speculation, pair, constraints);
     if (touching != pair.touching) worker.deferred.push_back({touching ? BeginTouch : EndTouch, index});
     if (!pair.cache.manifolds.empty() && (state.islands.isAsleep(pair.a) || state.islands.isAsleep(pair.b)))
         worker.deferred.push_back({Wake, index});
+    return unchecked;
 }
 
-void ContactUpdater::updateManifolds(const BodySet& bodies, const Speculation& speculation, double stepTime,
-                                     ContactPair& pair, Worker& worker) {
+/// With `carriers` it always searches.
+void ContactUpdater::updateManifolds(const BodySet& bodies, const Speculation& speculation, ContactPair& pair,
+                                     Worker& worker, std::span<const CarrierPlane> carriers) {
     const Body& a = bodies[pair.a];
     const Body& b = bodies[pair.b];
     ContactCache& cache = pair.cache;
@@ -153,7 +125,8 @@ void ContactUpdater::updateManifolds(const BodySet& bodies, const Speculation& s
     const double margin = speculation.margin(std::min(a.innerRadius, b.innerRadius));
     if (soft) refreshSoftPair(bodies, pair);
 
-    if (!canReuseManifolds(cache, a, b, margin, soft ? deformationSinceSearch(bodies, pair) : 0, speculation.time)) {
+    if (!carriers.empty() ||
+        !canReuseManifolds(cache, a, b, margin, soft ? deformationSinceSearch(bodies, pair) : 0, speculation.time)) {
         const SweptCollider sweptA = sweptOver(bodies, pair.a, speculation.time);
         const SweptCollider sweptB = sweptOver(bodies, pair.b, speculation.time);
         const double searchMargin = margin + sharedMotionMargin(a, b);
@@ -164,9 +137,9 @@ void ContactUpdater::updateManifolds(const BodySet& bodies, const Speculation& s
             };
             const std::span candidates = worker.narrowPhase.findCandidates(
                 sweptA, sweptB, searchMargin + extra + deforming(sweptA) + deforming(sweptB), cache);
-            worker.matcher.match(bodies, candidates, margin + extra, stepTime, pair);
+            worker.matcher.match(bodies, candidates, margin + extra, speculation.time, pair);
         } else {
-            worker.narrowPhase.findManifolds(sweptA, sweptB, searchMargin, cache);
+            worker.narrowPhase.findManifolds(sweptA, sweptB, searchMargin, cache, carriers);
         }
         for (Manifold& manifold : cache.manifolds) {
             manifold.friction = std::sqrt(a.friction * b.friction);
@@ -174,14 +147,49 @@ void ContactUpdater::updateManifolds(const BodySet& bodies, const Speculation& s
         }
     } else if (!soft && !cache.manifolds.empty()) {
         const Mat3 rotationB = glm::mat3_cast(b.orientation);
+        const bool stacked = a.isDynamic() && b.isDynamic() && !turnAsOne(a, b, speculation.time);
         for (Manifold& manifold : cache.manifolds)
-            refreshManifold(manifold, a.orientation, rotationB, b.position - a.position);
+            refreshManifold(manifold, a.orientation, rotationB, b.position - a.position,
+                            stacked && manifold.isSeated() ? kFixedArmFraction : 0);
     }
     if (soft) updateDepenetration(bodies, pair);
 }
 
+/// Searches the pairs with ghost contacts again, and replaces their constraints, which must be in order of pair.
+void ContactUpdater::correctSeams(WorldState& state, const Speculation& speculation, ThreadPool& pool,
+                                  bool endTouches) {
+    seamCandidates_.clear();
+    for (Worker& worker : workers_) {
+        seamCandidates_.insert(seamCandidates_.end(), worker.seamCandidates.begin(), worker.seamCandidates.end());
+        worker.seamCandidates.clear();
+    }
+    const std::span seams = seamFinder_.find(state, speculation, seamCandidates_, constraints_, pool);
+    if (seams.empty()) return;
+    const std::span pairs = state.contacts.awakePairs();
+    pool.forEachBlock(seams.size(), kPairsPerBlock, [&](std::size_t first, std::size_t last, std::size_t thread) {
+        for (const SeamFinder::Seam& seam : seams.subspan(first, last - first)) {
+            updateManifolds(state.bodies, speculation, pairs[seam.pair], workers_[thread],
+                            seamFinder_.carriersOf(seam));
+        }
+    });
+
+    std::swap(constraints_, uncorrected_);
+    constraints_.clear();
+    auto next = uncorrected_.begin();
+    for (const SeamFinder::Seam& seam : seams) {
+        ContactPair& pair = pairs[seam.pair];
+        const auto isOfPair = [&](const ContactConstraint& old) { return old.a == pair.a && old.b == pair.b; };
+        const auto replaced = std::find_if(next, uncorrected_.end(), isOfPair);
+        constraints_.insert(constraints_.end(), next, replaced);
+        next = std::find_if_not(replaced, uncorrected_.end(), isOfPair);
+        listConstraints(state, speculation, pair, seam.pair, workers_[0], constraints_);
+    }
+    constraints_.insert(constraints_.end(), next, uncorrected_.end());
+    runDeferred(state, endTouches);  // A touch that began and ends here is no event. The bodies are already awake.
+}
+
 /// Returns whether anything woke. No outcome depends on which thread had which pair.
-bool ContactUpdater::runDeferred(WorldState& state) {
+bool ContactUpdater::runDeferred(WorldState& state, bool endTouches) {
     bool woke = false;
     for (Worker& worker : workers_) {
         for (const auto& [action, index] : worker.deferred) {
@@ -190,8 +198,10 @@ bool ContactUpdater::runDeferred(WorldState& state) {
                     parted_.push_back(index);
                     break;
                 case Deferred::Action::BeginTouch:
+                    state.contacts.setTouching(index, true);
+                    break;
                 case Deferred::Action::EndTouch:
-                    state.contacts.setTouching(index, action == Deferred::Action::BeginTouch);
+                    if (endTouches) state.contacts.setTouching(index, false);
                     break;
                 case Deferred::Action::Wake:
                     state.islands.wake(state.contacts.pairs()[index].a);

@@ -2,9 +2,9 @@
 // drops the pairs that have parted, and lists the contact constraints for the solver.
 #pragma once
 
-#include "solver/step_context.hpp"
+#include "world/collision_steps.hpp"
+#include "world/seam_finder.hpp"
 #include "world/soft_pair.hpp"
-#include "world/state.hpp"
 
 namespace sinew {
 
@@ -12,8 +12,9 @@ namespace sinew {
 class ContactUpdater {
 public:
     void addNewPairs(WorldState& state, ThreadPool& pool);
-    /// Also wakes the sleeping islands that are touched, and publishes the events.
-    void updatePairs(WorldState& state, ThreadPool& pool);
+    /// Also wakes the sleeping islands that are touched. With `steps`, it updates only their selected pairs, and ends
+    /// no touch: one that lasts for part of a step counts for all of it.
+    void updatePairs(WorldState& state, ThreadPool& pool, const CollisionSteps* steps);
 
     /// They point into the pairs' caches, and last until pairs are next updated.
     [[nodiscard]] std::span<const ContactConstraint> constraints() const { return constraints_; }
@@ -29,19 +30,26 @@ private:
         NarrowPhase narrowPhase;
         PersistentContactMatcher matcher;
         std::vector<Deferred> deferred;
+        std::vector<std::size_t> seamCandidates;  ///< Pairs.
     };
 
     static void updatePair(const WorldState& state, const Speculation& speculation, ContactPair& pair,
                            std::size_t index, Worker& worker, std::vector<ContactConstraint>& constraints);
-    static void updateManifolds(const BodySet& bodies, const Speculation& speculation, double stepTime,
-                                ContactPair& pair, Worker& worker);
-    bool runDeferred(WorldState& state);
+    static bool listConstraints(const WorldState& state, const Speculation& speculation, ContactPair& pair,
+                                std::size_t index, Worker& worker, std::vector<ContactConstraint>& constraints);
+    static void updateManifolds(const BodySet& bodies, const Speculation& speculation, ContactPair& pair,
+                                Worker& worker, std::span<const CarrierPlane> carriers = {});
+    void correctSeams(WorldState& state, const Speculation& speculation, ThreadPool& pool, bool endTouches);
+    bool runDeferred(WorldState& state, bool endTouches);
 
     std::vector<Worker> workers_;
     BlockLists<BodyPair> newPairs_;
     BlockLists<ContactConstraint> found_;
     std::vector<ContactConstraint> constraints_;
     std::vector<std::size_t> parted_;
+    SeamFinder seamFinder_;
+    std::vector<std::size_t> seamCandidates_;
+    std::vector<ContactConstraint> uncorrected_;
 };
 
 }  // namespace sinew

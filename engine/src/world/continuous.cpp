@@ -3,6 +3,16 @@
 namespace sinew {
 namespace {
 
+/// Enough for the three planes of a corner. A body that still meets something stops there.
+constexpr int kMaxSlides = 4;
+
+/// Where a part's sphere first meets an obstacle.
+struct SweepHit {
+    double time = kInfinity;  ///< The fraction of the path.
+    Vec3 slide{0};            ///< m that take the end of the path back in front of the plane that it met
+    Vec3 stop{0};             ///< m that take it back along the path, to the hit
+};
+
 Pose startPose(const WorldState& state, std::uint32_t body) {
     return state.islands.isAwake(body) ? state.bodies.previousPose(body) : state.bodies[body].pose();
 }
@@ -12,63 +22,90 @@ Pose startPoseSeenFrom(const WorldState& state, std::uint32_t other, std::uint32
     return toWorld(state.bodies[other].pose(), toLocal(startPose(state, other), startPose(state, body)));
 }
 
-/// The fraction of the step at which `body` first hit `other`; 1 if it did not.
-double firstHit(const WorldState& state, std::uint32_t body, std::uint32_t other, SphereCaster& caster) {
+/// Replaces `first` if a part of `body` meets `other` sooner.
+void sweepAgainst(const WorldState& state, std::uint32_t body, std::uint32_t other, SphereCaster& caster,
+                  SweepHit& first) {
     const SweptCollider target = state.bodies.colliderOf(other);
     const SweptCollider moving = state.bodies.colliderOf(body);
     const SoftBody* soft = state.bodies.softOf(state.bodies[body]);
     const Pose start = startPoseSeenFrom(state, other, body);
-    double fraction = 1;
     for (std::uint32_t index = 0; index < moving.parts().size(); ++index) {
-        const double innerRadius = moving.parts()[index].innerRadius;
         const Vec3 from = toWorld(start, soft != nullptr ? soft->lastCenters()[index] : moving.centerOf(index));
         const Vec3 path = toWorld(state.bodies[body].pose(), moving.centerOf(index)) - from;
-        if (lengthSquared(path) < kSweepDistanceSquared * innerRadius * innerRadius) continue;
-        // A soft body is meant to let its middle come close, so it casts only the smallest sphere.
-        for (const double radiusFraction :
-             std::span(kSweepRadiusFractions).last(soft != nullptr ? 1 : kSweepRadiusFractions.size())) {
-            const double radius = radiusFraction * innerRadius;
-            const std::optional<TimeOfImpact> hit =
-                castAgainst(target, caster.sphere(from, path, radius), 0.01 * radius);
-            if (hit && hit->time == 0) continue;
-            if (hit) fraction = std::min(fraction, hit->time);
-            break;
+        const double radius =
+            (soft != nullptr ? kSoftSweepFraction : 1 - 2 * kSweepFraction) * moving.parts()[index].innerRadius;
+        double cast = radius;
+        std::optional<TimeOfImpact> hit = castAgainst(target, caster.sphere(from, path, cast), 0.01 * cast);
+        if (hit && hit->time == 0) {
+            // It began too near, so a sphere that is clear is cast. One that began inside is left to find its way out.
+            cast =
+                0.9 * std::min(nearestSubShapes(target, caster.sphere(from, Vec3{0}, 0), 2 * radius).distance, radius);
+            if (cast <= 0) continue;
+            hit = castAgainst(target, caster.sphere(from, path, cast), 0.01 * cast);
         }
+        if (!hit || hit->time >= first.time) continue;
+        const Vec3& normal = hit->separation.normal;
+        const Vec3 beyond = path * (1 - hit->time);
+        // A little clear of it, so that the next cast does not meet the same plane.
+        first = {hit->time, normal * (1.02 * radius - cast - glm::dot(beyond, normal)), -beyond};
     }
-    return fraction;
 }
 
-void clampMotion(WorldState& state, std::uint32_t index, const AabbTree& obstacles, SphereCaster& caster) {
-    Body& body = state.bodies[index];
+/// Against the bodies in `tree` that `blocks(other)`.
+template <class Blocks>
+void findFirstHit(const WorldState& state, std::uint32_t index, const AabbTree& tree, const Blocks& blocks,
+                  SphereCaster& caster, SweepHit& first) {
+    const Body& body = state.bodies[index];
     const Vec3 from = state.bodies.previousPose(index).position;
     const Aabb path = grown(swept({.low = from, .high = from}, body.position - from), body.collider->outerRadius);
-    double first = 1;
-    std::uint32_t obstacle = kNoIndex;
-    obstacles.query(toFloatAabb(path), [&](std::uint32_t other) {
-        if (!state.mayCollide(index, other)) return;
-        // Of two dynamic bodies, the lighter gives way. Two soft ones change shape too much for their paths to be
-        // known.
-        const Body& met = state.bodies[other];
-        if (met.inverseMass > kSweepMassRatio * body.inverseMass || (met.isSoft() && body.isSoft())) return;
-        const double fraction = firstHit(state, index, other, caster);
-        if (fraction < first) obstacle = other;
-        first = std::min(first, fraction);
+    tree.query(toFloatAabb(path), [&](std::uint32_t other) {
+        if (blocks(state.bodies[other]) && state.mayCollide(index, other))
+            sweepAgainst(state, index, other, caster, first);
     });
-    if (obstacle == kNoIndex) return;
+}
 
-    const Pose start = startPoseSeenFrom(state, obstacle, index);
-    body.position = glm::mix(start.position, body.position, first);
-    body.orientation = glm::normalize(glm::slerp(start.orientation, body.orientation, first));
+template <class FindHit>
+void slide(Body& body, const FindHit& findHit) {
+    for (int slides = 0; slides <= kMaxSlides; ++slides) {
+        SweepHit hit;
+        findHit(hit);
+        if (hit.time > 1) return;
+        body.position += slides < kMaxSlides ? hit.slide : hit.stop;
+    }
+}
+
+/// Each stage may undo the one before. A body that is crushed between a kinematic and a static one stays out of the
+/// second.
+void sweepBody(WorldState& state, std::uint32_t index, bool deflected, SphereCaster& caster) {
+    Body& body = state.bodies[index];
+    const AabbTree& moving = state.broadPhase.dynamicTree();
+    // Of two dynamic bodies, the lighter gives way. Two soft ones change shape too much for their paths to be known.
+    const auto isHeavier = [&](const Body& other) {
+        return other.isDynamic() && other.inverseMass <= body.inverseMass && !(other.isSoft() && body.isSoft());
+    };
+    const auto isWall = [](const Body& other) { return !other.isDynamic(); };
+    if (deflected) slide(body, [&](SweepHit& hit) { findFirstHit(state, index, moving, isHeavier, caster, hit); });
+    const Vec3 before = body.position;
+    slide(body, [&](SweepHit& hit) {
+        if (state.broadPhase.hasKinematicBodies()) findFirstHit(state, index, moving, isWall, caster, hit);
+        findFirstHit(state, index, state.broadPhase.staticTree(), isWall, caster, hit);
+    });
+    if (body.position == before) return;
+    slide(body, [&](SweepHit& hit) { findFirstHit(state, index, state.broadPhase.staticTree(), isWall, caster, hit); });
 }
 
 }  // namespace
 
-void sweepFastBodies(WorldState& state, SphereCaster& caster) {
-    for (const std::uint32_t body : state.islands.awakeBodies()) {
-        if (!state.bodies[body].needsSweep) continue;
-        // Static bodies come last, since keeping a body out of a moving one carries it along.
-        clampMotion(state, body, state.broadPhase.dynamicTree(), caster);
-        clampMotion(state, body, state.broadPhase.staticTree(), caster);
+void sweepBodies(WorldState& state, const StepContext& solved, SphereCaster& caster) {
+    for (const ContactConstraint& contact : solved.contacts) {
+        if (contact.pressesWall)
+            state.bodies[state.bodies[contact.a].isDynamic() ? contact.a : contact.b].needsSweep = true;
+    }
+    for (const std::uint32_t index : solved.awakeBodies) {
+        Body& body = state.bodies[index];
+        if (!body.needsSweep) continue;
+        const Vec3 deviation = body.position - state.bodies.previousPose(index).position - Vec3(body.linearMotion);
+        sweepBody(state, index, glm::length(deviation) > body.innerRadius / 2, caster);
     }
 }
 

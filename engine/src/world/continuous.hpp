@@ -1,15 +1,17 @@
-// Continuous collision after the solve: the last guard against tunnelling.
+// Walls have the last word.
 //
-// The narrow phase follows each pair along its predicted motion. A fast body that the solver then sent elsewhere has
-// gone where nothing looked. So a sphere inside each of its parts is cast along the way that it really went, and the
-// body is put back where that first hit (motion clamping). It keeps its velocity for the next step's contact.
+// Speculative contacts stop a body only on the path that was predicted for it, and only as firmly as the solver can. So
+// a body that has moved far, or is pressed hard on a wall, is swept afterwards: a sphere inside each of its parts
+// is cast along its motion against the wall, and the body slides along whatever that meets. No centre crosses a wall.
 #pragma once
 
 #include "collision/casts.hpp"
+#include "solver/step_context.hpp"
 #include "world/state.hpp"
 
 namespace sinew {
 
-void sweepFastBodies(WorldState& state, SphereCaster& caster);
+/// For the bodies that `solved` has just advanced. It moves them, and gives them no speed.
+void sweepBodies(WorldState& state, const StepContext& solved, SphereCaster& caster);
 
 }  // namespace sinew

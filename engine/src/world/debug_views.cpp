@@ -91,13 +91,12 @@ std::vector<Island> islands(const World& world) {
         if (!body.isDynamic()) continue;
         if (roots[index] == index) {
             islandOfRoot[index] = found.size();
-            found.push_back({.box = kEmptyBox,
-                             .substeps = static_cast<int>(body.substeps),
-                             .asleep = state.islands.isAsleep(index)});
+            found.push_back({.box = kEmptyBox, .asleep = state.islands.isAsleep(index)});
         }
         Island& island = found[islandOfRoot[roots[index]]];
         const SweptCollider swept = state.bodies.colliderOf(index);
         island.box = merged(island.box, transformed(swept.box(), swept.rotation, swept.position));
+        island.substeps = std::max(island.substeps, static_cast<int>(std::lround(body.substepRate * state.stepTime())));
         island.bodies.push_back(state.idOf(index));
     }
     for (Island& island : found) {

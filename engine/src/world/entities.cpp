@@ -43,7 +43,7 @@ void buildSolid(WorldState& state, std::uint32_t entity, const BodyDef& def) {
         properties.constantForce = def.force;
         properties.constantTorque = def.torque;
         body.inverseMass = static_cast<float>(1 / properties.mass);
-        body.inverseInertia = 1.0 / (body.collider->unitInertia * properties.mass);
+        body.inverseGyration = 1.0 / glm::sqrt(body.collider->unitInertia);
     }
     const std::uint32_t index = state.bodies.add(body, properties);
     state.entities[entity].bodies.push_back(index);

@@ -56,7 +56,8 @@ bool JointSet::contains(JointId id) const {
 }
 
 std::size_t JointSet::bytes() const {
-    return joints_.size() * (sizeof(Joint) + sizeof(Handle) + 32) + jointsOn_.size() * sizeof(jointsOn_[0]);
+    return joints_.size() * (sizeof(Joint) + sizeof(Handle) + 32) +
+           jointsOn_.size() * sizeof(decltype(jointsOn_)::value_type);
 }
 
 bool JointSet::isValid() const {

@@ -50,12 +50,12 @@ Pose savedFrameOf(const WorldState& state, const JointEnd& end) {
     return toLocal(stateOf(state, state.entities[body.entity]).pose, toWorld(body.pose(), end.frame));
 }
 
-/// m: the length of the smaller free body. A particle has no length to speak of, so it goes by its links.
+/// m: the thickness of the thinner free body. A particle has none to speak of, so it goes by its links.
 float sizeOf(const WorldState& state, const Joint& joint) {
     double size = kInfinity;
     for (const std::uint32_t index : {joint.a, joint.b}) {
         if (index == kNoIndex || !state.bodies[index].isDynamic()) continue;
-        double own = 2 * state.bodies[index].collider->outerRadius;
+        double own = 2 * state.bodies[index].collider->innerRadius;
         for (const std::uint32_t link : state.joints.jointsOn(index)) {
             if (state.joints.definition(link) == nullptr) own = std::max<double>(own, state.joints[link].size);
         }

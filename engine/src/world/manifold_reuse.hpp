@@ -27,7 +27,9 @@ inline bool canReuseManifolds(const ContactCache& cache, const Body& a, const Bo
     double allowed = cache.clearance - relativeMotionBound(a, b, margin, time) - margin / 2;
     if (!cache.manifolds.empty()) {
         double fraction = cache.boxFaces || a.isSoft() || b.isSoft() ? kFaceReuseFraction : kReuseFraction;
-        if (a.collider->hasCylinder || b.collider->hasCylinder) fraction = kCylinderReuseFraction;
+        if ((a.collider->hasCylinder || b.collider->hasCylinder) &&
+            !std::ranges::all_of(cache.manifolds, &Manifold::isSeated))
+            fraction = kCylinderReuseFraction;
         allowed = std::min(allowed, fraction * std::min(a.innerRadius, b.innerRadius));
     }
     allowed -= deformation;

@@ -39,6 +39,7 @@ void Simulation::step() {
     } else {
         stepDefault();
     }
+    state.contacts.publishEvents();
     state.bodies.clearForces();
     ++state.steps;
 
@@ -51,21 +52,49 @@ void Simulation::step() {
 
 void Simulation::stepDefault() {
     findContacts();
-    timed(Stage::Solver, [&] {
-        dampDraggedBodies();
-        solver_.solve(stepContext(), pool_);
-        moveKinematicBodies();
-    });
-    timed(Stage::Continuous, [&] { sweepFastBodies(state, caster_); });
+    const std::uint32_t most = collisionSteps_.plan(state, contactUpdater_.constraints());
+    if (most == 1) {
+        advance(stepContext());
+    } else {
+        for (std::uint32_t count = most; count > 1; count /= 2) {
+            if (collisionSteps_.select(state, count)) stepFastBodies();
+        }
+        collisionSteps_.select(state, 1);
+        advance(selectedContext(collisionSteps_.slowContacts()));
+    }
     updateFatAabbs();
     timed(Stage::Sleep, [&] { sleepRestingIslands(state, solver_.islands()); });
+}
+
+void Simulation::stepFastBodies() {
+    const Speculation speculation = state.speculation(collisionSteps_.count());
+    for (std::uint32_t i = 0; i < collisionSteps_.count(); ++i) {
+        timed(Stage::BroadPhase, [&] {
+            for (const std::uint32_t body : collisionSteps_.bodies())
+                state.broadPhase.extend(body, state.bodies, speculation);
+        });
+        findContacts(&collisionSteps_);
+        collisionSteps_.updateLists(state);
+        advance(selectedContext(contactUpdater_.constraints()));
+        collisionSteps_.recordForces(state);
+    }
+    collisionSteps_.finish(state);
+}
+
+void Simulation::advance(const StepContext& context) {
+    timed(Stage::Solver, [&] {
+        dampDraggedBodies(context);
+        solver_.solve(context, pool_);
+        moveKinematicBodies(context.stepTime);
+    });
+    timed(Stage::Continuous, [&] { sweepBodies(state, context, caster_); });
 }
 
 void Simulation::stepClassic() {
     const std::span clusters = state.classicParticles.update(state.entities, state.bodies, state.stepTime());
     timed(Stage::Solver, [&] {
         classic::advance(stepContext(), clusters, state.settings);
-        moveKinematicBodies();
+        moveKinematicBodies(state.stepTime());
     });
     updateFatAabbs();
     findContacts();
@@ -73,9 +102,9 @@ void Simulation::stepClassic() {
     updateFatAabbs();
 }
 
-void Simulation::findContacts() {
+void Simulation::findContacts(const CollisionSteps* steps) {
     timed(Stage::BroadPhase, [&] { contactUpdater_.addNewPairs(state, pool_); });
-    timed(Stage::NarrowPhase, [&] { contactUpdater_.updatePairs(state, pool_); });
+    timed(Stage::NarrowPhase, [&] { contactUpdater_.updatePairs(state, pool_, steps); });
     updateAwakeLists();
 }
 
@@ -91,15 +120,15 @@ void Simulation::updateFatAabbs() {
     });
 }
 
-void Simulation::moveKinematicBodies() {
-    for (const std::uint32_t body : state.islands.awakeKinematics()) state.bodies.moveKinematic(body, state.stepTime());
+void Simulation::moveKinematicBodies(double time) {
+    for (const std::uint32_t body : state.islands.awakeKinematics()) state.bodies.moveKinematic(body, time);
 }
 
-void Simulation::dampDraggedBodies() {
-    for (const std::uint32_t index : state.islands.awakeJoints()) {
+void Simulation::dampDraggedBodies(const StepContext& context) {
+    for (const std::uint32_t index : context.awakeJoints) {
         const Joint& joint = state.joints[index];
         if (joint.kind == JointKind::Drag)
-            state.bodies[joint.b].angularVelocity /= 1 + kDragAngularDamping * state.stepTime();
+            state.bodies[joint.b].angularVelocity /= 1 + kDragAngularDamping * context.stepTime;
     }
 }
 
@@ -115,6 +144,16 @@ StepContext Simulation::stepContext() {
             .gravity = state.settings.gravity,
             .stepTime = state.stepTime(),
             .maxSubstepRate = state.settings.maxSubstepRate};
+}
+
+/// For one collision step of the selected bodies.
+StepContext Simulation::selectedContext(std::span<const ContactConstraint> contacts) {
+    StepContext context = stepContext();
+    context.awakeBodies = collisionSteps_.bodies();
+    context.awakeJoints = collisionSteps_.joints();
+    context.contacts = contacts;
+    context.stepTime /= collisionSteps_.count();
+    return context;
 }
 
 }  // namespace sinew

@@ -26,16 +26,20 @@ private:
     void timed(Stage stage, const Work& work);
     void stepDefault();
     void stepClassic();
-    void findContacts();
+    void stepFastBodies();
+    void findContacts(const CollisionSteps* steps = nullptr);
+    void advance(const StepContext& context);
     void updateAwakeLists();
     void updateFatAabbs();
-    void moveKinematicBodies();
-    void dampDraggedBodies();
+    void moveKinematicBodies(double time);
+    void dampDraggedBodies(const StepContext& context);
     StepContext stepContext();
+    StepContext selectedContext(std::span<const ContactConstraint> contacts);
 
     ThreadPool pool_;
     BlockLists<std::uint32_t> refitted_;
     ContactUpdater contactUpdater_;
+    CollisionSteps collisionSteps_;
     IslandSolver solver_;
     SphereCaster caster_;
     std::array<double, static_cast<std::size_t>(Stage::Count)> stageSeconds_{};

@@ -25,8 +25,10 @@ struct WorldState {
 
     /// s
     [[nodiscard]] double stepTime() const { return 1 / settings.rate; }
-    [[nodiscard]] Speculation speculation() const {
-        return {.time = lookahead, .fall = glm::length(settings.gravity) * stepTime() * stepTime()};
+    /// For one of so many collision steps.
+    [[nodiscard]] Speculation speculation(std::uint32_t collisionSteps = 1) const {
+        const double time = stepTime() / collisionSteps;
+        return {.time = lookahead / collisionSteps, .fall = glm::length(settings.gravity) * time * time};
     }
     [[nodiscard]] BodyId idOf(std::uint32_t body) const { return entities.idOf(bodies[body].entity); }
 

@@ -101,7 +101,7 @@ TEST_CASE("the limit on substeps is read, checked, and saved unless it is the de
     const TempFolder folder;
     saveScene(sceneOf(R"({"max_substep_rate": 960})"), folder / "low.json");
     CHECK(loadScene(folder / "low.json").settings.maxSubstepRate == 960);
-    saveScene(sceneOf(R"({"max_substep_rate": 15360})"), folder / "default.json");
+    saveScene(sceneOf(R"({"max_substep_rate": 30720})"), folder / "default.json");
     CHECK_THAT(folder.read("default.json"), !ContainsSubstring("max_substep_rate"));
     CHECK_THROWS_WITH(sceneOf(R"({"max_substep_rate": 0})"), ContainsSubstring("max_substep_rate: must be a number"));
 }

@@ -62,6 +62,42 @@ TEST_CASE("a box spun about its middle axis flips, and keeps its angular momentu
     }
 }
 
+TEST_CASE("a needle keeps its angular momentum and energy, however fast it spins about its length") {
+    const double spin = GENERATE(0.0, 300.0, 3000.0);
+    Lab lab(kWeightless);
+    lab.add({.shape = box({0.25, 0.003, 0.003}), .angularVelocity = {spin, 7, -3}});
+    const debug::Totals before = debug::totals(lab);
+    lab.run(5);
+    const debug::Totals after = debug::totals(lab);
+    CHECK(glm::distance(after.angularMomentum, before.angularMomentum) < 0.002 * glm::length(before.angularMomentum));
+    CHECK(after.kineticEnergy == withinPercent(0.1, before.kineticEnergy));
+}
+
+TEST_CASE("a frictionless floor cannot spin a round needle about its length") {
+    Lab lab;
+    lab.add(ground(0));
+    const BodyId needle = lab.add({.shape = capsule(0.0005, 0.1),
+                                   .position = {0, 0.5, 0},
+                                   .orientation = rotationBy({0.9, 0, 0}),
+                                   .angularVelocity = rotationBy({0.9, 0, 0}) * Vec3{5, 0, 20}});
+    const double fastest =
+        lab.peak(2, [&] { return std::abs((glm::conjugate(lab.pose(needle).orientation) * lab.spin(needle)).y); });
+    // m/s of its surface, against a landing at 3 m/s.
+    CHECK(fastest * 0.0005 < 0.03);
+}
+
+TEST_CASE("a bounce that is over within a step reports its impulse, and that it touched") {
+    Lab lab(kWeightless);
+    lab.add(ground());
+    lab.add({.shape = sphere(0.05), .position = {0, 0.3, 0}, .velocity = {0, -90, 0}, .mass = 2, .restitution = 1});
+    lab.step();
+    double force = 0;
+    for (const Contact& contact : lab.contacts()) force += contact.normalForce;
+    CHECK(force / 60 == withinPercent(0.1, 2 * 2 * 90));
+    REQUIRE(lab.events().size() == 1);
+    CHECK(lab.events()[0].began);
+}
+
 TEST_CASE("an elastic impact keeps momentum and reverses the closing speed") {
     EACH_STIFF_TYPE(type);
     const Shape shape = type == BodyType::Rigid ? sphere(0.5) : mesh(boxMesh(Vec3{1}));
@@ -100,13 +136,14 @@ TEST_CASE("a ball or a marble rebounds to its height times the square of the res
           withinPercent(percent, square(0.75) * drop));
 }
 
-TEST_CASE("over 18 s of elastic bounces a ball gains under 2% of its height and loses under 10%") {
+TEST_CASE("elastic bounces neither gain nor lose height") {
     Lab lab;
     lab.add(ground());
     const BodyId ball = lab.add({.shape = sphere(0.2), .position = {0, 1.7, 0}, .restitution = 1});
     const auto height = [&] { return lab.center(ball).y - 0.2; };
-    CHECK(lab.peak(18, height) < 1.02 * 1.5);
-    CHECK(lab.peak(1.5, height) > 0.9 * 1.5);
+    // A step may miss the apex by g (dt / 2)² / 2, which is 0.02% of it.
+    CHECK(lab.peak(18, height) < 1.001 * 1.5);
+    CHECK(lab.peak(1.5, height) > 0.999 * 1.5);
 }
 
 TEST_CASE("an impact passes along a row of touching balls to the last") {

@@ -22,6 +22,7 @@ struct ContactRig {
     std::array<InverseMass, kSlots> inverseMasses{};
     PerLane<Manifold> manifolds{};
     PerLane<SlotPair> slots{};
+    Lanes massFraction{}, elasticDepth{};
 
     Substep substep() {
         return {.velocities = velocities.data(),
@@ -42,7 +43,7 @@ struct ContactRig {
 
 InverseMass randomInverseMass(Dice& dice, double mass) {
     const Mat3 axes = glm::mat3_cast(dice.rotation());
-    const Vec3 principal = dice.vector(2, 12) / mass;
+    const Vec3 principal = dice.vector(1.4, 3.5);
     const Mat3 inverse =
         Mat3{axes[0] * principal.x, axes[1] * principal.y, axes[2] * principal.z} * glm::transpose(axes);
     return {.diagonal = Vec3{inverse[0][0], inverse[1][1], inverse[2][2]},
@@ -79,6 +80,8 @@ ContactRig randomRig(Dice& dice, double mass) {
     }
     for (std::uint32_t lane = 0; lane < kLanes; ++lane) {
         rig.manifolds[lane] = randomManifold(dice, mass);
+        rig.massFraction.lane[lane] = static_cast<float>(dice.between(0.1, 1));
+        rig.elasticDepth.lane[lane] = static_cast<float>(dice.between(0, 0.25));
         rig.slots[lane] = {dice.oneIn(3) ? kStaticSlot : 1 + 2 * lane, 2 + 2 * lane};
     }
     return rig;
@@ -89,7 +92,12 @@ void runScalar(ContactRig& rig, int substeps) {
     std::vector<ScalarContact> contacts;
     contacts.reserve(kLanes);
     for (std::size_t lane = 0; lane < kLanes; ++lane)
-        contacts.emplace_back(substep, rig.slots[lane], rig.manifolds[lane]).warmStart(substep);
+        contacts
+            .emplace_back(substep, rig.slots[lane],
+                          ContactConstraint{.manifold = &rig.manifolds[lane],
+                                            .massFraction = rig.massFraction.lane[lane],
+                                            .elasticDepth = rig.elasticDepth.lane[lane]})
+            .warmStart(substep);
     for (int i = 0; i < substeps; ++i) {
         for (ScalarContact& contact : contacts) contact.solve(substep);
         rig.move();
@@ -103,6 +111,8 @@ void runWide(ContactRig& rig, int substeps) {
     std::vector<ContactBatch> batches(1);
     ContactBatch& batch = batches[0];
     batch.count = kLanes;
+    batch.elasticDepth = rig.elasticDepth;
+    batch.massFraction = rig.massFraction;
     for (std::size_t lane = 0; lane < kLanes; ++lane) {
         batch.a[lane] = rig.slots[lane].a;
         batch.b[lane] = rig.slots[lane].b;
@@ -195,10 +205,12 @@ TEST_CASE("friction stops the sliding within its cone, and otherwise converges t
 }
 
 TEST_CASE("rolling resistance opposes the rolling, up to its limit, and never reverses it") {
-    const InverseMass ball{.diagonal = glm::vec3{2.5F}, .linear = 1};
+    const InverseMass ball{.diagonal = glm::vec3{2}, .linear = 1};
     const glm::vec3 omega{3, 0, -4};
-    CHECK(glm::distance(solveRollingResistance({}, omega, {}, ball, 0.1F), omega * (-0.1F / 5)) < 1e-6);
-    const glm::vec3 after = omega + ball.angularResponse(solveRollingResistance({}, omega, {}, ball, 1e6F));
+    const SpatialVector rolling{.angular = omega / 2.0F};
+    CHECK(glm::distance(solveRollingResistance({}, {}, rolling, {}, ball, 0.1F), omega * (-0.1F / 5)) < 1e-6);
+    const glm::vec3 after =
+        omega + ball.overGyration(ball.angularResponse(solveRollingResistance({}, {}, rolling, {}, ball, 1e6F)));
     CHECK(glm::dot(after, omega) >= 0);
     CHECK(glm::length(after) < glm::length(omega));
 }

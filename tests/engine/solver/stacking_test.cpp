@@ -60,6 +60,61 @@ TEST_CASE("a tower of 20 skeletons stands still") {
 
 TEST_CASE("a tower of 30 stands still") { checkStands(tower(30), 30, {.drift = 0.1, .sag = 0.1, .speed = 0.02}); }
 
+TEST_CASE("a tower of 30 falls asleep") {
+    Lab lab{Settings{.threads = 1}};
+    lab.add(ground());
+    const BodyId top = lab.addAll(tower(30)).back();
+    lab.run(3);
+    CHECK(lab.state(top).asleep);
+}
+
+TEST_CASE("a tower too slender for its soft contacts does not buckle") {
+    checkStands(tower(60), 20, {.drift = 0.2, .sag = 60 * 0.003, .speed = 0.04});
+}
+
+TEST_CASE("a light tray under many heavier boxes lies still") {
+    Bodies blocks{{.shape = box({3, 0.2, 3}), .position = {0, 0.1, 0}, .mass = 1}};
+    for (const double x : {-0.75, -0.25, 0.25, 0.75}) {
+        for (const double z : {-0.75, -0.25, 0.25, 0.75})
+            blocks.push_back({.shape = box(Vec3{0.4}), .position = {x, 0.4, z}, .mass = 2});
+    }
+    checkStands(blocks, 4, {.drift = 0.001, .sag = 0.6 * 0.003, .speed = 1e-5});
+}
+
+TEST_CASE("a tower that is built a little too tight rises to its height, and is not thrown") {
+    Lab lab;
+    lab.add(ground());
+    Bodies blocks = tower(20);
+    for (BodyDef& block : blocks) block.position.y = 0.5 + (block.position.y - 0.5) * 0.98;
+    const BodyId top = lab.addAll(blocks).back();
+    CHECK(lab.peak(3, [&] { return lab.center(top).y; }) < 19.5);
+    CHECK(lab.center(top).y == within(20 * 0.003, 19.5));
+}
+
+TEST_CASE("a crowd at one place parts, and gains almost no speed by it") {
+    Lab lab(kWeightless);
+    const std::vector<BodyId> cubes = lab.addAll(Bodies(20, {.shape = box(Vec3{1})}));
+    CHECK(lab.peak(4, [&] { return greatest(cubes, [&](BodyId cube) { return lab.speed(cube); }); }) < 0.5);
+    CHECK(debug::totals(lab).deepestOverlap < 0.005);
+}
+
+TEST_CASE("a die rests on a deck of cards") {
+    Lab lab{Settings{.threads = 1}};
+    lab.add(ground());
+    Dice dice(7);
+    for (int i = 0; i < 52; ++i) {
+        lab.add({.shape = box({0.063, 0.0003, 0.088}),
+                 .position = {0, 0.0003 * (i + 0.5), 0},
+                 .orientation = rotationBy({0, dice.between(-0.05, 0.05), 0}),
+                 .mass = 0.0017});
+    }
+    const Vec3 rest{0.01, 52 * 0.0003 + 0.008, 0.02};
+    const BodyId die = lab.add({.shape = box(Vec3{0.016}), .position = rest + Vec3{0, 0.002, 0}, .mass = 0.005});
+    lab.run(2);
+    CHECK(glm::distance(lab.center(die), rest) < 0.001);
+    CHECK(lab.state(die).asleep);
+}
+
 TEST_CASE("a tower of drums stands still") {
     checkStands(tower(5, {.shape = cylinder(0.45, 1)}), 10, {.drift = 0.01, .sag = 0.02, .speed = 0.002});
 }
@@ -169,16 +224,18 @@ TEST_CASE("a sleeping block falls when the one under it is knocked away") {
     CHECK(lab.center(upper).y < 0.8);
 }
 
-TEST_CASE("rubble poured into a pen stays in it, and nine tenths of it comes to rest") {
+TEST_CASE("rubble poured into a pen stays in it, and comes to rest") {
     Lab lab;
     lab.add(ground());
     lab.addAll(pen(2.5));
-    const std::vector<BodyId> pieces = lab.addAll(rubble(160));
+    Bodies defs = rubble(160);
+    // A ball that nothing wedges would otherwise roll for ever.
+    for (BodyDef& def : defs) def.rollingResistance = 0.02;
+    const std::vector<BodyId> pieces = lab.addAll(defs);
     lab.run(20);
     CHECK(greatest(pieces, [&](BodyId piece) { return largest(glm::abs(lab.center(piece) * Vec3{1, 0, 1})); }) < 2.5);
     CHECK(greatest(pieces, [&](BodyId piece) { return -lab.center(piece).y; }) < 0);
-    // A ball that nothing wedges may roll for ever.
-    CHECK(std::ranges::count_if(pieces, [&](BodyId piece) { return lab.speed(piece) > 0.005; }) < 16);
+    CHECK(greatest(pieces, [&](BodyId piece) { return lab.speed(piece); }) < 0.005);
 }
 
 TEST_CASE("a wide pyramid that is laid a little unevenly comes to rest") {

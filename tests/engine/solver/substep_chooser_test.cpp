@@ -1,7 +1,8 @@
-// An island takes many substeps only while something in it needs them.
+// A body takes many substeps only while its own load needs them.
 #include <sinew/debug/internals.hpp>
 
 #include "support/lab.hpp"
+#include "world/simulation.hpp"
 
 using namespace sinew;
 using namespace sinew::test;
@@ -30,6 +31,31 @@ TEST_CASE("A body that is rid of a great load soon takes the fewest substeps aga
     lab.remove(heavy);
     lab.run(0.15);
     CHECK(substepsOf(lab, light) == kBaseSubsteps);
+}
+
+TEST_CASE("A great load refines its own bodies, and not the island that they touch") {
+    Lab lab;
+    lab.add(ground());
+    for (int i = 0; i < 20; ++i) lab.add({.shape = box(Vec3{1}), .position = {i, 0.5, 0}, .mass = 1});
+    const BodyId heavy = lab.add({.shape = box(Vec3{0.9}), .position = {0, 1.45, 0}, .mass = 1000});
+    lab.run(2);
+    REQUIRE(debug::islands(lab).size() == 1);
+    CHECK(lab.center(heavy).y == within(2 * 0.003, 1.45));
+    CHECK(std::ranges::count_if(lab.internals().state.bodies.all(),
+                                [](const Body& body) { return body.substepRate > 60 * kBaseSubsteps; }) <= 4);
+}
+
+TEST_CASE("A swinging chain gains no energy as its substeps change") {
+    const double load = GENERATE(100.0, 1000.0);
+    Lab lab;
+    std::optional<BodyId> above;
+    for (int i = 0; i < 20; ++i) {
+        const BodyId link =
+            lab.add({.shape = box({0.48, 0.1, 0.1}), .position = {0.25 + 0.5 * i, 0, 0}, .mass = i == 19 ? load : 1});
+        lab.join({.type = JointType::Ball, .a = link, .b = above, .anchor = {0.5 * i, 0, 0}});
+        above = link;
+    }
+    CHECK(lab.peak(10, [&] { return lab.energy(); }) < 0.03 * load * kG * 9.75);
 }
 
 TEST_CASE("Soft bodies take substeps by their speed against each other, not against the world") {

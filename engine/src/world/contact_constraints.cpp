@@ -1,0 +1,78 @@
+#include "world/contact_constraints.hpp"
+
+#include "solver/load_predictor.hpp"
+#include "solver/rest_depth.hpp"
+#include "world/collision_steps.hpp"
+#include "world/seam_finder.hpp"
+
+namespace sinew {
+namespace {
+
+/// Whether a point carries load, or comes within `gap` as the bodies close by `approach` in the step. Both are in m.
+bool isTouching(const Manifold& manifold, float approach, float gap) {
+    for (std::size_t i = 0; i < manifold.count; ++i) {
+        if (manifold.points[i].separation - approach <= gap || manifold.normalForces[i] > 0) return true;
+    }
+    return false;
+}
+
+/// 1/s², from the last step's forces. Discards a warm start that an absurd load has made overflow.
+float finiteStress(Manifold& manifold, const Body& a, const Body& b) {
+    const float stress = manifold.totalNormalForce() * stressPerForce(a, b);
+    if (std::isfinite(stress)) return stress;
+    manifold.clearWarmStart();
+    return 0;
+}
+
+bool pressesWall(const Manifold& manifold, const Body& a, const Body& b, double time) {
+    if (a.isDynamic() && b.isDynamic()) return false;
+    return closingDistance(manifold, a, b, time, (a.isDynamic() ? a : b).sweepDistance()) > 0;
+}
+
+}  // namespace
+
+PairStatus appendConstraints(const WorldState& state, const Speculation& speculation, ContactPair& pair,
+                             std::vector<ContactConstraint>& constraints) {
+    if (pair.cache.manifolds.empty()) return {};
+    const Body& a = state.bodies[pair.a];
+    const Body& b = state.bodies[pair.b];
+    const bool soft = a.isSoft() || b.isSoft();
+    const float thinner = std::min(a.innerRadius, b.innerRadius);
+    const auto fall = static_cast<float>(speculation.fall);
+    const auto touchingGap = static_cast<float>(kTouchingMarginFraction * speculation.margin(thinner));
+    const float motion = glm::length(b.linearMotion - a.linearMotion) + a.angularMotionBound + b.angularMotionBound;
+
+    PairStatus status;
+    for (std::size_t i = 0; i < pair.cache.manifolds.size(); ++i) {
+        Manifold& manifold = pair.cache.manifolds[i];
+        const float stress = finiteStress(manifold, a, b);
+        const float approach = std::max(glm::dot(a.linearMotion - b.linearMotion, manifold.normal), 0.0F);
+        status.touching = status.touching || isTouching(manifold, approach, touchingGap);
+        ContactConstraint& contact = constraints.emplace_back(ContactConstraint{
+            .a = pair.a,
+            .b = pair.b,
+            .manifold = &manifold,
+            .soft = soft ? &pair.soft.contacts[i] : nullptr,
+            .stress = stress,
+            .elasticDepth = kOverlapFraction * thinner,
+            .shareOfA = a.inverseMass / (a.inverseMass + b.inverseMass),
+            .springRate = manifold.springRate,
+            .pointCount = static_cast<std::uint8_t>(manifold.count),
+            .needsImpactSolve = a.restitution > 0 || b.restitution > 0,
+            .resistsRolling = manifold.rollingArm > 0,
+            .isClosing = stress == 0 && isTouching(manifold, approach, touchingGap + fall),
+            .isEngaged = isTouching(manifold, approach, static_cast<float>(kSpeculativeFraction) * thinner),
+            .pressesWall = pressesWall(manifold, a, b, speculation.time)});
+        if (soft) continue;
+
+        if (needsSeamCheck(manifold, a, b, approach + touchingGap + fall, state.steps)) status.needsSeamCheck = true;
+        if (state.settings.solver == Solver::Classic) continue;
+        if (approach > kImpactFraction * thinner) contact.needsImpactSolve = true;
+        if (motion > kMaxTurn * thinner) contact.collisionSteps = collisionStepsFor(manifold, a, b, speculation.time);
+        contact.corotates = turnAsOne(a, b, speculation.time);
+        contact.overlaps = applyRestDepths(manifold, a, b, restDepthDecay(speculation.time));
+    }
+    return status;
+}
+
+}  // namespace sinew
