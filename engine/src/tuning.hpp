@@ -19,7 +19,7 @@ inline constexpr double kToiMarginFraction = 0.05;
 
 /// A manifold is reused until its bodies have moved against each other by this fraction.
 inline constexpr double kReuseFraction = 0.01;
-/// The same between flat faces, whose points stay valid for longer, and on soft bodies, which are never so exact.
+/// The same between flat faces, whose points stay valid for longer.
 inline constexpr double kFaceReuseFraction = 0.05;
 /// The same for cylinders, whose contact points slide along the rim as they turn: stale ones would drive them.
 inline constexpr double kCylinderReuseFraction = 1e-4;
@@ -44,8 +44,6 @@ inline constexpr double kMaxTurn = 0.5;
 /// A body is swept if it moves by this fraction, or might sink into a wall by it. Both together
 /// take twice this, so the rest of its inner radius is what is swept.
 inline constexpr float kSweepFraction = 0.25F;
-/// A soft body is meant to let its middle come close, so it sweeps only this fraction.
-inline constexpr float kSoftSweepFraction = 0.05F;
 
 // ---- Soft constraints (solver/softness.hpp)
 
@@ -101,13 +99,10 @@ inline constexpr float kCoarsenFraction = 0.4F;
 /// cannot, unless its acceleration is under 2 x speed / time: that of a slope of 0.02 degrees.
 inline constexpr float kTimeToSleep = 0.5F;
 inline constexpr double kSleepSpeed = 0.001;
+/// No node of a deformable body may be faster than this many times that.
+inline constexpr double kLocalSleepFactor = 5;
 /// A stack in which no contact moves that fast may sleep while it sways at up to this speed (m/s).
 inline constexpr double kSwaySpeed = 0.015;
-/// A heap of thin soft bodies can jitter too finely to see. It may sleep below this speed (m/s), once no body has
-/// drifted by this distance (m) in this time (s).
-inline constexpr double kJitterSpeed = 0.15;
-inline constexpr double kJitterDistance = 0.002;
-inline constexpr float kJitterTime = 2;
 
 // ---- Drag joints and particles' targets
 
@@ -120,103 +115,102 @@ inline constexpr float kTargetRate = 8;
 inline constexpr double kDragAngularDamping = 4;
 inline constexpr float kTargetDamping = 4;
 
-// ---- Soft bodies: the material. Times are in crossings, the time that sound takes to cross the body.
+// ---- Soft solids (deformable/cell_kernels.cpp)
 
 /// m/s². Young's modulus is this x density x size / softness², so a resting cube of softness 1 is squashed by 1%.
 inline constexpr double kModulusScale = 50 * 9.81;
-/// Below this softness the strain is too small for single precision.
-inline constexpr double kMinSoftness = 0.01;
-/// A compressed link's force grows by this many times its strain, which spreads a dent through the body.
-inline constexpr float kCompressionStiffening = 3;
-/// Shape matching draws each particle to its rest position, with ω² = this x (sound speed / size)². It is far weaker
-/// than the links, but leaves a sheet or a thin limb no way to fold for free.
-inline constexpr float kShapeMatchStiffness = 0.1F;
-/// That force doubles at an offset of this fraction of the size, so a thin part cannot stay snapped through.
-inline constexpr float kShapeMatchRange = 0.06F;
-/// The most stiffness, in the same units, that a mode's mass must allow for on that account.
-inline constexpr float kMaxShapeMatchStiffness = 10;
-/// The decay of every vibration in one crossing.
-inline constexpr float kModeDamping = 0.3F;
-/// Kelvin-Voigt damping: a link's retardation time is this over the softness, up to the next. It damps the fast
-/// vibrations, and leaves a nearly stiff body with as little bounce as a rigid one.
-inline constexpr double kViscosity = 0.14;
-inline constexpr double kMaxViscosity = 1.5;
-/// A Maxwell element beside each link, of this relative stiffness and relaxation time, damps slow swaying.
+/// A cube counts as at least this soft, and a thin body as less in proportion. It then gives less than a rigid contact.
+inline constexpr double kMinSoftness = 0.05;
+/// Poisson's ratio, and from it Lamé's constants for a Young's modulus of 1. Nearer 0.5 would need more substeps.
+inline constexpr float kPoissonRatio = 0.35F;
+inline constexpr float kShearModulus = 1 / (2 * (1 + kPoissonRatio));
+inline constexpr float kLameModulus = 2 * kShearModulus * kPoissonRatio / (1 - 2 * kPoissonRatio);
+/// The shear stress grows by this many times the strain squared, which spreads a dent and bears a crushing load.
+inline constexpr float kStrainHardening = 8;
+/// Below this fraction of its volume, a cell also stores the next number x its modulus x the shortfall cubed.
+inline constexpr float kCrushedVolume = 0.5F;
+inline constexpr float kCrushStiffness = 200;
+/// A new strain meets this much more stress, which fades as in rubber. That damps the slow swaying of a stack. Its time
+/// constant is the next number over the body's lowest angular frequency.
 inline constexpr float kMaxwellStiffness = 0.6F;
-inline constexpr float kMaxwellTime = 4;
+inline constexpr double kMaxwellTime = 6;
+/// The damping ratio of a body's lowest vibration is this over its softness, and beyond 1 the square of that. Stone so
+/// lands dead, and gelatine wobbles.
+inline constexpr double kDampingRatio = 0.12;
+/// The damping grows by this many times the strain, so a hard blow is soaked up and a light wobble lasts.
+inline constexpr float kStrainDamping = 16;
+/// It exceeds this only as far as the body still takes its shape in the next time (s) x √(size in m).
+inline constexpr double kMaxDampingRatio = 2;
+inline constexpr double kCreepTime = 0.01;
+/// Internal friction does not fade with speed as viscosity does, and ends the quivering of thin parts. So a solid of
+/// 1 m that is slower than this (m/s) has the next damping (1/s) as well. Both scale as under gravity.
+inline constexpr double kRubbingSpeed = 0.03;
+inline constexpr double kRubbingDamping = 30;
+/// A cell is softened across any side that is over this many times shorter than its longest, and that sound would
+/// cross over this many times a second.
+inline constexpr double kMaxCellAspect = 1.6;
+inline constexpr double kThinCellRate = 1000;
+/// A joint holds the material within a solid's inner radius of its anchor, up to this fraction of the outer radius.
+inline constexpr double kAnchorFraction = 0.2;
+/// A given deformation moves no node by more than this many times the body's size.
+inline constexpr double kMaxOffsetSizes = 2;
 
-// ---- Soft bodies: strain limits. The strain ratio is the largest strain over its limit.
+// ---- Ropes and cloth (deformable/link_kernels.cpp)
 
-inline constexpr float kMaxCompression = 0.75F;    ///< Of a link's length.
-inline constexpr float kMaxStretch = 1;            ///< Likewise.
-inline constexpr float kMaxVolumeLoss = 0.95F;     ///< Of a tetrahedron's volume.
-inline constexpr float kMaxOffsetFraction = 0.4F;  ///< Of the body's size.
-/// From this strain ratio on, the body's compliance falls, to zero at 1.
-inline constexpr float kHardeningStart = 0.75F;
-/// While the ratio falls it counts as lower, by this many times its recent fall. The most strained part lags the rest,
-/// and would otherwise pump a load up and down.
-inline constexpr float kUnloadingLead = 2;
-/// Near the limits all forces, its own too, move the body less, down to this fraction. Otherwise a heavy load bounces.
-inline constexpr float kMinForceScale = 0.01F;
-/// After a substep that would have passed a limit: its compliance, and the fraction of its deformation that it keeps.
-inline constexpr float kLimitCompliance = 0.001F;
-inline constexpr float kLimitRetreat = 0.995F;
+/// A link gives by about this strain for each factor of e in its tension.
+inline constexpr float kLinkStrain = 0.0008F;
+/// s. The time constant with which a link takes up an error that it was given from outside.
+inline constexpr float kLinkSlackTime = 0.05F;
+/// 1/s. The damping of one hinge's folding and shearing, which lets wrinkles come to rest.
+inline constexpr double kFoldDamping = 15;
+/// Below about this rate (rad/s) it is greater, as the rubbing of yarns is. That stills a flap that rattles in a heap.
+inline constexpr float kRubbingRate = 0.4F;
 
-// ---- Soft bodies: substeps
+// ---- Deformable bodies: substeps
 
-/// The substep, in crossings, at which the body as a whole vibrates at about its true frequency.
-inline constexpr float kAccurateSubstep = 0.2F;
-/// Hz. A body that needs more than this is too stiff for its vibration to be seen.
-inline constexpr float kMaxSoftSubstepRate = 960;
-/// CFL condition: in a substep, a surface moves against what it touches by at most this fraction of particle spacing.
-inline constexpr float kSoftCourantNumber = 0.12F;
-/// Further solver passes in each substep for contacts that close fast, which one pass would leave overlapping.
-inline constexpr int kFastSoftContactPasses = 3;
+/// Kelvin-Voigt damping with a retardation time of this x h. It takes out the vibrations that are as fine as the mesh.
+inline constexpr float kViscosity = 0.3F;
+/// rad: ω h of the fastest vibration. With that damping, explicit steps are stable up to 2 / √(1 + 2 x 0.3) = 1.58.
+inline constexpr double kMaxPhaseStep = 1.4;
+/// T h² / (m L) of a link with tension T and reduced mass m. Sideways waves on a weave are stable up to 1.
+inline constexpr float kLinkCourantSquared = 0.5F;
+/// The strain, beyond its give, at which a link asks for `kMaxHeapRate`.
+inline constexpr float kMaxLinkError = 0.007F;
+/// rad that a link may turn in a substep.
+inline constexpr float kMaxLinkTurn = 0.4F;
+/// The fraction of a link's or a contact's error that a substep removes.
+inline constexpr float kDeformableBias = 0.05F;
+/// 1/s: the fastest that it is removed. Otherwise an error would raise the forces, and so the rate, without end.
+inline constexpr float kMaxBiasRate = 50;
+/// s. The time constant with which a body forgets the highest substep rate that it needed.
+inline constexpr float kRateHoldTime = 0.02F;
+/// A rate that was raised for a load falls only while it is over this many times what the load needs.
+inline constexpr float kLoadRateBand = 1.4F;
 
-// ---- Soft bodies: solving contacts
+// ---- Deformable bodies: contacts. Fractions are of the spacing of a surface's vertices.
 
-/// An impact may dent a surface by this fraction of particle spacing in a substep. The rest stops the rigid motion.
-inline constexpr float kMaxDentFraction = 0.15F;
-/// A contact's impulse scale is cut to no less than this fraction, so that a light corner does not sink...
-inline constexpr float kMinImpulseScaleFactor = 0.15F;
-/// ...and not at all from this mass ratio on, where one pass in a substep would shake the stiffer contact.
-inline constexpr float kHighMassRatio = 12;
-/// A round body that turns by this angle in a step (rad) is half as compliant when sunk by this fraction of its radius.
-/// Rolling keeps bringing down undented material, and it would otherwise sink without end.
-inline constexpr double kRollingAngle = 0.02;
-inline constexpr double kRollingDepthFraction = 0.005;
-/// Denting that material takes work: a rolling resistance whose arm is this fraction of the dent.
-inline constexpr float kRollingLossFraction = 0.4F;
-/// A contact that starts in overlap loses it at this rate (1/s), and no faster than this speed (m/s) or than a force
-/// that gives this acceleration (m/s²) allows. A spring would store the overlap as energy.
-inline constexpr float kDepenetrationRate = 15;
+/// A vertex or an edge has a contact only if its surface rises toward the other at a sine of under this.
+inline constexpr double kMaxRise = 0.15;
+/// Between two searches, features with no contact may close by their thickness, or by this fraction if it is more...
+inline constexpr float kMinSlideFraction = 0.15F;
+/// ...and patches that are near each other may slide by this fraction.
+inline constexpr float kMaxSlideFraction = 0.5F;
+/// A face that has a side with no link may shear until it is this fraction of its height, or as low as it is thick.
+inline constexpr double kFaceClearance = 0.5;
+/// Surfaces are flush within this fraction.
+inline constexpr float kFlushFraction = 0.002F;
+/// A contact leaves alone an overlap that it was found with, up to this fraction of its thickness. Opening each one
+/// would keep a heap trembling. Features that are not the nearest meet only at that depth.
+inline constexpr float kSurfaceSlack = 0.1F;
+/// Hz: the most that a contact's load asks for, unless a solid body bears on a cloth. A jam's load grows with the rate.
+inline constexpr float kMaxHeapRate = 1200;
+/// Passes over the contacts in a substep, while one still moves something by that fraction.
+inline constexpr int kMaxSurfacePasses = 6;
+/// In a substep, an impact closes by at most this fraction.
+inline constexpr float kImpactCourantNumber = 0.15F;
+/// m/s. An overlap is opened no faster.
 inline constexpr float kDepenetrationSpeed = 1;
-inline constexpr float kDepenetrationAcceleration = 60;
-
-// ---- Soft bodies: persistent contacts
-
-/// A contact persists until its two points drift this fraction apart, or its bodies turn past this cosine (10 degrees).
-inline constexpr float kMaxContactDrift = 0.1F;
-inline constexpr float kMinContactTurnCosine = 0.985F;
-/// That cosine for a contact that is deeper than the drift, since a new search might find the wrong side.
-inline constexpr float kMinDeepContactTurnCosine = 0.9F;
-/// The same two for a round body, whose point of contact moves as it rolls.
-inline constexpr float kMaxRoundContactDrift = 0.004F;
-inline constexpr float kMinRoundContactTurnCosine = 0.999994F;
-/// A candidate duplicates a contact within this fraction of the smaller outer radius, kept between the next fraction
-/// and 1 of the inner radius...
-inline constexpr double kDuplicateDistanceFraction = 0.1;
-inline constexpr double kMinDuplicateDistanceFraction = 0.2;
-/// ...if their normals agree to this cosine, and it is no deeper than this fraction, plus this slope on two bent faces.
-inline constexpr float kDuplicateNormalCosine = 0.8F;
-inline constexpr float kDuplicateDepthFraction = 0.004F;
-inline constexpr float kDuplicateSlope = 0.05F;
-/// Bodies are tangled if they start overlapping by this fraction, and stay so until they no longer do.
-inline constexpr float kUntangledDepthFraction = 0.1F;
-/// So are those driven in by this fraction, and by the next of the smaller outer radius.
-inline constexpr float kTangledDepthFraction = 0.3F;
-inline constexpr double kTangledOuterFraction = 0.1;
-/// Their cells disagree on the way out, so they take one, and keep only the points that agree with it to this cosine.
-inline constexpr float kTangledNormalCosine = 0.3F;
+/// m/s. A rope or cloth that lands more slowly does not bounce.
+inline constexpr float kMinSurfaceBounceSpeed = 0.25F;
 
 }  // namespace sinew

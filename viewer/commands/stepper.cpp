@@ -22,9 +22,10 @@ void Stepper::step(viewer::Stage& stage) {
     const std::vector<BodyId> overloaded = stage.world().overloaded();
     if (overloaded.empty()) return;
     hasWarned_ = true;
-    feedback_.warn(scene_ + ": step " + std::to_string(stage.steps()) + ": " + stage.namesOf(overloaded) +
-                   ": the load needs substeps at more than " + numberText(stage.world().settings().maxSubstepRate) +
-                   " Hz, so contacts and joints there are softer than they should be; raise \"max_substep_rate\"");
+    feedback_.warn(
+        scene_ + ": step " + std::to_string(stage.steps()) + ": " + stage.namesOf(overloaded) +
+        ": the load or speed needs substeps at more than " + numberText(stage.world().settings().maxSubstepRate) +
+        " Hz, so contacts and joints there are less accurate than they should be; raise \"max_substep_rate\"");
 }
 
 }  // namespace sinew::commands

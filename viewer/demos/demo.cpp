@@ -19,6 +19,7 @@ const std::vector<Demo>& demos() {
         append("Collisions", collisionDemos());
         append("Skeletons", skeletonDemos());
         append("Particles", particleDemos());
+        append("Deformables", deformableDemos());
         append("Joints", jointDemos());
         append("Stress", stressDemos());
         return list;

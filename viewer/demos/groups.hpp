@@ -9,6 +9,7 @@ std::vector<Demo> stackingDemos();
 std::vector<Demo> collisionDemos();
 std::vector<Demo> skeletonDemos();
 std::vector<Demo> particleDemos();
+std::vector<Demo> deformableDemos();
 std::vector<Demo> jointDemos();
 std::vector<Demo> stressDemos();
 

@@ -22,7 +22,7 @@ BodyDef strand(const Vec3& from, const Vec3& to, std::uint32_t links, double rad
 /// A level square of `row` x `row` particles, a row at a time. Like woven cloth, it shears but does not stretch.
 SceneBody sheet(const Vec3& center, double side, std::uint32_t row, const Color& color) {
     const double pitch = side / (row - 1);
-    SceneBody body{.def = {.type = BodyType::Particles, .damping = 0.5, .radius = pitch * 0.4}, .color = color};
+    SceneBody body{.def = {.type = BodyType::Particles, .damping = 0.5, .radius = pitch * 0.15}, .color = color};
     for (std::uint32_t z = 0; z < row; ++z) {
         for (std::uint32_t x = 0; x < row; ++x) {
             const std::uint32_t i = z * row + x;
@@ -31,8 +31,8 @@ SceneBody sheet(const Vec3& center, double side, std::uint32_t row, const Color&
             if (x > 0) body.def.links.push_back({i - 1, i});
             if (z > 0) body.def.links.push_back({i - row, i});
             if (x > 0 && z > 0) {
-                body.faces.push_back({i - row - 1, i - 1, i});
-                body.faces.push_back({i - row - 1, i, i - row});
+                body.def.faces.push_back({i - row - 1, i - 1, i});
+                body.def.faces.push_back({i - row - 1, i, i - row});
             }
         }
     }
@@ -195,8 +195,8 @@ std::vector<Demo> particleDemos() {
          .parameters = {{"Heaviest load (kg)", 20, 1, 100}},
          .make = rope},
         {.name = "cloth",
-         .description =
-             "One sheet drapes over a table, and a pinned one catches what falls. Switch on the links for the strain.",
+         .description = "One sheet drapes over a table, and a pinned one catches what falls. Switch on the strain to "
+                        "see the load.",
          .parameters = {{"Particles a side", 27, 12, 48, true}},
          .make = cloth},
         {.name = "arm",

@@ -2,19 +2,12 @@
 #include <cmath>
 
 #include "demos/groups.hpp"
+#include "demos/model_shapes.hpp"
 #include "demos/random.hpp"
 #include "demos/scene_helpers.hpp"
-#include "models/models.hpp"
 
 namespace sinew::viewer {
 namespace {
-
-/// Cached, so that moving a slider does not rebuild the model's proxy.
-template <auto Model, auto... Proxy>
-const Shape& shapeOf() {
-    static const Shape shape = mesh(Model(), Proxy()...);
-    return shape;
-}
 
 BodyDef skeleton(const Shape& shape, const Vec3& position, double softness, const Quat& orientation = kNoRotation) {
     return {.type = BodyType::Skeleton,
@@ -149,7 +142,7 @@ std::vector<Demo> skeletonDemos() {
     return {
         {.name = "mesh-pile",
          .description = "Hollow, leggy meshes tangle just as they look. Switch on the proxies to see what collides.",
-         .parameters = {{"Meshes", 28, 1, 120, true}, {"Softness", 0.3, 0, 1}},
+         .parameters = {{"Meshes", 28, 1, 120, true}, {"Softness", 0.3, 0, 3}},
          .make = meshPile},
         {.name = "stone-to-jelly",
          .description =
@@ -158,7 +151,7 @@ std::vector<Demo> skeletonDemos() {
          .make = stoneToJelly},
         {.name = "jelly-tower",
          .description = "Jellies land on jellies, wobble, carry a rigid weight, and come to rest.",
-         .parameters = {{"Tiers", 6, 2, 10, true}, {"Softness", 0.9, 0, 1}},
+         .parameters = {{"Tiers", 6, 2, 10, true}, {"Softness", 0.9, 0, 3}},
          .make = jellyTower},
         {.name = "mugs-and-rings",
          .description = "Proxies keep their hollows: mugs hold balls, and rings go on a peg and link into a chain.",
@@ -166,7 +159,7 @@ std::vector<Demo> skeletonDemos() {
          .make = mugsAndRings},
         {.name = "stiff-and-soft",
          .description = "The same drop twice. On the soft side the beam sags, the legs give and the ring turns oval.",
-         .parameters = {{"Softness", 0.7, 0, 1}},
+         .parameters = {{"Softness", 0.7, 0, 3}},
          .make = stiffAndSoft},
         {.name = "default-and-classic",
          .description =

@@ -97,7 +97,7 @@ void DrawList::addSkinned(const Entity& entity, const Pose& pose, Instance insta
     for (const ParticleDeformation& particle : deformation_) {
         for (int axis = 0; axis < 3; ++axis) deformations_.emplace_back(particle.gradient[axis], particle.offset[axis]);
     }
-    add(meshes_.skinned(entity.shape, stage_.world(), entity.id), pose, instance);
+    add(meshes_.skinned(stage_.world(), entity), pose, instance);
 }
 
 void DrawList::addParticles(const Entity& entity, const Instance& base) {
@@ -122,22 +122,9 @@ void DrawList::addParticles(const Entity& entity, const Instance& base) {
 }
 
 void DrawList::addCloth(const Entity& entity, const ParticleCloud& cloud, Instance instance) {
-    Surface surface{.origin = cloud.positions.front()};
-    for (const Vec3& position : cloud.positions) surface.vertices.push_back({.position = position - surface.origin});
-    for (const Face& face : entity.faces) {
-        const auto corner = [&](std::size_t i) { return surface.vertices[face[i]].position; };
-        const glm::vec3 area = glm::cross(corner(1) - corner(0), corner(2) - corner(0));
-        for (const std::uint32_t index : face) {
-            surface.vertices[index].normal += area;
-            surface.indices.push_back(index);
-        }
-    }
-    for (SurfaceVertex& vertex : surface.vertices) {
-        const float length = glm::length(vertex.normal);
-        vertex.normal = length > 0 ? vertex.normal / length : glm::vec3(kUp);
-    }
     setPattern(instance, Pattern::Cloth);
-    add(cloths_.emplace_back(surface, false), {}, instance);
+    add(cloths_.emplace_back(clothSurface(cloud.positions, entity.faces, entity.border, entity.radius), false), {},
+        instance);
 }
 
 /// Draws the parts of a joint that no body shows: a distance joint's rod, a slider's rail, an arm from a body to a

@@ -123,14 +123,14 @@ const GpuMesh& GpuMeshCache::rigid(const Shape& shape) {
     return *entry.rigid;
 }
 
-const GpuMesh& GpuMeshCache::skinned(const Shape& shape, const World& world, BodyId body) {
-    Entry& entry = entryFor(shape);
-    const Solver solver = world.settings().solver;
-    if (!entry.skinned.contains(solver)) {
-        const SkinnedSurface skin = skinnedSurface(shape, world, body);
-        entry.skinned.try_emplace(solver, skin.surface, false, skin.weights, texturesOf(entry));
+const GpuMesh& GpuMeshCache::skinned(const World& world, const Entity& entity) {
+    Entry& entry = entryFor(entity.shape);
+    const std::pair key{world.settings().solver, entity.resolution};
+    if (!entry.skinned.contains(key)) {
+        const SkinnedSurface skin = skinnedSurface(world, entity);
+        entry.skinned.try_emplace(key, skin.surface, false, skin.weights, texturesOf(entry));
     }
-    return entry.skinned.at(solver);
+    return entry.skinned.at(key);
 }
 
 void GpuMeshCache::evictUnused() {

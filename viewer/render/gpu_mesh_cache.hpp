@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "render/gpu_mesh.hpp"
+#include "stage/stage.hpp"
 
 namespace sinew::viewer {
 
@@ -19,8 +20,8 @@ public:
     [[nodiscard]] const GpuMesh& cylinder(double screenFraction) const;
 
     const GpuMesh& rigid(const Shape& shape);
-    /// `body` is any deforming body of that shape.
-    const GpuMesh& skinned(const Shape& shape, const World& world, BodyId body);
+    /// Deforming bodies of one shape and resolution share it.
+    const GpuMesh& skinned(const World& world, const Entity& entity);
 
     /// Call before each view is drawn. It frees the meshes that have not been used recently.
     void evictUnused();
@@ -30,7 +31,7 @@ private:
         Shape shape;  ///< Keeps the shape alive, so that its address stays a unique key.
         std::map<std::filesystem::path, std::optional<gl::Texture>> textures;
         std::optional<GpuMesh> rigid;
-        std::map<Solver, GpuMesh> skinned;
+        std::map<std::pair<Solver, std::optional<int>>, GpuMesh> skinned;  ///< By solver and resolution.
         int unusedViews = 0;
     };
 

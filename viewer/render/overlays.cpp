@@ -18,6 +18,7 @@ constexpr Rgba kOverlayOrange{1, 0.45F, 0, 1};
 constexpr Rgba kOverlayYellow{1, 0.86F, 0.10F, 1};
 constexpr Rgba kOverlayLime{0.20F, 0.92F, 0.30F, 1};
 constexpr Rgba kOverlayGreen{0, 0.55F, 0.22F, 1};
+constexpr Rgba kOverlayCyan{0, 0.78F, 0.95F, 1};
 constexpr Rgba kOverlayBlue{0.05F, 0.30F, 0.98F, 1};
 constexpr Rgba kOverlayPurple{0.48F, 0.12F, 0.88F, 1};
 constexpr Rgba kOverlayMagenta{0.90F, 0.08F, 0.66F, 1};
@@ -26,6 +27,27 @@ constexpr Rgba kOverlayMagenta{0.90F, 0.08F, 0.66F, 1};
 constexpr double kFullStrain = 0.05;
 /// A velocity arrow spans the distance travelled in this time (s).
 constexpr double kLookAhead = 0.2;
+/// The strains at the inner and outer stops of the heat map. They are a decade apart, to suit both cloth and gelatine.
+constexpr double kSmallStrain = 0.02;
+constexpr double kLargeStrain = 0.2;
+
+/// The change in a link's length, over its rest length.
+double strainOf(const ParticleCloud& cloud, const Link& link) {
+    return link.length > 0 ? glm::distance(cloud.positions[link.a], cloud.positions[link.b]) / *link.length - 1 : 0;
+}
+
+/// 0 at rest, 1 at the inner stop and 2 from the outer one on: linear, and then logarithmic.
+float heatOf(double strain) {
+    const double ratio = std::min(std::abs(strain), kLargeStrain) / kSmallStrain;
+    return static_cast<float>(ratio <= 1 ? ratio : 1 + std::log(ratio) / std::log(kLargeStrain / kSmallStrain));
+}
+
+Rgba heatColor(double strain) {
+    const float heat = heatOf(strain);
+    const Rgba& inner = strain > 0 ? kOverlayYellow : kOverlayCyan;
+    const Rgba& outer = strain > 0 ? kOverlayRed : kOverlayBlue;
+    return heat <= 1 ? glm::mix(kOverlayGreen, inner, heat) : glm::mix(inner, outer, heat - 1);
+}
 
 class OverlayBuilder {
 public:
@@ -61,6 +83,8 @@ public:
                 return joints();
             case Overlay::Islands:
                 return islands();
+            case Overlay::Strain:
+                return forEachEntity(&OverlayBuilder::strainMap);
         }
     }
 
@@ -160,12 +184,19 @@ private:
     void links(const Entity& entity) {
         const ParticleCloud cloud = world_.particles(entity.id);
         for (const Link& link : cloud.links) {
-            const Vec3& from = cloud.positions[link.a];
-            const Vec3& to = cloud.positions[link.b];
-            const double strain = link.length > 0 ? glm::distance(from, to) / *link.length - 1 : 0;
+            const double strain = strainOf(cloud, link);
             const auto ratio = static_cast<float>(std::sqrt(std::min(std::abs(strain) / kFullStrain, 1.0)));
-            geometry_.line(from, to, glm::mix(kOverlayBlack, strain > 0 ? kOverlayRed : kOverlayBlue, ratio),
-                           1.1F + ratio);
+            geometry_.line(cloud.positions[link.a], cloud.positions[link.b],
+                           glm::mix(kOverlayBlack, strain > 0 ? kOverlayRed : kOverlayBlue, ratio), 1.1F + ratio);
+        }
+    }
+
+    void strainMap(const Entity& entity) {
+        const ParticleCloud cloud = world_.particles(entity.id);
+        for (const Link& link : cloud.links) {
+            const double strain = strainOf(cloud, link);
+            geometry_.line(cloud.positions[link.a], cloud.positions[link.b], heatColor(strain),
+                           1.5F + 0.75F * heatOf(strain));
         }
     }
 
@@ -306,6 +337,12 @@ std::vector<LegendEntry> legend(Overlay overlay) {
             return {{kOverlayMagenta, "anchor"}, {kOverlayBlue, "axis"}, {kOverlayOrange, "limits"}};
         case Overlay::Islands:
             return {{kOverlayBlue, "awake, a colour each"}, {kOverlayGrey, "asleep"}};
+        case Overlay::Strain:
+            return {{kOverlayBlue, "-20%"},
+                    {kOverlayCyan, "-2%"},
+                    {kOverlayGreen, "0"},
+                    {kOverlayYellow, "+2%"},
+                    {kOverlayRed, "+20%"}};
     }
     return {};
 }

@@ -2,13 +2,20 @@
 
 #include <algorithm>
 #include <map>
+#include <numbers>
 #include <sinew/internal/vectors.hpp>
 
 namespace sinew::viewer {
 namespace {
 
-/// The maximum edge length of a skinned surface, as a fraction of the longest side of its bounds.
-constexpr double kMaxEdgeFraction = 1.0 / 9;
+/// The finest resolution that the engine gives a body by default.
+constexpr int kMaxDefaultResolution = 12;
+
+/// m: the diagonal of a square half a cell wide, which puts two edges or more along each cell.
+double maxEdgeLength(const Entity& entity) {
+    const double cell = largest(sizeOf(boundsOf(entity.shape))) / entity.resolution.value_or(kMaxDefaultResolution);
+    return cell / std::numbers::sqrt2;
+}
 
 /// Longest-edge bisection. Whether an edge splits depends only on its length, so neighbours agree and no crack opens.
 class EdgeSplitter {
@@ -74,12 +81,12 @@ Mesh deformedMesh(const SkinnedSurface& skin, const std::vector<ParticleDeformat
 
 }  // namespace
 
-SkinnedSurface skinnedSurface(const Shape& shape, const World& world, BodyId body) {
-    const Surface& whole = surfaceOf(shape);
+SkinnedSurface skinnedSurface(const World& world, const Entity& entity) {
+    const Surface& whole = surfaceOf(entity.shape);
     Surface surface = whole;
     surface.indices.clear();
     if (surface.patches.empty()) surface.patches = {{.indexCount = static_cast<std::uint32_t>(whole.indices.size())}};
-    EdgeSplitter splitter(surface, kMaxEdgeFraction * largest(sizeOf(boundsOf(shape))));
+    EdgeSplitter splitter(surface, maxEdgeLength(entity));
     for (SurfacePatch& patch : surface.patches) {
         const auto first = static_cast<std::uint32_t>(surface.indices.size());
         for (std::size_t i = patch.firstIndex; i < patch.firstIndex + patch.indexCount; i += 3) {
@@ -88,7 +95,7 @@ SkinnedSurface skinnedSurface(const Shape& shape, const World& world, BodyId bod
         patch.firstIndex = first;
         patch.indexCount = static_cast<std::uint32_t>(surface.indices.size()) - first;
     }
-    std::vector<SkinWeights> weights = skinWeights(world, body, meshOf(surface).vertices);
+    std::vector<SkinWeights> weights = skinWeights(world, entity.id, meshOf(surface).vertices);
     return {std::move(surface), std::move(weights)};
 }
 
@@ -101,7 +108,7 @@ Mesh drawnMesh(const Stage& stage, BodyId body) {
     std::vector<ParticleDeformation> deformation;
     skinDeformation(world, body, deformation);
     Mesh mesh = deformation.empty() ? meshOf(surfaceOf(entity.shape))
-                                    : deformedMesh(skinnedSurface(entity.shape, world, body), deformation);
+                                    : deformedMesh(skinnedSurface(world, entity), deformation);
     const Pose pose = world.pose(body);
     for (Vec3& vertex : mesh.vertices) vertex = toWorld(pose, vertex);
     return mesh;

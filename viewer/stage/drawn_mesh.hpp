@@ -13,8 +13,8 @@ struct SkinnedSurface {
     std::vector<SkinWeights> weights{};  ///< For each vertex.
 };
 
-/// Subdivides the shape's surface and binds it to the particles of `body`, any soft body of that shape.
-SkinnedSurface skinnedSurface(const Shape& shape, const World& world, BodyId body);
+/// Subdivides a soft body's surface and binds it to its particles. It serves all bodies of that shape and resolution.
+SkinnedSurface skinnedSurface(const World& world, const Entity& entity);
 
 /// In world space, deformed as the body is now. Cloth gives its faces; ropes and free particles have no triangles.
 Mesh drawnMesh(const Stage& stage, BodyId body);

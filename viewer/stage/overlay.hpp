@@ -21,6 +21,7 @@ enum class Overlay : std::uint8_t {
     Velocities,
     Joints,
     Islands,
+    Strain,
 };
 
 using Overlays = std::set<Overlay>;
@@ -56,6 +57,8 @@ constexpr OverlayInfo infoOf(Overlay overlay) {
             return {"joints", "Joint anchors, axes and limits"};
         case Overlay::Islands:
             return {"islands", "Bodies that are solved, and fall asleep, together"};
+        case Overlay::Strain:
+            return {"strain", "A heat map of the links' stretch and compression, up to 20%"};
     }
     return {};
 }

@@ -31,7 +31,9 @@ struct Stage::EntityTable {
         entity.type = body.def.type;
         entity.shape = body.def.shape;
         entity.radius = body.def.radius;
-        entity.faces = body.faces;
+        entity.faces = body.def.faces;
+        entity.border = borderOf(entity.faces);
+        entity.resolution = body.def.resolution;
     }
 
     void append(BodyId id, const SceneBody& body) {
@@ -50,16 +52,6 @@ double slabArea(const BodyDef& def) {
     const bool level = (glm::normalize(def.orientation) * Vec3{0, 1, 0}).y > 1 - 1e-9;
     if (slab == nullptr || !level || std::min(slab->size.x, slab->size.z) < 3 * slab->size.y) return 0;
     return slab->size.x * slab->size.z;
-}
-
-void checkFaces(const SceneBody& body) {
-    for (const Face& face : body.faces) {
-        if (std::ranges::max(face) >= body.def.particles.size()) {
-            throw Error("a face of body \"" + body.name + "\" names particle " +
-                        std::to_string(std::ranges::max(face)) + ", but it has " +
-                        std::to_string(body.def.particles.size()));
-        }
-    }
 }
 
 /// Appends a number to the body's name if an entity other than `self` already has that name.
@@ -106,7 +98,6 @@ Stage::Stage(const Scenario& scenario)
     table->entities.reserve(bodies.size());
     table->joints = sceneJoints_;
     for (std::size_t i = 0; i < bodies.size(); ++i) {
-        checkFaces(bodies[i]);
         table->append(sceneBodies_[i], bodies[i]);
     }
     const auto widest = std::ranges::max_element(bodies, {}, [](const SceneBody& body) { return slabArea(body.def); });
@@ -184,7 +175,6 @@ void Stage::syncHandles() {
 }
 
 BodyId Stage::add(const SceneBody& body) {
-    checkFaces(body);
     const BodyId id = world().add(body.def);
     const SceneBody named = withUniqueName(body, entities(), id);
     mutableTable().append(id, named);
@@ -206,13 +196,11 @@ SceneBody Stage::describe(BodyId body) const {
     const Entity& source = entity(body);
     return {.def = world().describe(body),
             .name = source.name,
-            .color = source.ownColor ? std::optional(source.color) : std::nullopt,
-            .faces = source.faces};
+            .color = source.ownColor ? std::optional(source.color) : std::nullopt};
 }
 
 void Stage::change(BodyId body, const SceneBody& to) {
     const SceneBody named = withUniqueName(to, entities(), entity(body).id);
-    checkFaces(named);
     world().change(body, named.def);
     EntityTable& table = mutableTable();
     Entity& changed = table.entities[table.indices[body.index]];
@@ -254,8 +242,7 @@ Scene Stage::capture() const {
     Scene layout{.camera = camera_};
     for (const Entity& each : entities()) {
         const bool savesColor = each.ownColor || !hasMaterials(each.shape);
-        layout.bodies.push_back(
-            {.name = each.name, .color = savesColor ? std::optional(each.color) : std::nullopt, .faces = each.faces});
+        layout.bodies.push_back({.name = each.name, .color = savesColor ? std::optional(each.color) : std::nullopt});
     }
     for (const JointId joint : joints()) {
         const JointDef def = world().describe(joint);

@@ -4,11 +4,10 @@
 #include <memory>
 #include <sinew/internal/skin.hpp>
 
+#include "stage/cloth_surface.hpp"
 #include "stage/scenario.hpp"
 
 namespace sinew::viewer {
-
-using Face = std::array<std::uint32_t, 3>;
 
 /// A body's name and appearance.
 struct Entity {
@@ -19,8 +18,10 @@ struct Entity {
     bool ground = false;    ///< A wide, level, static slab: drawn as the floor, and left out when framing.
     BodyType type = BodyType::Rigid;
     Shape shape{};
-    double radius = 0;  ///< m, of a `Particles` body's particles
-    std::vector<Face> faces{};
+    double radius = 0;           ///< m, of a `Particles` body's particles
+    std::vector<Face> faces{};   ///< Those of its definition.
+    std::vector<Edge> border{};  ///< Of `faces`.
+    std::optional<int> resolution{};
 };
 
 /// Whether forces move a body of this type.

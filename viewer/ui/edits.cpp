@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <random>
+#include <sinew/cloth.hpp>
 #include <sinew/internal/shapes.hpp>
 #include <sinew/internal/vectors.hpp>
 
@@ -10,7 +11,8 @@ namespace sinew::viewer::ui {
 namespace {
 
 constexpr Vec3 kUp{0, 1, 0};
-constexpr double kDropHeight = 0.4;  ///< As a fraction of the dropped body's diagonal.
+constexpr double kDropHeight = 0.4;    ///< As a fraction of the dropped body's diagonal.
+constexpr double kClothDamping = 0.5;  ///< 1/s. It stands for the drag of the air.
 
 void transformDefinition(BodyDef& def, const RigidTransform& transform) {
     if (def.type != BodyType::Particles) {
@@ -106,9 +108,21 @@ void setType(BodyDef& def, BodyType type) {
     def.type = type;
     if (type != BodyType::Skeleton) {
         def.softness = 0;
+        def.resolution.reset();
         def.deformation.clear();
     }
     if (!isDynamic(type)) def.velocity = def.angularVelocity = Vec3{0};
+}
+
+void makeCloth(BodyDef& def) {
+    if (def.type == BodyType::Particles || !std::holds_alternative<MeshSource>(sourceOf(def.shape))) return;
+    BodyDef cloth =
+        clothFromMesh(def.shape, {.position = def.position, .orientation = def.orientation, .velocity = def.velocity});
+    cloth.friction = def.friction;
+    cloth.restitution = def.restitution;
+    cloth.damping = std::max(def.damping, kClothDamping);
+    cloth.filter = def.filter;
+    def = std::move(cloth);
 }
 
 void setSoftness(Stage& stage, BodyId body, double softness) {

@@ -7,6 +7,10 @@
 
 namespace sinew::viewer::ui {
 
+// The most that a world takes.
+inline constexpr double kMaxSoftness = 3;
+inline constexpr int kMaxResolution = 32;
+
 /// A rotation about `pivot`, then a translation.
 struct RigidTransform {
     Vec3 pivot{0};
@@ -27,6 +31,8 @@ void move(Stage& stage, BodyId body, const RigidTransform& transform);
 std::vector<BodyId> duplicate(Stage& stage, std::span<const BodyId> bodies);
 /// Changes the type, and resets the properties that the new type does not support.
 void setType(BodyDef& def, BodyType type);
+/// Replaces a body whose shape is a mesh with a cloth of that mesh, in the same place. Others are unchanged.
+void makeCloth(BodyDef& def);
 /// Sets the softness, making a rigid body a skeleton first. Other types are unchanged.
 void setSoftness(Stage& stage, BodyId body, double softness);
 

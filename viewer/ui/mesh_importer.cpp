@@ -69,6 +69,15 @@ void MeshImporter::drop(int copies) {
     }
 }
 
+void MeshImporter::dropAsCloth() {
+    if (current() == nullptr) return;
+    const ImportedMesh& imported = current()->imported;
+    SceneBody cloth = imported.body;
+    makeCloth(cloth.def);
+    session_.add("drop",
+                 [&](Stage& stage) { return dropCopies(stage, cloth, imported.size, 1, session_.camera.target()); });
+}
+
 void MeshImporter::showAlone() {
     if (current() == nullptr) return;
     session_.open({Playback({Scenario{dropScene(current()->imported)}}), {.title = current()->name()}});

@@ -29,6 +29,7 @@ public:
     // These act on the current mesh, if there is one.
     void reimport(const ImportOptions& options);
     void drop(int copies);
+    void dropAsCloth();
     /// Replaces the scene with the mesh on an empty floor.
     void showAlone();
 

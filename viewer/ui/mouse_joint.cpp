@@ -26,8 +26,10 @@ void dragByVelocity(World& world, const Grab& grab, const Vec3& point) {
 std::optional<Vec3> worldPosition(const World& world, const BodyPoint& anchor) {
     if (!world.contains(anchor.body)) return std::nullopt;
     if (anchor.particle) {
-        const std::vector<Vec3> positions = world.particles(anchor.body).positions;
-        return *anchor.particle < positions.size() ? std::optional(positions[*anchor.particle]) : std::nullopt;
+        // Undo can turn a cloth back into a solid, whose definition has no particles.
+        const std::vector<Particle> particles = world.describe(anchor.body).particles;
+        if (*anchor.particle >= particles.size()) return std::nullopt;
+        return particles[*anchor.particle].position;
     }
     return toWorld(world.pose(anchor.body), anchor.local);
 }

@@ -230,7 +230,9 @@ void Session::setMaxSubstepRate(double rate) {
     edit("substep limit", [&](Stage& target) { target.world().setMaxSubstepRate(rate); }, EditScope::Persistent);
 }
 
-BodyPoint Session::pinAnchor(BodyId body) const { return clicked_.body == body ? clicked_ : BodyPoint{body}; }
+BodyPoint Session::pinAnchor(BodyId body) const {
+    return clicked_.body == body && stage().entity(body).type == BodyType::Particles ? clicked_ : BodyPoint{body};
+}
 
 void Session::dropMissingSelection() {
     std::erase_if(selection_, [&](BodyId body) { return stage().find(body) == nullptr; });

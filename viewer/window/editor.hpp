@@ -46,6 +46,7 @@ struct Editor : EditorCore {
     // Values being edited in controls, and not yet applied.
     std::optional<Parameters> parameters{};
     std::optional<ImportOptions> import{};
+    std::optional<int> resolution{};
     Comparison comparison{};
     bool compareFromNow = false;
     int copies = 10;

@@ -25,6 +25,7 @@ inline constexpr EnumTable<Overlay, std::string_view> kOverlayKeys{
     {Overlay::Aabbs, "A"},   {Overlay::Contacts, "C"},   {Overlay::Normals, "N"}, {Overlay::Pairs, "B"},
     {Overlay::Tree, "T"},    {Overlay::Particles, "P"},  {Overlay::Links, "L"},   {Overlay::Proxies, "O"},
     {Overlay::Centers, "M"}, {Overlay::Velocities, "V"}, {Overlay::Joints, "J"},  {Overlay::Islands, "I"},
+    {Overlay::Strain, "E"},
 };
 
 void toggleOverlay(Editor& editor, Overlay overlay);

@@ -1,6 +1,7 @@
 // What a body is made from, and what it reports.
 #pragma once
 
+#include <array>
 #include <compare>
 #include <cstdint>
 #include <optional>
@@ -67,7 +68,7 @@ struct BodyDef {
     double friction = 0.6;         ///< A pair uses the geometric mean.
     double restitution = 0;        ///< 0 to 1; a pair uses the larger.
     double rollingResistance = 0;  ///< Torque / (normal force x radius); a pair uses the larger.
-    double softness = 0;           ///< Skeletons: 0 is rigid, 1 is jelly.
+    double softness = 0;           ///< Skeletons: 0 is rigid, 1 is firm jelly, and 3, the most, is gelatine.
     double damping = 0;            ///< 1/s, drag on all motion
     Vec3 force{0};                 ///< N, in every step, in world axes
     Vec3 torque{0};                ///< N m, likewise
@@ -78,6 +79,13 @@ struct BodyDef {
     std::vector<Particle> particles{};
     std::vector<Link> links{};
     double radius = 0.02;  ///< m, of each particle
+    /// Triangles over the particles, which make it a cloth: a surface `radius` thick on each side.
+    std::vector<std::array<std::uint32_t, 3>> faces{};
+    std::optional<bool> selfCollide{};  ///< By default, only a cloth does.
+    double bendingLength = 0;           ///< m. A cloth's bending stiffness is its weight per area x this cubed.
+
+    /// Soft skeletons: about this many gaps between particles along the longest side. By default, what suits the shape.
+    std::optional<int> resolution{};
 };
 
 struct BodyState {

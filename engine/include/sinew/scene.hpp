@@ -13,7 +13,7 @@ struct SceneBody {
     BodyDef def{};
     std::string name{};
     std::optional<Color> color{};
-    /// Triangles over the particles of a `Particles` body, for drawing it as cloth.
+    /// Prefer `def.faces`. This stands in for it when it is empty, and `loadScene` and `capture` copy it here.
     std::vector<std::array<std::uint32_t, 3>> faces{};
 };
 

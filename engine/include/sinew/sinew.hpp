@@ -1,6 +1,7 @@
 // The whole public API.
 #pragma once
 
+#include <sinew/cloth.hpp>
 #include <sinew/files.hpp>
 #include <sinew/scene.hpp>
 #include <sinew/world.hpp>

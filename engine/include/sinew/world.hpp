@@ -28,8 +28,9 @@ struct Settings {
     Solver solver = Solver::Default;
     Integrator integrator = Integrator::Projected;  ///< Classic solver only.
     int iterations = 8;                             ///< Classic solver only.
-    /// Hz, from 1 to 1e6. Each body takes the substeps that its load needs, up to this rate. It is the only bound on
-    /// the solver's work, and `World::overloaded` tells when it is met.
+    /// Hz, from 1 to 1e6. Each body takes the substeps that its load needs, up to this rate, and searches for
+    /// contacts as often as its speed needs, up to a quarter of it. It is the only bound on the solver's work, and
+    /// `World::overloaded` tells when it is met.
     double maxSubstepRate = 30720;
 };
 
@@ -157,8 +158,9 @@ public:
     [[nodiscard]] std::vector<Contact> contacts() const;
     /// The pairs of bodies that began or ceased to touch in the last step.
     [[nodiscard]] const std::vector<ContactEvent>& events() const;
-    /// The awake bodies, in rising order, whose load in the last step needed more substeps than
-    /// `Settings::maxSubstepRate` allows. Their contacts and joints were softer for it. None under the classic solver.
+    /// The awake bodies, in rising order, whose load or speed in the last step needed more than
+    /// `Settings::maxSubstepRate` allows. Their contacts and joints were less accurate for it. None under the classic
+    /// solver.
     [[nodiscard]] std::vector<BodyId> overloaded() const;
 
     // Queries see the bodies whose category shares a bit with `mask`.

@@ -1,6 +1,6 @@
 #include "classic/classic.hpp"
 
-#include "skeleton/cells.hpp"
+#include "lattice/facets.hpp"
 
 namespace sinew::classic {
 namespace {
@@ -134,7 +134,7 @@ void fitAll(const StepContext& context, std::span<const Cluster> clusters) {
 std::vector<Vec3> cornersOf(const Solid& solid, const Pose& frame) {
     std::vector<Vec3> all;
     for (const Convex& part : solid.parts) {
-        for (const Vec3& vertex : faceted(part, 8).vertices) all.push_back(toLocal(frame, vertex));
+        for (const Vec3& vertex : facetedPart(part, 8).vertices) all.push_back(toLocal(frame, vertex));
     }
     std::vector<Vec3> corners;
     const std::size_t count = std::min(all.size(), kMaxCorners);

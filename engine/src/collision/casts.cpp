@@ -30,7 +30,7 @@ std::optional<TimeOfImpact> castAgainst(const SweptCollider& target, const Swept
             first = impact;
             reach = impact->time;
         };
-        if (target.cells == nullptr && target.collider->hasTree()) {
+        if (target.collider->hasTree()) {
             target.collider->tree.cast(box, travel, reach, trySubShape);
             continue;
         }

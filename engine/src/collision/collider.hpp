@@ -25,15 +25,13 @@ struct Part {
 /// `convex` is in the shape's frame, in which the body's frame is `frame`.
 Part makePart(const Convex& convex, const Pose& frame);
 
-/// A soft cell also has its `moved` vertices.
-inline PlacedConvex place(const Part& part, const Mat3& rotation, const Vec3& position, VertexBatches moved = {}) {
+inline PlacedConvex place(const Part& part, const Mat3& rotation, const Vec3& position) {
     const bool rounded = part.kind == ConvexKind::Sphere || part.kind == ConvexKind::Capsule;
     return {.kind = part.kind,
             .radius = rounded ? part.halfSize.x : 0,
             .size = part.innerRadius,
             .halfSize = part.halfSize,
             .vertices = part.vertices,
-            .moved = moved,
             .topology = part.vertices.empty() ? nullptr : &part.topology,
             .rotation = part.pose ? rotation * glm::mat3_cast(part.pose->orientation) : rotation,
             .position = part.pose ? position + rotation * part.pose->position : position};

@@ -32,20 +32,6 @@ struct Feature {
     double alignment = 0;  ///< Of a face's normal with the direction; 0 for a segment.
 };
 
-Vec3 normalOf(const PlacedConvex& shape, const Face& face) {
-    if (!shape.isDeformed()) return face.plane.normal;
-    const std::uint32_t* corners = &shape.topology->corners[face.first];
-    const Vec3 first = shape.vertex(corners[0]);
-    Vec3 spoke = shape.vertex(corners[1]) - first;
-    Vec3 area{0};
-    for (std::uint32_t i = 2; i < face.count; ++i) {
-        const Vec3 next = shape.vertex(corners[i]) - first;
-        area += glm::cross(spoke, next);
-        spoke = next;
-    }
-    return unitOr(area, Vec3{0});
-}
-
 Feature featureToward(const PlacedConvex& shape, const Vec3& direction) {
     if (shape.kind == ConvexKind::Capsule) return {};
     const Vec3 local = direction * shape.rotation;
@@ -62,7 +48,7 @@ Feature featureToward(const PlacedConvex& shape, const Vec3& direction) {
     const std::uint32_t vertex = support(shape, direction).vertex;
     Feature best{.alignment = -kInfinity};
     for (std::uint32_t i = topology.firstFaceAt[vertex]; i < topology.firstFaceAt[vertex + 1]; ++i) {
-        const Vec3 normal = normalOf(shape, topology.faces[topology.facesAt[i]]);
+        const Vec3 normal = topology.faces[topology.facesAt[i]].plane.normal;
         const double alignment = glm::dot(normal, local);
         if (alignment > best.alignment) best = {.face = topology.facesAt[i], .normal = normal, .alignment = alignment};
     }
@@ -158,7 +144,6 @@ void clipFacingFeatures(const PlacedConvex& a, const PlacedConvex& b, const Vec3
 
     Polygon spare;
     const Polygon& clipped = clipTo(reference, onA ? polygonB : polygonA, spare);
-    // A deformed face is not quite flat, so its plane goes through the mean of its corners.
     Vec3 planePoint{0};
     for (const Vec3& corner : std::span(reference.polygon.corners).first(reference.polygon.count)) planePoint += corner;
     planePoint *= 1 / static_cast<double>(reference.polygon.count);
@@ -177,9 +162,7 @@ void findPatch(const PlacedConvex& a, const PlacedConvex& b, const Separation& n
     // Nothing is nearer than the nearest point. A warped face, taken as a plane, can seem so.
     for (PatchPoint& point : std::span(points).subspan(first))
         point.distance = std::max(point.distance, nearest.distance);
-    // GJK sees the hull of a deformed face, which lies a little outside it.
-    const bool warped = a.isDeformed() || b.isDeformed();
-    const double tolerance = (warped ? 0.05 : 1e-4) * std::min(a.size, b.size);
+    const double tolerance = 1e-4 * std::min(a.size, b.size);
     const auto reachesDepth = [&](const PatchPoint& point) { return point.distance <= nearest.distance + tolerance; };
     if (std::ranges::none_of(std::span(points).subspan(first), reachesDepth)) {
         points.push_back({nearest.coreB, nearest.distance});

@@ -226,7 +226,7 @@ void NarrowPhase::correctGhosts(const SweptCollider& a, const SweptCollider& b, 
 /// The obstacle is covered, so it can act only along the plane's normal, and only where the body is over it.
 void NarrowPhase::flattenPatch(const PlacedPair& placed, const CarrierPlane& carrier, double margin, Patch& patch) {
     const Vec3 normal = carrier.carriesB ? carrier.plane.normal : -carrier.plane.normal;
-    const double range = margin + std::max(approachBound(placed.sweptA, placed.sweptB, patch.subShapes, normal), 0.0);
+    const double range = margin + std::max(approachBound(placed.sweptA, placed.sweptB, normal), 0.0);
     const auto first = static_cast<std::uint32_t>(points_.size());
     clipFacingFeatures(placed.a, placed.b, normal, range, points_);
     if (points_.size() > first) {

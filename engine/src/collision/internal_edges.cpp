@@ -5,8 +5,6 @@ namespace {
 
 /// An edge that rises along the normal by less than this slope counts as level.
 constexpr double kLevel = 1e-4;
-/// A normal within this cosine of the way to the next cell crosses the cut between them.
-constexpr double kIntoSibling = 0.7;
 
 bool rises(const Vec3& edge, const Vec3& normal) {
     const double height = glm::dot(edge, normal);
@@ -29,16 +27,6 @@ bool isInternalEdge(const SweptCollider& swept, std::uint32_t triangle, const Ve
     return std::ranges::any_of(mesh.neighboursOf(corners[0]), [&](std::uint32_t neighbour) {
         return rises(mesh.vertices[neighbour] - top, up) &&
                (!onEdge || std::ranges::binary_search(mesh.neighboursOf(corners[1]), neighbour));
-    });
-}
-
-bool isInternalFace(const SweptCollider& body, std::uint32_t cell, const Vec3& point, const Vec3& normal) {
-    const Vec3 local = (point - body.position) * body.rotation;
-    const Vec3 out = normal * body.rotation;
-    return std::ranges::any_of(body.cells->rest->siblings[cell], [&](std::uint32_t sibling) {
-        const Vec3& center = body.cells->centers[sibling];
-        const Vec3 across = center - body.cells->centers[cell];
-        return glm::dot(center - local, out) > 0 && glm::dot(across, out) > kIntoSibling * glm::length(across);
     });
 }
 

@@ -1,4 +1,4 @@
-// Internal edges. Triangles and cells are tested one at a time, so each offers edges and faces that its neighbours in
+// Internal edges. Triangles are tested one at a time, so each offers edges that its neighbours in
 // fact cover. A contact there would be a ghost collision: a bump on a smooth floor.
 #pragma once
 
@@ -8,8 +8,5 @@ namespace sinew {
 
 /// Whether `normal` (in world axes) leaves this triangle at an edge or vertex where a neighbour rises further along it.
 bool isInternalEdge(const SweptCollider& swept, std::uint32_t triangle, const Vec3& normal);
-
-/// Whether `normal` at `point` (both in world space) leaves this cell of a soft body into another of its cells.
-bool isInternalFace(const SweptCollider& body, std::uint32_t cell, const Vec3& point, const Vec3& normal);
 
 }  // namespace sinew

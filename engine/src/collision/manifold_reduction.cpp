@@ -55,7 +55,7 @@ Manifold makeLaterManifold(const SweptCollider& a, const SweptCollider& b, std::
 
 void NarrowPhase::findManifolds(const SweptCollider& a, const SweptCollider& b, double margin, ContactCache& cache,
                                 std::span<const CarrierPlane> carriers) {
-    findPatches(a, b, margin, 0, cache);
+    findPatches(a, b, margin, cache);
     if (!carriers.empty()) correctGhosts(a, b, margin, carriers, cache);
     if (patches_.empty()) {
         cache.manifolds.clear();

@@ -20,8 +20,7 @@ public:
           rotation_(glm::transpose(a.rotation) * b.rotation),
           position_((b.position - a.position) * a.rotation),
           linearMotion_((b.linearMotion - a.linearMotion) * a.rotation),
-          sphereBounds_(grown({.low = position_, .high = position_},
-                              b.collider->outerRadius + (b.cells != nullptr ? b.cells->maxOffset : 0))),
+          sphereBounds_(grown({.low = position_, .high = position_}, b.collider->outerRadius)),
           // However fast a body spins, its surface stays within its outer radius.
           angularMotion_(std::min(angularMotion, 2 * (a.collider->outerRadius + b.collider->outerRadius))) {}
 
@@ -33,24 +32,6 @@ public:
                   linearMotion_),
             margin + angularMotion_);
     }
-
-    /// For a soft B, whose cells are bounded one by one.
-    [[nodiscard]] RelativeMotion relativeMotion(const SweptCollider& a) const {
-        const Vec3 turnA = a.angularMotion * a.rotation;
-        const double angleA = glm::length(a.angularMotion);
-        const double angles = angleA + glm::length(b_.angularMotion);
-        const double maxCurvature = angles * angles * (b_.collider->outerRadius + b_.cells->maxOffset) / 2 +
-                                    angleA * (glm::length(linearMotion_) + angleA * glm::length(position_) / 2);
-        return {.rotation = rotation_,
-                .position = position_,
-                .linearMotion = linearMotion_,
-                .angularMotion = b_.angularMotion * a.rotation - turnA,
-                .frameMotion = linearMotion_ - glm::cross(turnA, position_),
-                .maxCurvature = static_cast<float>(maxCurvature),
-                .maxRotationMotion = static_cast<float>(angularMotion_)};
-    }
-    /// m by which single precision may misplace B.
-    [[nodiscard]] double rounding() const { return 4e-7 * largest(magnitudes(position_)); }
 
 private:
     const SweptCollider& b_;
@@ -65,19 +46,6 @@ private:
 template <class Visit>
 void forEachNearSubShapes(const SweptCollider& a, const SweptCollider& b, double margin, Visit visit) {
     const RelativeSweep relativeSweep(a, b, angularMotionBound(a, b));
-    if (boundsEachCell(a, b)) {
-        const RelativeMotion motion = relativeSweep.relativeMotion(a);
-        const FloatAabb whole = toFloatAabb(a.box());
-        for (std::size_t batch = 0; batch < b.cells->boxes.size(); ++batch) {
-            const BoxBatch boxes =
-                sweptAlong(b.cells->boxes[batch], motion, static_cast<float>(margin + relativeSweep.rounding()));
-            b.cells->forEachOverlap(batch, boxes, whole, [&](std::uint32_t cell) {
-                a.forEachSubShapeIn(toAabb(boxes.get(cell % kLanes)),
-                                    [&](std::uint32_t subShapeA) { visit(subShapeA, cell); });
-            });
-        }
-        return;
-    }
     for (std::uint32_t subShapeB = 0; subShapeB < b.parts().size(); ++subShapeB) {
         const Aabb box = relativeSweep.boxOf(subShapeB, margin);
         if (overlap(box, a.box()))

@@ -36,9 +36,8 @@ private:
     std::span<const SubShapeCache>::iterator next_;
 };
 
-/// m, the most that B's surface has moved between two of its poses in A's frame. Deformation has no such bound.
-double motionBetweenPoses(const SweptCollider& a, const SweptCollider& b, const Pose& before, const Pose& now) {
-    if (a.cells != nullptr || b.cells != nullptr) return kInfinity;
+/// m, the most that B's surface has moved between two of its poses in A's frame.
+double motionBetweenPoses(const SweptCollider& b, const Pose& before, const Pose& now) {
     const double cosine = glm::dot(before.orientation, now.orientation);  // Of half the angle between them.
     const double chord = 2 * std::sqrt(std::max(1 - cosine * cosine, 0.0));
     return glm::distance(before.position, now.position) + chord * b.collider->angularMotionRadius;
@@ -54,18 +53,16 @@ Vec3 triangleNormalTowardB(const PlacedPair& placed) {
 
 }  // namespace
 
-void NarrowPhase::findPatches(const SweptCollider& a, const SweptCollider& b, double margin, double extraMargin,
-                              ContactCache& cache) {
+void NarrowPhase::findPatches(const SweptCollider& a, const SweptCollider& b, double margin, ContactCache& cache) {
     const double angularMotion = angularMotionBound(a, b);
     const Pose relative = toLocal({a.position, a.orientation}, Pose{b.position, b.orientation});
     const bool bothConvex = a.subShapeCount() == 1 && b.subShapeCount() == 1;
     const Query query{.a = a,
                       .b = b,
                       .margin = margin,
-                      .extraMargin = extraMargin,
                       .angularMotion = angularMotion,
                       .motion = angularMotion + glm::length(b.linearMotion - a.linearMotion),
-                      .pastMotion = bothConvex ? kInfinity : motionBetweenPoses(a, b, cache.relative, relative)};
+                      .pastMotion = bothConvex ? kInfinity : motionBetweenPoses(b, cache.relative, relative)};
     cache.relative = relative;
     patches_.clear();
     points_.clear();
@@ -84,7 +81,7 @@ void NarrowPhase::collideAllSubShapes(const Query& query, ContactCache& cache) {
         return;
     }
     CacheCursor old(cache.subShapes);
-    forEachNearSubShapes(query.a, query.b, query.margin + query.extraMargin, [&](std::uint32_t ofA, std::uint32_t ofB) {
+    forEachNearSubShapes(query.a, query.b, query.margin, [&](std::uint32_t ofA, std::uint32_t ofB) {
         SubShapeCache entry = old.find({ofA, ofB});
         entry.gap -= static_cast<float>(query.pastMotion);
         cache.clearance = std::min(cache.clearance, collideUnlessFar(query, entry));
@@ -96,7 +93,7 @@ void NarrowPhase::collideAllSubShapes(const Query& query, ContactCache& cache) {
 /// One convex shape on a mesh. The tree is queried with a fat box, and again only when the shape leaves that box.
 void NarrowPhase::collideTriangles(const Query& query, ContactCache& cache) {
     const TriangleMesh& mesh = query.a.collider->mesh;
-    const Aabb box = RelativeSweep(query.a, query.b, query.angularMotion).boxOf(0, query.margin + query.extraMargin);
+    const Aabb box = RelativeSweep(query.a, query.b, query.angularMotion).boxOf(0, query.margin);
     if (!encloses(toAabb(cache.triangleBounds), box)) {
         cache.triangleBounds = toFloatAabb(grown(box, kTriangleCacheFraction * query.b.collider->outerRadius));
         CacheCursor old(cache.subShapes);
@@ -135,7 +132,7 @@ double NarrowPhase::collideUnlessFar(const Query& query, SubShapeCache& cache) {
 /// Adds the patch of two convex sub-shapes, if they can come within the margin in this step.
 NarrowPhase::LowerBounds NarrowPhase::collide(const Query& query, SubShapePair subShapes, SimplexCache& cache) {
     const PlacedPair placed(query.a, query.b, subShapes);
-    const double margin = query.margin + query.extraMargin;
+    const double margin = query.margin;
     if (query.a.collider->isMesh()) {
         // The triangle's own plane is the likeliest separating plane, and the cheapest to test.
         const Vec3 normal = triangleNormalTowardB(placed);
@@ -149,14 +146,13 @@ NarrowPhase::LowerBounds NarrowPhase::collide(const Query& query, SubShapePair s
 
     // The last separating axis often still holds fast shapes apart, though they are within their motion of each other.
     const bool fast = query.motion > margin && cache.normal != glm::vec3{0};
-    const double axisRange = fast ? query.rangeAlong(subShapes, glm::normalize(Vec3(cache.normal))) : query.range();
+    const double axisRange = fast ? query.rangeAlong(glm::normalize(Vec3(cache.normal))) : query.range();
     const Separation now = separation(placed.a, placed.b, query.range(), cache, axisRange);
     if (now.distance > query.range()) return {now.distance, now.distance};
-    const double range = query.rangeAlong(subShapes, now.normal);
+    const double range = query.rangeAlong(now.normal);
     if (now.distance > range) return {now.distance, now.distance};
-    if ((query.a.cells == nullptr) != (query.b.cells == nullptr)) addCellVertices(placed, now.normal, range);
     if (const std::optional<LowerBounds> bounds = collideAtTimeOfImpact(query, placed, now, cache)) return *bounds;
-    addPatch(placed, {.separation = now, .radiusB = placed.b.radius}, query.patchRange(range, now.distance));
+    addPatch(placed, {.separation = now, .radiusB = placed.b.radius}, Query::patchRange(range, now.distance));
     return {0, range};
 }
 
@@ -164,7 +160,7 @@ NarrowPhase::LowerBounds NarrowPhase::collide(const Query& query, SubShapePair s
 std::optional<NarrowPhase::LowerBounds> NarrowPhase::collideBoxFaces(const Query& query, const PlacedPair& placed,
                                                                      SimplexCache& cache) {
     const BoxPair boxes(placed.a, placed.b);
-    double range = boxes.gap() > query.range() ? 0 : query.rangeAlong(placed.subShapes, boxes.normal());
+    double range = boxes.gap() > query.range() ? 0 : query.rangeAlong(boxes.normal());
     if (boxes.gap() > range) {
         cache.normal = boxes.normal();
         return LowerBounds{boxes.gap(), boxes.gap()};
@@ -182,7 +178,7 @@ std::optional<NarrowPhase::LowerBounds> NarrowPhase::collideBoxFaces(const Query
     if (const std::optional<LowerBounds> bounds = collideAtTimeOfImpact(query, placed, *now, cache))
         return LowerBounds{bounds->gap > 0 ? std::min(bounds->gap, boxes.gap()) : 0, bounds->clearance};
 
-    range = query.patchRange(range, now->distance) + kFaceMarginFraction * minInnerRadius(query.a, query.b);
+    range = Query::patchRange(range, now->distance) + kFaceMarginFraction * minInnerRadius(query.a, query.b);
     const auto first = static_cast<std::uint32_t>(points_.size());
     for (const PatchPoint& point : std::span(clipped.points).first(clipped.count)) {
         if (point.distance <= range) points_.push_back(point);
@@ -211,7 +207,7 @@ std::optional<NarrowPhase::LowerBounds> NarrowPhase::collideAtTimeOfImpact(const
         return glm::length(side.angularMotion) * side.collider->angularMotionRadius >
                kMaxTurn * side.collider->outerRadius;
     };
-    if (a.cells == nullptr && b.cells == nullptr && (tumbles(a) || tumbles(b))) return std::nullopt;
+    if (tumbles(a) || tumbles(b)) return std::nullopt;
 
     const TimeOfImpact start{.separation = now, .radiusB = placed.b.radius};
     std::optional<TimeOfImpact> impact = timeOfImpact(a, b, placed.subShapes, tolerance, start, cache);
@@ -221,19 +217,14 @@ std::optional<NarrowPhase::LowerBounds> NarrowPhase::collideAtTimeOfImpact(const
         addPatch({a.at(impact->time), b.at(impact->time), placed.subShapes}, *impact, query.range() + query.motion);
         return LowerBounds{0, 0};
     }
-    if (closes || now.distance > query.margin + query.extraMargin) return LowerBounds{now.distance, now.distance};
+    if (closes || now.distance > query.margin) return LowerBounds{now.distance, now.distance};
     return std::nullopt;
 }
 
 void NarrowPhase::addPatch(const PlacedPair& placed, const TimeOfImpact& impact, double range) {
     const SweptCollider& a = placed.sweptA;
-    const SweptCollider& b = placed.sweptB;
     const SubShapePair subShapes = placed.subShapes;
     const Separation& nearest = impact.separation;
-    const Vec3 pointA = nearest.coreB - nearest.normal * nearest.distance;
-    if (a.cells != nullptr && isInternalFace(a, subShapes.a, pointA, nearest.normal)) return;
-    if (b.cells != nullptr && isInternalFace(b, subShapes.b, nearest.coreB, -nearest.normal)) return;
-
     const auto first = static_cast<std::uint32_t>(points_.size());
     Vec3 normal = nearest.normal;
     if (a.collider->isMesh() && isInternalEdge(a, subShapes.a, normal)) {
@@ -245,17 +236,11 @@ void NarrowPhase::addPatch(const PlacedPair& placed, const TimeOfImpact& impact,
         const auto isFastHull = [&](const PlacedConvex& shape) {
             return shape.kind == ConvexKind::Hull && range > 2 * shape.size;
         };
-        if (a.cells == nullptr && b.cells == nullptr) {
-            if (isFastHull(placed.b)) addVertices(placed, true, normal, range);
-            if (isFastHull(placed.a)) addVertices(placed, false, normal, range);
-        }
+        if (isFastHull(placed.b)) addVertices(placed, true, normal, range);
+        if (isFastHull(placed.a)) addVertices(placed, false, normal, range);
     }
-    closePatch({.normal = normal,
-                .time = impact.time,
-                .radiusA = placed.a.radius,
-                .radiusB = placed.b.radius,
-                .first = first,
-                .subShapes = subShapes});
+    closePatch(
+        {.normal = normal, .time = impact.time, .radiusB = placed.b.radius, .first = first, .subShapes = subShapes});
 }
 
 /// Appends the vertices of B, or else of A, that are within `range` (m) over the other's face, if it has this normal.

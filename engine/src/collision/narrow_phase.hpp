@@ -30,22 +30,6 @@ struct ContactCache {
     FloatAabb triangleBounds{};              ///< In A's frame. Each triangle that overlaps it is in `subShapes`.
 };
 
-/// A point at which a pair with a soft body touches, or soon may.
-struct ContactCandidate {
-    struct Side {
-        Vec3 core;      ///< m, the point on the sub-shape's core, in the body's frame
-        double radius;  ///< m, from there to the surface
-        std::uint32_t subShape;
-        bool onRim;  ///< The sub-shape is a cylinder.
-    };
-
-    Side a, b;
-    Vec3 normal;
-    double distance;      ///< m, now
-    double approach;      ///< m in the coming step, at the present velocities
-    bool atTimeOfImpact;  ///< It was found where the bodies will meet, later in the step.
-};
-
 /// It holds only scratch space, so each thread has one. In each call A is the larger collider, and B is not a mesh.
 class NarrowPhase {
 public:
@@ -54,17 +38,12 @@ public:
     /// Those come in order of falling load.
     void findManifolds(const SweptCollider& a, const SweptCollider& b, double margin, ContactCache& cache,
                        std::span<const CarrierPlane> carriers = {});
-    /// Each point of a soft body moves by itself, so for such a pair all the points are returned, nearest first, and
-    /// the manifolds are left alone. They last until the next call.
-    std::span<const ContactCandidate> findCandidates(const SweptCollider& a, const SweptCollider& b, double margin,
-                                                     ContactCache& cache);
 
 private:
     /// A run of `points_` with one normal.
     struct Patch {
         Vec3 normal{0};
         double time = 0;  ///< The fraction of the step at which it was found.
-        double radiusA = 0;
         double radiusB = 0;
         std::uint32_t first = 0;
         std::uint32_t count = 0;
@@ -82,20 +61,19 @@ private:
         const SweptCollider& a;
         const SweptCollider& b;
         double margin;
-        double extraMargin;    ///< For points that an impact within the step may throw further.
         double angularMotion;  ///< The most that rotation moves the surfaces in the step.
         double motion;         ///< The most that they move against each other in the step.
         double pastMotion;     ///< The most that they have done so since the last search.
 
         /// Sub-shapes that are farther apart cannot come within the margin in this step.
-        [[nodiscard]] double range() const { return margin + extraMargin + motion; }
-        /// The same for two sub-shapes that are separated along `normal`, which is tighter.
-        [[nodiscard]] double rangeAlong(SubShapePair subShapes, const Vec3& normal) const {
-            return margin + extraMargin + std::max(approachBound(a, b, subShapes, normal), 0.0);
+        [[nodiscard]] double range() const { return margin + motion; }
+        /// The same for those that are separated along `normal`, which is tighter.
+        [[nodiscard]] double rangeAlong(const Vec3& normal) const {
+            return margin + std::max(approachBound(a, b, normal), 0.0);
         }
         /// For the points of a patch whose nearest is at `distance`. If that is stopped, the far end whips round.
-        [[nodiscard]] double patchRange(double range, double distance) const {
-            return a.cells != nullptr || b.cells != nullptr ? range : range + std::max(range - distance, 0.0);
+        [[nodiscard]] static double patchRange(double range, double distance) {
+            return range + std::max(range - distance, 0.0);
         }
     };
     /// m, what a search has shown of two sub-shapes.
@@ -104,8 +82,7 @@ private:
         double clearance;  ///< On the distance of all that it left out of the patches.
     };
 
-    void findPatches(const SweptCollider& a, const SweptCollider& b, double margin, double extraMargin,
-                     ContactCache& cache);
+    void findPatches(const SweptCollider& a, const SweptCollider& b, double margin, ContactCache& cache);
     void collideAllSubShapes(const Query& query, ContactCache& cache);
     void collideTriangles(const Query& query, ContactCache& cache);
     void storeSubShapeCaches(ContactCache& cache);
@@ -118,10 +95,8 @@ private:
 
     void addPatch(const PlacedPair& placed, const TimeOfImpact& impact, double range);
     void addVertices(const PlacedPair& placed, bool ofB, const Vec3& normal, double range);
-    void addCellVertices(const PlacedPair& placed, const Vec3& normal, double range);
     void closePatch(Patch patch);
     void mergePatches(const SweptCollider& a, const SweptCollider& b, std::vector<Manifold>& manifolds);
-    void listCandidates(const SweptCollider& a, const SweptCollider& b);
 
     void correctGhosts(const SweptCollider& a, const SweptCollider& b, double margin,
                        std::span<const CarrierPlane> carriers, ContactCache& cache);
@@ -134,7 +109,6 @@ private:
     std::vector<Patch> mergedPatches_;  ///< All but the first.
     std::vector<Manifold> oldManifolds_;
     std::vector<GhostCheck> oldChecks_;
-    std::vector<ContactCandidate> candidates_;
     std::vector<SubShapeCache> subShapeCaches_;
 };
 

@@ -3,7 +3,6 @@
 
 #include <sinew/internal/vectors.hpp>
 
-#include "collision/vertex_kernels.hpp"
 #include "geometry/solid.hpp"
 
 namespace sinew {
@@ -26,18 +25,11 @@ struct PlacedConvex {
     double size = 0;    ///< m, what tolerances are relative to
     Vec3 halfSize{0};
     std::span<const Vec3> vertices{};  ///< Boxes and hulls.
-    VertexBatches moved{};             ///< Where those of a soft cell are now.
     const HullTopology* topology = nullptr;
     Mat3 rotation{1};
     Vec3 position{0};
 
-    [[nodiscard]] bool isDeformed() const { return !moved.empty(); }
     [[nodiscard]] bool isTriangle() const { return vertices.size() == 3; }
-    /// In its own frame.
-    [[nodiscard]] Vec3 vertex(std::uint32_t i) const {
-        // Only the offset is taken in single precision, so a soft body at rest is as exact as a rigid one.
-        return isDeformed() ? vertices[i] + Vec3(pointOf(moved, i) - glm::vec3(vertices[i])) : vertices[i];
-    }
 };
 
 /// A point of a core, in world space, and its number among the core's vertices.
@@ -54,7 +46,7 @@ inline Vec3 vertexOf(const PlacedConvex& shape, std::uint32_t vertex) {
         case ConvexKind::Capsule:
             return shape.position + shape.rotation[1] * (vertex == 0 ? -shape.halfSize.y : shape.halfSize.y);
         default:
-            return shape.position + shape.rotation * shape.vertex(vertex);
+            return shape.position + shape.rotation * shape.vertices[vertex];
     }
 }
 
@@ -63,9 +55,7 @@ inline Support support(const PlacedConvex& shape, const Vec3& direction) {
     if (shape.kind == ConvexKind::Sphere) return {shape.position, 0};
     const Vec3 local = direction * shape.rotation;
     std::uint32_t best = 0;
-    if (shape.isDeformed()) {
-        best = farthestAlong(shape.moved, local);
-    } else if (shape.kind == ConvexKind::Hull) {
+    if (shape.kind == ConvexKind::Hull) {
         double farthest = -kInfinity;
         for (std::uint32_t i = 0; i < shape.vertices.size(); ++i) {
             const double along = glm::dot(local, shape.vertices[i]);

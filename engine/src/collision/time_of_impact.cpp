@@ -5,17 +5,9 @@ namespace {
 
 constexpr int kMaxAdvances = 64;
 
-/// m, the most that rotation carries the sub-shape along `direction`.
-double rotationBound(const SweptCollider& swept, std::uint32_t subShape, const Vec3& direction, bool byCell) {
-    const Vec3 lever = glm::cross(direction, swept.angularMotion);
-    const double rate = glm::length(lever);
-    const double radius = swept.collider->angularMotionRadius + (swept.cells != nullptr ? swept.cells->maxOffset : 0);
-    if (!byCell) return rate * radius;
-    // To first order the cell moves by (n × θ) · r over its own box. Its arc adds at most |n × θ| |θ| r / 2.
-    const Aabb box = swept.cells->boxOf(subShape);
-    const Vec3 local = lever * swept.rotation;
-    const double initialRate = glm::dot(local, middleOf(box)) + glm::dot(magnitudes(local), sizeOf(box)) / 2;
-    return std::min(rate * radius, initialRate + rate * radius * glm::length(swept.angularMotion) / 2);
+/// m, the most that rotation carries its surface along `direction`.
+double rotationBound(const SweptCollider& swept, const Vec3& direction) {
+    return glm::length(glm::cross(direction, swept.angularMotion)) * swept.collider->angularMotionRadius;
 }
 
 /// `a` and `b` are placed as at `time`.
@@ -27,10 +19,8 @@ TimeOfImpact measure(const SweptCollider& a, const SweptCollider& b, SubShapePai
 
 }  // namespace
 
-double approachBound(const SweptCollider& a, const SweptCollider& b, SubShapePair subShapes, const Vec3& normal) {
-    const bool byCell = boundsEachCell(a, b);
-    return glm::dot(a.linearMotion - b.linearMotion, normal) + rotationBound(a, subShapes.a, normal, byCell) +
-           rotationBound(b, subShapes.b, -normal, byCell);
+double approachBound(const SweptCollider& a, const SweptCollider& b, const Vec3& normal) {
+    return glm::dot(a.linearMotion - b.linearMotion, normal) + rotationBound(a, normal) + rotationBound(b, normal);
 }
 
 std::optional<TimeOfImpact> timeOfImpact(const SweptCollider& a, const SweptCollider& b, SubShapePair subShapes,
@@ -42,7 +32,7 @@ std::optional<TimeOfImpact> timeOfImpact(const SweptCollider& a, const SweptColl
 
 std::optional<TimeOfImpact> timeOfImpact(const SweptCollider& a, const SweptCollider& b, SubShapePair subShapes,
                                          double tolerance, TimeOfImpact impact, SimplexCache cache) {
-    double approach = approachBound(a, b, subShapes, impact.separation.normal);
+    double approach = approachBound(a, b, impact.separation.normal);
     for (int advance = 0;; ++advance) {
         if (impact.separation.distance <= tolerance || advance == kMaxAdvances) return impact;
         // Nothing can touch before the plane between them is reached at the fastest possible rate.
@@ -52,7 +42,7 @@ std::optional<TimeOfImpact> timeOfImpact(const SweptCollider& a, const SweptColl
         const SweptCollider thenA = a.at(time);
         const SweptCollider thenB = b.at(time);
         impact = measure(thenA, thenB, subShapes, time, cache);
-        approach = approachBound(thenA, thenB, subShapes, impact.separation.normal);
+        approach = approachBound(thenA, thenB, impact.separation.normal);
     }
 }
 

@@ -21,7 +21,7 @@ inline double approachAt(const SweptCollider& a, const SweptCollider& b, const V
 }
 
 /// The most that the sub-shapes' gap along `normal` can close over the whole step (m).
-double approachBound(const SweptCollider& a, const SweptCollider& b, SubShapePair subShapes, const Vec3& normal);
+double approachBound(const SweptCollider& a, const SweptCollider& b, const Vec3& normal);
 
 /// The first time at which the sub-shapes are within `tolerance` (m), if they ever are. It is never late. A fast spin
 /// that keeps grazing can make it early, and then the separation says by how much.

@@ -95,6 +95,12 @@ public:
         target = {ends[0].number(rule_.range), ends[1].number(rule_.range)};
         if (target.low > target.high) value.fail("the low limit comes first, and cannot exceed the high one");
     }
+    void read(const JsonValue& value, Aabb& target) const {
+        const std::vector<JsonValue> corners = value.items(2, 2, "a box, [[x, y, z], [x, y, z]]");
+        target = {corners[0].vector(rule_.range), corners[1].vector(rule_.range)};
+        if (glm::min(target.low, target.high) != target.low)
+            value.fail("the low corner comes first, and cannot exceed the high one");
+    }
 
 private:
     const KeyRule& rule_;

@@ -6,6 +6,7 @@
 #include <sinew/internal/shapes.hpp>
 #include <unordered_map>
 
+#include "io/cloth_reader.hpp"
 #include "io/key_reader.hpp"
 #include "io/scene_format.hpp"
 #include "io/shape_reader.hpp"
@@ -15,9 +16,9 @@ namespace sinew {
 namespace {
 
 /// The items of the list under `key`, or none without that key.
-std::vector<JsonValue> listAt(const JsonValue& object, std::string_view key, std::size_t maxItems = kMaxSceneItems) {
+std::vector<JsonValue> listAt(const JsonValue& object, std::string_view key) {
     const auto list = object.find(key);
-    return list ? itemsOf(*list, maxItems) : std::vector<JsonValue>{};
+    return list ? itemsOf(*list, kMaxSceneItems) : std::vector<JsonValue>{};
 }
 
 void checkVersion(const JsonValue& root) {
@@ -63,7 +64,10 @@ Link readLink(const JsonValue& entry, const BodyDef& def, NumberRange lengths) {
 
 std::array<std::uint32_t, 3> readFace(const JsonValue& entry, const BodyDef& def) {
     const std::vector<JsonValue> corners = entry.items(3, 3, "three particles' indices, [a, b, c]");
-    return {readParticleIndex(corners[0], def), readParticleIndex(corners[1], def), readParticleIndex(corners[2], def)};
+    const std::uint32_t a = readParticleIndex(corners[0], def);
+    const std::uint32_t b = readParticleIndex(corners[1], def);
+    const std::uint32_t c = readParticleIndex(corners[2], def);
+    return {a, b, c};
 }
 
 /// Such as `"rigid" or "skeleton"`.
@@ -83,6 +87,15 @@ void refuseUnlessTaken(const JsonValue& entry, std::string_view name, TypeSet ty
             "a particles body does not take this key; each particle has its own position, velocity, mass and force");
     }
     entry[name].fail("only a body with \"type\": " + quotedNames<BodyType>(types) + " takes this key");
+}
+
+/// Each once, though the two tables share some.
+std::vector<std::string_view> bodyKeyNames() {
+    std::vector<std::string_view> names = keyNames<BodyDef>({"type", "name", "color"});
+    for (const std::string_view name : keyNames<ClothOptions>()) {
+        if (std::ranges::find(names, name) == names.end()) names.push_back(name);
+    }
+    return names;
 }
 
 JointDef readJointDef(const JsonValue& entry) {
@@ -133,7 +146,7 @@ public:
 
 private:
     SceneBody readBody(const JsonValue& entry, std::size_t index) {
-        static const std::vector<std::string_view> names = keyNames<BodyDef>({"type", "name", "color", "faces"});
+        static const std::vector<std::string_view> names = bodyKeyNames();
         entry.allowKeys(names);
         SceneBody body;
         BodyDef& def = body.def;
@@ -141,28 +154,35 @@ private:
         if (const auto value = entry.find("name")) body.name = registerName(*value, index);
         if (const auto value = entry.find("color")) body.color = readColor(*value);
 
-        // A key of another type is reported first, since the likely mistake is a missing "type".
-        Keys<BodyDef>::forEach([&](std::string_view name, auto /*member*/, const KeyRule& rule) {
-            refuseUnlessTaken(entry, name, rule.types, def.type);
-        });
-        refuseUnlessTaken(entry, "faces", kParticleBodies, def.type);
+        const bool fromMesh = isClothFromMesh(entry, def.type);
+        if (fromMesh) {
+            def = readClothFromMesh(entry, shapes_);
+        } else {
+            // A key of another type is reported first, since the likely mistake is a missing "type".
+            Keys<BodyDef>::forEach([&](std::string_view name, auto /*member*/, const KeyRule& rule) {
+                refuseUnlessTaken(entry, name, rule.types, def.type);
+            });
+            refuseClothKeys(entry);
+        }
         Keys<BodyDef>::forEach([&](std::string_view name, auto member, const KeyRule& rule) {
+            if (!rule.types.contains(def.type) || (fromMesh && name == "particles")) return;
             readKey(entry, name, rule, def.type,
                     [&](const JsonValue& value) { readBodyMember(value, rule, def, def.*member); });
         });
-        for (const JsonValue& item : listAt(entry, "faces", 10 * kMaxSceneItems))
-            body.faces.push_back(readFace(item, def));
+        body.faces = def.faces;
 
         if (def.type != BodyType::Skeleton && def.softness > 0) {
             warnOfNoEffect(entry, "softness", "unless \"type\" is \"skeleton\"");
         }
+        if (def.type != BodyType::Skeleton) warnOfNoEffect(entry, "resolution", "unless \"type\" is \"skeleton\"");
+        if (def.faces.empty() && def.bendingLength > 0) warnOfNoEffect(entry, "bending_length", "without \"faces\"");
         if (def.type == BodyType::Static && def.velocity != Vec3{0}) {
             warnOfNoEffect(entry, "velocity", "on a static body; a \"kinematic\" one moves at its velocity");
         }
         return body;
     }
 
-    /// A shape and links depend on the members of `def` that were read before them.
+    /// A shape, links and faces depend on the members of `def` that were read before them.
     template <class T>
     void readBodyMember(const JsonValue& value, const KeyRule& rule, const BodyDef& def, T& member) {
         if constexpr (std::is_same_v<T, Shape>) {
@@ -170,6 +190,8 @@ private:
         } else if constexpr (std::is_same_v<T, std::vector<Link>>) {
             for (const JsonValue& item : itemsOf(value, rule.maxItems))
                 member.push_back(readLink(item, def, rule.range));
+        } else if constexpr (std::is_same_v<T, decltype(BodyDef::faces)>) {
+            for (const JsonValue& item : itemsOf(value, rule.maxItems)) member.push_back(readFace(item, def));
         } else {
             ValueReader(rule).read(value, member);
         }

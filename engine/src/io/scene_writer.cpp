@@ -171,12 +171,15 @@ private:
             if (link.length) out_.number(*link.length);
         });
     }
+    void writeValue(const std::array<std::uint32_t, 3>& face) {
+        out_.array(face, [&](std::uint32_t corner) { out_.whole(corner); });
+    }
     void writeValue(const Shape& shape) {
         out_.object([&] { std::visit([&](const auto& source) { write(source); }, sourceOf(shape)); });
     }
 
     void writeBody(const SceneBody& body, const std::string& name) {
-        const BodyDef& def = body.def;
+        const BodyDef def = definitionOf(body);
         validate(def);
         out_.newLine().object([&] {
             if (!name.empty()) out_.key("name").text(name);
@@ -187,10 +190,6 @@ private:
                 out_.key("color").text(color);
             }
             writeKeys(def);
-            if (def.type != BodyType::Particles || body.faces.empty()) return;
-            out_.key("faces").array(body.faces, [&](const std::array<std::uint32_t, 3>& face) {
-                out_.array(face, [&](std::uint32_t corner) { out_.whole(corner); });
-            });
         });
     }
 

@@ -54,13 +54,13 @@ Shape cachedShape(std::map<Key, Shape>& cache, Key key, const JsonValue& source,
 
 }  // namespace
 
-Shape ShapeReader::read(const JsonValue& entry, bool isStatic) {
+Shape ShapeReader::read(const JsonValue& entry, bool isSurface) {
     const JsonValue kind = shapeKindOf(entry);
     if (kind.key() == "box") return readBox(kind);
     if (kind.key() == "sphere") return readSphere(kind);
     if (kind.key() == "hull") return readHull(kind);
     if (kind.key() == "compound") return readCompound(kind);
-    if (kind.key() == "mesh") return readMesh(entry, isStatic);
+    if (kind.key() == "mesh") return readMesh(entry, isSurface);
     return readRound(kind);
 }
 
@@ -111,7 +111,7 @@ Shape ShapeReader::readCompound(const JsonValue& list) {
     return cachedShape(shapes_, std::move(key), list, [&] { return compound(parts); });
 }
 
-Shape ShapeReader::readMesh(const JsonValue& entry, bool isStatic) {
+Shape ShapeReader::readMesh(const JsonValue& entry, bool isSurface) {
     const JsonValue name = entry["mesh"];
     const std::filesystem::path file = readPath(name);
     MeshOptions options;
@@ -123,7 +123,7 @@ Shape ShapeReader::readMesh(const JsonValue& entry, bool isStatic) {
 
     Shape original = cachedShape(originals_, MeshFiles{utf8Of(file), utf8Of(options.proxy), options.detail}, name,
                                  [&] { return readMeshFile(file, options, feedback_); });
-    if (!isStatic && solidMeshes_.insert(original.data()).second) warnOfOpenings(original, file, feedback_);
+    if (!isSurface && solidMeshes_.insert(original.data()).second) warnOfOpenings(original, file, feedback_);
     if (scale == 1) return original;
     return cachedShape(shapes_, ShapeKey{name.key(), {scale}, {original.data()}}, *scaleKey,
                        [&] { return rescaled(original, scale); });

@@ -20,9 +20,9 @@ public:
     ShapeReader(std::filesystem::path folder, Meshes meshes, const Feedback& feedback)
         : folder_(std::move(folder)), meshes_(meshes), feedback_(feedback) {}
 
-    /// `isStatic` is true for the whole shape of a static body. A mesh there keeps its holes and sheets, so they get no
-    /// warning.
-    Shape read(const JsonValue& entry, bool isStatic = false);
+    /// `isSurface` is true for the whole shape of a static body or a cloth. A mesh there keeps its holes and sheets, so
+    /// they get no warning.
+    Shape read(const JsonValue& entry, bool isSurface = false);
 
 private:
     /// Identifies a shape: its kind, its numbers, and the shapes that it is made from.
@@ -35,7 +35,7 @@ private:
     Shape readRound(const JsonValue& sizes);
     Shape readHull(const JsonValue& list);
     Shape readCompound(const JsonValue& list);
-    Shape readMesh(const JsonValue& entry, bool isStatic);
+    Shape readMesh(const JsonValue& entry, bool isSurface);
     std::filesystem::path readPath(const JsonValue& text);
 
     std::filesystem::path folder_;

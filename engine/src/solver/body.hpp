@@ -1,4 +1,5 @@
-// A rigid body as the engine stores it. A `Particles` body of the public API is one of these for each particle.
+// A rigid body as the engine stores it. Loose particles are one each, and a deformable body has one for its mean
+// motion.
 #pragma once
 
 #include <sinew/body.hpp>
@@ -11,17 +12,22 @@ namespace sinew {
 
 enum class MotionType : std::uint8_t { Static, Kinematic, Dynamic };
 
+struct BodyPair {
+    std::uint32_t a = 0;
+    std::uint32_t b = 0;
+};
+
 /// The fields that the narrow phase reads for every pair come first, so that they share two cache lines.
 struct alignas(64) Body {
     Vec3 position{0};                ///< m, of the centre of mass
     Quat orientation = kNoRotation;  ///< Of the principal axes.
     glm::vec3 linearMotion{0};       ///< m in the coming step, at the present velocity
-    float angularMotionBound = 0;    ///< m, the most that rotation and deformation move its surface in that step
+    float angularMotionBound = 0;    ///< m, the most that rotation moves its surface in that step
     float innerRadius = 0;           ///< m, the collider's
     float angularMotionRadius = 0;   ///< m, likewise
     float inverseMass = 0;           ///< 1/kg; 0 unless it is dynamic
     float restitution = 0;
-    std::uint32_t soft = kNoIndex;  ///< Its deformation, if it has one.
+    std::uint32_t deformable = kNoIndex;  ///< If it is one. It then has no manifolds, and only follows its nodes.
     MotionType motionType = MotionType::Static;
     bool needsSweep = false;             ///< The last solve moved it far, or off its predicted path.
     bool wasPushedOut = false;           ///< Of an overlap, after that solve.
@@ -43,18 +49,19 @@ struct alignas(64) Body {
     float substepRate = 0;        ///< Hz, in the last step
     bool overloaded = false;      ///< In that step it needed more than `Settings::maxSubstepRate` allows.
 
+    std::uint32_t anchorOf = kNoIndex;  ///< The deformable body for part of which it stands: see `Anchor`.
+
     [[nodiscard]] Pose pose() const { return {.position = position, .orientation = orientation}; }
     [[nodiscard]] bool isDynamic() const { return motionType == MotionType::Dynamic; }
     [[nodiscard]] bool isStatic() const { return motionType == MotionType::Static; }
-    [[nodiscard]] bool isSoft() const { return soft != kNoIndex; }
+    [[nodiscard]] bool isDeformable() const { return deformable != kNoIndex; }
+    [[nodiscard]] bool isAnchor() const { return anchorOf != kNoIndex; }
 
     /// m that it may move against a wall, or sink into one, without being swept.
-    [[nodiscard]] float sweepDistance() const {
-        return kSweepFraction * (isSoft() ? innerRadius : static_cast<float>(collider->minInnerRadius));
-    }
+    [[nodiscard]] float sweepDistance() const { return kSweepFraction * static_cast<float>(collider->minInnerRadius); }
     /// rad/s: its spin, less any about an axis on which it is round, since that moves no surface.
     [[nodiscard]] Vec3 surfaceSpin() const {
-        if (collider->roundRadius == 0 || isSoft()) return angularVelocity;
+        if (collider->roundRadius == 0) return angularVelocity;
         const Vec3 axis = orientation * collider->roundAxis;
         return angularVelocity - axis * glm::dot(axis, angularVelocity);
     }
@@ -69,6 +76,15 @@ struct alignas(64) Body {
                (Vec3(inverseGyration * inverseGyration * inverseMass) * (glm::conjugate(orientation) * impulse));
     }
 };
+
+/// m: the coefficient of rolling resistance, times a round body's radius or else the thinner body's.
+inline float rollingArmOf(const Body& a, const Body& b) {
+    const float resistance = std::max(a.rollingResistance, b.rollingResistance);
+    if (resistance == 0) return 0;
+    const double round =
+        std::max(a.isDynamic() ? a.collider->roundRadius : 0, b.isDynamic() ? b.collider->roundRadius : 0);
+    return resistance * (round > 0 ? static_cast<float>(round) : std::min(a.innerRadius, b.innerRadius));
+}
 
 /// Whether they turn noticeably in `time` (s), and move against each other far less.
 inline bool turnAsOne(const Body& a, const Body& b, double time) {

@@ -6,9 +6,9 @@
 #pragma once
 
 #include "solver/contact_solver.hpp"
+#include "solver/deformable_solver.hpp"
 #include "solver/impact_solver.hpp"
 #include "solver/joint_solver.hpp"
-#include "solver/soft_solver.hpp"
 
 namespace sinew {
 
@@ -27,13 +27,14 @@ private:
 
     void addConstraints(const IslandBuilder& islands, const IslandGroup& group);
     void prepare(Level level, std::span<const ContactConstraint> contacts);
-    void advance(Level level, std::uint32_t substeps, bool endsStep);
+    void advance(Level level, std::uint32_t substeps);
     void solveAndMove(Level level);
 
     SolverBodies bodies_;
     std::vector<Constraints> levels_;
     Level finest_ = 0;
-    SoftSolver soft_;  ///< At the finest level.
+    std::vector<DeformableSolver> deformablePool_;
+    std::span<DeformableSolver> deformables_;  ///< For each island that has any. They work at the finest level.
 };
 
 }  // namespace sinew

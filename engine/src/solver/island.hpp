@@ -13,12 +13,13 @@ struct Island {
     IndexRange bodies{};
     std::uint32_t contactCount = 0;
     std::uint32_t jointCount = 0;
-    std::uint32_t constraintCost = 0;  ///< Of those two, in rigid contacts.
+    IndexRange couplings{};
+    std::uint32_t deformableCost = 0;  ///< In rigid contacts.
     std::uint32_t group = 0;
-    float mass = 0;  ///< kg
     Level finestLevel = 0;
-    bool hasSoftContacts = false;
     bool driven = false;  ///< By a motor, a drag or a kinematic body, so it may not sleep.
+
+    [[nodiscard]] bool hasDeformables() const { return deformableCost > 0; }
 };
 
 /// Islands with the same finest level, solved together so that SIMD lanes are full, and few enough to stay in the
@@ -27,6 +28,7 @@ struct IslandGroup {
     IndexRange bodies{};
     IndexRange contacts{};
     IndexRange joints{};
+    IndexRange deformableIslands{};
     Level finestLevel = 0;
     std::uint32_t cost = 0;  ///< One for each body, and the constraints'.
 };

@@ -1,6 +1,7 @@
 #include "solver/island_builder.hpp"
 
 #include <cassert>
+#include <tuple>
 #include <utility>
 
 namespace sinew {
@@ -8,8 +9,6 @@ namespace {
 
 /// A group is closed at about this cost, at which its rows fill half of a 512 kB cache.
 constexpr std::uint32_t kGroupCost = 640;
-/// A soft contact is scalar, and takes about as long as this many rigid ones.
-constexpr std::uint32_t kSoftContactCost = 4;
 
 }  // namespace
 
@@ -18,7 +17,8 @@ void IslandBuilder::build(const StepContext& context) {
     measure(context);
     baseSubsteps_ = baseSubstepsFor(context.stepTime);
     splitter_.split(context);
-    substeps_.choose(context, splitter_, islandOf_, islands_, levels_);
+    sortCouplings(context);
+    substeps_.choose(context, splitter_, couplings_, islandOf_, islands_, levels_);
     packGroups();
     sortByGroup(context);
 }
@@ -46,6 +46,7 @@ void IslandBuilder::findIslands(const StepContext& context) {
     };
     for (const ContactConstraint& contact : context.contacts) unite(contact.a, contact.b);
     for (const std::uint32_t joint : context.awakeJoints) unite(context.joints[joint].a, context.joints[joint].b);
+    for (const BodyPair& coupling : context.couplings) unite(coupling.a, coupling.b);
 
     // Each parent is replaced by its island. It comes before its children, so it has one by the time that they ask.
     std::uint32_t count = 0;
@@ -66,22 +67,39 @@ void IslandBuilder::measure(const StepContext& context) {
         if (islandOf_[body] == kNoIndex) continue;
         Island& island = islands_[islandOf_[body]];
         ++island.bodies.count;
-        island.mass += 1 / context.bodies[body].inverseMass;
+        if (const Body& own = context.bodies[body]; own.isDeformable())
+            island.deformableCost += context.deformables[own.deformable].cost();
     }
     const auto isKinematic = [&](std::uint32_t body) { return levelOf(body) == kKinematic; };
     for (const ContactConstraint& contact : context.contacts) {
         Island& island = islands_[islandOfConstraint(contact.a, contact.b)];
         ++island.contactCount;
-        island.constraintCost += contact.soft != nullptr ? kSoftContactCost : 1;
-        if (contact.soft != nullptr) island.hasSoftContacts = true;
         if (isKinematic(contact.a) || isKinematic(contact.b)) island.driven = true;
     }
     for (const std::uint32_t index : context.awakeJoints) {
         const Joint& joint = context.joints[index];
         Island& island = islands_[islandOfConstraint(joint.a, joint.b)];
         ++island.jointCount;
-        ++island.constraintCost;
         if (joint.isPowered() || isKinematic(joint.a) || isKinematic(joint.b)) island.driven = true;
+    }
+}
+
+/// A collision step may have only one of the two bodies.
+bool IslandBuilder::isSolved(const StepContext& context, const BodyPair& coupling) const {
+    return islandOf_[coupling.a] != kNoIndex &&
+           (islandOf_[coupling.b] != kNoIndex || !context.bodies[coupling.b].isDynamic());
+}
+
+void IslandBuilder::sortCouplings(const StepContext& context) {
+    couplings_.clear();
+    std::ranges::copy_if(context.couplings, std::back_inserter(couplings_),
+                         [&](const BodyPair& coupling) { return isSolved(context, coupling); });
+    std::ranges::sort(couplings_, {},
+                      [&](const BodyPair& pair) { return std::tuple(islandOf_[pair.a], pair.a, pair.b); });
+    for (std::uint32_t i = 0; i < couplings_.size(); ++i) {
+        Island& island = islands_[islandOf_[couplings_[i].a]];
+        if (island.couplings.count++ == 0) island.couplings.first = i;
+        if (levelOf(couplings_[i].b) == kKinematic) island.driven = true;
     }
 }
 
@@ -90,7 +108,8 @@ void IslandBuilder::packGroups() {
     std::array<std::uint32_t, kKinematic> openGroups;
     openGroups.fill(kNoIndex);
     for (Island& island : islands_) {
-        const std::uint32_t cost = island.bodies.count + island.constraintCost;
+        const std::uint32_t cost =
+            island.bodies.count + island.contactCount + island.jointCount + island.deformableCost;
         std::uint32_t& open = openGroups[island.finestLevel];
         if (open == kNoIndex || groups_[open].cost + cost > kGroupCost) {
             open = static_cast<std::uint32_t>(groups_.size());
@@ -129,14 +148,20 @@ void IslandBuilder::sortByGroup(const StepContext& context) {
         const Island& island = islands_[islandOfConstraint(contact.a, contact.b)];
         ContactConstraint& sorted = contacts_[next(groups_[island.group].contacts)] = contact;
         sorted.massFraction = splitter_.massFractionOf(contact.a, contact.b, contact.shareOfA);
-        if (contact.soft == nullptr) continue;
-        const float inverseMass =
-            std::max(context.bodies[contact.a].inverseMass, context.bodies[contact.b].inverseMass);
-        sorted.massRatio = static_cast<std::uint8_t>(std::min(island.mass * inverseMass, 255.0F));
     }
     for (const std::uint32_t index : context.awakeJoints) {
         const Joint& joint = context.joints[index];
         joints_[next(groups_[islands_[islandOfConstraint(joint.a, joint.b)].group].joints)] = index;
+    }
+
+    deformableIslands_.clear();
+    for (std::uint32_t i = 0; i < islands_.size(); ++i) {
+        if (islands_[i].hasDeformables()) deformableIslands_.push_back(i);
+    }
+    std::ranges::sort(deformableIslands_, {}, [&](std::uint32_t i) { return std::pair(islands_[i].group, i); });
+    for (std::uint32_t i = 0; i < deformableIslands_.size(); ++i) {
+        IndexRange& range = groups_[islands_[deformableIslands_[i]].group].deformableIslands;
+        if (range.count++ == 0) range.first = i;
     }
 }
 

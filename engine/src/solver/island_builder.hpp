@@ -25,6 +25,13 @@ public:
     [[nodiscard]] std::span<const std::uint32_t> jointsIn(const IslandGroup& group) const {
         return group.joints.of(joints_);
     }
+    [[nodiscard]] std::span<const BodyPair> couplingsIn(const Island& island) const {
+        return island.couplings.of(couplings_);
+    }
+    /// The indices of those with deformable bodies.
+    [[nodiscard]] std::span<const std::uint32_t> deformableIslandsIn(const IslandGroup& group) const {
+        return group.deformableIslands.of(deformableIslands_);
+    }
     /// The substeps that level 0 takes.
     [[nodiscard]] std::uint32_t baseSubsteps() const { return baseSubsteps_; }
     /// `kNoIndex` is the world.
@@ -35,18 +42,22 @@ public:
 private:
     void findIslands(const StepContext& context);
     void measure(const StepContext& context);
+    void sortCouplings(const StepContext& context);
     void packGroups();
     void sortByGroup(const StepContext& context);
+    [[nodiscard]] bool isSolved(const StepContext& context, const BodyPair& coupling) const;
     [[nodiscard]] std::uint32_t islandOfConstraint(std::uint32_t a, std::uint32_t b) const;
 
     std::vector<Island> islands_;
     std::vector<IslandGroup> groups_;
-    std::vector<std::uint32_t> bodies_;        ///< The awake dynamic ones, by group and island.
-    std::vector<ContactConstraint> contacts_;  ///< By group.
-    std::vector<std::uint32_t> joints_;        ///< Likewise.
-    std::vector<std::uint32_t> kinematics_;    ///< The moving ones.
-    std::vector<Level> levels_;                ///< For each body.
-    std::vector<std::uint32_t> islandOf_;      ///< For each body; `kNoIndex` unless it is awake and dynamic.
+    std::vector<std::uint32_t> bodies_;             ///< The awake dynamic ones, by group and island.
+    std::vector<ContactConstraint> contacts_;       ///< By group.
+    std::vector<std::uint32_t> joints_;             ///< Likewise.
+    std::vector<BodyPair> couplings_;               ///< By island.
+    std::vector<std::uint32_t> deformableIslands_;  ///< By group.
+    std::vector<std::uint32_t> kinematics_;         ///< The moving ones.
+    std::vector<Level> levels_;                     ///< For each body.
+    std::vector<std::uint32_t> islandOf_;           ///< For each body; `kNoIndex` unless it is awake and dynamic.
     std::uint32_t baseSubsteps_ = 0;
     MassSplitter splitter_;
     SubstepChooser substeps_;

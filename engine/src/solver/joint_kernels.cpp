@@ -29,7 +29,7 @@ struct Ends {
     Wide4 orientationA, orientationB;
     Wide3 armA, armB;
     Wide3 gap;             ///< From A's anchor to B's.
-    Wide3 velocityOffset;  ///< The gap's velocity beyond J v: from the anchors' arcs, and from deformation.
+    Wide3 velocityOffset;  ///< The gap's velocity beyond J v: from the anchors' arcs.
 
     SINEW_INLINE Ends(const Substep& substep, const JointBatch& batch)
         : a(gather(substep.velocities, batch.a)),
@@ -44,8 +44,7 @@ struct Ends {
           armB(rotate(orientationB, batch.anchorB)),
           gap((batch.offset + armB - armA) +
               (gather(substep.displacements, batch.b).linear - gather(substep.displacements, batch.a).linear)),
-          velocityOffset(batch.softVelocity + chordCorrection(spinB, armB, substep.time) -
-                         chordCorrection(spinA, armA, substep.time)) {}
+          velocityOffset(chordCorrection(spinB, armB, substep.time) - chordCorrection(spinA, armA, substep.time)) {}
 
     /// An anchor's mean velocity over the substep is ω × r + (h / 2) ω × (ω × r): along its arc's chord, not its
     /// tangent. With that term a swing keeps its energy. The divisor bounds it at high speed.
@@ -213,7 +212,7 @@ SINEW_INLINE void solveRows(const Substep& substep, JointBatch& batch, const Row
     const Wide split = batch.split;
     const Wide inverseMassA = ends.massA.linear * split;
     const Wide inverseMassB = ends.massB.linear * split;
-    const Wide inverseMass = inverseMassA + inverseMassB + batch.softInverseMass;
+    const Wide inverseMass = inverseMassA + inverseMassB;
     for (std::size_t i = 0; i < Count; ++i) {
         const Wide3 responseA = rows[i].angularA * inverseMassA;
         const Wide3 responseB = rows[i].angularB * inverseMassB;

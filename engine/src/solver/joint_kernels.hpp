@@ -15,8 +15,6 @@ struct JointBatch {
     std::array<Lanes, 6> impulses;
     /// Those impulses as they were last applied: the linear impulse on B, and the scaled spin given to each body.
     Lanes3 appliedImpulse, appliedAngularA, appliedAngularB;
-    Lanes3 softVelocity;                            ///< m/s that deformation adds to the anchors' relative velocity
-    Lanes softInverseMass;                          ///< 1/kg that it adds to their inverse mass
     Lanes linearErrorSquared, angularErrorSquared;  ///< The greatest in any substep.
     Lanes errorSquared;                             ///< Their sum, in the last one.
     Lanes slack;

@@ -14,7 +14,7 @@ void MassSplitter::split(const StepContext& context) {
     couplings_.resize(context.bodies.size());
     for (const std::uint32_t body : context.awakeBodies) couplings_[body] = 0;
     for (const ContactConstraint& contact : context.contacts) {
-        if (contact.soft != nullptr || !contact.isEngaged) continue;
+        if (!contact.isEngaged) continue;
         couplings_[contact.a] += contact.shareOfA;
         couplings_[contact.b] += 1 - contact.shareOfA;
     }

@@ -34,7 +34,7 @@ void PushOut::findContacts(const StepContext& context) {
     }
     if (contacts_.empty()) return;
     for (const ContactConstraint& contact : context.contacts) {
-        if (!contact.overlaps && contact.soft == nullptr && (moves_[contact.a].overlaps || moves_[contact.b].overlaps))
+        if (!contact.overlaps && (moves_[contact.a].overlaps || moves_[contact.b].overlaps))
             contacts_.push_back(&contact);
     }
 }

@@ -115,7 +115,8 @@ void SolverBodies::loadBatch(BodyBatch& batch, float time) const {
         batch.initialOrientation.set(lane, glm::quat(body.orientation));
         batch.velocity.set(lane, body.velocity);
         batch.angularVelocity.set(lane, body.angularVelocity);
-        batch.acceleration.set(lane, dynamic ? gravity + body.force * body.inverseMass : glm::vec3{0});
+        batch.acceleration.set(lane,
+                               dynamic && !body.isAnchor() ? gravity + body.force * body.inverseMass : glm::vec3{0});
         batch.angularAcceleration.set(lane, body.torque);
         batch.dampingFactor.lane[lane] = dynamic && body.damping > 0 ? 1 / (1 + body.damping * time) : 1;
         batch.inverseMass.lane[lane] = body.inverseMass;

@@ -15,7 +15,7 @@ public:
     /// For a constraint at `level` between two bodies, of which A may be `kNoIndex`. A moving kinematic body gets a new
     /// slot for each constraint, so that they share nothing.
     SlotPair slotsFor(std::uint32_t a, std::uint32_t b, Level level, bool renewsJacobians);
-    /// Once every constraint has its slots. `keepOrientations` is for joints and soft bodies: see `Substep`.
+    /// Once every constraint has its slots. `keepOrientations` is for joints and deformables: see `Substep`.
     void load(bool keepOrientations);
     /// Once the constraints at `level` have applied their warm start, from the coarsest level on.
     void adoptWarmStart(Level level);

@@ -57,7 +57,7 @@ struct Substep {
     SpatialVector* velocities = nullptr;
     SpatialVector* displacements = nullptr;  ///< Since the step began.
     InverseMass* inverseMasses = nullptr;    ///< As the step began, which is when contacts make their Jacobians.
-    // For joints and soft contacts, whose Jacobians are renewed in each substep. Not kept up in a group with neither.
+    // For joints and deformables, whose Jacobians are renewed in each substep. Not kept up in a group with neither.
     InverseMass* currentInverseMasses = nullptr;
     Float4* orientations = nullptr;  ///< Quaternions.
     float time = 0;                  ///< s, called h in the equations

@@ -8,25 +8,11 @@ namespace {
 /// Hz
 float rateFor(float stress) { return std::sqrt(stress / (kContactStiffness * kStrainTolerance)); }
 
-/// Calls `visit(a, b)` for each constraint on a soft body. A may be `kNoIndex`, for the world.
-template <class Visit>
-void forEachSoftConstraint(const StepContext& context, const Visit& visit) {
-    if (context.softBodies.empty()) return;
-    for (const ContactConstraint& contact : context.contacts) {
-        if (contact.soft != nullptr) visit(contact.a, contact.b);
-    }
-    for (const std::uint32_t index : context.awakeJoints) {
-        const Joint& joint = context.joints[index];
-        if (context.bodies[joint.b].isSoft() || (joint.a != kNoIndex && context.bodies[joint.a].isSoft()))
-            visit(joint.a, joint.b);
-    }
-}
-
 }  // namespace
 
 void SubstepChooser::choose(const StepContext& context, const MassSplitter& splitter,
-                            std::span<const std::uint32_t> islandOf, std::span<Island> islands,
-                            std::span<Level> levels) {
+                            std::span<const BodyPair> couplings, std::span<const std::uint32_t> islandOf,
+                            std::span<Island> islands, std::span<Level> levels) {
     demands_.resize(context.bodies.size());
     for (const std::uint32_t index : context.awakeBodies) demands_[index] = {};
     measureConstraints(context, splitter);
@@ -39,7 +25,7 @@ void SubstepChooser::choose(const StepContext& context, const MassSplitter& spli
         if (islandOf[index] == kNoIndex) continue;
         Body& body = context.bodies[index];
         const float measured = filterStress(body, demands_[index], predictor_.stressOn(index), decay);
-        const float needed = neededRate(context, index);
+        const float needed = rateFor(body.stress);
         // It keeps its last rate until it needs far less.
         const float kept = std::min(body.substepRate * (1 - 1e-6F), needed / (2 * kCoarsenFraction));
         Level level = 0;
@@ -53,18 +39,10 @@ void SubstepChooser::choose(const StepContext& context, const MassSplitter& spli
         island.finestLevel = std::max(island.finestLevel, level);
     }
 
-    // Soft bodies are solved at one level, with whatever they touch.
-    if (context.softBodies.empty()) return;
-    const auto refine = [&](std::uint32_t body) {
-        if (body != kNoIndex && islandOf[body] != kNoIndex) levels[body] = islands[islandOf[body]].finestLevel;
-    };
-    for (const std::uint32_t index : context.awakeBodies) {
-        if (context.bodies[index].isSoft()) refine(index);
+    // Deformable bodies divide the finest level further, and what they touch must be ready for them there.
+    for (const BodyPair& coupling : couplings) {
+        if (islandOf[coupling.b] != kNoIndex) levels[coupling.b] = islands[islandOf[coupling.b]].finestLevel;
     }
-    forEachSoftConstraint(context, [&](std::uint32_t a, std::uint32_t b) {
-        refine(a);
-        refine(b);
-    });
 }
 
 void SubstepChooser::measureConstraints(const StepContext& context, const MassSplitter& splitter) {
@@ -81,20 +59,6 @@ void SubstepChooser::measureConstraints(const StepContext& context, const MassSp
             demands_[body].hasJoint = true;
         }
     }
-    forEachSoftConstraint(context, [&](std::uint32_t a, std::uint32_t b) { applyCourantCondition(context, a, b); });
-}
-
-/// For whichever of two constrained bodies is soft.
-void SubstepChooser::applyCourantCondition(const StepContext& context, std::uint32_t a, std::uint32_t b) {
-    for (const std::uint32_t index : {a, b}) {
-        if (index == kNoIndex || !context.bodies[index].isSoft()) continue;
-        const Body& body = context.bodies[index];
-        const Vec3 velocity = context.bodies[b].velocity - (a != kNoIndex ? context.bodies[a].velocity : Vec3{0});
-        const auto speed =
-            static_cast<float>(glm::length(velocity) + glm::length(body.angularVelocity) * body.angularMotionRadius);
-        float& rate = demands_[index].softRate;
-        rate = std::max(rate, speed / (kSoftCourantNumber * context.softBodies[body.soft].skeleton().spacing));
-    }
 }
 
 /// The peak is held, and decays, so that a load that swings does not change the rate with each swing. Returns the
@@ -108,15 +72,6 @@ float SubstepChooser::filterStress(Body& body, const Demand& demand, float predi
     const float measured = std::max(std::min(demand.contactStress, last), demand.jointStress);
     body.stress = std::max({held, measured, predicted});
     return measured;
-}
-
-/// Hz
-float SubstepChooser::neededRate(const StepContext& context, std::uint32_t index) const {
-    const Body& body = context.bodies[index];
-    const float rate = rateFor(body.stress);
-    if (!body.isSoft()) return rate;
-    const float vibration = std::min(1 / context.softBodies[body.soft].accurateSubstep(), kMaxSoftSubstepRate);
-    return std::max({rate, vibration, demands_[index].softRate});
 }
 
 }  // namespace sinew

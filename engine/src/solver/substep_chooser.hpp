@@ -31,22 +31,19 @@ class SubstepChooser {
 public:
     /// Sets the entry in `levels` of each awake dynamic body, and each island's `finestLevel`. `islandOf` has each such
     /// body's island, and `kNoIndex` for any other. Each remembers its stress and its rate.
-    void choose(const StepContext& context, const MassSplitter& splitter, std::span<const std::uint32_t> islandOf,
-                std::span<Island> islands, std::span<Level> levels);
+    void choose(const StepContext& context, const MassSplitter& splitter, std::span<const BodyPair> couplings,
+                std::span<const std::uint32_t> islandOf, std::span<Island> islands, std::span<Level> levels);
 
 private:
     /// What a body's choice goes by.
     struct Demand {
         float contactStress = 0;  ///< 1/s², the greatest that was measured
         float jointStress = 0;
-        float softRate = 0;  ///< Hz that a soft body needs whatever its load
         bool hasJoint = false;
     };
 
     void measureConstraints(const StepContext& context, const MassSplitter& splitter);
-    void applyCourantCondition(const StepContext& context, std::uint32_t a, std::uint32_t b);
     static float filterStress(Body& body, const Demand& demand, float predicted, float decay);
-    [[nodiscard]] float neededRate(const StepContext& context, std::uint32_t index) const;
 
     std::vector<Demand> demands_;  ///< For each body; only those of the awake are kept up.
     LoadPredictor predictor_;

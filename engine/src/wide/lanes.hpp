@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <cstring>
 #include <sinew/math.hpp>
 
 namespace sinew {
@@ -12,10 +13,22 @@ struct alignas(16) Float4 {
     glm::vec3 xyz{0};
     float w = 0;
 
-    // Working on all four lets the compiler use one instruction.
-    friend Float4 operator+(const Float4& a, const Float4& b) { return {a.xyz + b.xyz, a.w + b.w}; }
-    friend Float4 operator-(const Float4& a, const Float4& b) { return {a.xyz - b.xyz, a.w - b.w}; }
-    friend Float4 operator*(const Float4& a, float k) { return {a.xyz * k, a.w * k}; }
+    // The compiler is told not to find such vectors by itself.
+    using Packed = float __attribute__((vector_size(16)));
+    friend Float4 operator+(const Float4& a, const Float4& b) { return unpack(a.packed() + b.packed()); }
+    friend Float4 operator-(const Float4& a, const Float4& b) { return unpack(a.packed() - b.packed()); }
+    friend Float4 operator*(const Float4& a, float k) { return unpack(a.packed() * k); }
+
+    [[nodiscard]] Packed packed() const {
+        Packed values;
+        std::memcpy(&values, this, sizeof(values));
+        return values;
+    }
+    static Float4 unpack(Packed values) {
+        Float4 result;
+        std::memcpy(static_cast<void*>(&result), &values, sizeof(values));
+        return result;
+    }
 };
 
 inline constexpr std::size_t kLanes = 8;

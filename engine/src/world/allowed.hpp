@@ -21,15 +21,19 @@ namespace allowed {
 
 inline constexpr NumberRange kCoordinate{-kMaxPosition, kMaxPosition};  ///< m, and a joint's travel
 inline constexpr NumberRange kLength{0, kMaxPosition};                  ///< m, of a link or a joint
-inline constexpr NumberRange kSize{1e-6, 1e6};                          ///< m, a particle's radius
+inline constexpr NumberRange kSize{1e-6, 1e6};                          ///< m, a particle's radius or a cloth's edge
 inline constexpr NumberRange kMotion{-kMaxSpeed, kMaxSpeed};            ///< A velocity or an acceleration.
 inline constexpr NumberRange kForce{-kMaxForce, kMaxForce};
 inline constexpr NumberRange kMotorTorque{0, kMaxForce};
-inline constexpr NumberRange kMass{1e-12, 1e15};    ///< kg
-inline constexpr NumberRange kDensity{1e-9, 1e18};  ///< kg/m³
-inline constexpr NumberRange kCoefficient{0, 1e6};  ///< Of friction and rolling resistance.
-inline constexpr NumberRange kDamping{0, 1e9};      ///< 1/s
+inline constexpr NumberRange kMass{1e-12, 1e15};        ///< kg
+inline constexpr NumberRange kDensity{1e-9, 1e18};      ///< kg/m³
+inline constexpr NumberRange kArealDensity{1e-9, 1e9};  ///< kg/m²
+inline constexpr NumberRange kCoefficient{0, 1e6};      ///< Of friction and rolling resistance.
+inline constexpr NumberRange kDamping{0, 1e9};          ///< 1/s
 inline constexpr NumberRange kFraction{0, 1};
+inline constexpr NumberRange kSoftness{0, 3};
+inline constexpr NumberRange kResolution{1, 32};          ///< Cells along a soft solid's longest side.
+inline constexpr NumberRange kBendingLength{0, 1e3};      ///< m
 inline constexpr NumberRange kCone{0, std::numbers::pi};  ///< rad
 inline constexpr NumberRange kRate{1, 1e6};               ///< Steps per second.
 inline constexpr NumberRange kSubstepRate{1, 1e6};        ///< Hz

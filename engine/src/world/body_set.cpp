@@ -2,10 +2,12 @@
 
 #include <cassert>
 
+#include "solver/step_context.hpp"
+
 namespace sinew {
 
 std::uint32_t BodySet::add(const Body& body, const BodyProperties& properties) {
-    assert(body.collider != nullptr && !body.isSoft());
+    assert(body.collider != nullptr && !body.isDeformable());
     const std::uint32_t index = freeBodies_.allocate(bodies_);
     properties_.resize(bodies_.size());
     previousPoses_.resize(bodies_.size());
@@ -20,26 +22,33 @@ std::uint32_t BodySet::add(const Body& body, const BodyProperties& properties) {
 
 void BodySet::remove(std::uint32_t index) {
     assert(bodies_[index].collider != nullptr);
-    makeRigid(index);
+    if (Deformable* deformable = deformableOf(bodies_[index])) {
+        *deformable = {};
+        freeDeformables_.release(bodies_[index].deformable);
+    }
     bodies_[index] = {};
     properties_[index] = {};
     markEdited(index);
     freeBodies_.release(index);
 }
 
-void BodySet::makeSoft(std::uint32_t index, SoftBody soft) {
+Deformable& BodySet::makeDeformable(std::uint32_t index, Deformable deformable) {
     Body& body = bodies_[index];
-    assert(body.isDynamic() && !body.isSoft());
-    body.soft = freeSofts_.allocate(softs_);
-    softs_[body.soft] = std::move(soft);
+    assert(body.isDynamic() && !body.isDeformable());
+    body.deformable = freeDeformables_.allocate(deformables_);
+    deformables_[body.deformable] = std::move(deformable);
+    followEdit(index);
+    return deformables_[body.deformable];
 }
 
-void BodySet::makeRigid(std::uint32_t index) {
+void BodySet::followEdit(std::uint32_t index) {
     Body& body = bodies_[index];
-    if (!body.isSoft()) return;
-    softs_[body.soft] = {};
-    freeSofts_.release(body.soft);
-    body.soft = kNoIndex;
+    const Deformable& deformable = deformables_[body.deformable];
+    if (deformable.embedding() == nullptr) {
+        properties_[index].mass = deformable.mass();
+        body.inverseMass = static_cast<float>(1 / deformable.mass());
+    }
+    followNodes(deformable, body, bodies_);
 }
 
 void BodySet::setParticle(std::uint32_t index, const Particle& particle) {
@@ -66,14 +75,14 @@ void BodySet::clearForces() {
     for (const std::uint32_t index : forced_) {
         bodies_[index].force = properties_[index].constantForce;
         bodies_[index].torque = properties_[index].constantTorque;
+        if (Deformable* deformable = deformableOf(bodies_[index])) deformable->clearForces();
     }
     forced_.clear();
 }
 
 PredictedMotion BodySet::predictMotion(std::uint32_t index, double time) {
     Body& body = bodies_[index];
-    const double surfaceSpeed = glm::length(body.surfaceSpin()) * body.collider->angularMotionRadius +
-                                (body.isSoft() ? softs_[body.soft].cells().speed : 0);
+    const double surfaceSpeed = glm::length(body.surfaceSpin()) * body.collider->angularMotionRadius;
     const PredictedMotion motion{.linear = body.velocity * time, .angularBound = surfaceSpeed * time};
     body.linearMotion = motion.linear;
     body.angularMotionBound = static_cast<float>(motion.angularBound);
@@ -93,24 +102,24 @@ void BodySet::stop(std::uint32_t index) {
     body.velocity = body.angularVelocity = Vec3{0};
     body.linearMotion = glm::vec3{0};
     body.angularMotionBound = 0;
-    if (body.isSoft()) softs_[body.soft].stop();
+    if (Deformable* deformable = deformableOf(body)) deformable->stop();
 }
 
 std::size_t BodySet::bytes() const {
     std::size_t bytes = bodies_.size() * (sizeof(Body) + sizeof(BodyProperties) + sizeof(Pose) + sizeof(std::uint32_t));
-    for (const SoftBody& soft : softs_) bytes += soft.bytes();
+    for (const Deformable& deformable : deformables_) bytes += deformable.bytes();
     return bytes;
 }
 
 bool BodySet::isValid() const {
     std::size_t used = 0;
-    std::size_t soft = 0;
+    std::size_t deformable = 0;
     for (const Body& body : bodies_) {
         used += body.collider != nullptr ? 1 : 0;
-        soft += body.isSoft() ? 1 : 0;
-        if (body.isDynamic() != (body.inverseMass > 0) || (body.isSoft() && !body.isDynamic())) return false;
+        deformable += body.isDeformable() ? 1 : 0;
+        if (body.isDynamic() != (body.inverseMass > 0) || (body.isDeformable() && !body.isDynamic())) return false;
     }
-    return used + freeBodies_.size() == bodies_.size() && soft + freeSofts_.size() == softs_.size();
+    return used + freeBodies_.size() == bodies_.size() && deformable + freeDeformables_.size() == deformables_.size();
 }
 
 }  // namespace sinew

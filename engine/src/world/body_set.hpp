@@ -1,7 +1,8 @@
-// Owns the bodies, their deformations, and the forces on them. A body's index lasts until it is removed.
+// Owns the bodies, the deformables among them, and the forces on them. A body's index lasts until it is removed.
 #pragma once
 
-#include "skeleton/soft_body.hpp"
+#include "collision/swept_collider.hpp"
+#include "deformable/deformable.hpp"
 #include "solver/body.hpp"
 #include "world/free_list.hpp"
 
@@ -35,20 +36,22 @@ public:
     [[nodiscard]] const BodyProperties& properties(std::uint32_t index) const { return properties_[index]; }
     /// Before the last step in which it was awake.
     [[nodiscard]] const Pose& previousPose(std::uint32_t index) const { return previousPoses_[index]; }
-    /// With no motion.
+    /// With no motion, and in its shape at rest.
     [[nodiscard]] SweptCollider colliderOf(std::uint32_t index) const {
-        SweptCollider placed = sweptColliderAt(*bodies_[index].collider, bodies_[index].pose());
-        if (const SoftBody* soft = softOf(bodies_[index])) placed.cells = &soft->cells();
-        return placed;
+        return sweptColliderAt(*bodies_[index].collider, bodies_[index].pose());
     }
 
-    /// Null unless the body is soft.
-    [[nodiscard]] const SoftBody* softOf(const Body& body) const {
-        return body.isSoft() ? &softs_[body.soft] : nullptr;
+    /// Null unless the body is one.
+    [[nodiscard]] const Deformable* deformableOf(const Body& body) const {
+        return body.isDeformable() ? &deformables_[body.deformable] : nullptr;
     }
-    SoftBody* softOf(const Body& body) { return body.isSoft() ? &softs_[body.soft] : nullptr; }
-    void makeSoft(std::uint32_t index, SoftBody soft);
-    void makeRigid(std::uint32_t index);
+    Deformable* deformableOf(const Body& body) {
+        return body.isDeformable() ? &deformables_[body.deformable] : nullptr;
+    }
+    Deformable& makeDeformable(std::uint32_t index, Deformable deformable);
+    [[nodiscard]] bool hasDeformables() const { return deformables_.size() > freeDeformables_.size(); }
+    /// After a deformable body's nodes have been edited: it and its anchors take their mass and mean motion.
+    void followEdit(std::uint32_t index);
 
     /// A pinned particle is static, and keeps its mass only to report it.
     void setParticle(std::uint32_t index, const Particle& particle);
@@ -72,10 +75,10 @@ public:
     [[nodiscard]] std::span<const Body> all() const { return bodies_; }
     std::span<Body> all() { return bodies_; }
     std::span<Pose> previousPoses() { return previousPoses_; }
-    std::span<SoftBody> softBodies() { return softs_; }
+    std::span<Deformable> deformables() { return deformables_; }
 
     [[nodiscard]] std::size_t bytes() const;
-    /// Each slot is in use or free, each deformation has one body, and exactly the dynamic bodies have an inverse mass.
+    /// Each slot is in use or free, each deformable has one body, and exactly the dynamic bodies have an inverse mass.
     [[nodiscard]] bool isValid() const;
 
 private:
@@ -83,8 +86,8 @@ private:
     std::vector<BodyProperties> properties_;
     std::vector<Pose> previousPoses_;
     std::vector<std::uint32_t> revisions_;
-    std::vector<SoftBody> softs_;
-    FreeList freeBodies_, freeSofts_;
+    std::vector<Deformable> deformables_;
+    FreeList freeBodies_, freeDeformables_;
     std::vector<std::uint32_t> forced_;  ///< The bodies with a force for this step only.
 };
 

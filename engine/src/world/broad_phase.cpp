@@ -59,21 +59,37 @@ bool BroadPhase::refit(std::uint32_t index, BodySet& bodies, const Speculation& 
     const PredictedMotion motion = bodies.predictMotion(index, speculation.time);
     const Body& body = bodies[index];
     const Collider& collider = *body.collider;
-    const DeformedCells* cells = body.isSoft() ? &bodies.softOf(body)->cells() : nullptr;
+    if (const Deformable* deformable = bodies.deformableOf(body)) {
+        const MovingBox& moving = deformable->surface().boxes.back();
+        const Aabb box = grown(deformable->bounds(), speculation.margin(deformable->layout().spacing()));
+        const auto sweptOver = [&](double time) {
+            return merged(swept(box, Vec3(moving.lowVelocity.xyz) * time),
+                          swept(box, Vec3(moving.highVelocity.xyz) * time));
+        };
+        return replaceAabb(index, sweptOver(speculation.time), sweptOver(kFatAabbSteps * speculation.time),
+                           glm::length(sizeOf(box)) / 2);
+    }
+
+    // An anchor collides with nothing.
+    if (body.isAnchor())
+        return replaceAabb(index, {body.position, body.position}, {body.position, body.position}, collider.innerRadius);
 
     // Under any rotation the body stays within its bounding sphere.
-    const double radius =
-        collider.outerRadius + (cells != nullptr ? cells->maxOffset + cells->speed * speculation.time : 0);
-    const Aabb& local = cells != nullptr ? cells->box : collider.box;
+    const double radius = collider.outerRadius;
     const Aabb rotating =
-        grown(transformed(local, glm::mat3_cast(body.orientation), body.position), motion.angularBound);
+        grown(transformed(collider.box, glm::mat3_cast(body.orientation), body.position), motion.angularBound);
     const Aabb tight{.low = glm::max(rotating.low, body.position - radius),
                      .high = glm::min(rotating.high, body.position + radius)};
 
     const Aabb box = grown(tight, body.isStatic() ? 0 : speculation.margin(collider.innerRadius));
+    return replaceAabb(index, swept(box, motion.linear), swept(box, motion.linear * kFatAabbSteps), radius);
+}
+
+/// `needed` covers the coming step, and `ahead` several.
+bool BroadPhase::replaceAabb(std::uint32_t index, const Aabb& needed, const Aabb& ahead, double radius) {
     const Aabb old = toAabb(fatAabbs_[index]);
-    const Aabb fat = grown(swept(box, motion.linear * kFatAabbSteps), body.isStatic() ? 0 : kFatAabbFraction * radius);
-    if (encloses(old, swept(box, motion.linear)) && largest(sizeOf(old) - sizeOf(fat)) < radius) return false;
+    const Aabb fat = grown(ahead, flags_[index].isStatic ? 0 : kFatAabbFraction * radius);
+    if (encloses(old, needed) && largest(sizeOf(old) - sizeOf(fat)) < radius) return false;
     fatAabbs_[index] = toFloatAabb(fat);
     return true;
 }

@@ -10,11 +10,6 @@
 
 namespace sinew {
 
-struct BodyPair {
-    std::uint32_t a = 0;
-    std::uint32_t b = 0;
-};
-
 class BroadPhase {
 public:
     /// It and the updates also have `bodies` predict the motion.
@@ -61,6 +56,7 @@ private:
 
     AabbTree& treeOf(std::uint32_t body) { return flags_[body].isStatic ? staticTree_ : dynamicTree_; }
     bool refit(std::uint32_t index, BodySet& bodies, const Speculation& speculation);
+    bool replaceAabb(std::uint32_t index, const Aabb& needed, const Aabb& ahead, double radius);
     void moveProxy(std::uint32_t body);
     void bufferMove(std::uint32_t body);
 

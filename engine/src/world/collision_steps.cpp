@@ -21,27 +21,42 @@ float meanForceOf(std::span<const Manifold> manifolds) {
     return sum;
 }
 
+/// The most collision steps in a step, a power of two. Each has room for four substeps at the highest rate.
+std::uint32_t limitOf(const WorldState& state) {
+    const double allowed = state.settings.maxSubstepRate * state.stepTime() / 4 + 1e-6;
+    return std::bit_floor(static_cast<std::uint32_t>(std::max(allowed, 1.0)));
+}
+
+/// The contact's own count stops at what it can hold.
+std::uint32_t stepsNeededBy(const WorldState& state, const ContactConstraint& contact) {
+    if (contact.collisionSteps < kMaxCollisionSteps) return contact.collisionSteps;
+    return collisionStepsFor(*contact.manifold, state.bodies[contact.a], state.bodies[contact.b], state.stepTime());
+}
+
 }  // namespace
 
 // A body that is struck turns by about the distance closed over its outer radius.
-std::uint8_t collisionStepsFor(const Manifold& manifold, const Body& a, const Body& b, double time) {
+std::uint32_t collisionStepsFor(const Manifold& manifold, const Body& a, const Body& b, double time) {
     const float closing = closingDistance(manifold, a, b, time, 0);
     double turn = 0;
     for (const Body* body : {&a, &b}) {
         const double motion = std::max(body->angularMotionBound, body->isDynamic() ? closing : 0);
         turn = std::max(turn, motion / body->collider->outerRadius);
     }
-    const double needed = std::min<double>(std::ceil(turn / kMaxTurn), kMaxCollisionSteps);
-    return static_cast<std::uint8_t>(std::bit_ceil(static_cast<std::uint32_t>(needed)));
+    constexpr double kBeyondAnyLimit = 1U << 31U;
+    return std::bit_ceil(static_cast<std::uint32_t>(std::min(kBeyondAnyLimit, std::ceil(turn / kMaxTurn))));
 }
 
-std::uint32_t CollisionSteps::plan(WorldState& state, std::span<const ContactConstraint> contacts) {
-    // Each collision step takes at least two substeps.
-    const double allowed = std::max(state.settings.maxSubstepRate * state.stepTime() / 2 + 1e-6, 1.0);
-    const std::uint32_t limit =
-        std::bit_floor(static_cast<std::uint32_t>(std::min<double>(allowed, kMaxCollisionSteps)));
+std::uint32_t CollisionSteps::plan(WorldState& state, std::span<const ContactConstraint> contacts,
+                                   std::span<const BodyPair> couplings) {
+    const std::uint32_t limit = limitOf(state);
     std::uint32_t most = 1;
-    for (const ContactConstraint& contact : contacts) most = std::max<std::uint32_t>(most, contact.collisionSteps);
+    overloaded_.clear();
+    for (const ContactConstraint& contact : contacts) {
+        const std::uint32_t needed = stepsNeededBy(state, contact);
+        most = std::max(most, needed);
+        if (needed > limit) overloaded_.insert(overloaded_.end(), {contact.a, contact.b});
+    }
     most = std::min(most, limit);
     if (most == 1) return 1;
 
@@ -56,6 +71,7 @@ std::uint32_t CollisionSteps::plan(WorldState& state, std::span<const ContactCon
         if (contact.collisionSteps > 1) uniteWithinReach(state, contact);
     }
     for (const std::uint32_t joint : state.islands.awakeJoints()) unite(state.joints[joint].a, state.joints[joint].b);
+    for (const BodyPair& coupling : couplings) unite(coupling.a, coupling.b);
     for (std::uint32_t& parent : parents_) parent = parents_[parent];
 
     counts_.assign(state.bodies.size(), 0);
@@ -63,7 +79,7 @@ std::uint32_t CollisionSteps::plan(WorldState& state, std::span<const ContactCon
         return parents_[state.bodies[contact.a].isDynamic() ? contact.a : contact.b];
     };
     for (const ContactConstraint& contact : contacts)
-        counts_[rootOf(contact)] = std::max<std::uint32_t>(counts_[rootOf(contact)], contact.collisionSteps);
+        counts_[rootOf(contact)] = std::max(counts_[rootOf(contact)], stepsNeededBy(state, contact));
     for (const std::uint32_t body : state.islands.awakeBodies()) {
         state.bodies.previousPoses()[body] = state.bodies[body].pose();
         if (isSimulated(state, body)) counts_[body] = std::clamp(counts_[parents_[body]], 1U, limit);
@@ -75,6 +91,12 @@ std::uint32_t CollisionSteps::plan(WorldState& state, std::span<const ContactCon
     for (const std::uint32_t body : state.islands.awakeKinematics())
         kinematicPoses_.push_back(state.bodies[body].pose());
     return most;
+}
+
+void CollisionSteps::markOverloaded(WorldState& state) const {
+    for (const std::uint32_t body : overloaded_) {
+        if (state.bodies[body].isDynamic()) state.bodies[body].overloaded = true;
+    }
 }
 
 /// An impact can throw a body off its path by up to twice the distance that it closes.
@@ -147,8 +169,7 @@ void CollisionSteps::finish(WorldState& state) {
         ContactCache& cache = pairs[i].cache;
         const float mean = std::exchange(record.sum, 0.0F) / static_cast<float>(selected_);
         if (std::exchange(record.peak, 0.0F) == 0) continue;
-        if (meanForceOf(cache.manifolds) == 0 && !state.bodies[pairs[i].a].isSoft() &&
-            !state.bodies[pairs[i].b].isSoft()) {
+        if (meanForceOf(cache.manifolds) == 0) {
             cache.manifolds = record.manifoldsAtPeak;
             cache.clearance = 0;  // They are only to be reported, and never reused.
             for (Manifold& manifold : cache.manifolds) manifold.clearWarmStart();

@@ -2,7 +2,7 @@
 //
 // A manifold describes two surfaces only while they turn and close by less than their own size. An island in which some
 // contact does more takes several collision steps, each with its own search and solve, and so does whatever is within
-// its reach. All other bodies take one, and wait.
+// its reach. All other bodies take one, and wait. `Settings::maxSubstepRate` bounds the count.
 #pragma once
 
 #include "solver/step_context.hpp"
@@ -11,13 +11,16 @@
 namespace sinew {
 
 /// How many collision steps a manifold needs in a step of `time` (s): a power of two.
-std::uint8_t collisionStepsFor(const Manifold& manifold, const Body& a, const Body& b, double time);
+std::uint32_t collisionStepsFor(const Manifold& manifold, const Body& a, const Body& b, double time);
 
 /// Holds only scratch space.
 class CollisionSteps {
 public:
     /// From the contacts of the whole step. Returns the most that any body takes, which like each is a power of two.
-    std::uint32_t plan(WorldState& state, std::span<const ContactConstraint> contacts);
+    std::uint32_t plan(WorldState& state, std::span<const ContactConstraint> contacts,
+                       std::span<const BodyPair> couplings);
+    /// Marks the bodies that needed more than they may take. Call it after the last solve, which resets the mark.
+    void markOverloaded(WorldState& state) const;
     /// Selects the bodies that take `count`, with any that have woken since, and puts the kinematic bodies back at the
     /// start of the step. Returns false if there are none.
     bool select(WorldState& state, std::uint32_t count);
@@ -50,9 +53,10 @@ private:
     void uniteWithinReach(const WorldState& state, const ContactConstraint& contact);
     [[nodiscard]] bool isSelected(const WorldState& state, std::uint32_t body) const;
 
-    std::vector<std::uint32_t> parents_;  ///< For each body, for union-find.
-    std::vector<std::uint32_t> counts_;   ///< For each body; 0 unless it was awake and dynamic.
-    std::vector<float> reaches_;          ///< For each body: m to which it has been united with its neighbours.
+    std::vector<std::uint32_t> parents_;     ///< For each body, for union-find.
+    std::vector<std::uint32_t> counts_;      ///< For each body; 0 unless it was awake and dynamic.
+    std::vector<float> reaches_;             ///< For each body: m to which it has been united with its neighbours.
+    std::vector<std::uint32_t> overloaded_;  ///< Both bodies of each contact that needs more than the limit.
     std::uint32_t selected_ = 0;
     std::vector<std::uint32_t> bodies_;
     std::vector<std::uint32_t> joints_;

@@ -36,15 +36,13 @@ PairStatus appendConstraints(const WorldState& state, const Speculation& specula
     if (pair.cache.manifolds.empty()) return {};
     const Body& a = state.bodies[pair.a];
     const Body& b = state.bodies[pair.b];
-    const bool soft = a.isSoft() || b.isSoft();
     const float thinner = std::min(a.innerRadius, b.innerRadius);
     const auto fall = static_cast<float>(speculation.fall);
     const auto touchingGap = static_cast<float>(kTouchingMarginFraction * speculation.margin(thinner));
     const float motion = glm::length(b.linearMotion - a.linearMotion) + a.angularMotionBound + b.angularMotionBound;
 
     PairStatus status;
-    for (std::size_t i = 0; i < pair.cache.manifolds.size(); ++i) {
-        Manifold& manifold = pair.cache.manifolds[i];
+    for (Manifold& manifold : pair.cache.manifolds) {
         const float stress = finiteStress(manifold, a, b);
         const float approach = std::max(glm::dot(a.linearMotion - b.linearMotion, manifold.normal), 0.0F);
         status.touching = status.touching || isTouching(manifold, approach, touchingGap);
@@ -52,7 +50,6 @@ PairStatus appendConstraints(const WorldState& state, const Speculation& specula
             .a = pair.a,
             .b = pair.b,
             .manifold = &manifold,
-            .soft = soft ? &pair.soft.contacts[i] : nullptr,
             .stress = stress,
             .elasticDepth = kOverlapFraction * thinner,
             .shareOfA = a.inverseMass / (a.inverseMass + b.inverseMass),
@@ -63,12 +60,14 @@ PairStatus appendConstraints(const WorldState& state, const Speculation& specula
             .isClosing = stress == 0 && isTouching(manifold, approach, touchingGap + fall),
             .isEngaged = isTouching(manifold, approach, static_cast<float>(kSpeculativeFraction) * thinner),
             .pressesWall = pressesWall(manifold, a, b, speculation.time)});
-        if (soft) continue;
 
         if (needsSeamCheck(manifold, a, b, approach + touchingGap + fall, state.steps)) status.needsSeamCheck = true;
         if (state.settings.solver == Solver::Classic) continue;
         if (approach > kImpactFraction * thinner) contact.needsImpactSolve = true;
-        if (motion > kMaxTurn * thinner) contact.collisionSteps = collisionStepsFor(manifold, a, b, speculation.time);
+        if (motion > kMaxTurn * thinner) {
+            const std::uint32_t needed = collisionStepsFor(manifold, a, b, speculation.time);
+            contact.collisionSteps = static_cast<std::uint8_t>(std::min(needed, kMaxCollisionSteps));
+        }
         contact.corotates = turnAsOne(a, b, speculation.time);
         contact.overlaps = applyRestDepths(manifold, a, b, restDepthDecay(speculation.time));
     }

@@ -54,8 +54,7 @@ void ContactSet::applyEdits(IslandSet& islands, BroadPhase& broadPhase) {
         if (editOf(pair.a) == BodyEdit::None && editOf(pair.b) == BodyEdit::None) continue;
         islands.wake(pair.a);
         islands.wake(pair.b);
-        for (PersistentContact& contact : pair.soft.contacts) contact.persists = false;
-        pair.soft.tangled = true;  // Until a search shows otherwise.
+        pair.mayStartInside = true;
         if (!isCurrent(pair)) remove(i);
     }
     for (const std::uint32_t body : editedBodies_) {
@@ -82,7 +81,8 @@ void ContactSet::publishEvents() {
             assert(count >= 0);
             if (count == 0) touchingParticles_.erase(entities);
         }
-        if (change != 0) events_.push_back({entities.first, entities.second, change > 0});
+        if (change != 0 && entities.first != entities.second)
+            events_.push_back({entities.first, entities.second, change > 0});
     }
     touchChanges_.clear();
 }
@@ -90,8 +90,7 @@ void ContactSet::publishEvents() {
 std::size_t ContactSet::bytes() const {
     std::size_t bytes = pairs_.size() * sizeof(ContactPair);
     for (const ContactPair& pair : pairs_) {
-        bytes += pair.cache.manifolds.size() * sizeof(Manifold) + pair.cache.subShapes.size() * sizeof(SubShapeCache) +
-                 pair.soft.contacts.size() * sizeof(PersistentContact);
+        bytes += pair.cache.manifolds.size() * sizeof(Manifold) + pair.cache.subShapes.size() * sizeof(SubShapeCache);
     }
     return bytes;
 }
@@ -101,7 +100,6 @@ bool ContactSet::isValid(const IslandSet& islands, const BroadPhase& broadPhase)
         const ContactPair& pair = pairs_[i];
         if (!broadPhase.arePaired(pair.a, pair.b)) return false;
         if (i >= awakeCount_ && (islands.isAwake(pair.a) || islands.isAwake(pair.b))) return false;
-        if (!pair.soft.contacts.empty() && pair.soft.contacts.size() != pair.cache.manifolds.size()) return false;
     }
     return editedBodies_.empty() && touchChanges_.empty();
 }

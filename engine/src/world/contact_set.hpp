@@ -7,27 +7,19 @@
 #include <sinew/world.hpp>
 
 #include "collision/narrow_phase.hpp"
-#include "solver/persistent_contact.hpp"
 #include "world/broad_phase.hpp"
 #include "world/island_set.hpp"
 
 namespace sinew {
 
-/// What a pair with a soft body keeps beside its manifolds, each of which has one point.
-struct SoftPairCache {
-    std::vector<PersistentContact> contacts{};  ///< For each manifold.
-    double pathLength = 0;                      ///< m, the sum of the bodies' at the last search
-    bool tangled = false;                       ///< They are deep in each other.
-};
-
 /// Two bodies whose fat AABBs overlap. A is the larger, or a mesh.
 struct ContactPair {
     std::uint32_t a = 0;
     std::uint32_t b = 0;
-    bool touching = false;     ///< Set by `ContactSet::setTouching`.
-    bool hasParticle = false;  ///< So its two entities may have other pairs.
+    bool touching = false;       ///< Set by `ContactSet::setTouching`.
+    bool hasParticle = false;    ///< So its two entities may have other pairs.
+    bool mayStartInside = true;  ///< It is new or edited, and a soft solid in it has not been seen clear of the other.
     ContactCache cache{};
-    SoftPairCache soft{};
     BodyId entityA{};  ///< Kept for the last event, when a body has gone.
     BodyId entityB{};
 };
@@ -50,6 +42,7 @@ public:
     [[nodiscard]] std::span<const ContactPair> pairs() const { return pairs_; }
     /// For the narrow phase to update their caches.
     std::span<ContactPair> awakePairs() { return std::span(pairs_).first(awakeCount_); }
+    [[nodiscard]] std::span<const ContactPair> awakePairs() const { return std::span(pairs_).first(awakeCount_); }
     /// After bodies have woken. The awake pairs keep their indices, and the new ones follow.
     void promoteAwakePairs(const IslandSet& islands);
     /// After bodies have woken or slept.

@@ -16,7 +16,6 @@ constexpr std::size_t kPrefetchedSubShapes = 8;
 void prefetchPair(const BodySet& bodies, const ContactPair& pair) {
     for (const std::uint32_t body : {pair.a, pair.b}) prefetch(bodies[body], offsetof(Body, inverseGyration));
     for (const Manifold& manifold : pair.cache.manifolds) prefetch(manifold);
-    for (const PersistentContact& contact : pair.soft.contacts) prefetch(contact);
     const std::vector<SubShapeCache>& caches = pair.cache.subShapes;
     if (!caches.empty())
         prefetch(caches.front(), std::min(caches.size(), kPrefetchedSubShapes) * sizeof(SubShapeCache));
@@ -31,21 +30,12 @@ bool shouldBeA(const Collider& a, const Collider& b) {
 /// m of further margin. Bodies that fall together seem not to close, until the lower one lands within the step. Convex
 /// ones would soon part again, but concave ones could end up hooked, so they look ahead by the motion that they share.
 double sharedMotionMargin(const Body& a, const Body& b) {
-    const auto isConvex = [](const Body& body) { return !body.isSoft() && body.collider->parts.size() <= 1; };
+    const auto isConvex = [](const Body& body) { return body.collider->parts.size() <= 1; };
     if (isConvex(a) && isConvex(b)) return 0;
     const float sharedSquared =
         std::min({glm::dot(a.linearMotion, a.linearMotion), glm::dot(b.linearMotion, b.linearMotion),
                   glm::dot(a.linearMotion, b.linearMotion)});
     return std::max(std::sqrt(std::max(sharedSquared, 0.0F)) - std::min(a.innerRadius, b.innerRadius) / 2, 0.0F);
-}
-
-/// m: the coefficient of rolling resistance, times a round body's radius or else the thinner body's.
-float rollingArmOf(const Body& a, const Body& b) {
-    const float resistance = std::max(a.rollingResistance, b.rollingResistance);
-    if (resistance == 0) return 0;
-    const double round =
-        std::max(a.isDynamic() ? a.collider->roundRadius : 0, b.isDynamic() ? b.collider->roundRadius : 0);
-    return resistance * (round > 0 ? static_cast<float>(round) : std::min(a.innerRadius, b.innerRadius));
 }
 
 }  // namespace
@@ -100,6 +90,11 @@ void ContactUpdater::updatePair(const WorldState& state, const Speculation& spec
         worker.deferred.push_back({Remove, index});
         return;
     }
+    if (state.bodies[pair.a].isDeformable() || state.bodies[pair.b].isDeformable()) {
+        // It finds its own contacts within the step, with whatever is near.
+        if (state.islands.isAsleep(pair.a) || state.islands.isAsleep(pair.b)) worker.deferred.push_back({Wake, index});
+        return;
+    }
     updateManifolds(state.bodies, speculation, pair, worker);
     if (listConstraints(state, speculation, pair, index, worker, constraints)) worker.seamCandidates.push_back(index);
 }
@@ -121,38 +116,23 @@ void ContactUpdater::updateManifolds(const BodySet& bodies, const Speculation& s
     const Body& a = bodies[pair.a];
     const Body& b = bodies[pair.b];
     ContactCache& cache = pair.cache;
-    const bool soft = a.isSoft() || b.isSoft();
     const double margin = speculation.margin(std::min(a.innerRadius, b.innerRadius));
-    if (soft) refreshSoftPair(bodies, pair);
 
-    if (!carriers.empty() ||
-        !canReuseManifolds(cache, a, b, margin, soft ? deformationSinceSearch(bodies, pair) : 0, speculation.time)) {
+    if (!carriers.empty() || !canReuseManifolds(cache, a, b, margin, speculation.time)) {
         const SweptCollider sweptA = sweptOver(bodies, pair.a, speculation.time);
         const SweptCollider sweptB = sweptOver(bodies, pair.b, speculation.time);
-        const double searchMargin = margin + sharedMotionMargin(a, b);
-        if (soft) {
-            const double extra = kFaceReuseFraction * std::min(a.innerRadius, b.innerRadius);
-            const auto deforming = [&](const SweptCollider& side) {
-                return side.cells != nullptr ? side.cells->speed * speculation.time : 0;
-            };
-            const std::span candidates = worker.narrowPhase.findCandidates(
-                sweptA, sweptB, searchMargin + extra + deforming(sweptA) + deforming(sweptB), cache);
-            worker.matcher.match(bodies, candidates, margin + extra, speculation.time, pair);
-        } else {
-            worker.narrowPhase.findManifolds(sweptA, sweptB, searchMargin, cache, carriers);
-        }
+        worker.narrowPhase.findManifolds(sweptA, sweptB, margin + sharedMotionMargin(a, b), cache, carriers);
         for (Manifold& manifold : cache.manifolds) {
             manifold.friction = std::sqrt(a.friction * b.friction);
             manifold.rollingArm = rollingArmOf(a, b);
         }
-    } else if (!soft && !cache.manifolds.empty()) {
+    } else if (!cache.manifolds.empty()) {
         const Mat3 rotationB = glm::mat3_cast(b.orientation);
         const bool stacked = a.isDynamic() && b.isDynamic() && !turnAsOne(a, b, speculation.time);
         for (Manifold& manifold : cache.manifolds)
             refreshManifold(manifold, a.orientation, rotationB, b.position - a.position,
                             stacked && manifold.isSeated() ? kFixedArmFraction : 0);
     }
-    if (soft) updateDepenetration(bodies, pair);
 }
 
 /// Searches the pairs with ghost contacts again, and replaces their constraints, which must be in order of pair.

@@ -4,7 +4,6 @@
 
 #include "world/collision_steps.hpp"
 #include "world/seam_finder.hpp"
-#include "world/soft_pair.hpp"
 
 namespace sinew {
 
@@ -28,7 +27,6 @@ private:
     };
     struct alignas(64) Worker {
         NarrowPhase narrowPhase;
-        PersistentContactMatcher matcher;
         std::vector<Deferred> deferred;
         std::vector<std::size_t> seamCandidates;  ///< Pairs.
     };

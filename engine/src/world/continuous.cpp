@@ -27,13 +27,11 @@ void sweepAgainst(const WorldState& state, std::uint32_t body, std::uint32_t oth
                   SweepHit& first) {
     const SweptCollider target = state.bodies.colliderOf(other);
     const SweptCollider moving = state.bodies.colliderOf(body);
-    const SoftBody* soft = state.bodies.softOf(state.bodies[body]);
     const Pose start = startPoseSeenFrom(state, other, body);
     for (std::uint32_t index = 0; index < moving.parts().size(); ++index) {
-        const Vec3 from = toWorld(start, soft != nullptr ? soft->lastCenters()[index] : moving.centerOf(index));
+        const Vec3 from = toWorld(start, moving.centerOf(index));
         const Vec3 path = toWorld(state.bodies[body].pose(), moving.centerOf(index)) - from;
-        const double radius =
-            (soft != nullptr ? kSoftSweepFraction : 1 - 2 * kSweepFraction) * moving.parts()[index].innerRadius;
+        const double radius = (1 - 2 * kSweepFraction) * moving.parts()[index].innerRadius;
         double cast = radius;
         std::optional<TimeOfImpact> hit = castAgainst(target, caster.sphere(from, path, cast), 0.01 * cast);
         if (hit && hit->time == 0) {
@@ -79,9 +77,9 @@ void slide(Body& body, const FindHit& findHit) {
 void sweepBody(WorldState& state, std::uint32_t index, bool deflected, SphereCaster& caster) {
     Body& body = state.bodies[index];
     const AabbTree& moving = state.broadPhase.dynamicTree();
-    // Of two dynamic bodies, the lighter gives way. Two soft ones change shape too much for their paths to be known.
+    // Of two dynamic bodies, the lighter gives way. A deformable one has followed all that came near it.
     const auto isHeavier = [&](const Body& other) {
-        return other.isDynamic() && other.inverseMass <= body.inverseMass && !(other.isSoft() && body.isSoft());
+        return other.isDynamic() && other.inverseMass <= body.inverseMass && !other.isDeformable();
     };
     const auto isWall = [](const Body& other) { return !other.isDynamic(); };
     if (deflected) slide(body, [&](SweepHit& hit) { findFirstHit(state, index, moving, isHeavier, caster, hit); });

@@ -20,8 +20,17 @@ CookedShape::CookedShape(Shape shape, bool asTriangles)
     : shape_(std::move(shape)),
       collider_(asTriangles ? makeCollider(*dataOf(shape_).triangles()) : makeCollider(dataOf(shape_).solid())) {}
 
-const Skeleton& CookedShape::skeleton() const {
-    return skeleton_.get([&] { return makeSkeleton(shape_.data()->solid(), collider_); });
+std::shared_ptr<const SurfaceLayout> CookedShape::softLayout(std::optional<int> resolution) const {
+    const std::scoped_lock lock(layoutMutex_);
+    std::shared_ptr<const SurfaceLayout>& layout = layouts_[resolution.value_or(0)];
+    if (!layout)
+        layout =
+            std::make_shared<const SurfaceLayout>(embed(dataOf(shape_), collider_, resolution.value_or(0)), collider_);
+    return layout;
+}
+
+const std::vector<RigidSurface>& CookedShape::rigidSurfaces() const {
+    return rigidSurfaces_.get([&] { return makeRigidSurfaces(collider_); });
 }
 
 const std::vector<Vec3>& CookedShape::corners() const {

@@ -4,8 +4,8 @@
 #include <map>
 #include <tuple>
 
+#include "deformable/surface.hpp"
 #include "geometry/lazy.hpp"
-#include "skeleton/skeleton.hpp"
 
 namespace sinew {
 
@@ -16,14 +16,18 @@ public:
 
     [[nodiscard]] const Collider& collider() const { return collider_; }
     /// Made on first use: a skeleton that is not soft has no need of its particles until someone asks for them.
-    [[nodiscard]] const Skeleton& skeleton() const;
+    [[nodiscard]] std::shared_ptr<const SurfaceLayout> softLayout(std::optional<int> resolution) const;
+    /// Made when a deformable body first comes near.
+    [[nodiscard]] const std::vector<RigidSurface>& rigidSurfaces() const;
     /// Where the classic solver puts its particles.
     [[nodiscard]] const std::vector<Vec3>& corners() const;
 
 private:
     Shape shape_;
     Collider collider_;
-    Lazy<Skeleton> skeleton_;
+    mutable std::mutex layoutMutex_;
+    mutable std::map<int, std::shared_ptr<const SurfaceLayout>> layouts_;  ///< By resolution.
+    Lazy<std::vector<RigidSurface>> rigidSurfaces_;
     Lazy<std::vector<Vec3>> corners_;
 };
 

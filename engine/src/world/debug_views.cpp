@@ -54,9 +54,12 @@ std::vector<std::uint32_t> islandRoots(const WorldState& state) {
         if (a != kNoIndex && bodies[a].isDynamic() && bodies[b].isDynamic()) uniteSets(roots, a, b);
     };
     for (const ContactPair& pair : state.contacts.pairs()) {
-        if (state.contacts.isCurrent(pair) && !pair.cache.manifolds.empty()) unite(pair.a, pair.b);
+        if (state.contacts.isCurrent(pair) &&
+            (!pair.cache.manifolds.empty() || bodies[pair.a].isDeformable() || bodies[pair.b].isDeformable()))
+            unite(pair.a, pair.b);
     }
     for (const Joint& joint : state.joints.all()) unite(joint.a, joint.b);
+    for (std::uint32_t body = 0; body < bodies.size(); ++body) unite(bodies[body].anchorOf, body);
     for (std::uint32_t& root : roots) root = roots[root];
     return roots;
 }
@@ -94,8 +97,11 @@ std::vector<Island> islands(const World& world) {
             found.push_back({.box = kEmptyBox, .asleep = state.islands.isAsleep(index)});
         }
         Island& island = found[islandOfRoot[roots[index]]];
-        const SweptCollider swept = state.bodies.colliderOf(index);
-        island.box = merged(island.box, transformed(swept.box(), swept.rotation, swept.position));
+        if (body.isAnchor()) continue;
+        island.box =
+            merged(island.box, body.isDeformable()
+                                   ? state.bodies.deformableOf(body)->bounds()
+                                   : transformed(body.collider->box, glm::mat3_cast(body.orientation), body.position));
         island.substeps = std::max(island.substeps, static_cast<int>(std::lround(body.substepRate * state.stepTime())));
         island.bodies.push_back(state.idOf(index));
     }
@@ -109,6 +115,14 @@ std::vector<Island> islands(const World& world) {
 void appendProxyEdges(const World& world, BodyId body, std::vector<Segment>& out) {
     const WorldState& state = world.internals().state;
     for (const std::uint32_t member : state.entities.at(body).bodies) {
+        if (const Deformable* deformable = state.bodies.deformableOf(state.bodies[member])) {
+            const auto at = [&](std::uint32_t vertex) {
+                return deformable->nodes().origin + Vec3(deformable->surface().positions[vertex].xyz);
+            };
+            for (const MeshEdge& edge : deformable->layout().mesh().edges)
+                out.push_back({at(edge.vertices[0]), at(edge.vertices[1])});
+            continue;
+        }
         const SweptCollider swept = state.bodies.colliderOf(member);
         TriangleCorners corners;
         for (std::uint32_t subShape = 0; subShape < swept.subShapeCount(); ++subShape)
@@ -121,22 +135,32 @@ std::vector<StageTime> stageTimes(const World& world) { return world.internals()
 Totals totals(const World& world) {
     const WorldState& state = world.internals().state;
     Totals sum;
+    const auto addPointMass = [&](double mass, const Vec3& position, const Vec3& velocity) {
+        sum.kineticEnergy += mass * lengthSquared(velocity) / 2;
+        sum.potentialEnergy -= mass * glm::dot(state.settings.gravity, position);
+        sum.momentum += velocity * mass;
+        sum.angularMomentum += glm::cross(position, velocity) * mass;
+    };
     for (std::uint32_t index = 0; index < state.bodies.size(); ++index) {
         const Body& body = state.bodies[index];
-        if (!body.isDynamic()) continue;
+        if (!body.isDynamic() || body.isAnchor()) continue;
+        sum.awakeBodies += state.islands.isAwake(index) ? 1 : 0;
+        if (const Deformable* deformable = state.bodies.deformableOf(body)) {
+            const Nodes& nodes = deformable->nodes();
+            for (std::size_t i = 0; i < nodes.size(); ++i) {
+                if (nodes.velocities[i].w > 0)
+                    addPointMass(nodes.masses[i], nodes.positions[i], nodes.velocities[i].xyz);
+            }
+            sum.potentialEnergy += deformable->elasticEnergy();
+            continue;
+        }
         const double mass = state.bodies.properties(index).mass;
         const Vec3 angularMomentum =
             body.orientation *
             (body.collider->unitInertia * (glm::conjugate(body.orientation) * body.angularVelocity)) * mass;
-        sum.kineticEnergy +=
-            (mass * lengthSquared(body.velocity) + glm::dot(angularMomentum, body.angularVelocity)) / 2;
-        sum.potentialEnergy -= mass * glm::dot(state.settings.gravity, body.position);
-        sum.momentum += body.velocity * mass;
-        sum.angularMomentum += angularMomentum + glm::cross(body.position, body.velocity) * mass;
-        sum.awakeBodies += state.islands.isAwake(index) ? 1 : 0;
-        if (!body.isSoft()) continue;
-        sum.kineticEnergy += state.bodies.softOf(body)->kineticEnergy();
-        sum.potentialEnergy += state.bodies.softOf(body)->elasticEnergy();
+        addPointMass(mass, body.position, body.velocity);
+        sum.kineticEnergy += glm::dot(angularMomentum, body.angularVelocity) / 2;
+        sum.angularMomentum += angularMomentum;
     }
     for (const Contact& contact : world.contacts()) {
         sum.deepestOverlap = std::max(sum.deepestOverlap, contact.depth);

@@ -1,5 +1,7 @@
 #include "world/entities.hpp"
 
+#include "world/anchors.hpp"
+#include "world/deformables.hpp"
 #include "world/joints.hpp"
 #include "world/readings.hpp"
 
@@ -47,35 +49,45 @@ void buildSolid(WorldState& state, std::uint32_t entity, const BodyDef& def) {
     }
     const std::uint32_t index = state.bodies.add(body, properties);
     state.entities[entity].bodies.push_back(index);
+    if (isSoftSolid(state.settings, def.type, def.softness)) {
+        Deformable solid(state.entities[entity].shape->softLayout(def.resolution), properties.mass,
+                         {pose, def.velocity, def.angularVelocity});
+        if (!def.deformation.empty()) deform(solid, *body.collider, def.deformation);
+        setMaterial(solid, state.entities[entity], def.softness);
+        state.bodies.makeDeformable(index, std::move(solid));
+    }
     enterSimulation(state, index);
     if (state.islands.isAwake(index) && !body.isDynamic()) noteEdit(state, index, BodyEdit::Moved);
 }
 
 /// Makes, moves or removes the joint that draws a particle. Returns whether it came or went.
-bool setTarget(WorldState& state, std::uint32_t body, const std::optional<Vec3>& target) {
-    const std::uint32_t old = targetJointOf(state, body);
+bool setTarget(WorldState& state, const Entity& entity, std::uint32_t particle, const std::optional<Vec3>& target) {
+    const std::uint32_t old = targetJointOf(state, bodyOfParticle(state, entity, particle));
     if (old != kNoIndex && target) {
         state.joints[old].frameA.position = *target;
     } else if (old != kNoIndex) {
         removeJoint(state, old);
     } else if (target) {
-        const double mass = stateOf(state, state.entities[state.bodies[body].entity]).mass;
-        addJoint(state, dragJoint(body, {}, *target, mass, kTargetRate));
+        const std::uint32_t first = entity.bodies[0];
+        const std::uint32_t body =
+            state.bodies[first].isDeformable() ? anchorOnNode(state, first, particle) : entity.bodies[particle];
+        addJoint(state, dragJoint(body, {}, *target, stateOf(state, entity).mass, kTargetRate));
     }
     return (old != kNoIndex) != target.has_value();
 }
 
-/// While any particle has a target, all those with joints are damped.
+/// While any particle has a target, all those with links or joints are damped.
 void updateTargetDamping(WorldState& state, const Entity& entity) {
-    const bool hasTarget =
-        std::ranges::any_of(entity.bodies, [&](std::uint32_t body) { return targetJointOf(state, body) != kNoIndex; });
+    const bool hasTarget = std::ranges::any_of(
+        jointedBodies(state, entity), [&](std::uint32_t body) { return targetJointOf(state, body) != kNoIndex; });
     for (const std::uint32_t body : entity.bodies) {
-        const bool pulled = hasTarget && !state.joints.jointsOn(body).empty();
+        const bool pulled = hasTarget && (state.bodies[body].isDeformable() || !state.joints.jointsOn(body).empty());
         state.bodies[body].damping = static_cast<float>(entity.def->damping) + (pulled ? kTargetDamping : 0);
     }
 }
 
-void buildParticles(WorldState& state, std::uint32_t index, const BodyDef& def) {
+/// Each particle is a rigid ball. Only the classic solver has links between such.
+void buildBalls(WorldState& state, std::uint32_t index, const BodyDef& def) {
     Entity& entity = state.entities[index];
     for (const Particle& particle : def.particles) {
         const std::uint32_t body = state.bodies.add(bodyOf(state, index), {.filter = def.filter, .isParticle = true});
@@ -84,73 +96,23 @@ void buildParticles(WorldState& state, std::uint32_t index, const BodyDef& def) 
         enterSimulation(state, body);
     }
     for (const Link& link : def.links) {
-        const double length =
-            link.length.value_or(glm::distance(def.particles[link.a].position, def.particles[link.b].position));
-        entity.links.push_back(addJoint(state, {.a = entity.bodies[link.a],
-                                                .b = entity.bodies[link.b],
-                                                .kind = JointKind::Distance,
-                                                .size = static_cast<float>(std::max(length, def.radius)),
-                                                .length = static_cast<float>(length)}));
-    }
-    for (std::size_t i = 0; i < def.particles.size(); ++i) setTarget(state, entity.bodies[i], def.particles[i].target);
-    updateTargetDamping(state, entity);
-}
-
-}  // namespace
-
-void buildEntity(WorldState& state, std::uint32_t entity, const BodyDef& def,
-                 std::shared_ptr<const CookedShape> shape) {
-    assert(state.entities[entity].bodies.empty());
-    BodyDef kept = def;
-    kept.deformation = std::vector<DeformationSample>();
-    kept.particles = std::vector<Particle>();
-    if (def.type == BodyType::Particles) kept.torque = Vec3{0};
-    state.entities[entity] = {
-        .def = std::make_shared<const BodyDef>(std::move(kept)), .shape = std::move(shape), .softness = def.softness};
-    if (def.type == BodyType::Particles) {
-        buildParticles(state, entity, def);
-    } else {
-        buildSolid(state, entity, def);
+        addJoint(state, {.a = entity.bodies[link.a],
+                         .b = entity.bodies[link.b],
+                         .kind = JointKind::Distance,
+                         .length = static_cast<float>(link.length.value_or(0))});
     }
 }
 
-void clearEntity(WorldState& state, std::uint32_t entity) {
-    for (const std::uint32_t body : state.entities[entity].bodies) {
-        noteEdit(state, body, BodyEdit::Replaced);
-        while (!state.joints.jointsOn(body).empty()) removeJoint(state, state.joints.jointsOn(body).back());
-        state.broadPhase.remove(body);
-        state.bodies.remove(body);
-        state.islands.classify(body, state.bodies[body]);
-    }
-    state.entities[entity] = {};
+void buildLinked(WorldState& state, std::uint32_t entity, const BodyDef& def) {
+    Body body = bodyOf(state, entity);
+    body.motionType = MotionType::Dynamic;
+    const std::uint32_t index = state.bodies.add(body, {.filter = def.filter});
+    state.entities[entity].bodies.push_back(index);
+    state.bodies.makeDeformable(index, Deformable(def));
+    enterSimulation(state, index);
 }
 
-void setDeformable(WorldState& state, std::uint32_t entity, double softness,
-                   std::span<const DeformationSample> deformation) {
-    const std::uint32_t index = state.entities[entity].bodies[0];
-    const Body& body = state.bodies[index];
-    if (body.isSoft() != (softness > 0)) noteEdit(state, index, BodyEdit::Replaced);
-    if (softness == 0) {
-        state.bodies.makeRigid(index);
-    } else if (body.isSoft()) {
-        state.bodies.softOf(body)->setSoftness(softness);
-    } else {
-        state.bodies.makeSoft(
-            index, SoftBody(state.entities[entity].shape->skeleton(), state.bodies.properties(index).mass, softness));
-    }
-    if (body.isSoft() && !deformation.empty()) {
-        const Pose& frame = body.collider->frame;
-        const Quat intoBody = glm::conjugate(frame.orientation);
-        std::vector<DeformationSample> samples;
-        samples.reserve(deformation.size());
-        for (const DeformationSample& sample : deformation)
-            samples.push_back({toLocal(frame, sample.point), intoBody * sample.offset, intoBody * sample.velocity});
-        state.bodies.softOf(body)->deform(samples);
-    }
-    onMotionSet(state, index);
-}
-
-void setParticle(WorldState& state, std::uint32_t body, const Particle& particle) {
+void setBall(WorldState& state, std::uint32_t body, const Particle& particle) {
     const bool pinChanges = state.bodies[body].isDynamic() == particle.pinned;
     if (pinChanges || state.bodies[body].position != particle.position) {
         noteEdit(state, body, pinChanges ? BodyEdit::Replaced : BodyEdit::Moved);
@@ -162,11 +124,82 @@ void setParticle(WorldState& state, std::uint32_t body, const Particle& particle
         enterSimulation(state, body);
     }
     onMotionSet(state, body);
-    if (setTarget(state, body, particle.target)) updateTargetDamping(state, state.entities[state.bodies[body].entity]);
+}
+
+void setNode(WorldState& state, std::uint32_t body, std::uint32_t node, const Particle& particle) {
+    Deformable& deformable = *state.bodies.deformableOf(state.bodies[body]);
+    deformable.setParticle(node, particle);
+    updateAnchorMasses(state, body);
+    onMotionSet(state, body);
+}
+
+}  // namespace
+
+void buildEntity(WorldState& state, std::uint32_t entity, const BodyDef& def,
+                 std::shared_ptr<const CookedShape> shape) {
+    assert(state.entities[entity].bodies.empty());
+    BodyDef whole = def;
+    if (def.type == BodyType::Particles) {
+        whole.torque = Vec3{0};
+        whole.links = linksWithLengths(def);
+    }
+    BodyDef kept = whole;
+    kept.deformation = std::vector<DeformationSample>();
+    kept.particles = std::vector<Particle>();
+    state.entities[entity] = {
+        .def = std::make_shared<const BodyDef>(std::move(kept)), .shape = std::move(shape), .softness = def.softness};
+    if (def.type != BodyType::Particles) return buildSolid(state, entity, def);
+    (isLinked(state.settings, def) ? buildLinked : buildBalls)(state, entity, whole);
+    for (std::uint32_t i = 0; i < def.particles.size(); ++i) {
+        if (def.particles[i].target) setTarget(state, state.entities[entity], i, def.particles[i].target);
+    }
+    updateTargetDamping(state, state.entities[entity]);
+}
+
+void clearEntity(WorldState& state, std::uint32_t entity) {
+    for (const std::uint32_t body : jointedBodies(state, state.entities[entity])) {
+        while (!state.joints.jointsOn(body).empty()) removeJoint(state, state.joints.jointsOn(body).back());
+    }
+    for (const std::uint32_t body : state.entities[entity].bodies) removeBody(state, body);
+    state.entities[entity] = {};
+}
+
+void removeBody(WorldState& state, std::uint32_t body) {
+    noteEdit(state, body, BodyEdit::Replaced);
+    state.broadPhase.remove(body);
+    state.bodies.remove(body);
+    state.islands.classify(body, state.bodies[body]);
+}
+
+std::vector<std::uint32_t> jointedBodies(const WorldState& state, const Entity& entity) {
+    const Deformable* deformable = state.bodies.deformableOf(state.bodies[entity.bodies[0]]);
+    if (deformable == nullptr) return entity.bodies;
+    std::vector<std::uint32_t> bodies;
+    bodies.reserve(deformable->anchors.size());
+    for (const Anchor& anchor : deformable->anchors) bodies.push_back(anchor.body);
+    return bodies;
+}
+
+void setParticle(WorldState& state, std::uint32_t entity, std::uint32_t index, const Particle& particle) {
+    const Entity& own = state.entities[entity];
+    if (state.bodies[own.bodies[0]].isDeformable()) {
+        setNode(state, own.bodies[0], index, particle);
+    } else {
+        setBall(state, own.bodies[index], particle);
+    }
+    if (setTarget(state, own, index, particle.target)) updateTargetDamping(state, own);
 }
 
 void onMotionSet(WorldState& state, std::uint32_t body) {
     const Body& now = state.bodies[body];
+    if (const Deformable* deformable = state.bodies.deformableOf(now)) {
+        state.bodies.followEdit(body);
+        // A pinned anchor is static, so nothing else would wake what hangs from it.
+        for (const Anchor& anchor : deformable->anchors) {
+            noteEdit(state, anchor.body, BodyEdit::Moved);
+            state.broadPhase.update(anchor.body, state.bodies, state.speculation());
+        }
+    }
     const bool moves = now.velocity != Vec3{0} || now.angularVelocity != Vec3{0};
     if (now.motionType == MotionType::Kinematic && state.islands.isAwake(body) != moves) {
         state.islands.classify(body, now);

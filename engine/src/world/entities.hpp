@@ -5,17 +5,23 @@
 
 namespace sinew {
 
-/// Fills an empty entity from a definition that has been checked. A skeleton is left rigid.
+/// Fills an empty entity from a definition that has been checked.
 void buildEntity(WorldState& state, std::uint32_t entity, const BodyDef& def, std::shared_ptr<const CookedShape> shape);
 /// Empties an entity, and removes the joints on it.
 void clearEntity(WorldState& state, std::uint32_t entity);
+/// For one that has no joints.
+void removeBody(WorldState& state, std::uint32_t body);
+/// The bodies of an entity that joints can be on.
+std::vector<std::uint32_t> jointedBodies(const WorldState& state, const Entity& entity);
 
-/// Makes a skeleton soft, or rigid at 0. The `deformation`, if any, is in the shape's frame.
-void setDeformable(WorldState& state, std::uint32_t entity, double softness,
-                   std::span<const DeformationSample> deformation = {});
-void setParticle(WorldState& state, std::uint32_t body, const Particle& particle);
+void setParticle(WorldState& state, std::uint32_t entity, std::uint32_t index, const Particle& particle);
 
-/// To be called when a body's pose or velocity has been set from outside.
+/// Whether a skeleton with this softness is a deformable. The classic solver has its own particles, and no softness.
+inline bool isSoftSolid(const Settings& settings, BodyType type, double softness) {
+    return type == BodyType::Skeleton && softness > 0 && settings.solver != Solver::Classic;
+}
+
+/// To be called when a body's pose or velocity, or a deformable's nodes, have been set from outside.
 void onMotionSet(WorldState& state, std::uint32_t body);
 /// Wakes the body and what is joined to it. What it touches wakes in the next step.
 void noteEdit(WorldState& state, std::uint32_t body, BodyEdit edit);

@@ -11,14 +11,13 @@
 
 namespace sinew {
 
-/// What a `BodyId` names: one `Body`, or one for each particle.
+/// What a `BodyId` names: one `Body`, or one for each loose particle. Anchors are not listed.
 struct Entity {
-    /// As it was added, without its particles or deformation. Null in an empty slot.
+    /// As it was added, without its particles or deformation, and with each link's length. Null in an empty slot.
     std::shared_ptr<const BodyDef> def{};
     std::shared_ptr<const CookedShape> shape{};
     double softness = 0;
     std::vector<std::uint32_t> bodies{};
-    std::vector<std::uint32_t> links{};  ///< The joints between its particles.
 
     [[nodiscard]] bool isParticles() const { return def->type == BodyType::Particles; }
 };

@@ -15,20 +15,20 @@ void IslandSet::classify(std::uint32_t index, const Body& body) {
     if (index >= states_.size()) {
         states_.resize(index + 1, State::Fixed);
         nextAsleep_.resize(index + 1);
-        timers_.resize(index + 1);
+        slowTimes_.resize(index + 1);
     }
     assert(!isAsleep(index));
     states_[index] = stateFor(body);
-    timers_[index] = {};
+    slowTimes_[index] = 0;
     listsStale_ = true;
 }
 
 void IslandSet::wake(std::uint32_t body) {
     if (body == kNoIndex) return;
-    timers_[body].slowTime = timers_[body].jitterTime = 0;
+    slowTimes_[body] = 0;
     for (; isAsleep(body); body = nextAsleep_[body]) {
         states_[body] = State::Awake;
-        timers_[body].slowTime = timers_[body].jitterTime = 0;
+        slowTimes_[body] = 0;
         listsStale_ = true;
     }
 }
@@ -62,7 +62,7 @@ bool IslandSet::updateAwakeLists(const JointSet& joints) {
 }
 
 std::size_t IslandSet::bytes() const {
-    return states_.size() * (sizeof(State) + sizeof(SleepTimer) + sizeof(std::uint32_t)) +
+    return states_.size() * (sizeof(State) + sizeof(float) + sizeof(std::uint32_t)) +
            (awakeBodies_.size() + awakeJoints_.size()) * sizeof(std::uint32_t);
 }
 

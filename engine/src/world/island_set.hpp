@@ -9,13 +9,6 @@
 
 namespace sinew {
 
-/// How long a body has been slow enough to sleep.
-struct SleepTimer {
-    float slowTime = 0;    ///< s
-    float jitterTime = 0;  ///< s for which it has stayed near `jitterPose`
-    Pose jitterPose{};
-};
-
 class IslandSet {
 public:
     /// For a body that was added or removed, or whose motion type has changed, or a kinematic one that has started or
@@ -32,7 +25,8 @@ public:
     void wake(std::uint32_t body);
     /// The bodies must be a whole island.
     void sleep(std::span<const std::uint32_t> island, BodySet& bodies);
-    SleepTimer& timer(std::uint32_t body) { return timers_[body]; }
+    /// s for which a body has been slow enough to sleep.
+    float& slowTime(std::uint32_t body) { return slowTimes_[body]; }
 
     /// Rebuilds the lists below if a body or joint has woken, slept, come or gone. Returns whether one had.
     bool updateAwakeLists(const JointSet& joints);
@@ -57,7 +51,7 @@ private:
 
     std::vector<State> states_;
     std::vector<std::uint32_t> nextAsleep_;
-    std::vector<SleepTimer> timers_;
+    std::vector<float> slowTimes_;
     std::vector<std::uint32_t> awakeBodies_;
     std::vector<std::uint32_t> awakeKinematics_;
     std::vector<std::uint32_t> awakeJoints_;

@@ -1,5 +1,7 @@
 #include "world/joints.hpp"
 
+#include "world/anchors.hpp"
+#include "world/deformables.hpp"
 #include "world/entities.hpp"
 #include "world/readings.hpp"
 
@@ -19,35 +21,40 @@ struct JointEnd {
     Pose frame{};
 };
 
-/// How far deformation has carried the material at `point` (both in the body's frame), which is a rest position or a
-/// deformed one.
-Vec3 offsetAt(const WorldState& state, std::uint32_t body, const Vec3& point, bool atRest) {
-    if (body == kNoIndex || !state.bodies[body].isSoft()) return Vec3{0};
-    const SoftBody& soft = *state.bodies.softOf(state.bodies[body]);
-    return soft.offsetAt(weightsAt(point, atRest ? soft.skeleton().particles : soft.positions()));
-}
-
-/// From a frame in the world, or else from `saved` in the public body's own frame.
-JointEnd endOn(const WorldState& state, const std::optional<BodyId>& id, const Pose& inWorld, const Pose* saved) {
+/// From a frame in the world, or else from `saved` in the public body's own frame. On a soft solid, that is the frame
+/// of its shape at rest.
+JointEnd endOn(WorldState& state, const std::optional<BodyId>& id, const Pose& inWorld, const Pose* saved) {
     const Pose given = saved != nullptr ? Pose{saved->position, glm::normalize(saved->orientation)} : inWorld;
     if (!id) return {.frame = given};
     const Entity& entity = state.entities[id->index];
     const Pose placed = saved != nullptr ? toWorld(stateOf(state, entity).pose, given) : given;
-    const std::uint32_t body = nearestBody(state, entity, placed.position);
-    JointEnd end{body, toLocal(state.bodies[body].pose(), placed)};
-    if (saved == nullptr) end.frame.position -= offsetAt(state, body, end.frame.position, false);
-    return end;
+    std::uint32_t body = nearestBody(state, entity, placed.position);
+    if (const Deformable* deformable = state.bodies.deformableOf(state.bodies[body])) {
+        if (entity.isParticles()) {
+            body = anchorOnNode(state, body, nearestNode(*deformable, placed.position));
+        } else if (saved == nullptr) {
+            body = anchorInSolid(state, body, restPoint(*deformable, placed.position));
+        } else {
+            const Pose rest = toLocal(entity.shape->collider().frame, given);
+            body = anchorInSolid(state, body, rest.position);
+            return {body, {rest.position - anchorWithBody(state, body).restCenter, rest.orientation}};
+        }
+    }
+    return {body, toLocal(state.bodies[body].pose(), placed)};
 }
 
 Vec3 anchorOf(const WorldState& state, const JointEnd& end) {
-    const Pose deformed{.position = end.frame.position + offsetAt(state, end.body, end.frame.position, true)};
-    return frameInWorld(state.bodies.all(), end.body, deformed).position;
+    return frameInWorld(state.bodies.all(), end.body, end.frame).position;
 }
 
 Pose savedFrameOf(const WorldState& state, const JointEnd& end) {
     if (end.body == kNoIndex) return end.frame;
     const Body& body = state.bodies[end.body];
-    return toLocal(stateOf(state, state.entities[body.entity]).pose, toWorld(body.pose(), end.frame));
+    const Entity& entity = state.entities[body.entity];
+    if (body.isAnchor() && !entity.isParticles())
+        return toWorld(body.collider->frame,
+                       Pose{end.frame.position + anchorWithBody(state, end.body).restCenter, end.frame.orientation});
+    return toLocal(stateOf(state, entity).pose, toWorld(body.pose(), end.frame));
 }
 
 /// m: the thickness of the thinner free body. A particle has none to speak of, so it goes by its links.
@@ -55,9 +62,13 @@ float sizeOf(const WorldState& state, const Joint& joint) {
     double size = kInfinity;
     for (const std::uint32_t index : {joint.a, joint.b}) {
         if (index == kNoIndex || !state.bodies[index].isDynamic()) continue;
-        double own = 2 * state.bodies[index].collider->innerRadius;
-        for (const std::uint32_t link : state.joints.jointsOn(index)) {
-            if (state.joints.definition(link) == nullptr) own = std::max<double>(own, state.joints[link].size);
+        const Body& body = state.bodies[index];
+        double own = 2 * body.collider->innerRadius;
+        if (const Entity& entity = state.entities[body.entity]; body.isAnchor() && entity.isParticles()) {
+            const std::uint32_t node = anchorWithBody(state, index).nodes[0];
+            for (const Link& link : entity.def->links) {
+                if (link.a == node || link.b == node) own = std::max(own, link.length.value_or(0));
+            }
         }
         size = std::min(size, own);
     }
@@ -87,8 +98,14 @@ void onJointChange(WorldState& state, const Joint& joint) {
     state.islands.wake(joint.a);
     state.islands.wake(joint.b);
     if (!joint.collide && joint.a != kNoIndex) {
-        noteEdit(state, state.bodies[joint.b].isDynamic() ? joint.b : joint.a, BodyEdit::Replaced);
+        const std::uint32_t body = state.bodies[joint.b].isDynamic() ? joint.b : joint.a;
+        noteEdit(state, state.bodies[body].isAnchor() ? state.bodies[body].anchorOf : body, BodyEdit::Replaced);
     }
+}
+
+void releaseAnchors(WorldState& state, const Joint& joint) {
+    releaseAnchor(state, joint.a);
+    releaseAnchor(state, joint.b);
 }
 
 }  // namespace
@@ -99,8 +116,10 @@ std::uint32_t addJoint(WorldState& state, const Joint& joint) {
 }
 
 void removeJoint(WorldState& state, std::uint32_t index) {
-    onJointChange(state, state.joints[index]);
+    const Joint joint = state.joints[index];
+    onJointChange(state, joint);
     state.joints.remove(index);
+    releaseAnchors(state, joint);
 }
 
 void attachJoint(WorldState& state, std::uint32_t index, const Joint& joint) {
@@ -109,8 +128,10 @@ void attachJoint(WorldState& state, std::uint32_t index, const Joint& joint) {
 }
 
 void detachJoint(WorldState& state, std::uint32_t index) {
-    onJointChange(state, state.joints[index]);
+    const Joint joint = state.joints[index];
+    onJointChange(state, joint);
     state.joints.detach(index);
+    releaseAnchors(state, joint);
 }
 
 Joint dragJoint(std::uint32_t body, const Vec3& anchor, const Vec3& target, double mass, float rate) {
@@ -123,7 +144,7 @@ Joint dragJoint(std::uint32_t body, const Vec3& anchor, const Vec3& target, doub
 }
 
 // The public `a` moves against `b`, so it is the solver's B.
-Joint makeJoint(const WorldState& state, const JointDef& def) {
+Joint makeJoint(WorldState& state, const JointDef& def) {
     const Quat axes = frameAlong(def.axis);
     const JointEnd moving = endOn(state, def.a, {def.anchor, axes}, def.frames ? &def.frames->a : nullptr);
     const JointEnd base =

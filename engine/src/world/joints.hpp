@@ -14,7 +14,7 @@ void detachJoint(WorldState& state, std::uint32_t index);
 /// Draws `anchor`, in the body's frame, toward `target` at `rate` (1/s), with the force to carry `mass` (kg).
 Joint dragJoint(std::uint32_t body, const Vec3& anchor, const Vec3& target, double mass, float rate);
 /// The solver's joint for a definition that has been checked.
-Joint makeJoint(const WorldState& state, const JointDef& def);
+Joint makeJoint(WorldState& state, const JointDef& def);
 JointDef describeJoint(const WorldState& state, std::uint32_t index);
 
 }  // namespace sinew

@@ -11,7 +11,7 @@ namespace sinew {
 inline double relativeMotionBound(const Body& a, const Body& b, double margin, double time) {
     const glm::vec3 linear = b.linearMotion - a.linearMotion;
     const double separately = glm::length(linear) + a.angularMotionBound + b.angularMotionBound;
-    if (separately < margin / 4 || a.isSoft() || b.isSoft()) return separately;
+    if (separately < margin / 4) return separately;
     // Bodies that topple together barely move against each other. The square of the angle allows for their arcs.
     const Vec3 angle = a.angularVelocity * time;
     const Vec3 offset = b.position - a.position;
@@ -21,24 +21,22 @@ inline double relativeMotionBound(const Body& a, const Body& b, double margin, d
 }
 
 /// True if the points are still where a search would put them, and nothing that the search left out can come within
-/// half the margin in the coming `time` (s). The surfaces have since deformed by up to `deformation` (m).
-inline bool canReuseManifolds(const ContactCache& cache, const Body& a, const Body& b, double margin,
-                              double deformation, double time) {
+/// half the margin in the coming `time` (s).
+inline bool canReuseManifolds(const ContactCache& cache, const Body& a, const Body& b, double margin, double time) {
     double allowed = cache.clearance - relativeMotionBound(a, b, margin, time) - margin / 2;
     if (!cache.manifolds.empty()) {
-        double fraction = cache.boxFaces || a.isSoft() || b.isSoft() ? kFaceReuseFraction : kReuseFraction;
+        double fraction = cache.boxFaces ? kFaceReuseFraction : kReuseFraction;
         if ((a.collider->hasCylinder || b.collider->hasCylinder) &&
             !std::ranges::all_of(cache.manifolds, &Manifold::isSeated))
             fraction = kCylinderReuseFraction;
         allowed = std::min(allowed, fraction * std::min(a.innerRadius, b.innerRadius));
     }
-    allowed -= deformation;
     if (allowed <= 0) return false;
 
-    // A rotation by θ moves a point at radius r by 2 r sin(θ / 2). Even a soft ball's material turns away with it.
+    // A rotation by θ moves a point at radius r by 2 r sin(θ / 2).
     const Pose relative = toLocal(a.pose(), b.pose());
     const double cosine = glm::dot(relative.orientation, cache.relative.orientation);
-    const double radius = b.isSoft() ? b.collider->outerRadius : b.angularMotionRadius;
+    const double radius = b.angularMotionRadius;
     const double rotatedSquared = 4 * (1 - cosine * cosine) * radius * radius;
     // (x + y)² is at most 2 (x² + y²).
     return 2 * (lengthSquared(relative.position - cache.relative.position) + rotatedSquared) < allowed * allowed;

@@ -1,4 +1,5 @@
 // Questions about where things are: bounds, contacts, casts and overlaps.
+#include "world/deformable_queries.hpp"
 #include "world/simulation.hpp"
 #include "world/validation.hpp"
 
@@ -22,7 +23,10 @@ std::optional<Hit> cast(const WorldState& state, SweptCollider moving, const Ray
         const double length = std::min(maxDistance, glm::length(sizeOf(merged(box, target))));
         moving.linearMotion = direction * length;
         const double tolerance = kCastTolerance * (1 + length) + 1e-13 * largest(magnitudes(moving.position));
-        const std::optional<TimeOfImpact> impact = castAgainst(state.bodies.colliderOf(index), moving, tolerance);
+        const Body& body = state.bodies[index];
+        const std::optional<TimeOfImpact> impact =
+            body.isDeformable() ? castAgainst(*state.bodies.deformableOf(body), *body.collider, moving, tolerance)
+                                : castAgainst(state.bodies.colliderOf(index), moving, tolerance);
         if (!impact || (first && impact->time * length >= maxDistance)) return;
         maxDistance = impact->time * length;
         const Separation& nearest = impact->separation;
@@ -39,30 +43,34 @@ SweptCollider placeShape(const CookedShape& cooked, const Pose& pose) {
                                                       cooked.collider().frame));
 }
 
-/// A round soft body collides in its shape at rest, moved by its deformation at the point of contact.
-Aabb boundsOfRound(const Body& body, const SoftBody& soft, const PlacedConvex& shape) {
-    Aabb box = kEmptyBox;
-    for (int side = 0; side < 6; ++side) {
-        const Vec3 direction = Mat3{side < 3 ? 1.0 : -1.0}[side % 3];
-        const Vec3 point = support(shape, direction).point + direction * shape.radius;
-        const glm::vec3 offset = soft.offsetAt(weightsAt(toLocal(body.pose(), point), soft.skeleton().particles));
-        box = merged(box, point + body.orientation * Vec3(offset));
+void appendContacts(const WorldState& state, const ContactPair& pair, std::uint32_t index,
+                    std::vector<Contact>& contacts) {
+    const Deformable* deformable = state.bodies.deformableOf(state.bodies[index]);
+    if (deformable == nullptr) return;
+    const std::uint32_t other = pair.a + pair.b - index;
+    const std::uint32_t key = state.bodies[other].isStatic() ? kNoIndex : other;
+    const float friction = std::sqrt(state.bodies[index].friction * state.bodies[other].friction);
+    for (const SurfaceContact& contact :
+         std::ranges::equal_range(deformable->contacts, key, {}, &SurfaceContact::pair)) {
+        if (contact.body != other) continue;
+        const Vec3 normal = glm::normalize(Vec3(contact.normal));
+        const Vec3 point = deformable->nodes().origin + Vec3(contact.point) + normal * deformable->layout().radius();
+        contacts.push_back(
+            {pair.entityA, pair.entityB, point, index == pair.a ? normal : -normal, std::max(-contact.gap, 0.0F),
+             contact.impulse / deformable->contactTime,
+             contact.force > 0 && glm::length(contact.frictionForce) >= 0.999F * friction * contact.force});
     }
-    return box;
 }
 
 void appendContacts(const WorldState& state, const ContactPair& pair, std::vector<Contact>& contacts) {
     const Body& a = state.bodies[pair.a];
     const Body& b = state.bodies[pair.b];
+    appendContacts(state, pair, pair.a, contacts);
+    appendContacts(state, pair, pair.b, contacts);
     const double gap = kTouchingMarginFraction * state.speculation().margin(std::min(a.innerRadius, b.innerRadius));
     for (const Manifold& solved : pair.cache.manifolds) {
         Manifold now = solved;
-        if (pair.soft.contacts.empty()) {
-            refreshManifold(now, a.orientation, glm::mat3_cast(b.orientation), b.position - a.position);
-        } else {
-            PersistentContact contact = pair.soft.contacts[&solved - pair.cache.manifolds.data()];
-            refreshSoftContact(state.bodies, pair, now, contact);
-        }
+        refreshManifold(now, a.orientation, glm::mat3_cast(b.orientation), b.position - a.position);
         const Vec3 normal = glm::normalize(Vec3(now.normal));
         const float load = now.totalNormalForce();
         const bool sliding = load > 0 && glm::length(now.frictionForce) >= 0.999F * now.friction * load;
@@ -82,15 +90,14 @@ Aabb World::bounds(BodyId body) const {
     const WorldState& state = simulation_->state;
     Aabb box = kEmptyBox;
     for (const std::uint32_t index : state.entities.at(body).bodies) {
+        if (const Deformable* deformable = state.bodies.deformableOf(state.bodies[index]))
+            return tightBounds(*deformable, *state.bodies[index].collider);
         const SweptCollider swept = state.bodies.colliderOf(index);
         for (const Vec3& vertex : swept.collider->mesh.vertices)
             box = merged(box, swept.position + swept.rotation * vertex);
         for (std::uint32_t part = 0; part < swept.parts().size(); ++part) {
             TriangleCorners unused;
-            const PlacedConvex subShape = swept.subShape(part, unused);
-            const Body& solid = state.bodies[index];
-            const bool round = swept.cells != nullptr && !subShape.isDeformed();
-            box = merged(box, round ? boundsOfRound(solid, *state.bodies.softOf(solid), subShape) : boundsOf(subShape));
+            box = merged(box, boundsOf(swept.subShape(part, unused)));
         }
     }
     return box;
@@ -123,10 +130,11 @@ std::vector<BodyId> World::overlaps(const Shape& shape, const Pose& pose, std::u
     const SweptCollider swept = placeShape(cooked, pose);
     std::vector<BodyId> found;
     const auto tryBody = [&](std::uint32_t index) {
-        if ((state.bodies.properties(index).filter.category & mask) != 0 &&
-            nearestSubShapes(state.bodies.colliderOf(index), swept, 0).distance <= 0) {
+        if ((state.bodies.properties(index).filter.category & mask) == 0) return;
+        const Body& body = state.bodies[index];
+        if (body.isDeformable() ? castAgainst(*state.bodies.deformableOf(body), *body.collider, swept, 0).has_value()
+                                : nearestSubShapes(state.bodies.colliderOf(index), swept, 0).distance <= 0)
             found.push_back(state.idOf(index));
-        }
     };
     const FloatAabb box = toFloatAabb(transformed(swept.box(), swept.rotation, swept.position));
     state.broadPhase.staticTree().query(box, tryBody);

@@ -1,13 +1,21 @@
 #include "world/readings.hpp"
 
+#include "world/anchors.hpp"
+#include "world/deformables.hpp"
+
 namespace sinew {
 namespace {
 
-std::vector<Link> linksOf(const WorldState& state, const Entity& entity) {
-    std::vector<Link> links = entity.def->links;
-    for (std::size_t i = 0; i < links.size(); ++i)
-        links[i].length = links[i].length.value_or(state.joints[entity.links[i]].length);
-    return links;
+/// Without its target.
+Particle particleOf(const WorldState& state, const Entity& entity, std::uint32_t index) {
+    if (const Deformable* deformable = state.bodies.deformableOf(state.bodies[entity.bodies[0]])) {
+        const Nodes& nodes = deformable->nodes();
+        return {nodes.positions[index], nodes.velocities[index].xyz, nodes.masses[index],
+                deformable->constantForceOn(index), nodes.velocities[index].w == 0};
+    }
+    const Body& body = state.bodies[entity.bodies[index]];
+    const BodyProperties& properties = state.bodies.properties(entity.bodies[index]);
+    return {body.position, body.velocity, properties.mass, properties.constantForce, !body.isDynamic()};
 }
 
 ParticleCloud cloudOf(const classic::Cluster& cluster) {
@@ -50,13 +58,9 @@ BodyState stateOf(const WorldState& state, const Entity& entity) {
 BodyDef describe(const WorldState& state, const Entity& entity) {
     BodyDef def = *entity.def;
     if (entity.isParticles()) {
-        def.links = linksOf(state, entity);
-        for (const std::uint32_t index : entity.bodies) {
-            const Body& body = state.bodies[index];
-            const BodyProperties& properties = state.bodies.properties(index);
-            def.particles.push_back(
-                {body.position, body.velocity, properties.mass, properties.constantForce, !body.isDynamic()});
-            if (const std::uint32_t target = targetJointOf(state, index); target != kNoIndex)
+        for (std::uint32_t i = 0; i < particleCountOf(state, entity); ++i) {
+            def.particles.push_back(particleOf(state, entity, i));
+            if (const std::uint32_t target = targetJointOf(state, bodyOfParticle(state, entity, i)); target != kNoIndex)
                 def.particles.back().target = state.joints[target].frameA.position;
         }
         return def;
@@ -69,24 +73,19 @@ BodyDef describe(const WorldState& state, const Entity& entity) {
     def.angularVelocity = now.angularVelocity;
     def.softness = entity.softness;
     const Body& body = state.bodies[entity.bodies[0]];
-    if (!body.isSoft()) return def;
-    const SoftBody& soft = *state.bodies.softOf(body);
-    const Pose& frame = body.collider->frame;
-    for (std::size_t i = 0; i < soft.skeleton().particles.size(); ++i) {
-        def.deformation.push_back({toWorld(frame, Vec3(soft.skeleton().particles[i])),
-                                   frame.orientation * Vec3(soft.offsetOf(i)),
-                                   frame.orientation * Vec3(soft.velocityOf(i))});
-    }
+    if (const Deformable* solid = state.bodies.deformableOf(body))
+        def.deformation = sampleDeformation(*solid, *body.collider);
     return def;
 }
 
 ParticleCloud particlesOf(const WorldState& state, const Entity& entity) {
     ParticleCloud cloud;
     if (entity.isParticles()) {
-        cloud.links = linksOf(state, entity);
-        for (const std::uint32_t index : entity.bodies) {
-            cloud.positions.push_back(state.bodies[index].position);
-            cloud.masses.push_back(state.bodies.properties(index).mass);
+        cloud.links = entity.def->links;
+        for (std::uint32_t i = 0; i < particleCountOf(state, entity); ++i) {
+            const Particle particle = particleOf(state, entity, i);
+            cloud.positions.push_back(particle.position);
+            cloud.masses.push_back(particle.mass);
         }
         return cloud;
     }
@@ -96,13 +95,26 @@ ParticleCloud particlesOf(const WorldState& state, const Entity& entity) {
     if (entity.def->type != BodyType::Skeleton) return cloud;
 
     const Body& body = state.bodies[index];
-    const Skeleton& skeleton = entity.shape->skeleton();
-    for (const glm::vec3& particle : body.isSoft() ? state.bodies.softOf(body)->positions() : skeleton.particles) {
-        cloud.positions.push_back(toWorld(body.pose(), Vec3(particle)));
+    const ParticleSkeleton& skeleton = entity.shape->softLayout(entity.def->resolution)->embedding()->particles;
+    const Deformable* solid = state.bodies.deformableOf(body);
+    for (std::size_t i = 0; i < skeleton.positions.size(); ++i) {
+        const Vec3& rest = skeleton.positions[i];
+        cloud.positions.push_back(solid != nullptr ? deformedPoint(*solid, skeleton.cells[i], rest)
+                                                   : toWorld(body.pose(), rest));
+        cloud.masses.push_back(skeleton.massFractions[i] * state.bodies.properties(index).mass);
     }
-    for (const float fraction : skeleton.shares) cloud.masses.push_back(fraction * state.bodies.properties(index).mass);
-    for (const SkeletonLink& link : skeleton.links) cloud.links.push_back({link.a, link.b, link.length});
+    cloud.links = skeleton.links;
     return cloud;
+}
+
+std::size_t particleCountOf(const WorldState& state, const Entity& particles) {
+    const Deformable* deformable = state.bodies.deformableOf(state.bodies[particles.bodies[0]]);
+    return deformable != nullptr ? deformable->nodes().size() : particles.bodies.size();
+}
+
+std::uint32_t bodyOfParticle(const WorldState& state, const Entity& entity, std::uint32_t particle) {
+    const Deformable* deformable = state.bodies.deformableOf(state.bodies[entity.bodies[0]]);
+    return deformable != nullptr ? findAnchorOnNode(*deformable, particle) : entity.bodies[particle];
 }
 
 std::uint32_t nearestBody(const WorldState& state, const Entity& entity, const Vec3& point) {

@@ -1,5 +1,7 @@
 #include <sinew/scene.hpp>
 
+#include "world/scene_keys.hpp"
+
 namespace sinew {
 namespace {
 
@@ -25,7 +27,7 @@ SceneWorld start(const Scene& scene) {
     SceneWorld running{World(scene.settings), {}, {}};
     for (const SceneBody& body : scene.bodies) {
         running.bodies.push_back(
-            naming("bodies", running.bodies.size(), body.name, [&] { return running.world.add(body.def); }));
+            naming("bodies", running.bodies.size(), body.name, [&] { return running.world.add(definitionOf(body)); }));
     }
     for (const SceneJoint& joint : scene.joints) {
         running.joints.push_back(naming("joints", running.joints.size(), "", [&] {
@@ -47,7 +49,9 @@ Scene capture(const Scene& scene, const SceneWorld& running) {
     for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
         places.push_back(now.bodies.size());
         if (!running.world.contains(running.bodies[i])) continue;
-        now.bodies.emplace_back(scene.bodies[i]).def = running.world.describe(running.bodies[i]);
+        SceneBody& body = now.bodies.emplace_back(scene.bodies[i]);
+        body.def = running.world.describe(running.bodies[i]);
+        body.faces = body.def.faces;
     }
     for (std::size_t i = 0; i < scene.joints.size(); ++i) {
         if (!running.world.contains(running.joints[i])) continue;

@@ -2,10 +2,11 @@
 // the API's checks (world/validation.cpp) all walk these tables.
 //
 // To add a key, add a member to the public struct and a row to its table. The member's initializer is the default, and
-// rows are written in order. A member may be a bool, number, enum, Vec3, Quat or struct with a table of its own, or a
-// std::optional or std::vector of one.
+// rows are written in order. A member may be a bool, number, enum, Vec3, Quat, Aabb or struct with a table of its own,
+// or a std::optional or std::vector of one.
 #pragma once
 
+#include <sinew/cloth.hpp>
 #include <sinew/internal/enum_table.hpp>
 #include <sinew/scene.hpp>
 #include <string_view>
@@ -96,7 +97,7 @@ struct Keys<Settings> {
     }
 };
 
-/// `type`, which selects among the rows, has none. Nor have `name`, `color` and `faces`, which are `SceneBody`'s.
+/// `type`, which selects among the rows, has none. Nor have `name` and `color`, which are `SceneBody`'s.
 template <>
 struct Keys<BodyDef> {
     static void forEach(const auto& key) {
@@ -114,16 +115,42 @@ struct Keys<BodyDef> {
         key("density", &BodyDef::density, {.range = kDensity, .types = kShapedBodies, .replacedBy = "mass"});
         key("mass", &BodyDef::mass, {.range = kMass, .types = kShapedBodies});
         key("rolling_resistance", &BodyDef::rollingResistance, {.range = kCoefficient, .types = kShapedBodies});
-        key("softness", &BodyDef::softness, {.range = kFraction, .types = kShapedBodies});
+        key("softness", &BodyDef::softness, {.range = kSoftness, .types = kShapedBodies});
+        key("resolution", &BodyDef::resolution, {.range = kResolution, .types = kShapedBodies});
         key("force", &BodyDef::force, {.range = kForce, .types = kShapedBodies});
         key("torque", &BodyDef::torque, {.range = kForce, .types = kShapedBodies});
         key("deformation", &BodyDef::deformation, {.types = kShapedBodies, .maxItems = kMaxDeformationSamples});
 
         key("radius", &BodyDef::radius, {.range = kSize, .types = kParticleBodies});
+        key("self_collide", &BodyDef::selfCollide, {.types = kParticleBodies});
+        key("bending_length", &BodyDef::bendingLength, {.range = kBendingLength, .types = kParticleBodies});
         key("particles", &BodyDef::particles,
             {.types = kParticleBodies, .requiredBy = kParticleBodies, .maxItems = kMaxSceneItems});
         key("links", &BodyDef::links,
             {.range = kLength, .types = kParticleBodies, .alwaysWritten = true, .maxItems = 10 * kMaxSceneItems});
+        key("faces", &BodyDef::faces, {.types = kParticleBodies, .maxItems = 10 * kMaxSceneItems});
+    }
+};
+
+/// The body's definition, with `SceneBody::faces` if it has no faces of its own.
+inline BodyDef definitionOf(const SceneBody& body) {
+    BodyDef def = body.def;
+    if (def.type == BodyType::Particles && def.faces.empty()) def.faces = body.faces;
+    return def;
+}
+
+/// A `particles` body with a `shape` has these in place of its particles, links and faces. They are never written.
+template <>
+struct Keys<ClothOptions> {
+    static void forEach(const auto& key) {
+        using namespace allowed;
+        key("position", &ClothOptions::position, {.range = kCoordinate});
+        key("orientation", &ClothOptions::orientation, {});
+        key("velocity", &ClothOptions::velocity, {.range = kMotion});
+        key("areal_density", &ClothOptions::arealDensity, {.range = kArealDensity, .replacedBy = "mass"});
+        key("mass", &ClothOptions::mass, {.range = kMass});
+        key("max_edge_length", &ClothOptions::maxEdgeLength, {.range = kSize});
+        key("pins", &ClothOptions::pins, {.range = kCoordinate, .maxItems = 1000});
     }
 };
 

@@ -92,7 +92,7 @@ void SeamFinder::linkContacts(const WorldState& state, std::span<const ContactCo
     for (const ContactConstraint& contact : constraints) {
         const bool onA = firstLink_[contact.a] != kNoIndex;
         const bool onB = firstLink_[contact.b] != kNoIndex;
-        if (!(onA || onB) || contact.soft != nullptr) continue;
+        if (!onA && !onB) continue;
         const auto link = [&](std::uint32_t body, std::uint32_t other, const glm::vec3& normal) {
             links_.push_back({normal, pointOnOther(state.bodies, contact, body, 0),
                               state.bodies[other].angularMotionBound, firstLink_[body], &contact});

@@ -3,6 +3,7 @@
 #include <chrono>
 
 #include "world/continuous.hpp"
+#include "world/overlap_parting.hpp"
 #include "world/sleep.hpp"
 
 namespace sinew {
@@ -52,7 +53,8 @@ void Simulation::step() {
 
 void Simulation::stepDefault() {
     findContacts();
-    const std::uint32_t most = collisionSteps_.plan(state, contactUpdater_.constraints());
+    findSolidOverlaps(state);
+    const std::uint32_t most = collisionSteps_.plan(state, contactUpdater_.constraints(), couplings_);
     if (most == 1) {
         advance(stepContext());
     } else {
@@ -62,6 +64,9 @@ void Simulation::stepDefault() {
         collisionSteps_.select(state, 1);
         advance(selectedContext(collisionSteps_.slowContacts()));
     }
+    collisionSteps_.markOverloaded(state);
+    updateDeformableTouches(state, true);
+    partSolidOverlaps(state);
     updateFatAabbs();
     timed(Stage::Sleep, [&] { sleepRestingIslands(state, solver_.islands()); });
 }
@@ -77,6 +82,7 @@ void Simulation::stepFastBodies() {
         collisionSteps_.updateLists(state);
         advance(selectedContext(contactUpdater_.constraints()));
         collisionSteps_.recordForces(state);
+        updateDeformableTouches(state, false);
     }
     collisionSteps_.finish(state);
 }
@@ -106,6 +112,7 @@ void Simulation::findContacts(const CollisionSteps* steps) {
     timed(Stage::BroadPhase, [&] { contactUpdater_.addNewPairs(state, pool_); });
     timed(Stage::NarrowPhase, [&] { contactUpdater_.updatePairs(state, pool_, steps); });
     updateAwakeLists();
+    findCouplings(state, couplings_);
 }
 
 void Simulation::updateAwakeLists() {
@@ -127,20 +134,30 @@ void Simulation::moveKinematicBodies(double time) {
 void Simulation::dampDraggedBodies(const StepContext& context) {
     for (const std::uint32_t index : context.awakeJoints) {
         const Joint& joint = state.joints[index];
-        if (joint.kind == JointKind::Drag)
-            state.bodies[joint.b].angularVelocity /= 1 + kDragAngularDamping * context.stepTime;
+        if (joint.kind != JointKind::Drag) continue;
+        const double divisor = 1 + kDragAngularDamping * context.stepTime;
+        Body& body = state.bodies[joint.b];
+        if (!body.isAnchor()) {
+            body.angularVelocity /= divisor;
+        } else if (Deformable& whole = *state.bodies.deformableOf(state.bodies[body.anchorOf]);
+                   whole.embedding() != nullptr) {
+            whole.addVelocity(Vec3{0}, whole.motion().spin * (1 / divisor - 1));
+            state.bodies.followEdit(body.anchorOf);
+        }
     }
 }
 
 StepContext Simulation::stepContext() {
     return {.bodies = state.bodies.all(),
             .previousPoses = state.bodies.previousPoses(),
-            .softBodies = state.bodies.softBodies(),
+            .deformables = state.bodies.deformables(),
             .joints = state.joints.all(),
             .awakeBodies = state.islands.awakeBodies(),
             .awakeKinematics = state.islands.awakeKinematics(),
             .awakeJoints = state.islands.awakeJoints(),
             .contacts = contactUpdater_.constraints(),
+            .couplings = couplings_,
+            .surroundings = &surroundings_,
             .gravity = state.settings.gravity,
             .stepTime = state.stepTime(),
             .maxSubstepRate = state.settings.maxSubstepRate};

@@ -6,6 +6,7 @@
 #include "collision/casts.hpp"
 #include "solver/solver.hpp"
 #include "world/contact_updater.hpp"
+#include "world/couplings.hpp"
 
 namespace sinew {
 
@@ -39,6 +40,8 @@ private:
     ThreadPool pool_;
     BlockLists<std::uint32_t> refitted_;
     ContactUpdater contactUpdater_;
+    std::vector<BodyPair> couplings_;
+    WorldSurroundings surroundings_{state};
     CollisionSteps collisionSteps_;
     IslandSolver solver_;
     SphereCaster caster_;

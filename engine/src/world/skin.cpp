@@ -7,36 +7,48 @@ namespace sinew {
 std::vector<SkinWeights> skinWeights(const World& world, BodyId body, std::span<const Vec3> points) {
     const Entity& entity = world.internals().state.entities.at(body);
     if (entity.def->type != BodyType::Skeleton) throw Error("body is not a skeleton, and so has no skin");
-    const Skeleton& skeleton = entity.shape->skeleton();
-    std::vector<SkinWeights> weights;
-    weights.reserve(points.size());
-    for (const Vec3& point : points)
-        weights.push_back(weightsAt(toLocal(entity.shape->collider().frame, point), skeleton.particles));
-    return weights;
+    const Embedding& embedding = *entity.shape->softLayout(entity.def->resolution)->embedding();
+    std::vector<SkinWeights> all;
+    all.reserve(points.size());
+    for (const Vec3& point : points) {
+        const Vec3 rest = toLocal(entity.shape->collider().frame, point);
+        const Stencil stencil = stencilIn(embedding.lattice, embedding.cellAt(rest), rest);
+        SkinWeights& weights = all.emplace_back(SkinWeights{.weights = stencil.weights});
+        for (std::size_t i = 0; i < kSkinParticles; ++i)
+            weights.particles[i] = static_cast<std::uint16_t>(stencil.nodes[i]);
+    }
+    return all;
 }
 
-// Each particle's gradient is the linear map that best explains how its links have moved.
+// A node's gradient is the mean of those at its corners of the cells around it, so normals turn smoothly.
 void skinDeformation(const World& world, BodyId body, std::vector<ParticleDeformation>& out) {
     const WorldState& state = world.internals().state;
     const Body& solid = state.bodies[state.entities.at(body).bodies[0]];
     out.clear();
-    if (!solid.isSoft()) return;
-    const SoftBody& soft = *state.bodies.softOf(solid);
-    const Skeleton& skeleton = soft.skeleton();
-    std::vector<glm::mat3> spreads(skeleton.particles.size(), glm::mat3{0});
-    std::vector<glm::mat3> changes = spreads;
-    for (const SkeletonLink& link : skeleton.links) {
-        const glm::vec3 span = skeleton.particles[link.b] - skeleton.particles[link.a];
-        for (const std::uint16_t end : {link.a, link.b}) {
-            spreads[end] += glm::outerProduct(span, span);
-            changes[end] += glm::outerProduct(soft.offsetOf(link.b) - soft.offsetOf(link.a), span);
+    const Deformable* deformable = state.bodies.deformableOf(solid);
+    if (deformable == nullptr || deformable->embedding() == nullptr) return;
+    const Lattice& lattice = deformable->embedding()->lattice;
+    const Mat3 intoShape = glm::mat3_cast(solid.collider->frame.orientation);
+    for (std::size_t i = 0; i < lattice.nodes.size(); ++i)
+        out.push_back(
+            {intoShape * (toLocal(solid.pose(), deformable->nodes().positions[i]) - lattice.nodes[i]), glm::mat3{0}});
+
+    std::vector<float> counts(out.size());
+    for (const Cell& cell : lattice.cells) {
+        for (unsigned corner = 0; corner < 8; ++corner) {
+            ++counts[cell.nodes[corner]];
+            for (unsigned axis = 0; axis < 3; ++axis) {
+                const glm::vec3 change =
+                    out[cell.nodes[corner | 1U << axis]].offset - out[cell.nodes[corner & ~(1U << axis)]].offset;
+                out[cell.nodes[corner]].gradient[static_cast<int>(axis)] += change;
+            }
         }
     }
-    const glm::mat3 axes = glm::mat3_cast(glm::quat(solid.collider->frame.orientation));
-    for (std::size_t i = 0; i < spreads.size(); ++i) {
-        out.push_back({axes * soft.offsetOf(i),
-                       glm::mat3{1} + axes * changes[i] * inverseSpread(spreads[i]) * glm::transpose(axes)});
-    }
+    const Mat3 axes = intoShape * lattice.axes;
+    const glm::mat3 perLength =
+        glm::transpose(Mat3{axes[0] / lattice.cellSize.x, axes[1] / lattice.cellSize.y, axes[2] / lattice.cellSize.z});
+    for (std::size_t i = 0; i < out.size(); ++i)
+        out[i].gradient = glm::mat3{1} + out[i].gradient * perLength / counts[i];
 }
 
 }  // namespace sinew

@@ -9,10 +9,19 @@ constexpr double kCubeCornerRatio = 4.5;
 /// Whether its surface moves slower than `speed` x √(radius in m).
 bool isSlow(const BodySet& bodies, const Body& body, const Island& island, double speed) {
     // With nothing to stop it, the slowest drift goes on for ever.
-    if (island.constraintCost == 0) return lengthSquared(body.velocity) + lengthSquared(body.angularVelocity) < 1e-12;
+    const bool adrift = island.contactCount + island.jointCount + island.couplings.count == 0;
+    if (body.isAnchor()) return true;
+    if (const Deformable* deformable = bodies.deformableOf(body)) {
+        if (adrift && !deformable->isPinned() &&
+            lengthSquared(body.velocity) + lengthSquared(body.angularVelocity) > 1e-10)
+            return false;
+        // It goes by its energy, as a rigid body does, but its weight must not hide a small part that moves.
+        return std::max(deformable->meanSpeed(), deformable->topSpeed() / kLocalSleepFactor) <
+               speed * std::sqrt(glm::length(sizeOf(deformable->bounds())) / 2);
+    }
+    if (adrift) return lengthSquared(body.velocity) + lengthSquared(body.angularVelocity) < 1e-12;
     const double radius = body.collider->outerRadius;
-    const double deforming = body.isSoft() ? bodies.softOf(body)->cells().speed : 0;
-    const double leftForRotation = speed * speed * radius - lengthSquared(body.velocity) - deforming * deforming;
+    const double leftForRotation = speed * speed * radius - lengthSquared(body.velocity);
     if (lengthSquared(body.angularVelocity) * radius * radius < leftForRotation) return true;
     // A rod's spin about its length moves its surface far less than its outer radius suggests, so go by its energy.
     const Vec3 omega = glm::conjugate(body.orientation) * body.angularVelocity;
@@ -22,7 +31,7 @@ bool isSlow(const BodySet& bodies, const Body& body, const Island& island, doubl
 /// Whether the island is one that would be still if its contacts were rigid: it stands on something fixed, and no
 /// loaded contact slides, rolls or rocks. A tall stack's soft contacts let it sway for minutes.
 bool onlySways(const BodySet& bodies, const IslandBuilder& solved, const Island& island) {
-    if (island.jointCount > 0 || island.hasSoftContacts) return false;
+    if (island.jointCount > 0 || island.hasDeformables()) return false;
     const std::span members = solved.bodiesIn(island.bodies);
     const auto isBelow = [&](double speed) {
         return std::ranges::all_of(members,
@@ -46,20 +55,6 @@ bool onlySways(const BodySet& bodies, const IslandBuilder& solved, const Island&
     return stands;
 }
 
-/// Advances the jitter timer, and returns whether it has run out.
-bool onlyJitters(const BodySet& bodies, const Body& body, const Island& island, SleepTimer& timer, float stepTime) {
-    const double radius = body.collider->outerRadius;
-    // For a small rotation by θ, |q - q₀| ≈ θ / 2.
-    const double drift = glm::distance(body.position, timer.jitterPose.position) +
-                         2 * glm::length(body.orientation - timer.jitterPose.orientation) * radius;
-    timer.jitterTime += stepTime;
-    if (drift * drift > kJitterDistance * kJitterDistance * radius || !isSlow(bodies, body, island, kJitterSpeed)) {
-        timer.jitterPose = body.pose();
-        timer.jitterTime = 0;
-    }
-    return timer.jitterTime >= kJitterTime;
-}
-
 }  // namespace
 
 void sleepRestingIslands(WorldState& state, const IslandBuilder& solved) {
@@ -70,14 +65,12 @@ void sleepRestingIslands(WorldState& state, const IslandBuilder& solved) {
         const bool sways = !island.driven && onlySways(state.bodies, solved, island);
         for (const std::uint32_t index : solved.bodiesIn(island.bodies)) {
             const Body& body = state.bodies[index];
-            SleepTimer& timer = state.islands.timer(index);
+            float& slowTime = state.islands.slowTime(index);
             const bool slow =
                 !island.driven && !body.wasPushedOut && (sways || isSlow(state.bodies, body, island, kSleepSpeed));
-            timer.slowTime = slow ? timer.slowTime + stepTime : 0;
-            const bool jitters =
-                !island.driven && island.hasSoftContacts && onlyJitters(state.bodies, body, island, timer, stepTime);
+            slowTime = slow ? slowTime + stepTime : 0;
             // A body with a new fat AABB may have pairs to lose, and only awake pairs are updated.
-            resting = resting && (timer.slowTime >= kTimeToSleep || jitters) && !state.broadPhase.hasMoved(index);
+            resting = resting && slowTime >= kTimeToSleep && !state.broadPhase.hasMoved(index);
         }
         if (resting) state.islands.sleep(solved.bodiesIn(island.bodies), state.bodies);
     }

@@ -34,11 +34,33 @@ struct WorldState {
 
     /// The collision filter: by the bodies' entities, motion types, categories and joints.
     [[nodiscard]] bool mayCollide(std::uint32_t a, std::uint32_t b) const {
-        if (bodies[a].entity == bodies[b].entity || (!bodies[a].isDynamic() && !bodies[b].isDynamic())) return false;
+        if (!bodies[a].isDynamic() && !bodies[b].isDynamic()) return false;
+        if (bodies[a].entity == bodies[b].entity) {
+            const BodyDef& def = *entities[bodies[a].entity].def;
+            if (!def.selfCollide.value_or(false) || !def.links.empty()) return false;
+        }
         const Filter& filterA = bodies.properties(a).filter;
         const Filter& filterB = bodies.properties(b).filter;
-        return (filterA.category & filterB.mask) != 0 && (filterB.category & filterA.mask) != 0 &&
-               !joints.preventsCollision(a, b);
+        return (filterA.category & filterB.mask) != 0 && (filterB.category & filterA.mask) != 0 && !areJoined(a, b);
+    }
+
+    /// Whether a joint that prevents collision joins the rigid `body` to `other`, or to an anchor of it.
+    [[nodiscard]] bool isJoinedTo(std::uint32_t body, std::uint32_t other) const {
+        const Deformable* deformable = bodies.deformableOf(bodies[other]);
+        if (deformable == nullptr) return joints.preventsCollision(body, other);
+        return std::ranges::any_of(deformable->anchors,
+                                   [&](const Anchor& anchor) { return joints.preventsCollision(body, anchor.body); });
+    }
+
+private:
+    /// A joint on a rope or cloth exempts only its own particle, and so not the body.
+    [[nodiscard]] bool areJoined(std::uint32_t a, std::uint32_t b) const {
+        const Deformable* ofA = bodies.deformableOf(bodies[a]);
+        const Deformable* ofB = bodies.deformableOf(bodies[b]);
+        if ((ofA != nullptr && ofA->embedding() == nullptr) || (ofB != nullptr && ofB->embedding() == nullptr))
+            return false;
+        if (ofA == nullptr) return isJoinedTo(a, b);
+        return std::ranges::any_of(ofA->anchors, [&](const Anchor& anchor) { return isJoinedTo(anchor.body, b); });
     }
 };
 

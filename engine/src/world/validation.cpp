@@ -78,10 +78,18 @@ public:
         requireWithin(limits.low, rule_.range, "the low end of limits");
         requireWithin(limits.high, limits.low, rule_.range.high, "the high end of limits");
     }
+    void check(const Aabb& box) const {
+        check(box.low);
+        check(box.high);
+        if (glm::min(box.low, box.high) != box.low)
+            throw Error(label() + ": a box's low corner cannot exceed its high one");
+    }
     void check(const Link& link) const {
         require(link.a != link.b, "links: a link must join two different particles");
         if (link.length) requireWithin(*link.length, rule_.range, "a link's length");
     }
+    /// Its indices are checked with the particles.
+    void check(const std::array<std::uint32_t, 3>& /*face*/) const {}
     /// A shape was checked when it was made.
     void check(const Shape& /*shape*/) const {}
 
@@ -126,6 +134,8 @@ void validate(const Settings& settings) {
 
 void validate(const Particle& particle) { KeyCheck::checkAll(particle); }
 
+void validate(const ClothOptions& options) { KeyCheck::checkAll(options); }
+
 void validate(const Motor& motor) { KeyCheck::checkAll(motor); }
 
 void validate(const BodyDef& def) {
@@ -140,14 +150,17 @@ void validate(const BodyDef& def) {
     if (!isParticles) {
         require(def.shape.data() != nullptr, "shape is missing: only a particles body has none");
         require(def.particles.empty() && def.links.empty(), "particles and links need a body whose type is Particles");
+        require(def.faces.empty(), "faces need a body whose type is Particles");
         return;
     }
     require(!def.particles.empty(), "particles must not be empty in a particles body");
-    for (const Link& link : def.links) {
-        if (std::max(link.a, link.b) < def.particles.size()) continue;
-        throw Error("links: there is no particle " + std::to_string(std::max(link.a, link.b)) + " among the " +
+    const auto requireParticle = [&](std::uint32_t index, const char* list) {
+        if (index < def.particles.size()) return;
+        throw Error(std::string(list) + ": there is no particle " + std::to_string(index) + " among the " +
                     std::to_string(def.particles.size()));
-    }
+    };
+    for (const Link& link : def.links) requireParticle(std::max(link.a, link.b), "links");
+    for (const auto& face : def.faces) requireParticle(std::ranges::max(face), "faces");
 }
 
 void validate(const JointDef& def) {

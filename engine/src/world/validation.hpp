@@ -1,6 +1,7 @@
 // Checks on what callers give a world. Each throws `Error`, naming the argument.
 #pragma once
 
+#include <sinew/cloth.hpp>
 #include <sinew/world.hpp>
 #include <string_view>
 
@@ -19,6 +20,7 @@ Vec3 requireDirection(const Vec3& direction, std::string_view name);
 void validate(const Settings& settings);
 void validate(const Particle& particle);
 void validate(const BodyDef& def);
+void validate(const ClothOptions& options);
 void validate(const Motor& motor);
 void validate(const JointDef& def);
 

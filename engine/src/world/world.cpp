@@ -2,6 +2,7 @@
 #include <sinew/internal/crowds.hpp>
 #include <sinew/world.hpp>
 
+#include "world/deformables.hpp"
 #include "world/entities.hpp"
 #include "world/joints.hpp"
 #include "world/readings.hpp"
@@ -32,17 +33,10 @@ std::shared_ptr<const CookedShape> cookFor(Simulation& simulation, const BodyDef
     requireMass(massOf(def, shape->collider()), "mass (density x volume)");
     if (isClassic(simulation.state)) {
         static_cast<void>(shape->corners());
-    } else if (def.type == BodyType::Skeleton && def.softness > 0) {
-        static_cast<void>(shape->skeleton());
+    } else if (isSoftSolid(simulation.state.settings, def.type, def.softness)) {
+        static_cast<void>(shape->softLayout(def.resolution));
     }
     return shape;
-}
-
-/// The classic solver has its own particles, and no softness.
-void build(WorldState& state, std::uint32_t entity, const BodyDef& def, std::shared_ptr<const CookedShape> shape) {
-    buildEntity(state, entity, def, std::move(shape));
-    if (def.type == BodyType::Skeleton && !isClassic(state))
-        setDeformable(state, entity, def.softness, def.deformation);
 }
 
 /// Calls `act(body, fraction, arm)` on the dynamic bodies that share something applied at `point`, or at the centre of
@@ -104,7 +98,7 @@ void World::setMaxSubstepRate(double rate) {
 BodyId World::add(const BodyDef& def) {
     std::shared_ptr<const CookedShape> shape = cookFor(*simulation_, def);
     const BodyId id = simulation_->state.entities.add();
-    build(simulation_->state, id.index, def, std::move(shape));
+    buildEntity(simulation_->state, id.index, def, std::move(shape));
     return id;
 }
 
@@ -125,14 +119,14 @@ void World::change(BodyId body, const BodyDef& def) {
     const Entity& entity = state.entities.at(body);
     std::shared_ptr<const CookedShape> shape = cookFor(*simulation_, def);
     std::vector<std::pair<std::uint32_t, JointDef>> joints;
-    for (const std::uint32_t index : entity.bodies) {
+    for (const std::uint32_t index : jointedBodies(state, entity)) {
         for (const std::uint32_t joint : state.joints.jointsOn(index)) {
             if (state.joints.definition(joint) != nullptr) joints.emplace_back(joint, describeJoint(state, joint));
         }
     }
     for (const auto& [index, joint] : joints) detachJoint(state, index);
     clearEntity(state, body.index);
-    build(state, body.index, def, std::move(shape));
+    buildEntity(state, body.index, def, std::move(shape));
     for (const auto& [index, joint] : joints) {
         attachJoint(state, index, makeJoint(state, joint));
         state.joints.define(index, joint);
@@ -153,6 +147,10 @@ void World::setPose(BodyId body, const Pose& pose) {
     const Pose from = stateOf(state, entity).pose;
     for (const std::uint32_t index : entity.bodies) {
         Body& member = state.bodies[index];
+        if (Deformable* deformable = state.bodies.deformableOf(member)) deformable->move(from, to);
+        for (const std::uint32_t anchor : member.isDeformable() && !entity.isParticles() ? jointedBodies(state, entity)
+                                                                                         : std::vector<std::uint32_t>())
+            state.bodies[anchor].orientation = toWorld(to, toLocal(from, state.bodies[anchor].pose())).orientation;
         const Pose placed = toWorld(to, entity.isParticles() ? toLocal(from, member.pose()) : member.collider->frame);
         member.position = placed.position;
         if (!entity.isParticles()) member.orientation = placed.orientation;
@@ -174,6 +172,12 @@ void World::setVelocity(BodyId body, const Vec3& velocity, const Vec3& angularVe
     for (const std::uint32_t index : entity.bodies) {
         Body& member = state.bodies[index];
         if (member.isStatic()) continue;
+        if (Deformable* deformable = state.bodies.deformableOf(member)) {
+            // A solid keeps its vibration.
+            if (entity.isParticles()) deformable->stop();
+            deformable->addVelocity(velocity - deformable->motion().velocity,
+                                    angularVelocity - deformable->motion().spin);
+        }
         member.velocity = velocity + glm::cross(angularVelocity, member.position - center);
         if (!entity.isParticles()) member.angularVelocity = angularVelocity;
         onMotionSet(state, index);
@@ -185,24 +189,43 @@ void World::setSoftness(BodyId skeleton, double softness) {
     const Entity& entity = state.entities.at(skeleton, "skeleton");
     if (entity.def->type != BodyType::Skeleton)
         throw Error("skeleton is a body of another type, which has no softness");
-    requireWithin(softness, allowed::kFraction, "softness");
-    setDeformable(state, skeleton.index, isClassic(state) ? 0 : softness);
+    requireWithin(softness, allowed::kSoftness, "softness");
+    const std::uint32_t body = entity.bodies[0];
+    Deformable* solid = state.bodies.deformableOf(state.bodies[body]);
+    if ((solid != nullptr) != isSoftSolid(state.settings, BodyType::Skeleton, softness)) {
+        BodyDef def = describe(skeleton);
+        def.softness = softness;
+        const Body before = state.bodies[body];
+        change(skeleton, def);
+        // What has been applied for this step stays.
+        const std::uint32_t after = state.entities[skeleton.index].bodies[0];
+        state.bodies.applyForce(after, before.force - state.bodies[after].force,
+                                before.torque - state.bodies[after].torque);
+        return;
+    }
+    if (solid != nullptr) setMaterial(*solid, entity, softness);
     state.entities[skeleton.index].softness = softness;
+    onMotionSet(state, body);
 }
 
 void World::setParticle(BodyId body, std::size_t index, const Particle& particle) {
     WorldState& state = simulation_->state;
     const Entity& entity = state.entities.at(body);
     if (!entity.isParticles()) throw Error("body is not a particles body");
-    requireWithin(static_cast<double>(index), 0, static_cast<double>(entity.bodies.size() - 1), "index");
+    requireWithin(static_cast<double>(index), 0, static_cast<double>(particleCountOf(state, entity) - 1), "index");
     validate(particle);
-    sinew::setParticle(state, entity.bodies[index], particle);
+    sinew::setParticle(state, body.index, static_cast<std::uint32_t>(index), particle);
 }
 
 void World::applyForce(BodyId body, const Vec3& force, const std::optional<Vec3>& point) {
     WorldState& state = simulation_->state;
     requireVector(force, kMaxForce, "force");
     distribute(state, state.entities.at(body), point, [&](std::uint32_t index, double fraction, const Vec3& arm) {
+        Deformable* deformable = state.bodies.deformableOf(state.bodies[index]);
+        if (point && deformable != nullptr && deformable->embedding() == nullptr) {
+            deformable->applyForce(nearestNode(*deformable, *point), force);
+            return push(state, index, Vec3{0}, Vec3{0});
+        }
         push(state, index, force * fraction, glm::cross(arm, force));
     });
 }
@@ -221,10 +244,21 @@ void World::applyImpulse(BodyId body, const Vec3& impulse, const std::optional<V
     requireVector(impulse, kMaxForce, "impulse");
     distribute(state, state.entities.at(body), point, [&](std::uint32_t index, double fraction, const Vec3& arm) {
         Body& member = state.bodies[index];
+        Deformable* deformable = state.bodies.deformableOf(member);
+        if (point && deformable != nullptr && deformable->embedding() == nullptr) {
+            deformable->editNodes([&, node = nearestNode(*deformable, *point)](Nodes& nodes) {
+                Float4& velocity = nodes.velocities[node];
+                velocity.xyz = glm::clamp(Vec3(velocity.xyz) + impulse * double{velocity.w}, -kMaxSpeed, kMaxSpeed);
+            });
+            return onMotionSet(state, index);
+        }
         const Vec3 velocity = member.velocity + impulse * (fraction / state.bodies.properties(index).mass);
         const Vec3 angularVelocity = member.angularVelocity + member.angularResponse(glm::cross(arm, impulse));
         member.velocity = glm::clamp(velocity, -kMaxSpeed, kMaxSpeed);
         member.angularVelocity = glm::clamp(angularVelocity, -kMaxSpeed, kMaxSpeed);
+        if (deformable != nullptr)
+            deformable->addVelocity(member.velocity - deformable->motion().velocity,
+                                    member.angularVelocity - deformable->motion().spin);
         onMotionSet(state, index);
     });
 }

@@ -4,8 +4,8 @@
 #include <set>
 
 #include "collision/narrow_phase.hpp"
+#include "collision/time_of_impact.hpp"
 #include "geometry/shape_data.hpp"
-#include "skeleton/soft_body.hpp"
 #include "support/catch.hpp"
 #include "support/dice.hpp"
 
@@ -21,30 +21,13 @@ Shape jumble(Dice& dice) {
     return compound(parts);
 }
 
-/// A soft jumble, twisted out of shape.
-struct Jelly {
-    Shape shape;
-    Collider collider = makeCollider(shape.data()->solid());
-    Skeleton skeleton = makeSkeleton(shape.data()->solid(), collider);
-    SoftBody body{skeleton, 1, 1};
-
-    explicit Jelly(Dice& dice) : shape(jumble(dice)) {
-        std::vector<DeformationSample> samples;
-        samples.reserve(skeleton.particles.size());
-        for (const Vec3 point : skeleton.particles)
-            samples.push_back({point, Vec3{-point.z, 0, point.x} * point.y * 0.3});
-        body.deform(samples);
-    }
-
-    /// Travelling up to half a metre in the step, and turning by up to `turn` radians.
-    SweptCollider thrown(Dice& dice, double turn) const {
-        SweptCollider swept = sweptColliderAt(collider, {dice.vector(-0.8, 0.8), dice.rotation()});
-        swept.cells = &body.cells();
-        swept.linearMotion = dice.vector(-0.3, 0.3);
-        swept.angularMotion = dice.vector(-turn, turn) / std::sqrt(3.0);
-        return swept;
-    }
-};
+/// Travelling up to half a metre in the step, and turning by up to `turn` radians.
+SweptCollider thrown(const Collider& collider, Dice& dice, double turn) {
+    SweptCollider swept = sweptColliderAt(collider, {dice.vector(-0.8, 0.8), dice.rotation()});
+    swept.linearMotion = dice.vector(-0.3, 0.3);
+    swept.angularMotion = dice.vector(-turn, turn) / std::sqrt(3.0);
+    return swept;
+}
 
 double distanceOf(const SweptCollider& a, const SweptCollider& b, SubShapePair subShapes) {
     const PlacedPair placed(a, b, subShapes);
@@ -81,53 +64,20 @@ Mesh roughGround(Dice& dice) {
 
 }  // namespace
 
-TEST_CASE("The farthest and nearest of a batch of vertices are those that a plain search finds") {
-    Dice dice(1);
-    for (std::size_t count = 1; count < 70; ++count) {
-        std::vector<glm::vec3> points(count);
-        for (glm::vec3& point : points) point = dice.vector(-1, 1);
-        std::vector<Lanes3> cloud(batchesFor(count));
-        for (std::size_t i = 0; i < cloud.size() * kLanes; ++i)
-            cloud[i / kLanes].set(i % kLanes, points[std::min(i, count - 1)]);
-
-        const glm::vec3 aim = dice.direction();
-        const auto along = [&](const glm::vec3& point) { return glm::dot(point, aim); };
-        const auto away = [&](const glm::vec3& point) { return glm::distance(point, aim); };
-        CHECK(farthestAlong(cloud, aim) == std::ranges::max_element(points, {}, along) - points.begin());
-        CHECK(nearestTo(cloud, aim) == std::ranges::min_element(points, {}, away) - points.begin());
-    }
-}
-
-TEST_CASE("A soft body's cells are where their particles' weights put them") {
-    Dice dice(2);
-    const Jelly jelly(dice);
-    const DeformedCells& cells = jelly.body.cells();
-    REQUIRE(cells.maxOffset > 0.01);
-    for (std::uint32_t cell = 0; cell < cells.centers.size(); ++cell) {
-        const std::vector<Vec3>& rest = cells.rest->parts[cell].vertices;
-        for (std::size_t i = 0; i < rest.size(); ++i) {
-            const Vec3 expected = rest[i] + Vec3(jelly.body.offsetAt(weightsAt(rest[i], jelly.skeleton.particles)));
-            const Vec3 vertex = pointOf(cells.verticesOf(cell), i);
-            CHECK(glm::distance(vertex, expected) < 1e-6);
-            CHECK(encloses(cells.boxOf(cell), {vertex, vertex}));
-        }
-    }
-}
-
-TEST_CASE("Cells that meet at any time in a step are among the near sub-shapes") {
+TEST_CASE("Parts that meet at any time in a step are among the near sub-shapes") {
     Dice dice(3);
-    const Jelly jelly(dice);
-    const auto cells = static_cast<std::uint32_t>(jelly.skeleton.cells.parts.size());
+    const Collider heap = makeCollider(jumble(dice).data()->solid());
+    const auto parts = static_cast<std::uint32_t>(heap.parts.size());
     int meetings = 0;
     int skipped = 0;
     for (int trial = 0; trial < 40; ++trial) {
         const double turn = trial % 2 == 0 ? 0.3 : 2;
-        const SweptCollider a = jelly.thrown(dice, turn);
-        const SweptCollider b = jelly.thrown(dice, turn);
+        const SweptCollider a = thrown(heap, dice, turn);
+        const SweptCollider b = thrown(heap, dice, turn);
         std::set<std::pair<std::uint32_t, std::uint32_t>> near;
         forEachNearSubShapes(a, b, 0, [&](std::uint32_t ofA, std::uint32_t ofB) { near.emplace(ofA, ofB); });
-        for (std::uint32_t i = 0; i < cells * cells; ++i) {
-            const SubShapePair subShapes{i / cells, i % cells};
+        for (std::uint32_t i = 0; i < parts * parts; ++i) {
+            const SubShapePair subShapes{i / parts, i % parts};
             const bool found = near.contains({subShapes.a, subShapes.b});
             skipped += found ? 0 : 1;
             for (const double time : {0.0, 0.5, 1.0}) {
@@ -141,18 +91,18 @@ TEST_CASE("Cells that meet at any time in a step are among the near sub-shapes")
     CHECK(skipped > 100);
 }
 
-TEST_CASE("Two cells never close along a direction by more than its bound") {
+TEST_CASE("Two parts never close along a direction by more than its bound") {
     Dice dice(4);
-    const Jelly jelly(dice);
-    const std::size_t cells = jelly.skeleton.cells.parts.size();
+    const Collider heap = makeCollider(jumble(dice).data()->solid());
+    const std::size_t parts = heap.parts.size();
     for (int trial = 0; trial < 2000; ++trial) {
-        const SweptCollider a = jelly.thrown(dice, trial % 2 == 0 ? 0.3 : 2);
-        const SweptCollider b = jelly.thrown(dice, 0.3);
-        const SubShapePair subShapes{dice.below(cells), dice.below(cells)};
+        const SweptCollider a = thrown(heap, dice, trial % 2 == 0 ? 0.3 : 2);
+        const SweptCollider b = thrown(heap, dice, 0.3);
+        const SubShapePair subShapes{dice.below(parts), dice.below(parts)};
         const Vec3 normal = dice.direction();
         const double time = dice.between(0, 1);
         const double closed = gapAlong(a, b, subShapes, normal) - gapAlong(a.at(time), b.at(time), subShapes, normal);
-        CHECK(closed <= approachBound(a, b, subShapes, normal) * time + 1e-6);
+        CHECK(closed <= approachBound(a, b, normal) * time + 1e-6);
     }
 }
 
@@ -185,7 +135,8 @@ TEST_CASE("A search that remembers how far sub-shapes were finds what a fresh on
     }
 }
 
-TEST_CASE("The foot that is about to land has a point, though others farther out make a wider outline") {
+TEST_CASE("The foot that is about to land has a point, though others farther out make a wider outline",
+          "[kAirborneFraction]") {
     std::vector<ShapePart> feet{
         {sphere(0.05), {0, 0.05, -0.3}}, {sphere(0.05), {0, 0.05, 0.3}}, {sphere(0.05), {0.1, 0.051, 0}}};
     for (const double x : {-0.5, 0.5}) feet.push_back({sphere(0.05), {x, 0.06, 0}});

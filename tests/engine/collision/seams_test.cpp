@@ -119,7 +119,7 @@ TEST_CASE("a frictionless floor of any flush pieces, tilted any way, leaves a sl
     CHECK(kickTo(lab, body, 8 * tile / speed) < 0.02);
 }
 
-TEST_CASE("a crate pushed from rest against a seam accelerates at F / m - mu g") {
+TEST_CASE("a crate pushed from rest against a seam accelerates at F / m - mu g", "[kTouchingMarginFraction]") {
     Lab lab;
     for (BodyDef& tile : tiledFloor(Tiling::Cubes, 1, 6)) {
         tile.friction = 0.3;
@@ -160,7 +160,7 @@ TEST_CASE("a ball that bounces beside a seam keeps its sideways speed") {
     CHECK(glm::distance(lab.velocity(id), Vec3{3, 3, 0}) < 0.03);
 }
 
-TEST_CASE("a box that lands flat across a seam bounces as it would on one slab") {
+TEST_CASE("a box that lands flat across a seam bounces as it would on one slab", "[kMergeNormalCosine]") {
     const double restitution = GENERATE(0.0, 0.8);
     Lab lab(kWeightless);
     for (const double x : {-1.0, 1.0}) lab.add(fixedBox(Vec3{2}, {x, -1, 0}));
@@ -183,7 +183,7 @@ TEST_CASE("a body slides along a tiled floor and a tiled wall at once") {
     CHECK(kickTo(lab, moving(slider(kind, 0.6), {2, 0, 0}), 3) < 0.01);
 }
 
-TEST_CASE("loose crates and moving tiles are one floor") {
+TEST_CASE("loose crates and moving tiles are one floor", "[kSpeculativeFraction]") {
     const auto kind = GENERATE(range(0U, kSliderKinds));
     const bool loose = GENERATE(false, true);
     CAPTURE(kind, loose);
@@ -251,7 +251,7 @@ TEST_CASE("a real step of 3 mm stops a crate, until a lift makes it flush") {
     CHECK(lab.center(crate).x > 1);
 }
 
-TEST_CASE("a wall that rises from a tiled floor stops what meets it, even at floor level") {
+TEST_CASE("a wall that rises from a tiled floor stops what meets it, even at floor level", "[kToiMarginFraction]") {
     const auto kind = GENERATE(range(0U, kSliderKinds + 1));
     const double speed = GENERATE(1.0, 40.0);
     const double yaw = GENERATE(0.0, 0.2);

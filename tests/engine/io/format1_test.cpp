@@ -51,7 +51,8 @@ void checkFlag(const SceneBody& body) {
     CHECK(flag.particles[1].mass == 2);
     CHECK(flag.particles[2].target == Vec3{14, 3, 1});
     CHECK((!flag.links[0].length && flag.links[2].a == 1 && flag.links[2].b == 2 && flag.links[2].length == 1.4));
-    CHECK(body.faces == decltype(body.faces){{0, 1, 2}});
+    CHECK(flag.faces == decltype(flag.faces){{0, 1, 2}});
+    CHECK(body.faces == flag.faces);
 }
 
 void checkJoints(const std::vector<SceneJoint>& joints) {
@@ -101,6 +102,17 @@ TEST_CASE("the classic solver's settings are read and saved") {
     const Settings settings = loadScene(folder / "saved.json").settings;
     CHECK(
         (settings.solver == Solver::Classic && settings.integrator == Integrator::Verlet && settings.iterations == 4));
+}
+
+TEST_CASE("a bent bar and a squashed cube that release a83d6f8 saved open as they were") {
+    const SceneWorld running = start(loadScene(format1("deformed.json")));
+    // The bounds are those that it printed. At rest the bar is 0.2 m high, and the cube 1 m.
+    for (const auto& [body, saved] : {std::pair{1U, Aabb{{-1.005, -0.178, -0.153}, {1.005, 0.208, 0.153}}},
+                                      {3U, Aabb{{4.484, -0.001, -0.516}, {5.516, 0.912, 0.516}}}}) {
+        const Aabb bounds = running.world.bounds(running.bodies.at(body));
+        CHECK(glm::distance(bounds.low, saved.low) < 0.015);
+        CHECK(glm::distance(bounds.high, saved.high) < 0.015);
+    }
 }
 
 TEST_CASE("the format 1 files start") {

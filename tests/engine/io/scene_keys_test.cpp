@@ -22,7 +22,9 @@ TEST_CASE("a body's numbers survive a save at each end of their range, and the A
     const TempFolder folder;
     Keys<BodyDef>::forEach([&](std::string_view name, auto member, const KeyRule& rule) {
         BodyDef def = bodyTaking(rule);
-        if constexpr (std::is_assignable_v<decltype((def.*member)), double>) {
+        using Member = std::remove_reference_t<decltype(def.*member)>;
+        constexpr bool kIsWhole = std::is_same_v<Member, std::optional<int>>;
+        if constexpr (std::is_assignable_v<Member&, double> && !std::is_same_v<Member, std::optional<bool>>) {
             CAPTURE(name);
             CHECK(rule.range.low < rule.range.high);
             for (const double end : {rule.range.low, rule.range.high}) {
@@ -37,7 +39,9 @@ TEST_CASE("a body's numbers survive a save at each end of their range, and the A
             const std::string key = inQuotes(name) + ": ";
             const std::string written = key + numberText(rule.range.high);
             text.replace(text.find(written), written.size(), key + numberText(2 * rule.range.high));
-            CHECK_THROWS_WITH(sceneOf(text), ContainsSubstring(std::string(name) + ": must be a number"));
+            CHECK_THROWS_WITH(
+                sceneOf(text),
+                ContainsSubstring(std::string(name) + (kIsWhole ? ": must be a whole number" : ": must be a number")));
         }
     });
 }
@@ -66,7 +70,7 @@ TEST_CASE("a drag joint is no type of a scene file") {
 TEST_CASE("the manual mentions every key") {
     const std::string manual = readTextFile(SINEW_SOURCE_DIR "/docs/commands.md", 1U << 20U);
     for (const std::string_view name :
-         keyNames<Settings>(keyNames<BodyDef>(keyNames<JointDef>(keyNames<Particle>())))) {
+         keyNames<Settings>(keyNames<BodyDef>(keyNames<JointDef>(keyNames<Particle>(keyNames<ClothOptions>()))))) {
         const std::string key(name);
         CHECK_THAT(manual, ContainsSubstring('`' + key) || ContainsSubstring('"' + key + '"'));
     }

@@ -82,7 +82,7 @@ TEST_CASE("a scene that could not be opened again is not saved") {
         {{.bodies = {{ball, "twin"}, {ball, "twin"}}}, "two bodies are named"},
         {{.bodies = {SceneBody{}}}, "shape is missing"},
         {{.bodies = {{nested}}}, "nested deeper"},
-        {{.bodies = {{.def = dot, .faces = {{0, 0, 1}}}}}, "bodies[0].faces[0][2]: must be"},
+        {{.bodies = {{.def = dot, .faces = {{0, 1, 2}}}}}, "faces: there is no particle 2"},
         {{.joints = {{.a = 3}}}, "a joint holds body 3"},
         {{.settings = {.rate = 0}}, "rate: must be"},
         {{.camera = SceneCamera{}}, "camera.target: must differ"},

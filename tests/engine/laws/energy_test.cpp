@@ -26,7 +26,7 @@ BodyDef anyTumbler(Trial& trial, double length) {
 
 }  // namespace
 
-TEST_CASE("No throw gains energy or dips a tenth of its length into the floor", "[energy]") {
+TEST_CASE("No throw gains energy or dips a tenth of its length into the floor", "[energy][kMaxTurn]") {
     for (const std::uint32_t seed : seeds(100)) {
         Trial trial(seed);
         TiltedLab lab(trial.anyFrame());

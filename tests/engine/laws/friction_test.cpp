@@ -4,7 +4,8 @@
 using namespace sinew;
 using namespace sinew::test;
 
-TEST_CASE("A load stays in its place on a turntable while its acceleration is under mu g", "[friction]") {
+TEST_CASE("A load stays in its place on a turntable while its acceleration is under mu g",
+          "[friction][kSharedTurnFraction]") {
     const std::string_view drive = GENERATE("kinematic", "motor");
     for (const std::uint32_t seed : seeds(8)) {
         Trial trial(seed);

@@ -34,7 +34,7 @@ TEST_CASE("A ball that rolls up a gentle slope comes back, though it may sleep",
     }
 }
 
-TEST_CASE("A slow pendulum swings on, though it may sleep", "[sleep]") {
+TEST_CASE("A slow pendulum swings on, though it may sleep", "[sleep][kTimeToSleep][kSleepSpeed]") {
     for (const std::uint32_t seed : seeds(12)) {
         Trial trial(seed);
         const Pose frame = trial.anyFrame();

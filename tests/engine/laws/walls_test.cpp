@@ -131,7 +131,7 @@ TEST_CASE("A heavy body does not press a light one through a thin floor", "[wall
     }
 }
 
-TEST_CASE("No force presses a body through a thin wall", "[walls]") {
+TEST_CASE("No force presses a body through a thin wall", "[walls][kSweepFraction]") {
     for (const std::uint32_t seed : seeds(20)) {
         Trial trial(seed);
         TiltedLab lab(trial.anyFrame(), 0);

@@ -79,14 +79,14 @@ TEST_CASE("a swinging chain holds 100 times the mass of a link") {
     CHECK(lab.peak(8, [&] { return glm::length(lab.center(weight)); }) < 1.03 * 19.5 * 0.4);
 }
 
-TEST_CASE("a welded cantilever stays level") {
+TEST_CASE("a welded cantilever stays level", "[kJointStrainTolerance]") {
     Lab lab;
     const BodyId tip = addChain(lab, Bodies(5, {.shape = box({0.9, 0.2, 0.2})}), 0.9, JointType::Fixed);
     lab.run(5);
     CHECK(lab.center(tip).y == within(0.045, 0));
 }
 
-TEST_CASE("a hinge keeps its axis and stops at its limits") {
+TEST_CASE("a hinge keeps its axis and stops at its limits", "[kJointDampingRatio]") {
     Lab lab;
     const BodyId body = lab.add(arm());
     lab.join({.type = JointType::Hinge, .a = body, .axis = kAlongZ, .limits = Limits{.low = -0.7, .high = 0.3}});
@@ -168,7 +168,7 @@ TEST_CASE("a motor turns two free bodies against each other and adds no angular 
     CHECK(lab.spin(stator).z == withinPercent(1, -1));
 }
 
-TEST_CASE("a drag carries a body of any mass to its target, and lets it fall when removed") {
+TEST_CASE("a drag carries a body of any mass to its target, and lets it fall when removed", "[kDragAngularDamping]") {
     const double mass = GENERATE(0.01, 5000.0);
     const Vec3 grip{0.5, 0.5, 0.5};
     const Vec3 target{2, 3, -1};
@@ -184,7 +184,7 @@ TEST_CASE("a drag carries a body of any mass to its target, and lets it fall whe
     CHECK(lab.velocity(body).y == withinPercent(1, -kG));
 }
 
-TEST_CASE("a drag cannot pull a body through a wall") {
+TEST_CASE("a drag cannot pull a body through a wall", "[kDragAcceleration]") {
     Lab lab{kWeightless};
     lab.add(thinWall());
     const BodyId body = lab.add({.shape = box(Vec3{0.5}), .position = {-2, 0, 0}});

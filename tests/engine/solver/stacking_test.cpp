@@ -58,9 +58,11 @@ TEST_CASE("a tower of 20 skeletons stands still") {
     checkStands(tower(20, meshCube(BodyType::Skeleton)), 30, {.drift = 0.03, .sag = 0.03, .speed = 0.005});
 }
 
-TEST_CASE("a tower of 30 stands still") { checkStands(tower(30), 30, {.drift = 0.1, .sag = 0.1, .speed = 0.02}); }
+TEST_CASE("a tower of 30 stands still", "[kContactFrequency][kSettlingTime]") {
+    checkStands(tower(30), 30, {.drift = 0.1, .sag = 0.1, .speed = 0.02});
+}
 
-TEST_CASE("a tower of 30 falls asleep") {
+TEST_CASE("a tower of 30 falls asleep", "[kSwaySpeed][kCoarsenFraction]") {
     Lab lab{Settings{.threads = 1}};
     lab.add(ground());
     const BodyId top = lab.addAll(tower(30)).back();
@@ -68,11 +70,12 @@ TEST_CASE("a tower of 30 falls asleep") {
     CHECK(lab.state(top).asleep);
 }
 
-TEST_CASE("a tower too slender for its soft contacts does not buckle") {
+TEST_CASE("a tower too slender for its soft contacts does not buckle",
+          "[kFixedArmFraction][kMinSharedTurn][kFaceReuseFraction]") {
     checkStands(tower(60), 20, {.drift = 0.2, .sag = 60 * 0.003, .speed = 0.04});
 }
 
-TEST_CASE("a light tray under many heavier boxes lies still") {
+TEST_CASE("a light tray under many heavier boxes lies still", "[kStableCoupling]") {
     Bodies blocks{{.shape = box({3, 0.2, 3}), .position = {0, 0.1, 0}, .mass = 1}};
     for (const double x : {-0.75, -0.25, 0.25, 0.75}) {
         for (const double z : {-0.75, -0.25, 0.25, 0.75})
@@ -81,7 +84,7 @@ TEST_CASE("a light tray under many heavier boxes lies still") {
     checkStands(blocks, 4, {.drift = 0.001, .sag = 0.6 * 0.003, .speed = 1e-5});
 }
 
-TEST_CASE("a tower that is built a little too tight rises to its height, and is not thrown") {
+TEST_CASE("a tower that is built a little too tight rises to its height, and is not thrown", "[kOverlapFraction]") {
     Lab lab;
     lab.add(ground());
     Bodies blocks = tower(20);
@@ -151,7 +154,7 @@ TEST_CASE("crossed layers of planks stand still") {
     checkStands(planks, 15, {.drift = 0.01, .sag = 0.03, .speed = 0.002});
 }
 
-TEST_CASE("a block carries one of 100 or 1000 times its mass") {
+TEST_CASE("a block carries one of 100 or 1000 times its mass", "[kStrainTolerance]") {
     EACH_STIFF_TYPE(type);
     const BodyDef light{.type = type, .shape = box(Vec3{1}), .position = {0, 0.5, 0}, .mass = 2};
     BodyDef heavy{.type = type, .shape = light.shape, .position = {0.05, 1.5, -0.1}, .mass = 200};

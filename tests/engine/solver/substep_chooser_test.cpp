@@ -45,7 +45,7 @@ TEST_CASE("A great load refines its own bodies, and not the island that they tou
                                 [](const Body& body) { return body.substepRate > 60 * kBaseSubsteps; }) <= 4);
 }
 
-TEST_CASE("A swinging chain gains no energy as its substeps change") {
+TEST_CASE("A swinging chain gains no energy as its substeps change", "[kJointFrequency]") {
     const double load = GENERATE(100.0, 1000.0);
     Lab lab;
     std::optional<BodyId> above;

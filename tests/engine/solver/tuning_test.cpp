@@ -95,7 +95,8 @@ TEST_CASE("a heavy block that strikes a light one on the ground does not crush i
     CHECK(lab.trough(0.6, [&] { return lab.center(heavy).y; }) == within(size / 4, 1.5 * size));
 }
 
-TEST_CASE("a great body that starts half buried rises at a walking pace", "[kMaxContactPushSpeed]") {
+TEST_CASE("a great body that starts half buried rises at a walking pace",
+          "[kMaxContactPushSpeed][kContactDampingRatio]") {
     Lab lab{kWeightless};
     lab.add(fixedBox(Vec3{40}, {0, -20, 0}));
     const BodyId block = lab.add({.shape = box(Vec3{10})});
@@ -138,4 +139,11 @@ TEST_CASE("an arm that has reached its target comes to rest", "[kTargetDamping]"
     lab.add(def);
     const double most = lab.peak(3, [&] { return lab.energy(); });
     CHECK(lab.energy() < 1e-4 * most);
+}
+
+TEST_CASE("a fall of two seconds is out by under 0.3%, however long the step", "[kBaseSubstepRate]") {
+    Lab lab{Settings{.rate = GENERATE(10.0, 60.0), .sleep = false, .threads = 1}};
+    const BodyId ball = lab.add({.shape = sphere(0.5)});
+    lab.run(2);
+    CHECK(-lab.center(ball).y == withinPercent(0.3, kG * square(2) / 2));
 }

@@ -70,6 +70,28 @@ TEST_CASE("An overloaded rope is reported once, as one body") {
     CHECK(world.overloaded() == std::vector{rope});
 }
 
+TEST_CASE("A body is reported in the step in which it strikes too fast for the limit") {
+    // A search for contacts holds while a ball closes by half its radius, and there is one for every four substeps.
+    constexpr double kRadius = 0.01;
+    const double limit = GENERATE(240.0, Settings{}.maxSubstepRate, 4 * Settings{}.maxSubstepRate);
+    const double rate = GENERATE(30.0, 60.0);
+    const double excess = GENERATE(0.9, 1.1);
+    CAPTURE(limit, rate, excess);
+    const double speed = excess * kRadius / 2 * limit / 4;
+    World world({.gravity = Vec3{0}, .rate = rate, .sleep = false, .threads = 1, .maxSubstepRate = limit});
+    world.add(floorDef());
+    world.add(cubeAt({5, 0.5, 0}));
+    const BodyId ball = world.add({.shape = sphere(kRadius),
+                                   .position = kUp * (kRadius + speed / rate / 2),
+                                   .velocity = -kUp * speed,
+                                   .restitution = 1});
+    world.step();
+    CHECK(world.overloaded() == (excess > 1 ? std::vector{ball} : std::vector<BodyId>{}));
+    CHECK(world.state(ball).velocity.y > 0);
+    run(world, 3);
+    CHECK(world.overloaded().empty());
+}
+
 TEST_CASE("No sleeper is overloaded, and a new limit on substeps wakes it") {
     LoadedCube scene({.threads = 1, .maxSubstepRate = 960});
     run(scene.world, 10);

@@ -147,8 +147,14 @@ TEST_CASE("Queries see particles, and name their body once") {
     const BodyId rope = world.add(def);
     CHECK(world.castRay({{0, 2, 0}, -kUp}).value().distance == Approx(0.95));
     CHECK(world.castRay({{5, 1, 0}, {-1, 0, 0}}).value().distance == Approx(3.95));
-    CHECK_FALSE(world.castRay({{0.125, 2, 0}, -kUp}));
     CHECK(world.overlaps(box(Vec3{4}), {}) == BodyIds{rope});
+
+    // A rope is solid between its particles, but a link that is far longer than they are thick is not.
+    const Ray between{{0.125, 2, 0}, -kUp};
+    CHECK(world.castRay(between).value().distance == Approx(0.95));
+    def.radius = 0.02;
+    world.change(rope, def);
+    CHECK_FALSE(world.castRay(between));
 }
 
 TEST_CASE("Queries see a soft body as it is deformed") {
@@ -159,7 +165,10 @@ TEST_CASE("Queries see a soft body as it is deformed") {
     const Hit hit = world.castRay({{0.1, 5, 0.1}, -kUp}).value();
     CHECK(hit.body == jelly);
     CHECK(hit.point.y < 0.98);
-    CHECK(hit.point.y == Approx(world.bounds(jelly).high.y).margin(0.01));
+    // The top is dished, so it is compared with the nearest particle.
+    const Vec3 nearest = std::ranges::min(world.particles(jelly).positions, {},
+                                          [&](const Vec3& point) { return glm::distance(point, hit.point); });
+    CHECK(hit.point.y == Approx(nearest.y).margin(0.005));
     CHECK(world.overlaps(sphere(0.1), {hit.point + kUp * 0.101}).empty());
 }
 

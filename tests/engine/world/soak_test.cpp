@@ -142,6 +142,19 @@ private:
     std::pair<Snapshot, Known> saved_;
 };
 
+/// A body's box in the broad phase holds all of it that collides.
+void checkBox(const WorldState& state, std::uint32_t body) {
+    const Aabb box = grown(toAabb(state.broadPhase.fatAabb(body)), 1e-5);
+    if (const Deformable* deformable = state.bodies.deformableOf(state.bodies[body])) {
+        REQUIRE(encloses(box, deformable->bounds()));
+    } else if (!state.bodies[body].isAnchor()) {
+        const SweptCollider swept = state.bodies.colliderOf(body);
+        TriangleCorners corners;
+        for (std::uint32_t subShape = 0; subShape < swept.subShapeCount(); ++subShape)
+            REQUIRE(encloses(box, boundsOf(swept.subShape(subShape, corners))));
+    }
+}
+
 /// There is one pair for each two bodies whose boxes overlapped when pairs were last found, and no other.
 void checkPairs(const WorldState& state) {
     std::vector<std::pair<std::uint32_t, std::uint32_t>> found;
@@ -152,11 +165,7 @@ void checkPairs(const WorldState& state) {
     const std::span<const Body> bodies = state.bodies.all();
     for (std::uint32_t a = 0; a < bodies.size(); ++a) {
         if (bodies[a].collider == nullptr) continue;
-        const SweptCollider swept = state.bodies.colliderOf(a);
-        TriangleCorners corners;
-        for (std::uint32_t subShape = 0; subShape < swept.subShapeCount(); ++subShape)
-            REQUIRE(encloses(grown(toAabb(state.broadPhase.fatAabb(a)), 1e-5),
-                             boundsOf(swept.subShape(subShape, corners))));
+        checkBox(state, a);
         for (std::uint32_t b = a + 1; b < bodies.size(); ++b) {
             if (bodies[b].collider != nullptr && state.broadPhase.arePaired(a, b) && state.mayCollide(a, b)) {
                 expected.emplace_back(a, b);

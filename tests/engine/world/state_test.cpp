@@ -147,7 +147,7 @@ TEST_CASE_METHOD(WorldAndCopy, "A bad argument is refused by name, and changes n
     refuses("iterations", [] { ignore(World({.iterations = 0})); });
     refuses("orientation", [&] { world.setPose(rigid, {kUp, kZeroQuat}); });
     refuses("static", [&] { world.setVelocity(floor, kUp); });
-    refuses("softness", [&] { world.setSoftness(jelly, 1.5); });
+    refuses("softness", [&] { world.setSoftness(jelly, 3.5); });
     refuses("skeleton", [&] { world.setSoftness(rigid, 0.5); });
     refuses("index", [&] { world.setParticle(rope, 5, {}); });
     refuses("particles", [&] { world.setParticle(jelly, 0, {}); });
@@ -189,8 +189,7 @@ TEST_CASE_METHOD(WorldAndCopy, "A stale handle is refused by name, even when its
         refuses("a is a stale", [&] { world.join({.a = stale}); });
         refuses("b is a stale", [&] { world.join({.a = rigid, .b = stale}); });
     }
-    // The first joint slot holds one of the rope's links, which have no handles.
-    for (const JointId stale : {cut, JointId{}, JointId{0, 1}, JointId{1000, 1}}) {
+    for (const JointId stale : {cut, JointId{}, JointId{1000, 1}}) {
         CHECK_FALSE(world.contains(stale));
         refuses("joint is a stale", [&] { world.remove(stale); });
         refuses("joint is a stale", [&] { ignore(world.describe(stale)); });

@@ -1,10 +1,11 @@
 // Each demo must do what its description says.
 #include <algorithm>
 #include <cmath>
+#include <sinew/internal/shapes.hpp>
 
 #include "demos/scene_helpers.hpp"
 #include "stage/stage.hpp"
-#include "support/catch.hpp"
+#include "support/lab.hpp"
 
 using namespace sinew;
 using namespace sinew::viewer;
@@ -43,6 +44,8 @@ struct DemoRun {
     }
 
     [[nodiscard]] Vec3 center(std::string_view name) const { return stage.world().state(named(name)).center; }
+
+    [[nodiscard]] Aabb bounds(std::string_view name) const { return stage.world().bounds(named(name)); }
 
     /// How far (m) each moving body goes in that time.
     std::vector<double> travel(double seconds) {
@@ -182,6 +185,80 @@ TEST_CASE("projection and Verlet swing alike, and the naive pendulum does not") 
     };
     CHECK(glm::distance(centerOf(0), centerOf(1)) < 0.01);
     CHECK(glm::distance(centerOf(0), centerOf(2)) > 0.3);
+}
+
+TEST_CASE("the soft beam's dots end at the droop of linear theory, 1.5 rho g L^4 / (E h^2), when that is small") {
+    const DemoRun demo("soft-beam", with("Softness", 0.1));
+    const Shape& dots = demo.stage.entity(demo.named("theory")).shape;
+    const double modulus = 50 * 1000 * 9.81 * 2 / (0.1 * 0.1);
+    CHECK(-std::get<CompoundSource>(sourceOf(dots)).parts.back().position.y ==
+          Approx(1.5 * 1000 * 9.81 * 16 / (modulus * 0.2 * 0.2)).epsilon(0.005));
+}
+
+TEST_CASE("the soft beam comes to rest on its dots") {
+    DemoRun demo("soft-beam");
+    const Entity theory = demo.run(8).stage.entity(demo.named("theory"));
+    const Vec3 root = demo.stage.world().pose(theory.id).position;
+    for (const ShapePart& dot : std::get<CompoundSource>(sourceOf(theory.shape)).parts) {
+        const Vec3 point = root + dot.position;
+        if (dot.position.x < 0.2 || dot.position.x > 1.85) continue;
+        const Hit top = demo.stage.world().castRay({.origin = {point.x, 3, 0}, .direction = -kY}).value();
+        // The beam is 0.2 m deep, and its tip droops by 0.37 m.
+        CHECK((top.point.y - point.y) * top.normal.y == Approx(0.1).margin(0.05));
+    }
+}
+
+TEST_CASE("the gelatine settles on its plate, sways when that shakes, and stays on it") {
+    DemoRun demo("gelatine");
+    const auto swayIn = [&demo](int steps) {
+        double most = 0;
+        for (int i = 0; i < steps; ++i) {
+            demo.run(1.0 / 60);
+            most = std::max(most, std::abs(demo.stage.world().state(demo.named("pudding")).angularVelocity.z));
+        }
+        return most;
+    };
+    demo.run(3.5);
+    const double calm = swayIn(29);
+    CHECK(swayIn(120) > std::max(0.2, 5 * calm));
+    for (const char* name : {"pudding", "cube", "elephant"}) {
+        CAPTURE(name);
+        CHECK(demo.bounds(name).low.y > 0.09);
+        CHECK(demo.center(name).y < 0.5);
+    }
+}
+
+TEST_CASE("the dust sheet covers the ball on the table, and hangs down all round") {
+    DemoRun demo("dust-sheet");
+    const Vec3 ball = demo.run(2).center("ball");
+    CHECK(ball.y > 0.8);
+    CHECK(demo.stage.world().castRay({.origin = ball + kY, .direction = -kY}).value().body == demo.named("sheet"));
+    CHECK(demo.bounds("sheet").low.y < 0.2);
+    CHECK(test::strain(demo.stage.world(), demo.named("sheet")) < 0.02);
+}
+
+TEST_CASE("the flag flies and waves in the wind, and hangs without it") {
+    DemoRun windy("flag");
+    std::vector<double> sways;
+    windy.run(1);
+    for (int look = 0; look < 12; ++look) {
+        CHECK(windy.run(0.1).bounds("flag").high.x > 1.5);
+        CHECK(test::strain(windy.stage.world(), windy.named("flag")) < 0.02);
+        sways.push_back(windy.stage.world().particles(windy.named("flag")).positions.back().z);
+    }
+    CHECK(std::ranges::max(sways) - std::ranges::min(sways) > 0.1);
+    CHECK(DemoRun("flag", with("Wind (m/s)", 0)).run(2).center("flag").y < 2.4);
+}
+
+TEST_CASE("the rope ends as a heap of coils") {
+    const Aabb heap = DemoRun("coiling-rope").run(5).bounds("rope");
+    CHECK(heap.high.y > 0.15);
+    CHECK(heap.high.y < 0.5);
+    CHECK(std::max(heap.high.x - heap.low.x, heap.high.z - heap.low.z) < 1);
+}
+
+TEST_CASE("the cloth demo's hammock holds all that falls in it") {
+    for (const BodyState& body : DemoRun("cloth").run(3).states()) CHECK(body.center.y > 0.5);
 }
 
 TEST_CASE("the wrecking ball starts swinging and brings the tower down") {

@@ -54,6 +54,16 @@ TEST_CASE("links are coloured by their strain") {
     CHECK(glm::distance(colorAt(1.1), legendColor(Overlay::Links, "5% shorter")) < 0.01F);
 }
 
+TEST_CASE("the strain map has its legend's colours at its legend's strains") {
+    const auto [length, label] = GENERATE(table<double, const char*>(
+        {{0.5, "-20%"}, {0.8, "-20%"}, {0.98, "-2%"}, {1.0, "0"}, {1.02, "+2%"}, {1.2, "+20%"}, {3.0, "+20%"}}));
+    const BodyDef pair{.type = BodyType::Particles,
+                       .particles = {{.position = {0, 1, 0}}, {.position = {length, 1, 0}}},
+                       .links = {{0, 1, 1.0}}};
+    const Rgba color = overlayGeometry(stageAfter(0, {pair}), {Overlay::Strain}).lines.at(0).color;
+    CHECK(glm::distance(color, legendColor(Overlay::Strain, label)) < 0.01F);
+}
+
 TEST_CASE("the tree is one box at its root, and a box for each body at its last level") {
     std::vector<BodyDef> balls(8, {.shape = sphere(0.5)});
     for (std::size_t i = 0; i < balls.size(); ++i) balls[i].position = {3.0 * static_cast<double>(i), 5, 0};

@@ -177,7 +177,7 @@ TEST_CASE_METHOD(RenderFixture, "particles are drawn as balls, as a rope, or as 
     body.def.links = {{0, 1}};
     CHECK(redAt({0, -1, 0}));
     CHECK_FALSE(redAt(Vec3{0}));
-    body.faces = {{0, 1, 2}};
+    body.def.faces = {{0, 1, 2}};
     CHECK(redAt(Vec3{0}));
 }
 

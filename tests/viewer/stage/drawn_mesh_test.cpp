@@ -18,11 +18,11 @@ TEST_CASE("the drawn mesh of a jelly cube is squashed by about one percent") {
     CHECK((drawn.low.x + drawn.high.x) / 2 == Approx(3).margin(0.01));
 }
 
-TEST_CASE("a skinned surface is subdivided into short edges and keeps its area") {
-    World world;
-    const Shape beam = box({4, 1, 1});
-    const Surface surface =
-        skinnedSurface(beam, world, world.add({.type = BodyType::Skeleton, .shape = beam, .softness = 1})).surface;
+TEST_CASE("a skinned surface is subdivided to suit its resolution, and keeps its area") {
+    const std::optional<int> resolution = GENERATE(as<std::optional<int>>(), std::nullopt, 4, 20);
+    const BodyDef beam{.type = BodyType::Skeleton, .shape = box({4, 1, 1}), .softness = 1, .resolution = resolution};
+    const Stage stage({.scene = {.bodies = {{beam}}}});
+    const Surface surface = skinnedSurface(stage.world(), stage.entities()[0]).surface;
     double area = 0;
     float longest = 0;
     for (std::size_t i = 0; i < surface.indices.size(); i += 3) {
@@ -31,5 +31,7 @@ TEST_CASE("a skinned surface is subdivided into short edges and keeps its area")
         for (std::size_t k = 0; k < 3; ++k) longest = std::max(longest, glm::distance(corner(k), corner(k + 1)));
     }
     CHECK(area == Approx(18));
-    CHECK(longest <= 0.5F);
+    const double cell = 4.0 / resolution.value_or(12);
+    CHECK(longest <= std::hypot(cell / 2, cell / 2) + 1e-6);
+    CHECK(longest > cell / 4);
 }

@@ -109,8 +109,8 @@ TEST_CASE("poses are interpolated only if the previous state was stored") {
 }
 
 TEST_CASE("a face that names no particle is refused") {
-    const SceneBody cloth{.def = {.type = BodyType::Particles, .particles = {{}, {.position = Vec3{1}}}},
-                          .faces = {{0, 1, 2}}};
+    const SceneBody cloth{
+        .def = {.type = BodyType::Particles, .particles = {{}, {.position = Vec3{1}}}, .faces = {{0, 1, 2}}}};
     Stage stage({});
     CHECK_THROWS_WITH(stage.add(cloth), ContainsSubstring("particle 2"));
     CHECK(stage.entities().empty());

@@ -2,11 +2,14 @@
 
 #include "mouse_fixture.hpp"
 #include "support/catch.hpp"
+#include "world/allowed.hpp"
 
 using namespace sinew;
 using namespace sinew::test;
 using namespace sinew::viewer;
 using namespace sinew::viewer::ui;
+
+static_assert(kMaxSoftness == allowed::kSoftness.high && kMaxResolution == allowed::kResolution.high);
 
 TEST_CASE("a pinned body hangs where it was last put, and falls when unpinned") {
     MouseFixture editor({cubesAt({{0, 2, 0}})});

@@ -49,3 +49,28 @@ TEST_CASE_METHOD(EditorFixture, "dropped copies start clear of each other") {
     session.stepForward();
     CHECK(session.stage().world().contacts().empty());
 }
+
+TEST_CASE_METHOD(EditorFixture, "a sheet is dropped as cloth, or made cloth where it is, pinned or not") {
+    open({folder.write("flag.obj", "v 0 0 0\nv 2 0 0\nv 2 0 1\nv 0 0 1\nf 1 4 3 2\n")});
+    meshes.dropAsCloth();
+    CHECK_FALSE(session.stage().entities().back().faces.empty());
+    CHECK(centerOf(session.stage(), "flag 2").y > centerOf(session.stage(), "flag").y);
+
+    const BodyId flag = session.stage().entities().at(1).id;
+    const Vec3 center = centerOf(session.stage(), "flag");
+    session.select({flag});
+    const bool pinned = GENERATE(false, true);
+    if (pinned) session.togglePin();
+    session.redefineSelection("cloth", [](SceneBody& body) { makeCloth(body.def); });
+    CHECK_FALSE(session.stage().entity(flag).faces.empty());
+    CHECK(session.stage().world().state(flag).mass == Approx(0.2 * 1 * 0.5));
+    CHECK(glm::distance(centerOf(session.stage(), "flag"), center) < 0.01);
+    session.stepForward();
+
+    // The particle that was clicked is gone after an undo, so the pin is the whole body's.
+    session.select({.body = flag, .particle = 3}, false);
+    session.undo();
+    CHECK(session.stage().entity(flag).type == BodyType::Skeleton);
+    session.togglePin();
+    CHECK(isPinned(session.stage(), {flag}) != pinned);
+}

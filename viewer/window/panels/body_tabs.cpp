@@ -38,6 +38,36 @@ void drawNameAndColor(Editor& editor, const Entity& entity) {
     paintLabel(title, reserve({availableWidth(), ImGui::GetFrameHeight()}), 0, kTextColor, Font::Title);
 }
 
+/// Rebuilding the skeleton is slow, so the slider takes effect when it is let go.
+void drawResolution(Editor& editor, const BodyDef& def) {
+    constexpr int kFirstResolution = 8;
+    const auto apply = [&editor](std::optional<int> resolution) {
+        redefine(editor, "resolution change", [resolution](SceneBody& body) {
+            if (body.def.type == BodyType::Skeleton) body.def.resolution = resolution;
+        });
+    };
+    bool automatic = !def.resolution;
+    if (toggle("Automatic resolution", automatic)) apply(automatic ? std::nullopt : std::optional(kFirstResolution));
+    if (!def.resolution) return;
+    int resolution = editor.resolution.value_or(*def.resolution);
+    slider("Resolution", resolution, 1, kMaxResolution);
+    if (ImGui::IsItemDeactivatedAfterEdit()) apply(resolution);
+    editor.resolution = ImGui::IsItemActive() ? std::optional(resolution) : std::nullopt;
+    tooltip("Gaps between particles along the longest side. More bend more truly, and cost more.");
+}
+
+void drawClothOrRope(Editor& editor, const BodyDef& def) {
+    const bool isCloth = !def.faces.empty();
+    heading(isCloth ? "Cloth" : "Particles");
+    bool selfCollide = def.selfCollide.value_or(isCloth);
+    if (toggle("Collides with itself", selfCollide))
+        redefine(editor, "self-collision change",
+                 [selfCollide](SceneBody& body) { body.def.selfCollide = selfCollide; });
+    if (!isCloth) return;
+    property(editor, def, "Bending", &BodyDef::bendingLength, {0, 1, "%.3f m", true},
+             "The bending length: a strip that overhangs by twice this droops by about 42°.");
+}
+
 void drawTypeAndMass(Editor& editor, const BodyDef& def, double mass) {
     heading("Kind");
     BodyType type = def.type;
@@ -45,14 +75,19 @@ void drawTypeAndMass(Editor& editor, const BodyDef& def, double mass) {
     if (radioGroup("kind", type, 2, kEnumCount<BodyType> - 1)) {
         redefine(editor, "change of kind", [type](SceneBody& body) { setType(body.def, type); });
     }
+    if (meshSourceOf(def.shape) != nullptr &&
+        button("Make cloth", {.width = availableWidth(), .tip = "For a sheet, such as a flag or a shirt"})) {
+        redefine(editor, "change to cloth", [](SceneBody& body) { makeCloth(body.def); });
+    }
     if (!isDynamic(def.type)) return;
     double softness = def.softness;
-    if (slider("Softness", softness)) {
+    if (slider("Softness", softness, {0, kMaxSoftness})) {
         const auto change = [softness](Stage& stage, BodyId body) { setSoftness(stage, body, softness); };
         editor.defer(
             [&editor, change] { editor.session.editSelection("softness change", change, EditScope::Persistent); });
     }
-    tooltip("0 is stone and 1 is jelly. A rigid body becomes a skeleton.");
+    tooltip("0 is stone, 1 is firm jelly and 3 is gelatine. A rigid body becomes a skeleton.");
+    if (def.type == BodyType::Skeleton) drawResolution(editor, def);
     if (slider("Mass", mass, {1e-3, 1e6, mass < 10 ? "%.3f kg" : "%.1f kg", true})) {
         redefine(editor, "mass change", [mass](SceneBody& body) {
             if (body.def.type != BodyType::Particles) body.def.mass = mass;
@@ -105,7 +140,7 @@ void drawTools(Editor& editor) {
             radioGroup("primitive", options.primitive, 3);
             slider("Size", options.size, {0.01, 10, "%.2f m", true});
         }
-        slider("Softness", options.softness);
+        slider("Softness", options.softness, {0, kMaxSoftness});
     }
     heading("While paused");
     toggle("Snap", options.snap.on, "S");
@@ -140,7 +175,11 @@ void drawBody(Editor& editor) {
     shortcutButton(editor, "Duplicate", "Ctrl+D", {.width = width});
     ImGui::SameLine();
     shortcutButton(editor, "Delete", "Delete", {.width = width});
-    if (def.type != BodyType::Particles) drawTypeAndMass(editor, def, state.mass);
+    if (def.type == BodyType::Particles) {
+        drawClothOrRope(editor, def);
+    } else {
+        drawTypeAndMass(editor, def, state.mass);
+    }
     drawMaterial(editor, def);
     drawMotion(world, body, state);
 }

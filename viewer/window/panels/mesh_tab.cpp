@@ -90,6 +90,8 @@ void drawDropButtons(Editor& editor) {
     double copies = editor.copies;
     if (unlabelledSlider("copies", copies, {2, 500, "%.0f copies", true}))
         editor.copies = static_cast<int>(std::lround(copies));
+    if (button("Drop as cloth", {.width = availableWidth(), .tip = "For a sheet, such as a flag or a shirt"}))
+        editor.defer([&editor] { editor.meshes.dropAsCloth(); });
 }
 
 }  // namespace

@@ -77,7 +77,7 @@ void drawSubstepLimit(Editor& editor) {
     enabledIf(settings.solver == Solver::Default, [&] {
         if (slider("Substep limit", rate, {240, 1e6, "%.0f Hz", true}))
             editor.defer([&editor, rate] { editor.session.setMaxSubstepRate(rate); });
-        tooltip("The most substeps a second that a loaded body may take. Higher carries more, and is slower.");
+        tooltip("The most substeps a second that a loaded or fast body may take. Higher is truer, and slower.");
     });
 }
 
@@ -159,7 +159,7 @@ void drawCompare(Editor& editor) {
             "friction, sleep or joints.");
     } else {
         heading("Soft side");
-        slider("Softness", wanted.softness, {0.05, 1});
+        slider("Softness", wanted.softness, {0.05, kMaxSoftness});
         changed |= ImGui::IsItemDeactivatedAfterEdit();
         hint("Every moving solid becomes a skeleton this soft.");
     }

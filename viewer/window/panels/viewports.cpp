@@ -70,7 +70,7 @@ void paintOverload(const Stage& stage, const Rect& viewport) {
     const std::vector<BodyId> overloaded = stage.world().overloaded();
     if (overloaded.empty()) return;
     const std::string message = "Substep limit met by " + stage.namesOf(overloaded) +
-                                ". Contacts and joints there are too soft; raise the limit in World.";
+                                ". Contacts and joints there are less accurate; raise the limit in World.";
     const glm::vec2 margin{px(8), px(5)};
     const float wrap = std::clamp(viewport.size().x - px(32), px(40), px(340));
     const glm::vec2 size = measureText(message, Font::Small, wrap) + 2.0F * margin;

@@ -1,0 +1,280 @@
+// A corotational material. With F the deformation gradient at a cell's centroid and R its rotation, the strain is
+// ε = sym(Rᵀ F) - I, and the energy is
+//
+//     W = V (μ tr ε² + λ (tr ε)² / 2 + μ a tr ε⁴ / 2) + (1 + a tr ε² + a Q / (4 μ V)) Q / 2
+//
+// where Q = qᵀ K q, and q are the hourglass modes in the frame R. R is always a proper rotation, so a cell that is
+// turned inside out has a strain beyond -1 and comes back (Irving, Teran and Fedkiw, 2004). The terms in a stiffen a
+// cell as it is crushed or stretched, and keep a crushed one from buckling. A Maxwell element beside each shear and
+// hourglass spring damps slow vibrations.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "deformable/cell_kernels.cpp"
+#include "deformable/cell_kernels.hpp"
+
+#include <hwy/foreach_target.h>
+
+#include "deformable/nodes-inl.hpp"
+#include "tuning.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace sinew::HWY_NAMESPACE {
+namespace {
+
+/// By columns.
+using Matrix = std::array<Wide3, 3>;
+
+SINEW_INLINE Wide3 times(const Matrix& matrix, const Wide3& v) {
+    return matrix[0] * v.x + matrix[1] * v.y + matrix[2] * v.z;
+}
+SINEW_INLINE Wide3 transposeTimes(const Matrix& matrix, const Wide3& v) {
+    return {dot(matrix[0], v), dot(matrix[1], v), dot(matrix[2], v)};
+}
+
+SINEW_INLINE Matrix matrixOf(const Wide4& q) {
+    const Wide3 twice = q.xyz + q.xyz;
+    const Wide3 squares = q.xyz * twice;
+    const Wide3 products{q.xyz.y * twice.z, q.xyz.z * twice.x, q.xyz.x * twice.y};
+    const Wide3 turns = twice * q.w;
+    return {Wide3{1 - squares.y - squares.z, products.z + turns.z, products.y - turns.y},
+            Wide3{products.z - turns.z, 1 - squares.z - squares.x, products.x + turns.x},
+            Wide3{products.y + turns.y, products.x - turns.x, 1 - squares.x - squares.y}};
+}
+
+/// Turns the values at the nodes into the trilinear field's derivatives at `at`: entry i has been differentiated along
+/// the axes whose bits are set in i.
+SINEW_INLINE void differentiate(std::array<Wide3, 8>& values, const std::array<Wide, 3>& at) {
+#pragma GCC unroll 3
+    for (unsigned axis = 0; axis < 3; ++axis) {
+#pragma GCC unroll 8
+        for (unsigned low = 0; low < 8; ++low) {
+            const unsigned high = low | 1U << axis;
+            if (high == low) continue;
+            values[high] = values[high] - values[low];
+            values[low] = values[low] + values[high] * at[axis];
+        }
+    }
+}
+
+/// The transpose of that: from the energy's gradient in those derivatives to its gradient in the nodes.
+SINEW_INLINE void distribute(std::array<Wide3, 8>& values, const std::array<Wide, 3>& at) {
+#pragma GCC unroll 3
+    for (unsigned axis = 0; axis < 3; ++axis) {
+#pragma GCC unroll 8
+        for (unsigned low = 0; low < 8; ++low) {
+            const unsigned high = low | 1U << axis;
+            if (high == low) continue;
+            values[high] = values[high] + values[low] * at[axis];
+            values[low] = values[low] - values[high];
+        }
+    }
+}
+
+/// One Newton step toward the rotation of `gradient` (Müller and others, 2016). Returns the step's divisor, inverted.
+SINEW_INLINE Wide followRotation(Wide4& rotation, const Matrix& gradient) {
+    const Matrix axes = matrixOf(rotation);
+    const Wide trace = dot(axes[0], gradient[0]) + dot(axes[1], gradient[1]) + dot(axes[2], gradient[2]);
+    const Wide3 torque = cross(axes[0], gradient[0]) + cross(axes[1], gradient[1]) + cross(axes[2], gradient[2]);
+    const Wide compliance = 1.5F / max(trace, 1.5F);
+    const Wide4 next = compose({torque * (compliance * 0.5F), 1}, rotation);
+    const Wide scale = 1 / sqrt(dot(next.xyz, next.xyz) + next.w * next.w);
+    rotation = {next.xyz * scale, next.w * scale};
+    return compliance;
+}
+
+/// K q, for the three bilinear modes and the trilinear one.
+SINEW_INLINE std::array<Wide3, 4> hourglassGradient(const CellBatch& batch, const std::array<Wide3, 4>& modes) {
+    const std::array<Wide, kHourglassModes> q{modes[0].x, modes[0].y, modes[0].z, modes[1].x, modes[1].y,
+                                              modes[1].z, modes[2].x, modes[2].y, modes[2].z};
+    std::array<Wide, kHourglassModes> g;
+#pragma GCC unroll 9
+    for (std::size_t row = 0; row < kHourglassModes; ++row) {
+        const Lanes* entries = &batch.hourglassStiffness[row * (row + 1) / 2];
+        g[row] = q[row] * entries[row];
+#pragma GCC unroll 9
+        for (std::size_t column = 0; column < row; ++column) {
+            g[row] = g[row] + q[column] * entries[column];
+            g[column] = g[column] + q[row] * entries[column];
+        }
+    }
+    return {Wide3{g[0], g[1], g[2]}, Wide3{g[3], g[4], g[5]}, Wide3{g[6], g[7], g[8]},
+            modes[3] * Wide3(batch.warpingStiffness)};
+}
+
+/// How far `value` is ahead of what the material has relaxed to, which then follows it by the fraction `relaxation`.
+SINEW_INLINE Wide3 relax(Lanes3& relaxed, const Wide3& value, float relaxation) {
+    const Wide3 ahead = (value - relaxed) * (1 - relaxation);
+    store(relaxed, value - ahead);
+    return ahead;
+}
+
+SINEW_INLINE Matrix relax(CellHistory& history, const Matrix& strain, float relaxation) {
+    const Wide3 normal = relax(history.relaxed[0], {strain[0].x, strain[1].y, strain[2].z}, relaxation);
+    const Wide3 shear = relax(history.relaxed[1], {strain[1].z, strain[2].x, strain[0].y}, relaxation);
+    return {Wide3{normal.x, shear.z, shear.y}, Wide3{shear.z, normal.y, shear.x}, Wide3{shear.y, shear.x, normal.z}};
+}
+
+/// What each entry of the strain is multiplied by.
+SINEW_INLINE Matrix strainScalesOf(const CellMaterial& material) {
+    const glm::vec3& scale = material.strainScale;
+    return {Wide3(glm::min(scale, scale.x)), Wide3(glm::min(scale, scale.y)), Wide3(glm::min(scale, scale.z))};
+}
+
+/// sym(Rᵀ F) - I, scaled.
+SINEW_INLINE Matrix strainOf(const Matrix& stretch, const Matrix& scales) {
+    const Wide3 shear =
+        Wide3{stretch[1].z + stretch[2].y, stretch[2].x + stretch[0].z, stretch[0].y + stretch[1].x} * 0.5F;
+    return {Wide3{stretch[0].x - 1, shear.z, shear.y} * scales[0],
+            Wide3{shear.z, stretch[1].y - 1, shear.x} * scales[1],
+            Wide3{shear.y, shear.x, stretch[2].z - 1} * scales[2]};
+}
+
+SINEW_INLINE void addToDiagonal(Matrix& matrix, const Wide& value) {
+    matrix[0].x = matrix[0].x + value;
+    matrix[1].y = matrix[1].y + value;
+    matrix[2].z = matrix[2].z + value;
+}
+
+/// Subtracts the matrix of the cross product with `axis`.
+SINEW_INLINE void subtractSkew(Matrix& matrix, const Wide3& axis) {
+    matrix[0] = matrix[0] - Wide3{0, axis.z, -axis.y};
+    matrix[1] = matrix[1] - Wide3{-axis.z, 0, axis.x};
+    matrix[2] = matrix[2] - Wide3{axis.y, -axis.x, 0};
+}
+
+/// W = V k (J₀ - J)³ for a volume ratio J = det(I + ε) below J₀. Returns the stiffness that it adds.
+SINEW_INLINE Wide addCrushStress(const Matrix& strain, const Wide& volume, Matrix& stress, Wide& energy) {
+    const Matrix stretch{strain[0] + Wide3{1, 0, 0}, strain[1] + Wide3{0, 1, 0}, strain[2] + Wide3{0, 0, 1}};
+    const Wide shortfall =
+        ifPositive(volume, max(kCrushedVolume - dot(stretch[0], cross(stretch[1], stretch[2])), 0), 0);
+    if (bitsOfPositive(shortfall) == 0) return 0;
+    const Wide pressure = volume * shortfall * shortfall * (3 * kCrushStiffness);
+    Wide cofactorSquared = 0;
+    Wide stretchSquared = 0;
+    for (std::size_t i = 0; i < 3; ++i) {
+        const Wide3 cofactor = cross(stretch[(i + 1) % 3], stretch[(i + 2) % 3]);
+        stress[i] = stress[i] - cofactor * pressure;
+        cofactorSquared = cofactorSquared + dot(cofactor, cofactor);
+        stretchSquared = stretchSquared + dot(stretch[i], stretch[i]);
+    }
+    energy = energy + pressure * shortfall * (1.0F / 3);
+    return shortfall * (cofactorSquared * 2 + shortfall * sqrt(stretchSquared)) * (3 * kCrushStiffness);
+}
+
+/// Which derivative each hourglass mode is.
+constexpr std::array<unsigned, 4> kModeAxes{3, 6, 5, 7};
+
+/// 1/m, for each of them.
+SINEW_INLINE std::array<float, 4> inverseModeSizes(const CellMaterial& material) {
+    const glm::vec3& inverse = material.inverseSize;
+    const glm::vec3 perSize = inverse / material.unit;
+    return {perSize.x * inverse.y, perSize.y * inverse.z, perSize.z * inverse.x, perSize.x * inverse.y * inverse.z};
+}
+
+}  // namespace
+
+CellResponse applyCellForcesWide(std::span<const CellBatch> batches, std::span<CellHistory> histories,
+                                 const CellMaterial& material, float modulusTime, float relaxation, Nodes& nodes) {
+    const glm::vec3 perSize = material.inverseSize / material.unit;
+    const std::array<float, 4> perModeSize = inverseModeSizes(material);
+    const Matrix scales = strainScalesOf(material);
+    Wide energy = 0;
+    Wide stiffening = 0;
+    for (std::size_t index = 0; index < batches.size(); ++index) {
+        const CellBatch& batch = batches[index];
+        CellHistory& history = histories[index];
+        const std::array<Wide, 3> centroid{batch.centroid.x, batch.centroid.y, batch.centroid.z};
+        std::array<Wide3, 8> field;
+        std::array<Wide, 8> inverseMasses;
+        for (std::size_t i = 0; i < 8; ++i) {
+            const Wide4 node = gather(nodes.evaluated.data(), batch.nodes[i]);
+            field[i] = node.xyz;
+            inverseMasses[i] = node.w;
+        }
+        differentiate(field, centroid);
+        const Matrix gradient{field[1] * perSize.x, field[2] * perSize.y, field[4] * perSize.z};
+        Wide4 rotation = load(history.rotation);
+        const Wide turnCompliance = followRotation(rotation, gradient);
+        store(history.rotation, rotation);
+
+        // In the cell's frame from here on.
+        const Matrix axes = matrixOf(rotation);
+        const Matrix stretch{transposeTimes(axes, gradient[0]), transposeTimes(axes, gradient[1]),
+                             transposeTimes(axes, gradient[2])};
+        const Matrix strain = strainOf(stretch, scales);
+        const Matrix square{times(strain, strain[0]), times(strain, strain[1]), times(strain, strain[2])};
+        const Wide dilation = strain[0].x + strain[1].y + strain[2].z;
+        const Wide strainSquared = square[0].x + square[1].y + square[2].z;
+
+        std::array<Wide3, 4> modes;
+        for (std::size_t i = 0; i < 4; ++i) modes[i] = transposeTimes(axes, field[kModeAxes[i]]) * perModeSize[i];
+
+        std::array<Wide3, 4> moments = hourglassGradient(batch, modes);
+        Wide twiceHourglassEnergy = 0;
+        std::array<Wide3, 4> ahead{};
+        for (std::size_t i = 0; i < 4; ++i) twiceHourglassEnergy = twiceHourglassEnergy + dot(modes[i], moments[i]);
+        const Wide volume = batch.volume;
+        const Wide hourglassSquared = twiceHourglassEnergy * reciprocal(volume * (2 * kShearModulus));
+        const Wide hardening = 1 + (strainSquared + hourglassSquared) * kStrainHardening;
+        for (std::size_t i = 0; i < 3; ++i)
+            ahead[i] = relax(history.relaxed[2 + i], modes[i], relaxation) * kMaxwellStiffness;
+        const std::array<Wide3, 4> passing = hourglassGradient(batch, ahead);
+        Wide3 torque{};
+        for (std::size_t i = 0; i < 4; ++i) {
+            moments[i] = moments[i] * hardening + passing[i];
+            torque = torque + cross(modes[i], moments[i]);
+        }
+
+        // V σ = ∂W/∂ε
+        const Wide linear = volume * (2 * kShearModulus) + twiceHourglassEnergy * kStrainHardening;
+        const Wide cubic = volume * (2 * kShearModulus * kStrainHardening);
+        const Matrix strainAhead = relax(history, strain, relaxation);
+        const Wide pressure = volume * dilation * kLameModulus;
+        Matrix stress;
+        for (std::size_t i = 0; i < 3; ++i)
+            stress[i] = strain[i] * linear + times(square, strain[i]) * cubic +
+                        strainAhead[i] * (volume * (2 * kShearModulus * kMaxwellStiffness));
+        const Wide crushing = addCrushStress(strain, volume, stress, energy);
+        addToDiagonal(stress, pressure);
+        for (std::size_t i = 0; i < 3; ++i) {
+            stress[i] = stress[i] * scales[i];
+            torque = torque + cross(stretch[i], stress[i]);
+        }
+        // R turns with F. That adds a skew stress, which is just what leaves the forces with no net torque.
+        subtractSkew(stress, torque * turnCompliance);
+
+        field[0] = {0, 0, 0};
+        for (unsigned i = 0; i < 3; ++i)
+            field[1U << i] = times(axes, stress[i]) * (-modulusTime * perSize[static_cast<int>(i)]);
+        for (std::size_t i = 0; i < 4; ++i)
+            field[kModeAxes[i]] = times(axes, moments[i]) * (-modulusTime * perModeSize[i]);
+        distribute(field, centroid);
+        for (std::size_t i = 0; i < 8; ++i)
+            addToNodes(nodes.velocities.data(), batch.nodes[i], field[i] * inverseMasses[i]);
+
+        const Wide fourth = dot(square[0], square[0]) + dot(square[1], square[1]) + dot(square[2], square[2]);
+        energy = energy + volume * strainSquared * kShearModulus + pressure * dilation * 0.5F + cubic * fourth * 0.25F +
+                 twiceHourglassEnergy * (hardening - hourglassSquared * (kStrainHardening / 2)) * 0.5F;
+        stiffening =
+            max(stiffening,
+                ifPositive(volume,
+                           (strainSquared + hourglassSquared) * (6 * kStrainHardening * kShearModulus) + crushing, 0));
+    }
+    constexpr float kWaveModulus = 2 * kShearModulus * (1 + kMaxwellStiffness) + kLameModulus;
+    return {.energy = sumOf(energy), .stiffening = 1 + maxOf(stiffening) / kWaveModulus};
+}
+
+}  // namespace sinew::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace sinew {
+
+HWY_EXPORT(applyCellForcesWide);
+
+CellResponse applyCellForces(std::span<const CellBatch> batches, std::span<CellHistory> histories,
+                             const CellMaterial& material, float modulusTime, float relaxation, Nodes& nodes) {
+    return HWY_DYNAMIC_DISPATCH(applyCellForcesWide)(batches, histories, material, modulusTime, relaxation, nodes);
+}
+
+}  // namespace sinew
+#endif

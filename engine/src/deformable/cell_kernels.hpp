@@ -1,0 +1,49 @@
+// The elastic forces of hexahedral cells, eight cells at a time.
+#pragma once
+
+#include <span>
+
+#include "deformable/nodes.hpp"
+
+namespace sinew {
+
+/// The second derivatives ∂²u/∂x∂y, ∂²u/∂y∂z and ∂²u/∂z∂x of the displacement: a cell's bending and twisting.
+inline constexpr std::size_t kHourglassModes = 9;
+
+/// Lengths are in `CellMaterial::unit`, and stiffnesses for a Young's modulus of 1. A spare lane has no volume or
+/// stiffness.
+struct CellBatch {
+    std::array<PerLane<std::uint32_t>, 8> nodes;
+    Lanes3 centroid;  ///< From 0 to 1.
+    Lanes volume;
+    /// The lower triangle of a symmetric matrix, row by row.
+    std::array<Lanes, kHourglassModes*(kHourglassModes + 1) / 2> hourglassStiffness;
+    Lanes3 warpingStiffness;  ///< Against ∂³u/∂x∂y∂z
+};
+
+/// What eight cells remember.
+struct CellHistory {
+    LanesQuat rotation;
+    /// The strain's diagonal and its shears, and the three bilinear modes, as far as the material has relaxed to them.
+    std::array<Lanes3, 5> relaxed;
+};
+
+/// What all the cells of a body share.
+struct CellMaterial {
+    float unit = 1;            ///< m, the unit of length of a batch, in which its high powers fit single precision
+    glm::vec3 inverseSize{0};  ///< In that unit.
+    /// A strain counts for the lesser of these along its two axes. It is under 1 across a thin cell.
+    glm::vec3 strainScale{1};
+};
+
+struct CellResponse {
+    float energy = 0;      ///< For a modulus of 1.
+    float stiffening = 1;  ///< The most by which any cell is stiffer than at rest.
+};
+
+/// Adds the impulses for `modulusTime` (J s: modulus x unit³ x time) to the nodes. The material relaxes by the fraction
+/// `relaxation`.
+CellResponse applyCellForces(std::span<const CellBatch> batches, std::span<CellHistory> histories,
+                             const CellMaterial& material, float modulusTime, float relaxation, Nodes& nodes);
+
+}  // namespace sinew

@@ -1,0 +1,190 @@
+#include "deformable/cells.hpp"
+
+#include "tuning.hpp"
+
+namespace sinew {
+namespace {
+
+constexpr std::size_t kCellBatchesPerBlock = 24;
+constexpr int kPowerIterations = 50;
+
+/// The second derivatives of the displacement, three components of each: the hourglass modes, and then ∂²u/∂x²...
+constexpr std::size_t kQuadraticModes = 18;
+constexpr std::array<std::array<int, 2>, 6> kDerivativeAxes{{{0, 1}, {1, 2}, {2, 0}, {0, 0}, {1, 1}, {2, 2}}};
+using QuadraticStiffness = std::array<std::array<double, kQuadraticModes>, kQuadraticModes>;
+
+/// ∂ε/∂x, ∂ε/∂y and ∂ε/∂z for a unit of one mode.
+std::array<Mat3, 3> strainGradientOf(std::size_t mode, const Vec3& scale) {
+    std::array gradient{Mat3{0}, Mat3{0}, Mat3{0}};
+    const auto component = static_cast<int>(mode % 3);
+    const auto add = [&](int first, int second) {
+        const double half = std::min(scale[component], scale[first]) / 2;
+        gradient[second][component][first] += half;
+        gradient[second][first][component] += half;
+    };
+    const auto [first, second] = kDerivativeAxes[mode / 3];
+    add(first, second);
+    if (first != second) add(second, first);
+    return gradient;
+}
+
+/// The strain of a quadratic displacement is linear, so its energy needs only the material's covariance. This is that
+/// energy's matrix for each unit of the covariance's nine entries.
+std::array<QuadraticStiffness, 9> stiffnessByCovariance(const Vec3& scale) {
+    std::array<std::array<Mat3, 3>, kQuadraticModes> gradients;
+    for (std::size_t mode = 0; mode < kQuadraticModes; ++mode) gradients[mode] = strainGradientOf(mode, scale);
+    const auto trace = [](const Mat3& m) { return m[0][0] + m[1][1] + m[2][2]; };
+    std::array<QuadraticStiffness, 9> stiffness{};
+    for (std::size_t entry = 0; entry < 9; ++entry) {
+        for (std::size_t i = 0; i < kQuadraticModes; ++i) {
+            for (std::size_t j = 0; j <= i; ++j) {
+                const Mat3& a = gradients[i][entry / 3];
+                const Mat3& b = gradients[j][entry % 3];
+                stiffness[entry][i][j] = 2 * kShearModulus * trace(a * b) + kLameModulus * trace(a) * trace(b);
+            }
+        }
+    }
+    return stiffness;
+}
+
+/// A trilinear cell cannot bend without shearing, and so a thin one would lock. Each cell therefore also has the modes
+/// x², y² and z², which no neighbour shares, and takes as much of them as minimises its energy (Wilson and others,
+/// "Incompatible Displacement Models", 1973). Pure bending is then exact, for material of any shape.
+void setCell(CellBatch& batch, std::size_t lane, const Cell& cell, const std::array<QuadraticStiffness, 9>& unit,
+             const Vec3& scale) {
+    QuadraticStiffness k{};
+    for (int entry = 0; entry < 9; ++entry) {
+        const double moment = cell.volume * cell.covariance[entry / 3][entry % 3];
+        for (std::size_t i = 0; i < kQuadraticModes; ++i) {
+            for (std::size_t j = 0; j <= i; ++j) k[i][j] += moment * unit[entry][i][j];
+        }
+    }
+    for (std::size_t pivot = kQuadraticModes; pivot-- > kHourglassModes;) {
+        for (std::size_t i = 0; i < pivot; ++i) {
+            const double factor = k[pivot][i] / k[pivot][pivot];
+            for (std::size_t j = 0; j <= i; ++j) k[i][j] -= factor * k[pivot][j];
+        }
+    }
+    for (std::size_t i = 0; i < kHourglassModes; ++i) {
+        for (std::size_t j = 0; j <= i; ++j)
+            batch.hourglassStiffness[i * (i + 1) / 2 + j].lane[lane] = static_cast<float>(k[i][j]);
+    }
+    const Vec3 v{cell.covariance[0][0], cell.covariance[1][1], cell.covariance[2][2]};
+    batch.warpingStiffness.set(lane, Vec3{v.y * v.z, v.z * v.x, v.x * v.y} * scale * scale * cell.volume);
+    batch.centroid.set(lane, cell.centroid);
+    batch.volume.lane[lane] = static_cast<float>(cell.volume);
+}
+
+/// A wave crosses a thin cell far sooner than it runs along it, and would set the substep. Such a cell is made softer
+/// across its thickness. That changes neither its stretching nor its bending, and leaves it the shear stiffness of an
+/// Euler-Bernoulli beam element.
+Vec3 strainScaleFor(const Vec3& cellSize, double soundSpeed) {
+    return glm::min(cellSize * std::max(kMaxCellAspect / largest(cellSize), kThinCellRate / soundSpeed), 1.0);
+}
+
+CellHistory atRest(const Quat& frame) {
+    CellHistory history{};
+    for (std::size_t lane = 0; lane < kLanes; ++lane) history.rotation.set(lane, glm::quat(frame));
+    return history;
+}
+
+}  // namespace
+
+Cells::Cells(const Lattice& lattice, double mass, double soundSpeed, double damping, double relaxationTime,
+             const Quat& orientation)
+    : damping_(static_cast<float>(damping)), relaxationTime_(static_cast<float>(relaxationTime)) {
+    const Vec3 scale = strainScaleFor(lattice.cellSize, soundSpeed);
+    const double unit = largest(lattice.cellSize);
+    material_ = {.unit = static_cast<float>(unit), .inverseSize = unit / lattice.cellSize, .strainScale = scale};
+    const auto unitStiffness = std::make_unique<const std::array<QuadraticStiffness, 9>>(stiffnessByCovariance(scale));
+
+    auto elements = std::make_shared<Elements>();
+    std::vector<CellBatch>& batches = elements->batches;
+    batches.resize(batchesFor(lattice.cells.size()));
+    double volume = 0;
+    for (std::size_t i = 0; i < batches.size() * kLanes; ++i) {
+        Cell cell = lattice.cells[std::min(i, lattice.cells.size() - 1)];
+        for (std::size_t corner = 0; corner < 8; ++corner)
+            batches[i / kLanes].nodes[corner][i % kLanes] = cell.nodes[corner];
+        if (i >= lattice.cells.size()) continue;
+        cell.volume /= unit * unit * unit;
+        cell.covariance /= unit * unit;
+        volume += cell.volume;
+        setCell(batches[i / kLanes], i % kLanes, cell, *unitStiffness, scale);
+    }
+    elements->schedule = BlockSchedule(BlockSchedule::evenBlocks(batches.size(), kCellBatchesPerBlock),
+                                       lattice.nodes.size(), [&](std::uint32_t batch, const auto& visit) {
+                                           for (const auto& corner : batches[batch].nodes)
+                                               std::ranges::for_each(corner, visit);
+                                       });
+    responses_.resize(elements->schedule.size());
+    histories_.assign(batches.size(), atRest(orientation * glm::quat_cast(lattice.axes)));
+    elements_ = std::move(elements);
+    volume_ = static_cast<float>(volume);
+    modulus_ = static_cast<float>(soundSpeed * soundSpeed * mass / volume);
+    restRate_ = static_cast<float>(highestFrequency(lattice, volume) * soundSpeed / kMaxPhaseStep);
+}
+
+/// 1/m: rad/s for a unit speed of sound, by power iteration on small displacements.
+double Cells::highestFrequency(const Lattice& lattice, double volume) const {
+    const std::size_t count = lattice.nodes.size();
+    Nodes probe{.velocities = std::vector<Float4>(count), .evaluated = std::vector<Float4>(count)};
+    for (std::size_t i = 0; i < count; ++i) {
+        const auto phase = static_cast<float>(i * i % 1009);
+        probe.velocities[i].xyz = glm::sin(glm::vec3{1, 2.3F, 3.7F} * phase + 1.0F);
+    }
+    std::vector<CellHistory> histories(batchCount(), atRest(glm::quat_cast(lattice.axes)));
+    const double amplitude = 0.01 * smallest(lattice.cellSize);
+    double eigenvalue = 0;
+    for (int iteration = 0; iteration < kPowerIterations; ++iteration) {
+        double most = 0;
+        for (const Float4& node : probe.velocities) most = std::max(most, glm::length(Vec3(node.xyz)));
+        const double step = amplitude / most;
+        double before = 0;
+        for (std::size_t i = 0; i < count; ++i) {
+            const Vec3 displacement = Vec3(probe.velocities[i].xyz) * step;
+            before += lattice.massFractions[i] * lengthSquared(displacement);
+            probe.evaluated[i] = {lattice.nodes[i] + displacement,
+                                  static_cast<float>(1 / (lattice.massFractions[i] * volume))};
+            probe.velocities[i] = {};
+        }
+        applyCellForces(elements_->batches, histories, material_, 1, 0, probe);
+        double after = 0;
+        for (std::size_t i = 0; i < count; ++i)
+            after += lattice.massFractions[i] * lengthSquared(probe.velocities[i].xyz);
+        eigenvalue = std::sqrt(after / before);
+    }
+    return std::sqrt(eigenvalue);
+}
+
+void Cells::turn(const Quat& rotation) {
+    for (CellHistory& batch : histories_) {
+        for (std::size_t lane = 0; lane < kLanes; ++lane)
+            batch.rotation.set(lane, glm::quat(rotation) * batch.rotation.get(lane));
+    }
+}
+
+void Cells::reset(const Quat& frame) { std::ranges::fill(histories_, atRest(frame)); }
+
+void Cells::follow(Nodes& nodes) {
+    constexpr int kNewtonSteps = 12;
+    for (int i = 0; i < kNewtonSteps; ++i) evaluate(nodes, 0, 1, ParallelFor());
+}
+
+void Cells::apply(Nodes& nodes, float time, float fraction, ParallelFor loops) {
+    const float excess = std::max(neededRate() * time, 1.0F);
+    evaluate(nodes, modulus_ * time * fraction / (excess * excess), time / (time + relaxationTime_), loops);
+}
+
+void Cells::evaluate(Nodes& nodes, float modulusTime, float relaxation, ParallelFor loops) {
+    elements_->schedule.run(loops, [&](std::size_t block, IndexRange range) {
+        responses_[block] =
+            applyCellForces(range.of(elements_->batches), std::span(histories_).subspan(range.first, range.count),
+                            material_, modulusTime, relaxation, nodes);
+    });
+    response_ = {};
+    for (const CellResponse& block : responses_)
+        response_ = {response_.energy + block.energy, std::max(response_.stiffening, block.stiffening)};
+}
+
+}  // namespace sinew

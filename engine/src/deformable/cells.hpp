@@ -1,0 +1,61 @@
+// The elements of a soft solid: one hexahedron for each cell of its lattice.
+#pragma once
+
+#include <memory>
+
+#include "deformable/block_schedule.hpp"
+#include "deformable/cell_kernels.hpp"
+#include "lattice/lattice.hpp"
+
+namespace sinew {
+
+class Cells {
+public:
+    Cells() = default;
+    /// In kg, m/s, 1/s and s. The speed of sound is √(Young's modulus / density). The frames start at `orientation`.
+    Cells(const Lattice& lattice, double mass, double soundSpeed, double damping, double relaxationTime,
+          const Quat& orientation);
+
+    /// Turns the cells' frames with the body.
+    void turn(const Quat& rotation);
+    /// Gives every cell this frame.
+    void reset(const Quat& frame);
+    /// For nodes that were placed from outside: finds the frames and the energy, and takes the material to be relaxed.
+    void follow(Nodes& nodes);
+    /// Applies a `fraction` of the forces for `time` (s), or less as far as they would be unstable.
+    void apply(Nodes& nodes, float time, float fraction, ParallelFor loops);
+
+    /// Hz: the substep rate that they need at their present strain. With implicit damping γ, the limit on ω h is
+    /// √(1 + γ h / 2) times that without.
+    [[nodiscard]] float neededRate() const {
+        const float squared = restRate_ * restRate_ * response_.stiffening;
+        return squared > 0 ? squared / (damping_ / 4 + std::sqrt(damping_ * damping_ / 16 + squared)) : 0;
+    }
+    /// J
+    [[nodiscard]] double energy() const { return double{response_.energy} * modulus_; }
+    /// Its root mean square, going by the energy.
+    [[nodiscard]] float strain() const { return std::sqrt(2 * std::max(response_.energy, 0.0F) / volume_); }
+    [[nodiscard]] std::size_t batchCount() const { return histories_.size(); }
+
+private:
+    struct Elements {
+        std::vector<CellBatch> batches;
+        BlockSchedule schedule;
+    };
+
+    void evaluate(Nodes& nodes, float modulusTime, float relaxation, ParallelFor loops);
+    [[nodiscard]] double highestFrequency(const Lattice& lattice, double volume) const;
+
+    std::shared_ptr<const Elements> elements_;  ///< Shared with snapshots.
+    CellMaterial material_;
+    float modulus_ = 0;         ///< J: Young's modulus x `CellMaterial::unit`³
+    float volume_ = 1;          ///< In that unit.
+    float damping_ = 0;         ///< 1/s
+    float relaxationTime_ = 0;  ///< s
+    float restRate_ = 0;        ///< Hz
+    std::vector<CellHistory> histories_;
+    std::vector<CellResponse> responses_;  ///< For each block.
+    CellResponse response_;
+};
+
+}  // namespace sinew

@@ -1,0 +1,260 @@
+#include "deformable/contact_search.hpp"
+
+#include "tuning.hpp"
+
+namespace sinew {
+namespace {
+
+constexpr std::size_t kPatchPairsPerBlock = 64;
+/// Two joined patches cannot meet while their normals, and the axes of their cones, agree to this cosine.
+constexpr float kFlatPatchCosine = 0.75F;
+/// A ghost is looked for among this many contacts of a vertex. A large ball is one vertex, and may have thousands.
+constexpr std::ptrdiff_t kMaxCarriers = 6;
+
+/// Whether two boxes come within `range` (m) in `time` (s).
+bool mayMeet(const MovingBox& a, const MovingBox& b, float range, float time) {
+    const glm::vec3 above = b.low.xyz - a.high.xyz - glm::max(a.highVelocity.xyz - b.lowVelocity.xyz, 0.0F) * time;
+    const glm::vec3 below = a.low.xyz - b.high.xyz - glm::max(b.highVelocity.xyz - a.lowVelocity.xyz, 0.0F) * time;
+    const glm::vec3 gap = glm::max(above, below);
+    return std::max(std::max(gap.x, gap.y), gap.z) <= range;
+}
+
+float widthOf(const MovingBox& box) {
+    const glm::vec3 size = box.high.xyz - box.low.xyz;
+    return size.x + size.y + size.z;
+}
+
+bool areFlat(const SurfaceView& surface, std::uint32_t a, std::uint32_t b) {
+    const std::vector<NormalCone>& cones = surface.deformed()->cones;
+    if (std::min({cones[a].cosine, cones[b].cosine, glm::dot(cones[a].axis, cones[b].axis)}) < kFlatPatchCosine)
+        return false;
+    const CollisionMesh& mesh = surface.mesh();
+    return a == b || std::ranges::binary_search(mesh.patches[a].neighbours.of(mesh.patchNeighbours), b);
+}
+
+/// Whether the patches under a node of a solid's tree are too near their places to meet any others that are.
+bool isClear(const SurfaceQuery& query, std::size_t node) {
+    const std::vector<float>& rooms = query.a->deformed()->rooms;
+    return !rooms.empty() && rooms[node] > query.thickness() + query.margin;
+}
+
+/// Whether a corner or an edge of a convex part could reach A. Those of a floor are mostly far away.
+bool hasNearEdges(const SurfaceQuery& query, const MovingBox& whole, float range) {
+    const SurfaceView& b = *query.b;
+    if (b.mesh().edges.empty()) return true;
+    const MovingBox a = query.a->box(query.a->mesh().root());
+    const Aabb reach = grown({a.low.xyz + glm::min(a.lowVelocity.xyz - whole.highVelocity.xyz, 0.0F) * query.time,
+                              a.high.xyz + glm::max(a.highVelocity.xyz - whole.lowVelocity.xyz, 0.0F) * query.time},
+                             range);
+    for (std::size_t i = 0; i < b.mesh().edges.size(); ++i) {
+        if (!b.rigid()->sharpEdges[i]) continue;
+        const Vec3 from = b.vertex(b.mesh().edges[i].vertices[0]);
+        if (AabbTree::sweepHits({from, from}, b.vertex(b.mesh().edges[i].vertices[1]) - from, 1, reach)) return true;
+    }
+    return false;
+}
+
+/// m, on the mesh of B.
+glm::vec3 pointOnB(const SurfaceContact& contact) {
+    return contact.point + contact.normal * (contact.gap + contact.thickness);
+}
+
+}  // namespace
+
+void ContactSearch::search(SurfaceQuery query, ParallelFor loops, Findings& findings) {
+    float deepest = 0;
+    for (const SurfaceContact& old : query.previous) {
+        // Two deformables that have crossed are let go. Forcing them back can knot them, and then drives them for ever.
+        if (old.body != query.body || query.b->rigid() == nullptr) continue;
+        deepest = std::max(deepest, -old.gap - 2 * old.thickness);
+        query.mayHaveCrossed = query.mayHaveCrossed || old.hasCrossed();
+    }
+    range_ = query.thickness() + query.margin + static_cast<float>(query.b->rounding()) +
+             (query.convex != nullptr
+                  ? 0
+                  : std::min(deepest, std::max(kMaxSlideFraction * query.spacing() - 2 * query.thickness(), 0.0F)));
+    patchPairs_.clear();
+    const std::uint32_t rootA = query.a->mesh().root();
+    const std::uint32_t rootB = query.b->mesh().root();
+    const MovingBox whole = query.b->box(rootB);
+    if (query.isSelf()) {
+        descendSelf(query, findings.lifetime);
+    } else if (query.convex == nullptr) {
+        descend(query, rootA, rootB, whole, findings.lifetime);
+    } else {
+        descendToPart(query, rootA, query.b->boxAround(query.convex->box));
+        if (!patchPairs_.empty() && hasNearEdges(query, whole, range_))
+            descend(query, rootA, rootB, whole, findings.lifetime);
+    }
+
+    const std::size_t blockCount = (patchPairs_.size() + kPatchPairsPerBlock - 1) / kPatchPairsPerBlock;
+    growTo(blocks_, blockCount);
+    const PlacedConvex part = query.convex != nullptr ? query.b->placed(*query.convex) : PlacedConvex{};
+    loops.blocks(patchPairs_.size(), kPatchPairsPerBlock, [&](std::size_t first, std::size_t last) {
+        Findings& block = blocks_[first / kPatchPairsPerBlock];
+        block.contacts.clear();
+        block.lifetime = findings.lifetime;
+        block.impactSpeed = 0;
+        const CollisionMesh& mesh = query.a->mesh();
+        for (const PatchPair& patches : std::span(patchPairs_).subspan(first, last - first)) {
+            const std::uint32_t a = patches.a;
+            if (patches.b != kNoIndex) {
+                testPatches(query, patches, block);
+                continue;
+            }
+            if (query.isSelf()) {
+                const IndexRange faces = mesh.patches[a].faces;
+                for (std::uint32_t face = faces.first; face < faces.first + faces.count; ++face) {
+                    if (mesh.faces[face].isTriangle()) testCorners(query, face, block);
+                }
+                continue;
+            }
+            for (const std::uint32_t vertex : mesh.patches[a].vertices.of(mesh.ownedVertices))
+                testVertexAndPart(query, vertex, part, block);
+            const IndexRange edges = mesh.patches[a].edges;
+            for (std::uint32_t i = 0; i < edges.count && part.kind == ConvexKind::Cylinder; ++i)
+                testEdgeAndCylinder(query, edges.first + i, part, block);
+        }
+    });
+    for (const Findings& block : std::span(blocks_).first(blockCount)) {
+        findings.contacts.insert(findings.contacts.end(), block.contacts.begin(), block.contacts.end());
+        findings.lifetime = std::min(findings.lifetime, block.lifetime);
+        findings.impactSpeed = std::max(findings.impactSpeed, block.impactSpeed);
+    }
+}
+
+void ContactSearch::testPatches(const SurfaceQuery& query, const PatchPair& patches, Findings& findings) {
+    const float reach = patches.reach;
+    PlacedPatch a = query.a->patch(patches.a);
+    PlacedPatch b = query.b->patch(patches.b);
+    a.faces = patches.facesA;
+    b.faces = patches.facesB;
+    const bool self = query.isSelf();
+    FeaturePairs pairs;
+    if (query.convex == nullptr) {
+        for (const FeaturePair pair : std::span(pairs).first(findNearFaces(a, b, reach, self, pairs)))
+            testVertexAndFace(query, true, pair, findings);
+    }
+    if (!self || patches.a != patches.b) {
+        for (const FeaturePair pair : std::span(pairs).first(findNearFaces(b, a, reach, self, pairs)))
+            testVertexAndFace(query, self, pair, findings);
+    }
+    for (const FeaturePair pair : std::span(pairs).first(findNearEdges(a, b, reach, self, pairs)))
+        testEdges(query, pair, findings);
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the two trees
+void ContactSearch::descend(const SurfaceQuery& query, std::uint32_t nodeA, std::uint32_t nodeB, const MovingBox& boxB,
+                            float& lifetime) {
+    const MovingBox& boxA = query.a->deformed()->boxes[nodeA];
+    if (query.isSelf() && isClear(query, nodeA) && isClear(query, nodeB)) return;
+    if (!mayMeet(boxA, boxB, range_, query.time)) return;
+    const CollisionMesh::TreeNode a = query.a->mesh().tree[nodeA];
+    const CollisionMesh::TreeNode b = query.b->mesh().tree[nodeB];
+    if (a.right == kNoIndex && b.right == kNoIndex) {
+        addPatches(query, {a.left, b.left}, boxA, boxB, lifetime);
+    } else if (b.right == kNoIndex || (a.right != kNoIndex && widthOf(boxA) > widthOf(boxB))) {
+        for (const std::uint32_t child : {a.left, a.right}) descend(query, child, nodeB, boxB, lifetime);
+    } else {
+        for (const std::uint32_t child : {b.left, b.right}) descend(query, nodeA, child, query.b->box(child), lifetime);
+    }
+}
+
+void ContactSearch::descendSelf(const SurfaceQuery& query, float& lifetime) {
+    const std::vector<MovingBox>& boxes = query.a->deformed()->boxes;
+    for (std::size_t i = 0; i < boxes.size(); ++i) {
+        if (isClear(query, i)) continue;
+        const auto [left, right] = query.a->mesh().tree[i];
+        if (right == kNoIndex) {
+            addPatches(query, {left, left}, boxes[i], boxes[i], lifetime);
+            const float closing = glm::distance(boxes[i].highVelocity.xyz, boxes[i].lowVelocity.xyz) * query.time;
+            if (query.a->layout()->embedding() == nullptr &&
+                query.a->deformed()->cones[left].height < query.a->layout()->maxClearance() + query.margin + closing)
+                patchPairs_.push_back({left, kNoIndex});
+        } else {
+            descend(query, left, right, boxes[right], lifetime);
+        }
+    }
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the tree
+void ContactSearch::descendToPart(const SurfaceQuery& query, std::uint32_t node, const MovingBox& part) {
+    if (!mayMeet(query.a->deformed()->boxes[node], part, range_, query.time)) return;
+    const auto [left, right] = query.a->mesh().tree[node];
+    if (right == kNoIndex) {
+        patchPairs_.push_back({left, kNoIndex});
+        return;
+    }
+    descendToPart(query, left, part);
+    descendToPart(query, right, part);
+}
+
+/// Features are sought only a little way ahead. Patches that move further against each other end the contacts' life.
+// NOLINTNEXTLINE(misc-no-recursion): once, to put a pair in order
+void ContactSearch::addPatches(const SurfaceQuery& query, PatchPair patches, const MovingBox& a, const MovingBox& b,
+                               float& lifetime) {
+    if (query.isSelf() && patches.a > patches.b) {
+        addPatches(query, {patches.b, patches.a}, b, a, lifetime);
+        return;
+    }
+    if (query.isSelf() && areFlat(*query.a, patches.a, patches.b)) return;
+    const float speed =
+        glm::length(glm::max(a.highVelocity.xyz - b.lowVelocity.xyz, b.highVelocity.xyz - a.lowVelocity.xyz));
+    const float gap = glm::length(glm::max(glm::max(b.low.xyz - a.high.xyz, a.low.xyz - b.high.xyz), 0.0F));
+    const float ahead = kMaxSlideFraction * query.spacing();
+    const float travel = std::max(gap - range_, ahead);
+    if (speed * lifetime > travel) lifetime = travel / speed;
+    patches.reach = range_ + std::min(speed * query.time, ahead);
+    if (gap > patches.reach) return;
+    PlacedPatch placedB = query.b->patch(patches.b);
+    cullFaces(placedB, a, query.a->slab(patches.a), patches.reach);
+    if (placedB.faces == 0) return;
+    PlacedPatch placedA = query.a->patch(patches.a);
+    cullFaces(placedA, b, query.b->slab(patches.b), patches.reach);
+    if (placedA.faces != 0) patchPairs_.push_back({patches.a, patches.b, patches.reach, placedA.faces, placedB.faces});
+}
+
+void sortAndDropGhosts(const SurfaceLayout& layout, std::vector<SurfaceContact>& contacts) {
+    std::ranges::sort(contacts, {}, &SurfaceContact::key);
+    const float tolerance = kFlushFraction * layout.spacing();
+    const auto groupOf = [](const SurfaceContact& contact) { return contact.key.group; };
+    const auto carriersOf = [&](std::uint64_t group) {
+        const auto found = std::ranges::equal_range(contacts, group, {}, groupOf);
+        return std::ranges::subrange(found.begin(), found.begin() + std::min(std::ssize(found), kMaxCarriers));
+    };
+    const auto hidesFromVertex = [&](const SurfaceContact& carrier, const SurfaceContact& contact) {
+        if (std::pair(carrier.gap, carrier.key) >= std::pair(contact.gap, contact.key)) return false;
+        if (contact.key.kind() == FeatureKey::Kind::VertexOfB)
+            return glm::dot(contact.point - carrier.point, carrier.normal) < tolerance;
+        const float behind = glm::dot(pointOnB(contact) - pointOnB(carrier), carrier.normal);
+        return behind - (contact.thickness - carrier.thickness) > -tolerance;
+    };
+    // An edge or a face that rises from a vertex on a floor cannot meet what lies in that floor.
+    const auto hidesFromFace = [&](const SurfaceContact& carrier, const SurfaceContact& contact) {
+        return carrier.onFlatFace && carrier.gap < contact.gap && glm::dot(contact.normal, carrier.normal) < 0.9999F &&
+               glm::dot(contact.point - carrier.point, carrier.normal) < 0 &&
+               glm::dot(pointOnB(contact) - pointOnB(carrier), carrier.normal) -
+                       (contact.thickness - carrier.thickness) >
+                   -tolerance;
+    };
+    for (std::size_t i = 0; i < contacts.size(); ++i) {
+        SurfaceContact& contact = contacts[i];
+        const FeatureKey::Kind kind = contact.key.kind();
+        const bool alone = (i == 0 || groupOf(contacts[i - 1]) != groupOf(contact)) &&
+                           (i + 1 == contacts.size() || groupOf(contacts[i + 1]) != groupOf(contact));
+        bool ghost = kind != FeatureKey::Kind::Edges && !alone &&
+                     std::ranges::any_of(carriersOf(groupOf(contact)), [&](const SurfaceContact& carrier) {
+                         return hidesFromVertex(carrier, contact);
+                     });
+        for (int corner = 0;
+             corner < 3 && kind != FeatureKey::Kind::VertexOfA && contact.onB.face == kNoIndex && !ghost; ++corner) {
+            ghost = contact.onA.weights[corner] > 0 &&
+                    std::ranges::any_of(carriersOf(layout.mesh().faces[contact.onA.face].vertices[corner]),
+                                        [&](const SurfaceContact& carrier) { return hidesFromFace(carrier, contact); });
+        }
+        if (ghost && !contact.rests) contact.body = kNoIndex;
+    }
+    std::erase_if(contacts, [](const SurfaceContact& contact) { return contact.body == kNoIndex; });
+}
+
+}  // namespace sinew

@@ -1,0 +1,24 @@
+// The bending of cloth, eight hinges at a time.
+#pragma once
+
+#include <span>
+
+#include "deformable/nodes.hpp"
+
+namespace sinew {
+
+/// A hinge is two faces with a common edge. The vector b = Σ weight x position vanishes while they lie flat, however
+/// they shear, and its length is about the angle between them. The energy is stiffness |b|² / 2 (Bergou and others,
+/// "A Quadratic Bending Model for Inextensible Surfaces", 2006).
+struct HingeBatch {
+    std::array<PerLane<std::uint32_t>, 4> nodes;
+    std::array<Lanes, 4> weights;  ///< 1/m
+    Lanes stiffness;               ///< N m
+    Lanes damping;                 ///< N m s, on the rate of |b|
+    Lanes edgeDamping;             ///< kg/s, on the rate of the common edge's length
+};
+
+/// Applies `fraction` of the stiffness for `time` (s). Returns the energy (J).
+float applyHingeForces(std::span<const HingeBatch> batches, float time, float fraction, Nodes& nodes);
+
+}  // namespace sinew

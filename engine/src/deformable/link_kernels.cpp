@@ -1,0 +1,158 @@
+// A link with span s, rest length L and tension T keeps Cdot + (β / h) (|s| - L - give(T)) = 0. Its direction is that
+// of the substep's start, and Cdot is taken along the chord, as in SHAKE, so a swing keeps its energy.
+//
+// The give is L e (p - 1) 8 with p = (1 + |T| / T₀)^(1/8), which is nearly L e ln(1 + |T| / T₀). So a link stiffens in
+// proportion to its load, as yarn does. It never stretches far, and a taut flat cloth still has finite tensions.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "deformable/link_kernels.cpp"
+#include "deformable/link_kernels.hpp"
+
+#include <hwy/foreach_target.h>
+
+#include "deformable/nodes-inl.hpp"
+#include "tuning.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace sinew::HWY_NAMESPACE {
+namespace {
+
+/// Applies `impulse` (N s) of tension along a link whose nodes have `inverseMass`, together with that of the link
+/// before, so that each node is written once.
+SINEW_INLINE void pull(Nodes& nodes, const Slots& between, const Wide& inverseMass, const Wide3& before,
+                       const Wide3& after) {
+    addToNodes(nodes.velocities.data(), between, (after - before) * inverseMass);
+}
+
+}  // namespace
+
+void warmStartLinksWide(std::span<LinkBatch> threads, float time, Nodes& nodes) {
+    const float repeated = 1 - leakAt(time);
+    const float slackFactor = 1 / (1 + time / kLinkSlackTime);
+    Wide4 a = gather(nodes.displacements.data(), threads.front().a);
+    Wide3 before{};
+    for (LinkBatch& link : threads) {
+        const Wide4 b = gather(nodes.displacements.data(), link.b);
+        const Wide3 span = link.startSpan + (b.xyz - a.xyz);
+        const Wide distance = sqrt(dot(span, span));
+        const Wide3 direction = span * reciprocal(distance);
+        store(link.direction, direction);
+        store(link.distance, distance);
+        // A link that is held far beyond its length stops taking that up once it is taut.
+        const Wide strained =
+            min(abs(link.slack) - link.length * Wide(kMaxLinkError),
+                abs(link.tension) * (a.w + b.w) - distance * (kLinkCourantSquared * kMaxHeapRate * kMaxHeapRate));
+        const Wide allowed = link.length * Wide(kMaxLinkError / 2);
+        const Wide held = clamp(link.slack, distance - link.length - allowed, distance - link.length + allowed);
+        store(link.slack,
+              ifPositive(strained, held, ifPositive(abs(link.slack) - 1e-12F, link.slack * Wide(slackFactor), 0)));
+
+        store(link.tension, link.tension * Wide(repeated));
+        const Wide3 impulse = direction * (link.tension * Wide(time));
+        pull(nodes, link.a, a.w, before, impulse);
+        before = impulse;
+        a = b;
+    }
+    pull(nodes, threads.back().b, a.w, before, {0, 0, 0});
+}
+
+float solveLinksWide(std::span<LinkBatch> threads, float time, float minLength, Nodes& nodes) {
+    const float rate = 1 / time;
+    const float biasRate = biasRateAt(time);
+    Wide mostTurning = 0;
+    Wide mostError = 0;
+    Wide4 a = gather(nodes.velocities.data(), threads.front().a);
+    Wide lower = 0;
+    Wide upper = 0;
+    Wide right = 0;
+    for (std::size_t i = 0; i < threads.size(); ++i) {
+        LinkBatch& link = threads[i];
+        const Wide4 b = gather(nodes.velocities.data(), link.b);
+        const Wide3 direction = link.direction;
+        const Wide distance = link.distance;
+        const Wide size = max(link.length, minLength);
+        const Wide inverseMass = a.w + b.w;
+        const Wide3 velocity = b.xyz - a.xyz;
+        const Wide along = dot(velocity, direction);
+        const Wide across = max(dot(velocity, velocity) - along * along, 0);
+        const Wide reach = max(distance, minLength);
+        const Wide swing = across * time / (reach + sqrt(reach * reach + across * (time * time)));
+
+        const Wide tension = link.tension;
+        const Wide perTension = inverseMass / (size * (kLinkCourantSquared * kBaseSubstepRate * kBaseSubstepRate));
+        const Wide load = 1 + abs(tension) * perTension;
+        const Wide root = sqrt(sqrt(sqrt(load)));
+        const Wide give = size * (8 * kLinkStrain) * ifPositive(tension, root - 1, 1 - root);
+        const Wide compliance = size * kLinkStrain * root * perTension / load;
+        // Removing an error does work, so a large one is removed slowly, unless it is slack that is being taken up.
+        const Wide whole = distance - link.length - link.slack - give;
+        const Wide expected = abs(link.slack) * 4;
+        const Wide error = clamp(whole, -expected - size * kMaxLinkError, expected + size * kMaxLinkError);
+
+        const Wide diagonal = inverseMass * 1.00001F + compliance * (biasRate * rate);
+        const Wide pivot = ifPositive(distance, reciprocal(diagonal - lower * upper), 0);
+        right = (along + swing + error * biasRate - lower * right) * pivot;
+        lower = i + 1 < threads.size() ? -b.w * dot(direction, threads[i + 1].direction) : 0;
+        upper = lower * pivot;
+        store(link.inverseMassA, a.w);
+        store(link.upper, upper);
+        store(link.right, right);
+        mostError = max(mostError, ifPositive(inverseMass * distance, (abs(whole) - expected) / size, 0));
+        mostTurning = max(mostTurning, across / (reach * reach));
+        a = b;
+    }
+
+    // Tension resists sideways motion explicitly, which is stable only up to a Courant number of about 1. A thread that
+    // would pass that takes the same part of each link's change, which keeps its nodes in balance.
+    Wide change = 0;
+    Wide part = 1;
+    Wide inverseMassB = a.w;
+    Wide mostLoad = 0;
+    for (std::size_t i = threads.size(); i-- > 0;) {
+        LinkBatch& link = threads[i];
+        change = link.right - link.upper * change;
+        store(link.right, change);
+        const Wide loadPerTension =
+            (link.inverseMassA + inverseMassB) / max(link.distance, max(link.length, minLength));
+        const Wide loadBefore = abs(link.tension) * loadPerTension;
+        const Wide loadAfter = abs(link.tension + change * rate) * loadPerTension;
+        const Wide room = max(rate * rate - loadBefore, 0);
+        part = min(part, ifPositive(loadAfter - loadBefore - room, room / (loadAfter - loadBefore), 1));
+        mostLoad = max(mostLoad, loadAfter);
+        inverseMassB = link.inverseMassA;
+    }
+
+    Wide3 before{};
+    for (LinkBatch& link : threads) {
+        const Wide impulse = link.right * part;
+        store(link.tension, link.tension + impulse * rate);
+        const Wide3 after = Wide3(link.direction) * impulse;
+        pull(nodes, link.a, link.inverseMassA, before, after);
+        before = after;
+    }
+    pull(nodes, threads.back().b, a.w, before, {0, 0, 0});
+
+    // Threads that cross are solved in turn, and what that leaves is less at a higher rate.
+    return std::max(
+        kMaxHeapRate * maxOf(mostError) / kMaxLinkError,
+        std::sqrt(std::max(maxOf(mostLoad) / kLinkCourantSquared, maxOf(mostTurning) / (kMaxLinkTurn * kMaxLinkTurn))));
+}
+
+}  // namespace sinew::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace sinew {
+
+HWY_EXPORT(warmStartLinksWide);
+HWY_EXPORT(solveLinksWide);
+
+void warmStartLinks(std::span<LinkBatch> threads, float time, Nodes& nodes) {
+    HWY_DYNAMIC_DISPATCH(warmStartLinksWide)(threads, time, nodes);
+}
+
+float solveLinks(std::span<LinkBatch> threads, float time, float minLength, Nodes& nodes) {
+    return HWY_DYNAMIC_DISPATCH(solveLinksWide)(threads, time, minLength, nodes);
+}
+
+}  // namespace sinew
+#endif

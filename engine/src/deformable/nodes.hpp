@@ -1,0 +1,109 @@
+// The point masses of a deformable body, and the points of its material between them.
+#pragma once
+
+#include <sinew/internal/vectors.hpp>
+#include <vector>
+
+#include "tuning.hpp"
+#include "wide/lanes.hpp"
+
+namespace sinew {
+
+/// 1/s at which links and contacts remove their errors, in substeps of `time` (s).
+inline float biasRateAt(float time) { return std::min(kDeformableBias / time, kMaxBiasRate); }
+
+/// The fraction of their forces that a substep does not repeat. Where one pass leaves them pulling against each other,
+/// their error dies away only if this is more than the fraction of it that the bias removes.
+inline float leakAt(float time) { return 2 * biasRateAt(time) * time; }
+
+/// A point of the material, as weights on nodes. An impulse there is shared out by the same weights.
+struct Stencil {
+    std::array<std::uint32_t, 8> nodes{};
+    std::array<float, 8> weights{};
+    std::uint32_t count = 0;
+
+    /// The weighted sum of a value of the nodes.
+    [[nodiscard]] Float4 of(const Float4* values) const {
+        Float4 sum;
+        for (std::size_t i = 0; i < count; ++i) sum = sum + values[nodes[i]] * weights[i];
+        return sum;
+    }
+};
+
+/// A stencil that takes impulses.
+struct MaterialPoint : Stencil {
+    glm::vec3 arm{0};  ///< m from the centre of mass. Set by `Nodes::locate`, where there is a rigid share.
+};
+
+/// A solid's damping is implicit: within a substep it turns this share of each impulse into motion of the whole body.
+/// A stiff body so meets an impact with all its mass, and needs fewer substeps.
+struct RigidShare {
+    bool enabled = false;  ///< Light damping can as well wait for the next substep.
+    float fraction = 0;
+    float inverseMass = 0;        ///< 1/kg, times the fraction
+    glm::mat3 inverseInertia{0};  ///< 1/(kg m²), likewise
+    glm::vec3 center{0};          ///< m, from `Nodes::origin`
+    glm::vec3 velocity{0};        ///< m/s that the nodes have not yet been given
+    glm::vec3 spin{0};            ///< rad/s, likewise
+};
+
+/// Within a step the motion is in single precision, and from where the step began, so it is as exact far from the
+/// origin as near it. The arrays of `Float4` are padded to whole batches with nodes that have no mass.
+struct Nodes {
+    std::vector<Vec3> positions{};  ///< m, as the step began
+    std::vector<double> masses{};   ///< kg; a pinned node has one too
+    Vec3 origin{0};                 ///< m, the centre of mass as the step began
+
+    std::vector<Float4> starts{};         ///< m, from the origin; and the fraction of the mass
+    std::vector<Float4> displacements{};  ///< m since the step began; and the inverse mass, 0 if it is pinned
+    std::vector<Float4> velocities{};     ///< m/s; and the inverse mass
+    /// m, from the present centre of mass: where the elements take each node to be. And the inverse mass.
+    std::vector<Float4> evaluated{};
+    std::vector<Float4> accelerations{};  ///< m/s², from each node's own force
+
+    RigidShare share{};
+
+    [[nodiscard]] std::size_t size() const { return positions.size(); }
+
+    /// Readies a point for impulses. Returns its inverse mass (1/kg) along `normal`, and the most across that.
+    glm::vec2 locate(MaterialPoint& point, const glm::vec3& normal) const {
+        float own = 0;
+        for (std::size_t i = 0; i < point.count; ++i)
+            own += point.weights[i] * point.weights[i] * velocities[point.nodes[i]].w;
+        if (!share.enabled) return glm::vec2{own};
+        point.arm = (point.of(starts.data()) + point.of(displacements.data())).xyz - share.center;
+        const auto turning = [&](const glm::vec3& direction) {
+            const glm::vec3 lever = glm::cross(point.arm, direction);
+            return glm::dot(lever, share.inverseInertia * lever);
+        };
+        const glm::vec3 across = perpendicular(normal);
+        return own * (1 - share.fraction) + share.inverseMass +
+               glm::vec2{turning(normal), turning(across) + turning(glm::cross(normal, across))};
+    }
+    /// m/s
+    [[nodiscard]] glm::vec3 velocityAt(const MaterialPoint& point) const {
+        const glm::vec3 own = point.of(velocities.data()).xyz;
+        return share.enabled ? own + share.velocity + glm::cross(share.spin, point.arm) : own;
+    }
+    /// N s
+    void applyImpulse(const MaterialPoint& point, const glm::vec3& impulse) {
+        const Float4 own{impulse * (1 - share.fraction)};
+        for (std::size_t i = 0; i < point.count; ++i) {
+            Float4& velocity = velocities[point.nodes[i]];
+            velocity = velocity + own * (point.weights[i] * velocity.w);
+        }
+        if (!share.enabled) return;
+        share.velocity += impulse * share.inverseMass;
+        share.spin += share.inverseInertia * glm::cross(point.arm, impulse);
+    }
+};
+
+/// The rigid motion with the same momenta as some nodes.
+struct RigidFit {
+    glm::vec3 center{0};          ///< m, from `Nodes::origin`
+    glm::vec3 velocity{0};        ///< m/s
+    glm::vec3 spin{0};            ///< rad/s
+    glm::mat3 inverseInertia{0};  ///< 1/m², for a unit mass
+};
+
+}  // namespace sinew

@@ -1,0 +1,88 @@
+// The surface of a deformable body: a mesh that its nodes carry, thickened by a radius.
+#pragma once
+
+#include <memory>
+
+#include "deformable/nodes.hpp"
+#include "deformable/proximity_kernels.hpp"
+#include "deformable/surface_contact.hpp"
+#include "lattice/embedding.hpp"
+
+namespace sinew {
+
+struct SkinPoint {
+    Stencil stencil{};  ///< On a rope or cloth, that of the point of the mesh.
+    float depth = 0;    ///< m from the mesh
+};
+
+/// What does not change as a body deforms. The vertices of a cloth or rope are its nodes; a solid's lie in its cells.
+class SurfaceLayout {
+public:
+    /// Of faces, of the links that are short enough to be rope, and of the particles that are in neither.
+    explicit SurfaceLayout(const BodyDef& particles);
+    SurfaceLayout(Embedding embedding, const Collider& collider);
+
+    [[nodiscard]] const CollisionMesh& mesh() const { return mesh_; }
+    /// m
+    [[nodiscard]] double radius() const { return radius_; }
+    /// m between vertices, and at least the thickness.
+    [[nodiscard]] float spacing() const { return std::max(mesh_.spacing, static_cast<float>(2 * radius_)); }
+    /// Null unless it is a solid.
+    [[nodiscard]] const Embedding* embedding() const { return embedding_ ? &*embedding_ : nullptr; }
+    [[nodiscard]] bool hasInside() const { return embedding_ && embedding_->shell.hasInside; }
+    /// See patch_clearances.hpp.
+    [[nodiscard]] std::span<const float> patchClearances() const { return patchClearances_; }
+    /// For each vertex of a solid.
+    [[nodiscard]] std::span<const Stencil> vertexStencils() const { return vertexStencils_; }
+
+    /// Where the thickened surface faces along `normal`, over a point of the mesh.
+    [[nodiscard]] SkinPoint skinAt(const FacePoint& on, const glm::vec3& normal, const Nodes& nodes) const;
+    /// m: how near a face may come to its neighbours. In a fine cloth that is less than its thickness.
+    [[nodiscard]] float clearanceOf(std::uint32_t face) const;
+    [[nodiscard]] float maxClearance() const { return maxClearance_; }
+    /// Whether two faces of a solid are so near through its material that they never collide.
+    [[nodiscard]] bool areJoined(std::uint32_t faceA, std::uint32_t faceB) const;
+    /// On a ball, drum or capsule: the point of the true surface, level with `vertex`, that lies farthest along
+    /// `direction` (in the body's frame). None if it is more than `maxAngle` (rad) from the vertex.
+    [[nodiscard]] std::optional<Stencil> roundSupport(std::uint32_t vertex, const Vec3& direction,
+                                                      double maxAngle) const;
+
+private:
+    [[nodiscard]] std::uint32_t cellOf(std::uint32_t face) const;
+
+    CollisionMesh mesh_;
+    double radius_ = 0;
+    std::optional<Embedding> embedding_;
+    std::vector<Stencil> vertexStencils_;
+    std::vector<float> clearances_;  ///< For each vertex.
+    float maxClearance_ = 0;
+    std::vector<float> patchClearances_;
+    std::optional<PlacedConvex> round_;
+};
+
+inline FacePoint pointAtVertex(const CollisionMesh& mesh, std::uint32_t vertex) {
+    FacePoint point{mesh.vertexOwners[vertex]};
+    const std::array<std::uint32_t, 3>& corners = mesh.faces[point.face].vertices;
+    point.weights[static_cast<int>(std::ranges::find(corners, vertex) - corners.begin())] = 1;
+    return point;
+}
+
+/// A point of a solid, at rest in the body's frame.
+Stencil stencilIn(const Lattice& lattice, std::uint32_t cell, const Vec3& point);
+
+/// The surface as it was when last updated. Positions are from `Nodes::origin`.
+struct DeformedSurface {
+    std::vector<Float4> positions{};
+    std::vector<Float4> velocities{};
+    std::vector<glm::vec3> normals{};  ///< Outward and weighted by area, if it has an inside.
+    std::vector<MovingBox> boxes{};
+    std::vector<NormalCone> cones{};  /// m, for each node of a solid's tree: the least of its patches' clearances, less
+                                      /// twice how far they stray.
+    std::vector<float> rooms{};
+
+    void update(const SurfaceLayout& layout, const Nodes& nodes);
+    /// For a solid whose rigid frame is turned by `rotation` and moves as `fit`, over the coming `time` (s).
+    void findRooms(const SurfaceLayout& layout, const glm::mat3& rotation, const RigidFit& fit, float time);
+};
+
+}  // namespace sinew

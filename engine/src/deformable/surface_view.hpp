@@ -1,0 +1,144 @@
+// A surface, deformable or rigid, as one search for contacts sees it.
+#pragma once
+
+#include "deformable/surface.hpp"
+#include "deformable/surface_contact.hpp"
+
+namespace sinew {
+
+/// The search's frame has the world's axes, and its origin at that of the deformable body A.
+class SurfaceView {
+public:
+    /// `offset` (m) is from A's origin to this body's.
+    SurfaceView(const SurfaceLayout& layout, const DeformedSurface& surface, const Vec3& offset)
+        : mesh_(&layout.mesh()), radius_(layout.radius()), offset_(offset), layout_(&layout), deformed_(&surface) {}
+    /// Likewise to its centre of mass. `spin` need only be what moves its surface.
+    SurfaceView(const RigidSurface& surface, const Mat3& rotation, const Vec3& offset, const Vec3& velocity,
+                const Vec3& spin)
+        : mesh_(&surface.mesh),
+          radius_(surface.radius),
+          offset_(offset),
+          rigid_(&surface),
+          rotation_(rotation),
+          singleRotation_(rotation),
+          velocity_(velocity),
+          spin_(spin) {}
+
+    [[nodiscard]] const CollisionMesh& mesh() const { return *mesh_; }
+    [[nodiscard]] double radius() const { return radius_; }
+    /// Each is null for the other kind.
+    [[nodiscard]] const SurfaceLayout* layout() const { return layout_; }
+    [[nodiscard]] const DeformedSurface* deformed() const { return deformed_; }
+    [[nodiscard]] const RigidSurface* rigid() const { return rigid_; }
+
+    [[nodiscard]] Vec3 vertex(std::uint32_t i) const {
+        return offset_ + (rigid_ != nullptr ? rotation_ * rigid_->vertices[i] : Vec3(deformed_->positions[i].xyz));
+    }
+    [[nodiscard]] std::array<Vec3, 3> corners(std::uint32_t face) const {
+        const std::array<std::uint32_t, 3>& vertices = mesh_->faces[face].vertices;
+        return {vertex(vertices[0]), vertex(vertices[1]), vertex(vertices[2])};
+    }
+    /// m/s, of a rigid body's material at `point`.
+    [[nodiscard]] glm::vec3 velocityAt(const Vec3& point) const {
+        return velocity_ + glm::cross(spin_, point - offset_);
+    }
+    /// Of the point `on` a face, which is at `point`.
+    [[nodiscard]] glm::vec3 velocityAt(const FacePoint& on, const Vec3& point) const {
+        if (rigid_ != nullptr) return velocityAt(point);
+        glm::vec3 sum{0};
+        for (int i = 0; i < 3; ++i) sum += deformed_->velocities[mesh_->faces[on.face].vertices[i]].xyz * on.weights[i];
+        return sum;
+    }
+
+    /// Of a node of its tree.
+    [[nodiscard]] MovingBox box(std::uint32_t node) const {
+        if (rigid_ == nullptr) {
+            const MovingBox& own = deformed_->boxes[node];
+            return {own.low + Float4{offset_}, own.high + Float4{offset_}, own.lowVelocity, own.highVelocity};
+        }
+        const MovingBox& own = rigid_->boxes[node];
+        return boxAround({own.low.xyz, own.high.xyz});
+    }
+    /// Around a box in a rigid body's frame.
+    [[nodiscard]] MovingBox boxAround(const Aabb& local) const {
+        const Aabb box = grown(transformed(local, rotation_, offset_), rounding());
+        const glm::vec3 velocity = velocityAt(middleOf(box));
+        const auto turning = static_cast<float>(glm::length(spin_) * glm::length(sizeOf(local)) / 2);
+        return {{box.low}, {box.high}, {velocity - turning}, {velocity + turning}};
+    }
+    /// m by which single precision may misplace it.
+    [[nodiscard]] double rounding() const {
+        if (rigid_ == nullptr) return 0;
+        const MovingBox& whole = rigid_->boxes.back();
+        return 4e-7 * (largest(magnitudes(offset_)) + largest(whole.high.xyz - whole.low.xyz));
+    }
+    [[nodiscard]] PlacedPatch patch(std::uint32_t index) const {
+        return {mesh_, &mesh_->patches[index],
+                rigid_ != nullptr ? rigid_->positions.data() : deformed_->positions.data(),
+                rigid_ != nullptr ? &singleRotation_ : nullptr, offset_};
+    }
+    /// A rigid surface has none, and gives one that holds everything.
+    [[nodiscard]] NormalCone slab(std::uint32_t patch) const {
+        if (deformed_ == nullptr) return {};
+        NormalCone cone = deformed_->cones[patch];
+        const float shift = glm::dot(cone.axis, glm::vec3(offset_));
+        cone.low += shift;
+        cone.high += shift;
+        return cone;
+    }
+    [[nodiscard]] PlacedConvex placed(const Part& part) const { return place(part, rotation_, offset_); }
+
+    /// Whether the unit `direction` leads into a solid from a point of its surface.
+    [[nodiscard]] bool facesAway(const FacePoint& on, const Vec3& direction) const {
+        if (deformed_ == nullptr || deformed_->normals.empty()) return false;
+        if (smallest(Vec3(on.weights)) > 0) {
+            const auto [a, b, c] = corners(on.face);
+            return glm::dot(glm::cross(b - a, c - a), direction) < 0;
+        }
+        glm::vec3 normal{0};
+        for (int i = 0; i < 3; ++i) normal += deformed_->normals[mesh_->faces[on.face].vertices[i]] * on.weights[i];
+        return sineOf(normal, -direction) > 0.5;
+    }
+
+    /// The sine of the steepest angle at which the surface rises along the unit `direction`, from a vertex or from an
+    /// edge. It is not positive just when that feature is locally the nearest to what lies that way.
+    [[nodiscard]] double riseFromVertex(std::uint32_t index, const Vec3& direction) const {
+        const Vec3 from = vertex(index);
+        double most = 0;
+        for (const std::uint32_t other : mesh_->rings[index].of(mesh_->ringVertices))
+            most = std::max(most, sineOf(vertex(other) - from, direction));
+        return most;
+    }
+    [[nodiscard]] double riseFromEdge(std::uint32_t index, const Vec3& direction) const {
+        const MeshEdge& edge = mesh_->edges[index];
+        const Vec3 from = vertex(edge.vertices[0]);
+        const Vec3 along = vertex(edge.vertices[1]) - from;
+        double most = 0;
+        for (const std::uint32_t other : edge.opposite) {
+            if (other == kNoIndex) continue;
+            const Vec3 offset = vertex(other) - from;
+            most = std::max(most, sineOf(offset - along * (glm::dot(offset, along) / lengthSquared(along)), direction));
+        }
+        return most;
+    }
+
+private:
+    /// 0 for any angle below level.
+    static double sineOf(const Vec3& offset, const Vec3& direction) {
+        const double height = glm::dot(offset, direction);
+        return height > 0 ? height / glm::length(offset) : 0;
+    }
+
+    const CollisionMesh* mesh_;
+    double radius_;
+    Vec3 offset_;
+    const SurfaceLayout* layout_ = nullptr;
+    const DeformedSurface* deformed_ = nullptr;
+    const RigidSurface* rigid_ = nullptr;
+    Mat3 rotation_{1};
+    glm::mat3 singleRotation_{1};
+    Vec3 velocity_{0};
+    Vec3 spin_{0};
+};
+
+}  // namespace sinew

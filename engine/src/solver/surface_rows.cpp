@@ -1,0 +1,254 @@
+// Solving the contacts of a deformable body, by sequential impulses.
+#include <utility>
+
+#include "solver/surface_pair.hpp"
+
+namespace sinew {
+/// The search took each skin to be as thick as at rest.
+void SurfacePair::placeRows(std::span<SurfaceContact> contacts) {
+    rows_.clear();
+    for (SurfaceContact& contact : contacts) {
+        const auto place = [&](const Deformable& side, const FacePoint& on, const glm::vec3& normal) {
+            const SkinPoint skin = side.skinAt(on, normal);
+            contact.gap += static_cast<float>(side.layout().radius()) - skin.depth;
+            return MaterialPoint{skin.stencil};
+        };
+        Row& row = rows_.emplace_back(Row{.a = place(*a_.deformable, contact.onA, contact.normal)});
+        if (nodesB_ != nullptr) row.b = place(*b_.deformable, contact.onB, -contact.normal);
+    }
+}
+
+void SurfacePair::fillRows(const StepContext& context) {
+    wasShared_ = isShared();
+    const SurfaceLayout& layout = a_.deformable->layout();
+    const bool bounces = layout.embedding() == nullptr && (nodesB_ == nullptr || b_.deformable->embedding() == nullptr);
+    for (std::size_t i = 0; i < rows_.size(); ++i) {
+        const SurfaceContact& contact = contacts_[i];
+        const Body& other = context.bodies[contact.body];
+        Row& row = rows_[i];
+        row.normal = contact.normal;
+        row.axis = contact.axis;
+        row.turns = contact.turns;
+        row.reach = contact.thickness + contact.pivotDepth;
+        row.gap = contact.gap;
+        row.slack = contact.slack;
+        row.tolerance = kSurfaceSlack * contact.thickness;
+        row.friction = std::sqrt(a_.body->friction * other.friction);
+        row.restitution = bounces ? std::max(a_.body->restitution, other.restitution) : 0;
+        row.force = contact.force;
+        row.lastForce = contact.lastForce;
+        row.rebound = contact.rebound;
+        row.frictionForce = contact.frictionForce;
+        row.slip = contact.slip;
+        row.impulse = contact.impulse;
+        const glm::vec3 offset = contact.normal * (contact.gap + row.reach);
+        if (rigid_ != nullptr) {
+            row.pivot = glm::vec3(nodesA_->origin - other.position) - rigid_->displacement() + contact.point + offset;
+            row.depth = std::max(row.reach - static_cast<float>(layout.radius()), 0.0F);
+        }
+        row.movement = movementOf(row);
+        row.offset = offset - row.movement;
+        setMasses(row);
+        if (contact.rolls) {
+            row.roundVertex = static_cast<std::uint32_t>(contact.key.group);
+            roll(row);
+            measure(row);
+        }
+        if (b_.deformable != a_.deformable) rollingArm_ = std::max(rollingArm_, rollingArmOf(*a_.body, other));
+    }
+}
+
+/// Moves the contact to the point of a round A that is now nearest B's face.
+void SurfacePair::roll(Row& row) const {
+    const std::optional<Stencil> point = a_.deformable->roundSupport(row.roundVertex, row.normal, glm::pi<double>());
+    if (!point) {
+        row.roundVertex = kNoIndex;
+        return;
+    }
+    row.offset -= (point->of(nodesA_->starts.data()) - row.a.of(nodesA_->starts.data())).xyz;
+    row.a = {*point};
+    row.movement = movementOf(row);
+    setMasses(row);
+}
+
+void SurfacePair::setMasses(Row& row) const {
+    glm::vec2 inverseMass = nodesA_->locate(row.a, row.normal);
+    if (nodesB_ != nullptr) inverseMass += nodesB_->locate(row.b, row.normal);
+    float normal = inverseMass.x;
+    float tangent = inverseMass.y;
+    if (rigid_ != nullptr) {
+        const InverseMass& inverse = rigid_->inverseMass();
+        const auto turning = [&](const glm::vec3& direction) {
+            const glm::vec3 lever = inverse.overGyration(glm::cross(armOf(row), direction));
+            return glm::dot(lever, lever);
+        };
+        const glm::vec3 across = perpendicular(row.normal);
+        normal += inverse.linear * (1 + turning(row.normal));
+        // One mass serves both tangents, so it is the least that either could have.
+        tangent += inverse.linear * (1 + turning(across) + turning(glm::cross(row.normal, across)));
+    }
+    row.normalMass = normal > 1e-30F ? 1 / normal : 0;
+    row.frictionMass = tangent > 1e-30F ? 1 / tangent : 0;
+}
+
+void SurfacePair::readRows() {
+    const float skin = a_.deformable->embedding() != nullptr ? static_cast<float>(a_.deformable->layout().radius()) : 0;
+    for (std::size_t i = 0; i < rows_.size(); ++i) {
+        Row& row = rows_[i];
+        measure(row);
+        SurfaceContact& contact = contacts_[i];
+        contact.gap = row.gap;
+        contact.normal = row.normal;
+        contact.slack = row.slack;
+        contact.point =
+            (row.a.of(nodesA_->starts.data()) + row.a.of(nodesA_->displacements.data())).xyz - row.normal * skin;
+        contact.force = row.force;
+        contact.lastForce = row.lastForce;
+        contact.rebound = row.rebound;
+        contact.frictionForce = row.frictionForce;
+        contact.impulse = row.impulse;
+        contact.slip = row.slip;
+    }
+}
+
+/// m, of B against A since the step began.
+glm::vec3 SurfacePair::movementOf(const Row& row) const {
+    glm::vec3 moved = -row.a.of(nodesA_->displacements.data()).xyz;
+    if (nodesB_ != nullptr) moved += row.b.of(nodesB_->displacements.data()).xyz;
+    if (rigid_ != nullptr) moved += rigid_->displacement() + glm::cross(rigid_->turn(), row.pivot);
+    return moved;
+}
+
+/// Renews the gap. At an edge, a corner or a round side the normal turns too, or sliding would climb its tangent.
+void SurfacePair::measure(Row& row) const {
+    const glm::vec3 movement = movementOf(row);
+    glm::vec3 offset = row.offset + movement;
+    if (row.turns) {
+        offset -= row.axis * glm::dot(row.axis, offset);
+        if (glm::dot(offset, row.normal) > row.reach / 2) {
+            row.normal = glm::normalize(offset);
+            row.frictionForce -= row.normal * glm::dot(row.normal, row.frictionForce);
+        }
+    }
+    row.gap = glm::dot(row.normal, offset) - row.reach;
+    const glm::vec3 slip = row.slip + movement - std::exchange(row.movement, movement);
+    row.slip = slip - row.normal * glm::dot(row.normal, slip);
+    row.slack = std::clamp(-row.gap, 0.0F, row.slack);
+}
+
+/// m/s, of B against A.
+glm::vec3 SurfacePair::velocityOf(const Row& row) const {
+    glm::vec3 velocity = -nodesA_->velocityAt(row.a);
+    if (nodesB_ != nullptr) velocity += nodesB_->velocityAt(row.b);
+    if (rigid_ != nullptr) velocity += rigid_->velocity() + glm::cross(rigid_->spin(), armOf(row));
+    return velocity;
+}
+
+/// N s on B, and its opposite on A.
+void SurfacePair::applyImpulse(const Row& row, const glm::vec3& impulse) const {
+    nodesA_->applyImpulse(row.a, -impulse);
+    if (nodesB_ != nullptr) nodesB_->applyImpulse(row.b, impulse);
+    if (rigid_ != nullptr) rigid_->applyImpulse(impulse, glm::cross(armOf(row), impulse));
+}
+
+void SurfacePair::warmStartPartner(const Substep& substep) const {
+    if (rigid_ == nullptr) return;
+    for (const Row& row : rows_) {
+        const glm::vec3 force = row.normal * row.force + row.frictionForce;
+        rigid_->warmStart(substep, force, glm::cross(armOf(row), force));
+    }
+}
+
+void SurfacePair::warmStart(float time) {
+    const float repeated = 1 - leakAt(time);
+    const bool shares = std::exchange(wasShared_, isShared()) || isShared();
+    for (Row& row : rows_) {
+        if (row.roundVertex != kNoIndex) roll(row);
+        measure(row);
+        if (shares) setMasses(row);
+        row.rebound = 0;
+        // The blow of a first touch would be too much a second time.
+        if (std::exchange(row.lastForce, row.force) == 0) row.force = 0;
+        if (row.force == 0) {
+            row.frictionForce = row.slip = glm::vec3{0};
+            continue;
+        }
+        // Friction holds as a spring on the slip would, up to its limit. The leak would otherwise let it creep.
+        const float most = (1 - repeated) * row.friction * row.force * time / (row.frictionMass * biasRateAt(time));
+        const float squared = glm::dot(row.slip, row.slip);
+        if (squared > most * most) row.slip *= most / std::sqrt(squared);
+        row.force *= repeated;
+        row.frictionForce *= repeated;
+        applyImpulse(row, (row.normal * row.force + row.frictionForce) * time);
+    }
+}
+
+bool SurfacePair::solve(float time) {
+    bool disturbed = false;
+    const float rate = 1 / time;
+    for (Row& row : rows_) {
+        const float gap = row.gap + row.slack;
+        const glm::vec3 velocity = velocityOf(row);
+        const float parting = glm::dot(velocity, row.normal);
+        // A gap may close in this substep, and no more. An overlap is opened slowly.
+        float least = gap > (row.force > 0 ? row.tolerance : 0)
+                          ? -gap * rate
+                          : std::min(-gap * biasRateAt(time), kDepenetrationSpeed);
+        if (row.force == 0) {
+            if (parting >= least) continue;
+            if (-parting > kMinSurfaceBounceSpeed && row.restitution > 0) row.rebound = -parting * row.restitution;
+        }
+        if (row.rebound > 0) least = std::max(least, row.rebound);
+        const float force = std::max(row.force + (least - parting) * row.normalMass * rate, 0.0F);
+        glm::vec3 friction = row.frictionForce - (velocity - row.normal * parting + row.slip * biasRateAt(time)) *
+                                                     (row.frictionMass * rate);
+        const float limit = row.friction * force;
+        const float squared = glm::dot(friction, friction);
+        if (squared > limit * limit) friction *= limit / std::sqrt(squared);
+        applyImpulse(row, (row.normal * (force - row.force) + (friction - row.frictionForce)) * time);
+        disturbed = disturbed || std::abs(force - row.force) * time * time > row.tolerance * row.normalMass;
+        row.force = force;
+        row.frictionForce = friction;
+    }
+    return disturbed;
+}
+
+/// One pass does not carry a force through a light node, so a contact there gives as a spring of m / (2 h²) would.
+float SurfacePair::loadRate() const {
+    const float rate = 2 * std::sqrt(mostLoad_);
+    return massRatio_ > 1 ? rate : std::min(rate, kMaxHeapRate);
+}
+
+glm::vec3 SurfacePair::finishSubstep(float time) {
+    float load = 0;
+    mostLoad_ = 0;
+    for (Row& row : rows_) {
+        row.impulse += row.force * time;
+        load += row.force;
+        // A force that lasts only one substep is a node's own landing.
+        if (const float lasting = std::min(row.force, row.lastForce);
+            lasting > mostLoad_ * row.normalMass * row.tolerance)
+            mostLoad_ = lasting / (row.normalMass * row.tolerance);
+    }
+    if (rollingArm_ == 0 || load == 0) return glm::vec3{0};
+
+    // Only what is a solid rolls. The impulse is at most what would stop the rolling, about any axis.
+    glm::vec3 spin{0};
+    float inverseInertia = 0;
+    const auto add = [&](const Deformable* side, float sign) {
+        if (side == nullptr || side->embedding() == nullptr) return;
+        const glm::mat3& inverse = side->fit().inverseInertia;
+        spin += side->fit().spin * sign;
+        inverseInertia += (inverse[0][0] + inverse[1][1] + inverse[2][2]) / static_cast<float>(side->mass());
+    };
+    add(a_.deformable, -1);
+    add(b_.deformable, 1);
+    if (rigid_ != nullptr) {
+        spin += rigid_->spin();
+        inverseInertia += rigid_->inverseMass().inverseInertiaTrace();
+    }
+    if (inverseInertia == 0 || spin == glm::vec3{0}) return glm::vec3{0};
+    return spin * std::min(1 / inverseInertia, rollingArm_ * load * time / glm::length(spin));
+}
+
+}  // namespace sinew

@@ -1,0 +1,67 @@
+#include "world/couplings.hpp"
+
+namespace sinew {
+std::optional<BodyPair> couplingOf(const BodySet& bodies, const ContactPair& pair) {
+    const auto [low, high] = std::minmax(pair.a, pair.b);
+    if (bodies[low].isDeformable()) return BodyPair{low, high};
+    if (bodies[high].isDeformable()) return BodyPair{high, low};
+    return std::nullopt;
+}
+
+void findCouplings(const WorldState& state, std::vector<BodyPair>& couplings) {
+    couplings.clear();
+    if (!state.bodies.hasDeformables()) return;
+    for (const ContactPair& pair : state.contacts.awakePairs()) {
+        if (const std::optional<BodyPair> coupling = couplingOf(state.bodies, pair)) couplings.push_back(*coupling);
+    }
+    for (const std::uint32_t body : state.islands.awakeBodies()) {
+        if (state.bodies[body].isAnchor()) couplings.push_back({state.bodies[body].anchorOf, body});
+    }
+    std::ranges::sort(couplings, {}, [](const BodyPair& pair) { return std::pair(pair.a, pair.b); });
+}
+
+void updateDeformableTouches(WorldState& state, bool endTouches) {
+    if (!state.bodies.hasDeformables()) return;
+    const std::span pairs = state.contacts.awakePairs();
+    for (std::size_t i = 0; i < pairs.size(); ++i) {
+        const std::optional<BodyPair> coupling = couplingOf(state.bodies, pairs[i]);
+        if (!coupling) continue;
+        const std::vector<SurfaceContact>& contacts = state.bodies.deformableOf(state.bodies[coupling->a])->contacts;
+        const std::uint32_t other = coupling->b;
+        const auto range = std::ranges::equal_range(contacts, state.bodies[other].isStatic() ? kNoIndex : other, {},
+                                                    &SurfaceContact::pair);
+        const bool touching = std::ranges::find(range, other, &SurfaceContact::body) != range.end();
+        if (touching || endTouches) state.contacts.setTouching(i, touching);
+    }
+}
+
+void WorldSurroundings::findStatics(std::uint32_t body, const Aabb& box, std::vector<std::uint32_t>& found) const {
+    found.clear();
+    state_.broadPhase.staticTree().query(toFloatAabb(box), [&](std::uint32_t other) {
+        if (state_.mayCollide(body, other)) found.push_back(other);
+    });
+    std::ranges::sort(found);
+}
+
+void WorldSurroundings::findExempt(std::uint32_t body, std::uint32_t other, std::vector<std::uint32_t>& nodes) const {
+    nodes.clear();
+    for (const Anchor& anchor : state_.bodies.deformableOf(state_.bodies[body])->anchors) {
+        if (state_.isJoinedTo(anchor.body, other)) nodes.push_back(anchor.nodes[0]);
+    }
+}
+
+void WorldSurroundings::findHung(std::uint32_t anchor, std::vector<std::uint32_t>& found) const {
+    using enum JointKind;
+    found.clear();
+    for (const std::uint32_t index : state_.joints.jointsOn(anchor)) {
+        const Joint& joint = state_.joints[index];
+        if (joint.a != kNoIndex && joint.kind != Distance && joint.kind != Slider)
+            found.push_back(joint.a + joint.b - anchor);
+    }
+}
+
+std::span<const RigidSurface> WorldSurroundings::surfacesOf(std::uint32_t body) const {
+    return state_.entities[state_.bodies[body].entity].shape->rigidSurfaces();
+}
+
+}  // namespace sinew

@@ -1,0 +1,33 @@
+// What deformable bodies may touch or are held by. They find their own contacts, within the step.
+#pragma once
+
+#include "solver/step_context.hpp"
+#include "world/state.hpp"
+
+namespace sinew {
+
+/// Of two deformable bodies, the lower is A. None if neither is one.
+std::optional<BodyPair> couplingOf(const BodySet& bodies, const ContactPair& pair);
+
+/// Lists each awake deformable body, as A, with each of its anchors and each body near it.
+void findCouplings(const WorldState& state, std::vector<BodyPair>& couplings);
+/// After a solve: tells the pairs with a deformable body whether they touched. It may only begin touches.
+void updateDeformableTouches(WorldState& state, bool endTouches);
+
+class WorldSurroundings final : public Surroundings {
+public:
+    explicit WorldSurroundings(const WorldState& state) : state_(state) {}
+
+    void findStatics(std::uint32_t body, const Aabb& box, std::vector<std::uint32_t>& found) const override;
+    void findExempt(std::uint32_t body, std::uint32_t other, std::vector<std::uint32_t>& nodes) const override;
+    void findHung(std::uint32_t anchor, std::vector<std::uint32_t>& found) const override;
+    [[nodiscard]] std::size_t jointCountOf(std::uint32_t body) const override {
+        return state_.joints.jointsOn(body).size();
+    }
+    [[nodiscard]] std::span<const RigidSurface> surfacesOf(std::uint32_t body) const override;
+
+private:
+    const WorldState& state_;
+};
+
+}  // namespace sinew
