@@ -66,6 +66,12 @@ bool hasCrossed(const SurfaceQuery& query, const Approach& approach) {
         });
 }
 
+/// Null if there was none.
+const SurfaceContact* previousOf(const SurfaceQuery& query, const FeatureKey& key) {
+    const auto old = std::ranges::lower_bound(query.previous, key, {}, &SurfaceContact::key);
+    return old != query.previous.end() && old->key == key ? &*old : nullptr;
+}
+
 /// m: the thickness of the contact that two deformable features rest on each other by, or 0. They keep it whatever
 /// else is near, or a heap would tremble between two sets of contacts.
 float restingThickness(const SurfaceQuery& query, const Approach& approach) {
@@ -73,8 +79,8 @@ float restingThickness(const SurfaceQuery& query, const Approach& approach) {
     if (query.b->rigid() != nullptr || approach.distance > 2 * thickness ||
         glm::length(approach.velocity) * query.time > kSurfaceSlack * thickness)
         return 0;
-    const auto old = std::ranges::lower_bound(query.previous, approach.key, {}, &SurfaceContact::key);
-    return old != query.previous.end() && old->key == approach.key && old->force > 0 ? old->thickness : 0;
+    const SurfaceContact* old = previousOf(query, approach.key);
+    return old != nullptr && old->force > 0 ? old->thickness : 0;
 }
 
 /// `isMinimum()` is asked only if the pair may close. A pair that is no local minimum may become one as the surfaces
@@ -106,7 +112,9 @@ void consider(const SurfaceQuery& query, Approach approach, const IsMinimum& isM
             const SurfaceLayout& layout = *query.a->layout();
             core = std::min({core, layout.clearanceOf(approach.onA.face), layout.clearanceOf(approach.onB.face)});
         }
-        if (nearestApproach(approach, query.time) > core + kSurfaceSlack / 2 * thickness) {
+        // A vertex that strays by the margin could be through a thin wall.
+        const bool facesWall = entersRigid && approach.shape == Approach::Shape::VertexOnFace;
+        if (!facesWall && nearestApproach(approach, query.time) > core + kSurfaceSlack / 2 * thickness) {
             const float travel = std::max(distance, kMinSlideFraction * query.spacing());
             if (closing * findings.lifetime > travel) findings.lifetime = travel / closing;
             return;
@@ -304,16 +312,19 @@ void testVertexAndPart(const SurfaceQuery& query, std::uint32_t vertex, const Pl
     const float speed = glm::length(velocity);
     const double range = a.radius() + query.margin + speed * query.time;
     SimplexCache cache;
-    const Separation found = separation(part, {.size = a.radius(), .position = point}, range, cache);
+    Separation found = separation(part, {.size = a.radius(), .position = point}, range, cache);
     if (found.distance > range) return;
+    // A vertex that was driven in through a face comes out by it, even if the far side of a thin part is now nearer.
+    const FeatureKey key = keyOf(query, VertexOfA, vertex, 0);
+    if (const SurfaceContact* old = previousOf(query, key); old != nullptr && old->onFlatFace &&
+                                                            (old->force > 0 || old->gap < 0) &&
+                                                            glm::dot(Vec3(old->normal), found.normal) > 0.95) {
+        found.normal = -found.normal;
+        found.distance = glm::dot(point - support(part, found.normal).point, found.normal) - part.radius;
+    }
 
-    Approach approach{keyOf(query, VertexOfA, vertex, 0),
-                      pointAtVertex(a.mesh(), vertex),
-                      {},
-                      point,
-                      -found.normal,
-                      found.distance + part.radius,
-                      velocity};
+    Approach approach{key,           pointAtVertex(a.mesh(), vertex), {},      point,
+                      -found.normal, found.distance + part.radius,    velocity};
     classify(part, found.normal, approach);
     const bool flat = approach.shape == Approach::Shape::VertexOnFace;
     SurfaceQuery solid = query;
