@@ -174,7 +174,7 @@ inline constexpr float kViscosity = 0.3F;
 inline constexpr double kMaxPhaseStep = 1.4;
 /// T h² / (m L) of a link with tension T and reduced mass m. Sideways waves on a weave are stable up to 1.
 inline constexpr float kLinkCourantSquared = 0.5F;
-/// The strain, beyond its give, at which a link asks for `kMaxHeapRate`.
+/// The strain, beyond its give, at which a link asks for twice `kMaxHeapRate`.
 inline constexpr float kMaxLinkError = 0.007F;
 /// rad that a link may turn in a substep.
 inline constexpr float kMaxLinkTurn = 0.4F;

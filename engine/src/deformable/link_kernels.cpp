@@ -133,7 +133,7 @@ float solveLinksWide(std::span<LinkBatch> threads, float time, float minLength, 
 
     // Threads that cross are solved in turn, and what that leaves is less at a higher rate.
     return std::max(
-        kMaxHeapRate * maxOf(mostError) / kMaxLinkError,
+        2 * kMaxHeapRate * maxOf(mostError) / kMaxLinkError,
         std::sqrt(std::max(maxOf(mostLoad) / kLinkCourantSquared, maxOf(mostTurning) / (kMaxLinkTurn * kMaxLinkTurn))));
 }
 
