@@ -44,6 +44,12 @@ target_link_libraries(sinew_io PUBLIC sinew_core
                       PRIVATE tinyobjloader::tinyobjloader $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 sinew_compile_options(sinew_io)
 
+# So that a plugin or a language binding can link them. Calls within them stay direct, and can be inlined.
+foreach(library sinew_core sinew_io)
+  set_target_properties(${library} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_compile_options(${library} PRIVATE -fno-semantic-interposition)
+endforeach()
+
 add_library(sinew_engine INTERFACE)
 target_link_libraries(sinew_engine INTERFACE sinew_io sinew_core)
 add_library(sinew::sinew ALIAS sinew_engine)

@@ -31,6 +31,13 @@ struct Filter {
     std::uint32_t mask = ~0U;
 };
 
+/// Some of the world's axes.
+struct Axes {
+    bool x = false;
+    bool y = false;
+    bool z = false;
+};
+
 /// A particle of a `Particles` body, in world space.
 struct Particle {
     Vec3 position{0};  ///< m
@@ -86,6 +93,16 @@ struct BodyDef {
 
     /// Soft skeletons: about this many gaps between particles along the longest side. By default, what suits the shape.
     std::optional<int> resolution{};
+
+    double gravityScale = 1;
+    std::optional<Vec3> centerOfMass{};  ///< m, in the shape's frame. Rigid bodies only.
+    /// kg m², the moments about the centre of mass, along the axes of the shape's frame. Rigid bodies only.
+    std::optional<Vec3> inertia{};
+    bool sensor = false;          ///< It reports what enters and leaves it, however fast, and pushes nothing.
+    Axes lockedTranslation{};     ///< Its centre of mass does not move along these. Rigid bodies only.
+    Axes lockedRotation{};        ///< It does not turn about these. Rigid bodies only.
+    double angularDamping = 0;    ///< 1/s, drag on its spin, which adds to `damping`
+    std::uint64_t userValue = 0;  ///< The caller's own, such as an index or a pointer.
 };
 
 struct BodyState {

@@ -49,19 +49,27 @@ struct ContactEvent {
     BodyId a{};
     BodyId b{};
     bool began = false;  ///< False when they parted, or one of them was removed.
+    // For a beginning.
+    Vec3 point{0};       ///< m
+    Vec3 normal{0};      ///< From `a` to `b`.
+    double speed = 0;    ///< m/s, at which they approached along the normal
+    double impulse = 0;  ///< N s, along the normal, in that step; 0 for a sensor
 };
 
 struct Ray {
     Vec3 origin{0};                                           ///< m
     Vec3 direction{0};                                        ///< Of any length but zero.
     double length = std::numeric_limits<double>::infinity();  ///< m
+    std::optional<BodyId> ignore{};  ///< A body that it passes through, such as the one that casts it.
 };
 
 struct Hit {
     BodyId body{};
-    Vec3 point{0};        ///< m
-    Vec3 normal{0};       ///< Out of the body.
-    double distance = 0;  ///< m along the ray; 0 if the cast starts inside
+    Vec3 point{0};                            ///< m
+    Vec3 normal{0};                           ///< Out of the body.
+    double distance = 0;                      ///< m along the ray; 0 if the cast starts inside
+    std::optional<std::uint32_t> part{};      ///< Of a compound, as an index into the parts that it was made from.
+    std::optional<std::uint32_t> triangle{};  ///< Of a static mesh or a cloth, as an index into those that were given.
 };
 
 /// Thrown by `World::step` when more than about 200 bodies have been put deep inside each other.
@@ -118,6 +126,8 @@ public:
     BodyId add(const BodyDef& def);
     void remove(BodyId body);
     [[nodiscard]] bool contains(BodyId body) const;
+    /// In rising order.
+    [[nodiscard]] std::vector<BodyId> bodies() const;
     /// A definition that makes the body as it is now.
     [[nodiscard]] BodyDef describe(BodyId body) const;
     /// Remakes a body, usually from an edited `describe`, keeping its handle and joints.
@@ -129,11 +139,22 @@ public:
     [[nodiscard]] Aabb bounds(BodyId body) const;
     /// Empty for a body that has none.
     [[nodiscard]] ParticleCloud particles(BodyId body) const;
+    /// The triangles to draw, in world space, deformed as the body is.
+    [[nodiscard]] Mesh triangles(BodyId body) const;
+    [[nodiscard]] std::uint64_t userValue(BodyId body) const;
 
     void setPose(BodyId body, const Pose& pose);
     /// m/s and rad/s, in world axes. Throws for a static body, unless both are zero.
     void setVelocity(BodyId body, const Vec3& velocity, const Vec3& angularVelocity = Vec3{0});
-    /// 0 to 1. Throws for a body of another type.
+    /// Gives it the velocity that takes it to `pose` in the next step, after which it stops. Throws for a body of
+    /// another type.
+    void moveTo(BodyId kinematic, const Pose& pose);
+    void wake(BodyId body);
+    void setFriction(BodyId body, double friction);
+    void setRestitution(BodyId body, double restitution);
+    void setFilter(BodyId body, const Filter& filter);
+    void setUserValue(BodyId body, std::uint64_t value);
+    /// 0 to 3. Throws for a body of another type.
     void setSoftness(BodyId skeleton, double softness);
     /// `index` is into `BodyDef::particles`. Throws for a body of another type.
     void setParticle(BodyId body, std::size_t index, const Particle& particle);
@@ -148,14 +169,26 @@ public:
     JointId join(const JointDef& def);
     void remove(JointId joint);
     [[nodiscard]] bool contains(JointId joint) const;
+    /// In rising order, broken ones too.
+    [[nodiscard]] std::vector<JointId> joints() const;
     /// A definition that makes the joint as it is now, with its present anchors and axis, and its zero in `frames`.
     [[nodiscard]] JointDef describe(JointId joint) const;
-    void setMotor(JointId hinge, const Motor& motor);
+    /// Remakes a joint, usually from an edited `describe`, keeping its handle, and its load if its bodies stay the
+    /// same.
+    void change(JointId joint, const JointDef& def);
+    [[nodiscard]] JointState jointState(JointId joint) const;
+    [[nodiscard]] std::uint64_t userValue(JointId joint) const;
+    /// Throws for a joint that is not a hinge or a slider.
+    void setMotor(JointId joint, const Motor& motor);
     /// m, in world space.
     void setTarget(JointId drag, const Vec3& target);
 
     /// The points that touched in the last step.
     [[nodiscard]] std::vector<Contact> contacts() const;
+    /// Those of one body, which is `a` in each. The time grows with their number only.
+    [[nodiscard]] std::vector<Contact> contactsOf(BodyId body) const;
+    /// The joints that broke in the last step, in rising order.
+    [[nodiscard]] const std::vector<JointId>& jointBreaks() const;
     /// The pairs of bodies that began or ceased to touch in the last step.
     [[nodiscard]] const std::vector<ContactEvent>& events() const;
     /// The awake bodies, in rising order, whose load or speed in the last step needed more than
@@ -168,6 +201,10 @@ public:
     /// Moves the shape's origin along the ray, without turning, until it first touches a body.
     [[nodiscard]] std::optional<Hit> castShape(const Shape& shape, const Quat& orientation, const Ray& ray,
                                                std::uint32_t mask = ~0U) const;
+    /// Each returns the first hit on every body along the ray, nearest first.
+    [[nodiscard]] std::vector<Hit> castRayAll(const Ray& ray, std::uint32_t mask = ~0U) const;
+    [[nodiscard]] std::vector<Hit> castShapeAll(const Shape& shape, const Quat& orientation, const Ray& ray,
+                                                std::uint32_t mask = ~0U) const;
     [[nodiscard]] std::vector<BodyId> overlaps(const Shape& shape, const Pose& pose, std::uint32_t mask = ~0U) const;
 
     [[nodiscard]] Snapshot snapshot() const;

@@ -86,6 +86,7 @@ JointKind kindOf(const JointDef& def) {
         case JointType::Slider:
             return JointKind::Slider;
         case JointType::Fixed:
+        case JointType::General:
             return JointKind::Fixed;
         case JointType::Drag:
             return JointKind::Drag;
@@ -192,6 +193,24 @@ JointDef describeJoint(const WorldState& state, std::uint32_t index) {
         def.length = def.length.value_or(joint.length);
     }
     return def;
+}
+
+std::vector<DetachedJoint> detachJoints(WorldState& state, const Entity& entity) {
+    std::vector<DetachedJoint> joints;
+    for (const std::uint32_t index : jointedBodies(state, entity)) {
+        for (const std::uint32_t joint : state.joints.jointsOn(index)) {
+            if (state.joints.definition(joint) != nullptr) joints.push_back({joint, describeJoint(state, joint)});
+        }
+    }
+    for (const DetachedJoint& joint : joints) detachJoint(state, joint.index);
+    return joints;
+}
+
+void reattachJoints(WorldState& state, const std::vector<DetachedJoint>& joints) {
+    for (const auto& [index, def] : joints) {
+        attachJoint(state, index, makeJoint(state, def));
+        state.joints.define(index, def);
+    }
 }
 
 }  // namespace sinew

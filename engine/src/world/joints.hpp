@@ -17,4 +17,13 @@ Joint dragJoint(std::uint32_t body, const Vec3& anchor, const Vec3& target, doub
 Joint makeJoint(WorldState& state, const JointDef& def);
 JointDef describeJoint(const WorldState& state, std::uint32_t index);
 
+struct DetachedJoint {
+    std::uint32_t index = 0;
+    JointDef def{};
+};
+
+/// Takes the public joints off an entity that is about to be remade, and puts them back afterwards.
+std::vector<DetachedJoint> detachJoints(WorldState& state, const Entity& entity);
+void reattachJoints(WorldState& state, const std::vector<DetachedJoint>& joints);
+
 }  // namespace sinew

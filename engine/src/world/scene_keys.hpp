@@ -1,86 +1,18 @@
-// The keys of a scene file, each described once. The reader (io/scene_reader.cpp), the writer (io/scene_writer.cpp) and
-// the API's checks (world/validation.cpp) all walk these tables.
-//
-// To add a key, add a member to the public struct and a row to its table. The member's initializer is the default, and
-// rows are written in order. A member may be a bool, number, enum, Vec3, Quat, Aabb or struct with a table of its own,
-// or a std::optional or std::vector of one.
+// The keys of a scene and its bodies. key_table.hpp tells how to add one.
 #pragma once
 
 #include <sinew/cloth.hpp>
-#include <sinew/internal/enum_table.hpp>
 #include <sinew/scene.hpp>
-#include <string_view>
 
-#include "world/allowed.hpp"
+#include "world/joint_keys.hpp"
 
 namespace sinew {
 
-/// Some of the values of `BodyType`, `JointType` or `Solver`.
-class TypeSet {
-public:
-    constexpr explicit TypeSet(auto... types) : bits_((0U | ... | bitOf(types))) {}
-
-    [[nodiscard]] constexpr bool contains(auto type) const { return (bits_ & bitOf(type)) != 0; }
-    [[nodiscard]] constexpr TypeSet complement() const {
-        TypeSet others;
-        others.bits_ = ~bits_;
-        return others;
-    }
-    constexpr bool operator==(const TypeSet&) const = default;
-
-    /// The names of its members, in the enum's order.
-    template <class Enum>
-    [[nodiscard]] std::vector<std::string_view> names() const {
-        std::vector<std::string_view> found;
-        for (const Enum type : kEnumValues<Enum>) {
-            if (contains(type)) found.push_back(nameOf(type));
-        }
-        return found;
-    }
-
-private:
-    /// A value outside its enum gets the last bit.
-    static constexpr std::uint32_t bitOf(auto type) {
-        const auto index = static_cast<unsigned>(type);
-        return 1U << (index < 31 ? index : 31);
-    }
-
-    std::uint32_t bits_;
-};
-
-inline constexpr TypeSet kAllTypes = TypeSet().complement();
 inline constexpr TypeSet kParticleBodies{BodyType::Particles};
 inline constexpr TypeSet kShapedBodies = kParticleBodies.complement();
-/// A drag joint belongs to the user's pointer, so files do not hold one.
-inline constexpr TypeSet kSavedJoints = TypeSet(JointType::Drag).complement();
 
 /// The most bodies, joints, or particles of one body in a file. A world has no such limit.
 inline constexpr std::size_t kMaxSceneItems = 1'000'000;
-
-struct KeyRule {
-    NumberRange range{0, 0};        ///< Of a number, or of each component of a vector.
-    TypeSet types = kAllTypes;      ///< The types of body, joint or solver that take the key.
-    TypeSet requiredBy{};           ///< For these types a file must give it.
-    bool alwaysWritten = false;     ///< Otherwise an optional key is left out when it has its default value.
-    bool isDirection = false;       ///< A vector that cannot be zero.
-    std::size_t maxItems = 0;       ///< Of a list in a file.
-    std::string_view replacedBy{};  ///< A key that takes its place. A file cannot give both.
-    std::string_view usedWith{};    ///< A key without which it has no effect, unless it is required.
-    std::string_view label{};       ///< Its name in the API's errors, if not the key with spaces for underscores.
-};
-
-/// `Keys<T>::forEach(key)` calls `key(name, member, rule)` for each key of a `T`.
-template <class T>
-struct Keys;
-
-template <class T>
-concept HasKeys = requires { sizeof(Keys<T>); };
-
-/// What `KeyRule::types` refers to. Any other struct has one type only.
-inline Solver typeOf(const Settings& settings) { return settings.solver; }
-inline BodyType typeOf(const BodyDef& def) { return def.type; }
-inline JointType typeOf(const JointDef& def) { return def.type; }
-inline int typeOf(const HasKeys auto& /*other*/) { return 0; }
 
 template <>
 struct Keys<Settings> {
@@ -154,29 +86,6 @@ struct Keys<ClothOptions> {
     }
 };
 
-/// `type` has no row. Nor have `a` and `b`, which are names in a file and handles in the API.
-template <>
-struct Keys<JointDef> {
-    static void forEach(const auto& key) {
-        using namespace allowed;
-        using enum JointType;
-        key("anchor", &JointDef::anchor, {.range = kCoordinate, .requiredBy = kAllTypes});
-        key("axis", &JointDef::axis,
-            {.range = kCoordinate,
-             .types = TypeSet(Ball, Hinge, Slider),
-             .requiredBy = TypeSet(Hinge, Slider),
-             .isDirection = true,
-             .usedWith = "cone"});
-        key("cone", &JointDef::cone, {.range = kCone, .types = TypeSet(Ball)});
-        key("anchor_b", &JointDef::anchorB, {.range = kCoordinate, .types = TypeSet(Distance), .label = "anchorB"});
-        key("length", &JointDef::length, {.range = kLength, .types = TypeSet(Distance)});
-        key("limits", &JointDef::limits, {.range = kCoordinate, .types = TypeSet(Hinge, Slider)});
-        key("motor", &JointDef::motor, {.types = TypeSet(Hinge)});
-        key("collide", &JointDef::collide, {});
-        key("frames", &JointDef::frames, {});
-    }
-};
-
 template <>
 struct Keys<Filter> {
     static void forEach(const auto& key) {
@@ -207,33 +116,6 @@ struct Keys<DeformationSample> {
             {.range = kCoordinate, .requiredBy = kAllTypes, .label = "a deformation's point"});
         key("offset", &DeformationSample::offset, {.range = kCoordinate, .label = "a deformation's offset"});
         key("velocity", &DeformationSample::velocity, {.range = kMotion, .label = "a deformation's velocity"});
-    }
-};
-
-template <>
-struct Keys<Motor> {
-    static void forEach(const auto& key) {
-        using namespace allowed;
-        key("speed", &Motor::speed, {.range = kMotion, .requiredBy = kAllTypes, .label = "a motor's speed"});
-        key("max_torque", &Motor::maxTorque,
-            {.range = kMotorTorque, .requiredBy = kAllTypes, .label = "a motor's maximum torque"});
-    }
-};
-
-template <>
-struct Keys<Pose> {
-    static void forEach(const auto& key) {
-        key("position", &Pose::position, {.range = allowed::kCoordinate});
-        key("orientation", &Pose::orientation, {});
-    }
-};
-
-template <>
-struct Keys<JointFrames> {
-    static void forEach(const auto& key) {
-        key("a", &JointFrames::a, {.requiredBy = kAllTypes});
-        key("b", &JointFrames::b, {.requiredBy = kAllTypes});
-        key("turn", &JointFrames::turn, {.range = allowed::kCoordinate});
     }
 };
 

@@ -23,6 +23,7 @@ struct WorldState {
     ClassicParticles classicParticles;
     PlacedBodies placed;
 
+    [[nodiscard]] bool isClassic() const { return settings.solver == Solver::Classic; }
     /// s
     [[nodiscard]] double stepTime() const { return 1 / settings.rate; }
     /// For one of so many collision steps.

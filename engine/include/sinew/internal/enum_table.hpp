@@ -45,6 +45,8 @@ constexpr std::string_view nameOf(JointType type) {
             return "fixed";
         case JointType::Drag:
             return "drag";
+        case JointType::General:
+            return "general";
     }
     return {};
 }
