@@ -11,6 +11,22 @@ function(sinew_compile_options target)
   endif()
 endfunction()
 
+# Keeps the settings of the program that links a library out of the library's code.
+function(sinew_isolate_from_host target)
+  # The linker keeps one copy of an inline function, which could be the host's, compiled with other GLM_FORCE_ settings.
+  # With this the library calls none of GLM's. The Dev build is for quick rebuilds, and is never given to a host.
+  target_compile_definitions(${target} PRIVATE $<$<NOT:$<CONFIG:Dev>>:GLM_FORCE_INLINE>)
+  if(PROJECT_IS_TOP_LEVEL)
+    return()
+  endif()
+  # A project that fetches Sinew hands down its flags. These are those that the engine's sources cannot take.
+  foreach(setting INTRINSICS SSE SSE2 SSE3 SSSE3 SSE41 SSE42 AVX AVX2 NEON ALIGNED_GENTYPES DEFAULT_ALIGNED_GENTYPES
+                  CTOR_INIT EXPLICIT_CTOR SWIZZLE XYZW_ONLY CXX98 CXX03 CXX11 CXX_UNKNOWN COMPILER_UNKNOWN)
+    target_compile_options(${target} PRIVATE -UGLM_FORCE_${setting})
+  endforeach()
+  target_compile_options(${target} PRIVATE -fno-fast-math)
+endfunction()
+
 # Most of a file's compile time goes to the standard library and GLM, which a folder then pays for once. So a
 # file-local name must be unique within its folder. A source with options of its own is still compiled alone.
 function(sinew_unity_by_folder target)

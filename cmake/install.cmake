@@ -30,7 +30,7 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 # dpkg-shlibdeps finds what the program links. It cannot see what the CMake package needs, or what is loaded later.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libglm-dev, libhwy-dev, libqhull-dev, libmeshoptimizer-dev, libtinyobjloader-dev")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libglm-dev, libhwy-dev, libqhull-dev, libmeshoptimizer-dev")
 if(SINEW_VIEWER)
   string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libgl1, fonts-inter")
 endif()

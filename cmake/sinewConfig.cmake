@@ -4,7 +4,6 @@ find_dependency(glm)
 find_dependency(hwy)
 find_dependency(Qhull)
 find_dependency(meshoptimizer)
-find_dependency(tinyobjloader)
 find_dependency(Threads)
 
 include(${CMAKE_CURRENT_LIST_DIR}/sinewTargets.cmake)

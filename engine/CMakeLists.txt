@@ -13,6 +13,7 @@ list(REMOVE_ITEM core_sources ${io_sources})
 
 # Shapes and the simulation.
 add_library(sinew_core STATIC ${core_sources})
+sinew_isolate_from_host(sinew_core)
 target_include_directories(sinew_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE src)
 target_compile_features(sinew_core PUBLIC cxx_std_20)
 target_link_libraries(sinew_core PUBLIC glm::glm
@@ -39,9 +40,13 @@ sinew_compile_options(sinew_core)
 
 # OBJ and scene files.
 add_library(sinew_io STATIC ${io_sources})
+sinew_isolate_from_host(sinew_io)
 target_include_directories(sinew_io PRIVATE src)
-target_link_libraries(sinew_io PUBLIC sinew_core
-                      PRIVATE tinyobjloader::tinyobjloader $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+target_link_libraries(sinew_io PUBLIC sinew_core PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+# Only tinyobjloader's header is used: see src/io/tinyobj.hpp.
+target_include_directories(sinew_io SYSTEM PRIVATE
+  $<TARGET_PROPERTY:tinyobjloader::tinyobjloader,INTERFACE_INCLUDE_DIRECTORIES>)
+set_source_files_properties(src/io/tinyobj.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 sinew_compile_options(sinew_io)
 
 # So that a plugin or a language binding can link them. Calls within them stay direct, and can be inlined.

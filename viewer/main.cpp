@@ -76,6 +76,8 @@ CLI::App* addRun(CLI::App& app, commands::RunOptions& options) {
     addParsed(command, "--side", options.side, between<std::size_t>(1, 100), "Which scene of a side-by-side demo")
         ->type_name("N");
     command.add_flag("--contacts", options.contacts, "Print the contact points too");
+    command.add_flag("--joints", options.joints, "Print what each joint carries too");
+    command.add_flag("--events", options.events, "Print the pairs that began or ceased to touch too");
     addPath(command, "--save", options.save, "Write the last state as a scene file");
     return &command;
 }

@@ -23,8 +23,6 @@ inline constexpr double kReuseFraction = 0.01;
 inline constexpr double kFaceReuseFraction = 0.05;
 /// The same for cylinders, whose contact points slide along the rim as they turn: stale ones would drive them.
 inline constexpr double kCylinderReuseFraction = 1e-4;
-/// Box faces keep clipped points out to this further fraction, so that their manifold can be reused.
-inline constexpr double kFaceMarginFraction = 0.1;
 /// Stacked faces keep their lever arms until those have moved by this fraction of their length: see `refreshManifold`.
 inline constexpr float kFixedArmFraction = 0.01F;
 
@@ -54,6 +52,15 @@ inline constexpr float kContactDampingRatio = 5;
 /// The same for joints, which are not relaxed and so must be softer to stay stable.
 inline constexpr float kJointFrequency = 1.0F / 8;
 inline constexpr float kJointDampingRatio = 4;
+/// Gauss-Seidel passes over the limits, springs and motors of one joint, if it has several.
+inline constexpr int kJointPasses = 8;
+/// rad, ω h: how far a joint's spring may move through its cycle in a substep. Its period is then within 0.2%.
+inline constexpr float kMaxSpringPhase = 0.2F;
+/// The fraction of its energy that a spring with no damping may lose to the locked axes, in each radian of its cycle.
+inline constexpr float kSpringLoss = 1e-3F;
+/// s. A joint breaks by its load smoothed over this time, so it bears a blow of up to its strength times this. The peak
+/// force of a blow between rigid bodies would depend only on the substep.
+inline constexpr float kBreakTime = 0.01F;
 /// The coupling through a body (solver/mass_splitter.hpp), less 1, that Gauss-Seidel bears without flutter.
 inline constexpr float kStableCoupling = 2;
 /// m/s. The fastest that an overlap is pushed out, and a joint pulled shut, so that a large error does not launch a
@@ -66,6 +73,10 @@ inline constexpr float kOverlapFraction = 0.05F;
 /// each other by under this fraction of that. Below it a load creeps by under 0.02% of its radius in 10 s.
 inline constexpr double kMinSharedTurn = 1e-3;
 inline constexpr double kSharedTurnFraction = 0.1;
+
+/// A body with locked axes counts as fixed against a push to which it gives way by under this fraction of what a free
+/// one would: one within 0.6 degrees of a locked axis. It would otherwise shoot out sideways, as from a wedge.
+inline constexpr float kMinMobility = 1e-4F;
 
 // ---- Impacts
 

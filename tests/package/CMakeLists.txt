@@ -9,6 +9,9 @@ function(sinew_package_test name)
 endfunction()
 
 sinew_package_test(install)
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  sinew_package_test(host)
+endif()
 
 find_package(Git)
 if(Git_FOUND)

@@ -1,4 +1,4 @@
-# An installed copy works after it is moved, and builds the example and the manual's code.
+# An installed copy works after it is moved, and builds the examples and the manual's code.
 include(${CMAKE_CURRENT_LIST_DIR}/common.cmake)
 
 set(prefix "${WORK}/moved here")
@@ -30,6 +30,14 @@ endif()
 build_project(drop ${SOURCE}/examples/drop -Dsinew_ROOT=${prefix})
 check_example(${WORK}/drop/drop)
 
+# These keys fetch the near coin, go through the door, push the crate on, and fetch the other two.
+build_project(maze ${SOURCE}/examples/maze -Dsinew_ROOT=${prefix})
+file(WRITE ${WORK}/keys.txt "ss wdddddwddd aaass dddd")
+run(${WORK}/maze/maze INPUT_FILE keys.txt)
+if(NOT output MATCHES "You hit the door.*You win")
+  message(FATAL_ERROR "The maze was not won:\n${output}")
+endif()
+
 file(READ ${SOURCE}/examples/drop/main.cpp example)
 file(READ ${SOURCE}/README.md readme)
 string(FIND "${readme}" "${example}" at)
@@ -40,3 +48,5 @@ endif()
 build_project(manual ${SOURCE}/tests/package/manual -Dsinew_ROOT=${prefix} -DPAGE=${SOURCE}/docs/library.md)
 file(COPY ${SOURCE}/models/mug.obj DESTINATION ${WORK}/models)
 run(${WORK}/manual/manual)
+build_project(games ${SOURCE}/tests/package/manual -Dsinew_ROOT=${prefix} -DPAGE=${SOURCE}/docs/games.md)
+run(${WORK}/games/manual)

@@ -120,12 +120,13 @@ void render(const RenderOptions& options, const Feedback& feedback) {
 
     const auto panes = static_cast<int>(stages.size());
     const int paneWidth = std::max(1, (options.size.width - (panes - 1) * (kPaneGap - 1)) / panes);
-    std::optional<Camera> camera;  // Framed for the first image, and then fixed.
+    std::optional<Camera> camera;  // Framed for the first image, and then fixed, or following a player.
     if (options.camera) camera.emplace(*options.camera);
     std::uint64_t frames = 0;
     for (std::uint64_t step = 0;; ++step) {
         if (step == options.steps || (options.every && step % *options.every == 0)) {
             if (!camera) camera = initialCamera(stages.front(), static_cast<double>(paneWidth) / options.size.height);
+            if (!options.camera) followPlayer(*camera, stages.front());
             writePng(drawPanes(renderer, stages, *camera, paneWidth, options),
                      options.every ? framePath(options.output, frames++) : options.output);
         }

@@ -16,19 +16,30 @@ using viewer::Stage;
 /// A line is written in chunks of about this size, so that a large scene's is never held whole.
 constexpr std::size_t kChunkBytes = std::size_t{1} << 16U;
 
+struct TimedEvent {
+    std::uint64_t step;
+    ContactEvent event;
+};
+
+std::size_t indexOn(const Stage& stage, BodyId body) {
+    return static_cast<std::size_t>(&stage.entity(body) - stage.entities().data());
+}
+
 /// One line of output.
 class StateLine {
 public:
     explicit StateLine(std::ostream& out) : out_(out) {}
 
     /// Returns whether anyone is still reading.
-    bool print(const Stage& stage, bool withContacts) {
+    bool print(const Stage& stage, const RunOptions& options, std::span<const TimedEvent> events) {
         const World& world = stage.world();
         json_.object([&] {
             json_.key("step").whole(stage.steps());
             json_.key("time").number(world.time());
             json_.key("bodies").array(stage.entities(), [&](const Entity& entity) { writeBody(world, entity); });
-            if (withContacts) writeContacts(stage);
+            if (options.contacts) writeContacts(stage);
+            if (options.joints) writeJoints(stage);
+            if (options.events) writeEvents(stage, events);
         });
         json_.buffer() += '\n';
         flushChunk(0);
@@ -52,6 +63,7 @@ private:
             json_.key("center").vector(state.center);
             json_.key("velocity").vector(state.velocity);
             json_.key("angular_velocity").vector(state.angularVelocity);
+            json_.key("mass").number(state.mass);
             json_.key("asleep").flag(state.asleep);
             json_.key("aabb").array(std::array{bounds.low, bounds.high}, [&](const Vec3& end) { json_.vector(end); });
             const ParticleCloud cloud = world.particles(entity.id);
@@ -69,17 +81,44 @@ private:
     }
 
     void writeContacts(const Stage& stage) {
-        const auto indexOf = [&](BodyId body) {
-            return static_cast<std::size_t>(stage.find(body) - stage.entities().data());
-        };
         json_.key("contacts").array(stage.world().contacts(), [&](const Contact& contact) {
             json_.object([&] {
-                json_.key("a").whole(indexOf(contact.a));
-                json_.key("b").whole(indexOf(contact.b));
+                json_.key("a").whole(indexOn(stage, contact.a));
+                json_.key("b").whole(indexOn(stage, contact.b));
                 json_.key("point").vector(contact.point);
                 json_.key("normal").vector(contact.normal);
                 json_.key("depth").number(contact.depth);
                 json_.key("normal_force").number(contact.normalForce);
+            });
+            flushChunk();
+        });
+    }
+
+    void writeJoints(const Stage& stage) {
+        json_.key("joints").array(stage.joints(), [&](JointId joint) {
+            const JointState state = stage.world().jointState(joint);
+            json_.object([&] {
+                json_.key("force").vector(state.force);
+                json_.key("torque").vector(state.torque);
+                json_.key("broken").flag(state.broken);
+            });
+            flushChunk();
+        });
+    }
+
+    void writeEvents(const Stage& stage, std::span<const TimedEvent> events) {
+        json_.key("events").array(events, [&](const TimedEvent& timed) {
+            const ContactEvent& event = timed.event;
+            json_.object([&] {
+                json_.key("step").whole(timed.step);
+                json_.key("a").whole(indexOn(stage, event.a));
+                json_.key("b").whole(indexOn(stage, event.b));
+                json_.key("began").flag(event.began);
+                if (!event.began) return;
+                json_.key("point").vector(event.point);
+                json_.key("normal").vector(event.normal);
+                json_.key("speed").number(event.speed);
+                json_.key("impulse").number(event.impulse);
             });
             flushChunk();
         });
@@ -120,13 +159,17 @@ void run(const RunOptions& options, std::ostream& out, const Feedback& feedback)
     Stepper stepper(options.scene, feedback);
     if (options.steps > 0) stepper.check(stage);
 
+    std::vector<TimedEvent> events;
     bool hasReader = true;
     while (hasReader || saves) {
         const bool isLast = stage.steps() == options.steps;
         const bool isDue = isLast || (options.every && stage.steps() % *options.every == 0);
-        if (hasReader && isDue) hasReader = StateLine(out).print(stage, options.contacts);
+        if (hasReader && isDue) hasReader = StateLine(out).print(stage, options, events);
+        if (isDue) events.clear();
         if (isLast) break;
         stepper.step(stage);
+        if (!options.events || !hasReader) continue;
+        for (const ContactEvent& event : stage.world().events()) events.push_back({stage.steps(), event});
     }
     if (saves) saveScene(stage.capture(), options.save);
 }

@@ -15,6 +15,8 @@ struct RunOptions {
     int threads = 0;                       ///< As in `Settings`.
     std::size_t side = 1;                  ///< Which scene of a side-by-side demo, from 1.
     bool contacts = false;
+    bool joints = false;
+    bool events = false;
     std::filesystem::path save{};  ///< Where to write the last state as a scene, if anywhere.
 };
 

@@ -21,6 +21,8 @@ const std::vector<Demo>& demos() {
         append("Particles", particleDemos());
         append("Deformables", deformableDemos());
         append("Joints", jointDemos());
+        append("Joints", mechanismDemos());
+        append("Games", {carDemo(), obstacleCourseDemo()});
         append("Stress", stressDemos());
         return list;
     }();

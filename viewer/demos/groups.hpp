@@ -11,6 +11,9 @@ std::vector<Demo> skeletonDemos();
 std::vector<Demo> particleDemos();
 std::vector<Demo> deformableDemos();
 std::vector<Demo> jointDemos();
+std::vector<Demo> mechanismDemos();
+Demo carDemo();
+Demo obstacleCourseDemo();
 std::vector<Demo> stressDemos();
 
 }  // namespace sinew::viewer

@@ -114,8 +114,13 @@ void addRagdoll(Scene& scene, const Pose& pose, const Vec3& velocity, const Colo
         return add(scene, def, color);
     };
     const auto socket = [&](std::size_t a, std::size_t b, const Vec3& anchor, const Vec3& axis, double cone) {
-        join(scene, {.type = JointType::Ball, .anchor = at(anchor), .axis = pose.orientation * axis, .cone = cone}, a,
-             b);
+        join(scene,
+             {.type = JointType::Ball,
+              .anchor = at(anchor),
+              .axis = pose.orientation * axis,
+              .cone = cone,
+              .twist = Limits{-0.8, 0.8}},
+             a, b);
     };
     const auto hinge = [&](std::size_t a, std::size_t b, const Vec3& anchor, const Vec3& axis, const Limits& limits) {
         join(scene, {.type = JointType::Hinge, .anchor = at(anchor), .axis = pose.orientation * axis, .limits = limits},
@@ -220,7 +225,7 @@ std::vector<Demo> jointDemos() {
          .make = bridge},
         {.name = "ragdolls",
          .description =
-             "Cones hold the necks, shoulders and hips, and limits stop knees and elbows from bending backward.",
+             "Cones and twist limits hold the necks, shoulders and hips. Knees and elbows cannot bend backward.",
          .parameters = {{"Ragdolls", 9, 1, 45, true}},
          .make = ragdolls},
         {.name = "machine",

@@ -11,6 +11,7 @@ namespace {
 constexpr int kShadowSize = 1536;  // texels a side, in each cascade
 constexpr int kOcclusionSize = 320;
 constexpr float kSeeThroughOpacity = 0.22F;
+constexpr float kSensorOpacity = 0.35F;
 /// A slab at least this wide (m) is drawn as endless ground, with its edges faded out.
 constexpr double kEndlessWidth = 100;
 
@@ -76,14 +77,14 @@ int BodyPass::draw(const RenderView& view, const glm::ivec2& size, GLuint frameb
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     glViewport(0, 0, size.x, size.y);
     gl::bind(gl::Unit::ShadowMap, shadowMap_.texture());
-    const auto drawBodies = [&](float opacity) {
-        drawBatches(list, lit_, BatchMode::WithMaterials, [&](const gl::Program& program) {
+    const auto drawBodies = [&](BatchMode mode, float opacity) {
+        drawBatches(list, lit_, mode, [&](const gl::Program& program) {
             setLighting(program, shadows, clipFromEye);
             program.set("uFloor", floor ? glm::vec2{floor->height, floor->occlusionRange} : glm::vec2{1e20F, 1});
             program.set("uOpacity", opacity);
         });
     };
-    if (!view.seeThrough) drawBodies(1);
+    if (!view.seeThrough) drawBodies(BatchMode::WithMaterials, 1);
     if (floor) {
         floor_.use();
         setLighting(floor_, shadows, clipFromEye);
@@ -92,7 +93,8 @@ int BodyPass::draw(const RenderView& view, const glm::ivec2& size, GLuint frameb
     glDepthMask(GL_FALSE);
     drawSky(view.camera, aspect);
     glEnable(GL_BLEND);
-    if (view.seeThrough) drawBodies(kSeeThroughOpacity);
+    if (view.seeThrough) drawBodies(BatchMode::WithMaterials, kSeeThroughOpacity);
+    drawBodies(BatchMode::Sensors, kSensorOpacity);
     if (outlined) {
         glDisable(GL_DEPTH_TEST);
         outline_.use();
@@ -123,10 +125,11 @@ void BodyPass::drawBatches(const DrawList& list, const Programs& programs, Batch
         prepare(*program);
         std::size_t first = 0;
         for (const DrawList::Batch& batch : list.batches()) {
-            const bool wanted = batch.selected || mode != BatchMode::SelectedGeometry;
+            const bool wanted =
+                mode == BatchMode::SelectedGeometry ? batch.selected : batch.sensor == (mode == BatchMode::Sensors);
             if (wanted && batch.mesh->skinned() == (program == &programs.skinned)) {
-                drawCalls_ += batch.mesh->draw(instances_, first, batch.instances.size(),
-                                               mode == BatchMode::WithMaterials ? program : nullptr);
+                drawCalls_ +=
+                    batch.mesh->draw(instances_, first, batch.instances.size(), &programs == &lit_ ? program : nullptr);
             }
             first += batch.instances.size();
         }

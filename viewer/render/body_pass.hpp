@@ -39,7 +39,7 @@ private:
         glm::mat4 occlusionFromEye{1};
     };
 
-    enum class BatchMode : std::uint8_t { Geometry, SelectedGeometry, WithMaterials };
+    enum class BatchMode : std::uint8_t { Geometry, SelectedGeometry, WithMaterials, Sensors };
 
     void upload(const DrawList& list);
     /// `prepare` sets the uniforms of each program that is needed.

@@ -23,6 +23,11 @@ constexpr double kFillFraction = 0.8;
 /// Scenes' cameras assume at least this aspect ratio.
 constexpr double kReferenceAspect = 1.4;
 
+void followPose(Camera& camera, const Player& player, const Pose& pose) {
+    const Vec3 right = pose.orientation * Vec3{1, 0, 0};
+    camera.follow(pose.position, player.turnsCamera ? std::atan2(-right.z, right.x) : 0);
+}
+
 }  // namespace
 
 Camera::Camera(const SceneCamera& placement)
@@ -67,6 +72,15 @@ void Camera::frame(const Aabb& box, double aspect) {
     }
 }
 
+void Camera::follow(const Vec3& point, double bearing) {
+    if (followed_) {
+        const double turn = std::remainder(bearing - followed_->bearing, 2 * std::numbers::pi);
+        target_ = point + rotationBy({0, turn, 0}) * (target_ - followed_->point);
+        yaw_ += turn;
+    }
+    followed_ = {point, bearing};
+}
+
 Ray Camera::ray(const glm::dvec2& screen, double aspect) const {
     const Vec3 inView{(2 * screen.x - 1) * kTanHalfFov * aspect, (1 - 2 * screen.y) * kTanHalfFov, -1};
     return {.origin = eye(), .direction = glm::normalize(axes() * inView)};
@@ -85,6 +99,8 @@ Camera initialCamera(const Stage& stage, double aspect) {
     if (stage.camera()) {
         Camera camera(*stage.camera());
         camera.adaptToAspect(kReferenceAspect, aspect);
+        if (stage.player()) followPose(camera, *stage.player(), stage.playerStart());
+        followPlayer(camera, stage);
         return camera;
     }
     Aabb bounds = stage.foregroundBounds();
@@ -95,6 +111,11 @@ Camera initialCamera(const Stage& stage, double aspect) {
     Camera camera;
     camera.frame(bounds, aspect);
     return camera;
+}
+
+void followPlayer(Camera& camera, const Stage& stage, double fraction) {
+    if (const std::optional<BodyId> body = stage.playerBody())
+        followPose(camera, *stage.player(), stage.interpolatedPose(*body, fraction));
 }
 
 }  // namespace sinew::viewer

@@ -34,6 +34,8 @@ public:
     void adaptToAspect(double before, double after);
     /// Fits the box in the viewport, keeping the view direction.
     void frame(const Aabb& box, double aspect);
+    /// Moves as a point (m) has moved since the last call, and orbits as its bearing (rad about y) has turned.
+    void follow(const Vec3& point, double bearing);
 
     /// From the eye through a screen position, with a unit direction.
     [[nodiscard]] Ray ray(const glm::dvec2& screen, double aspect) const;
@@ -43,13 +45,22 @@ public:
     [[nodiscard]] glm::dmat4 clipFromEye(double aspect) const;
 
 private:
+    struct Followed {
+        Vec3 point;
+        double bearing;
+    };
+
     Vec3 target_{0, 0.5, 0};
     double distance_ = 6;  ///< m
     double yaw_ = 0.55;    ///< rad about y, from +z
     double pitch_ = 0.36;  ///< rad above the target
+    std::optional<Followed> followed_;
 };
 
 /// The scene's camera, zoomed out for a narrow viewport, or else one that frames the bodies.
 Camera initialCamera(const Stage& stage, double aspect);
+
+/// Keeps up with the stage's player, if it has one, as it is at that `fraction` of the last step.
+void followPlayer(Camera& camera, const Stage& stage, double fraction = 1);
 
 }  // namespace sinew::viewer

@@ -5,6 +5,7 @@
 #include <set>
 #include <sinew/internal/vectors.hpp>
 
+#include "render/joint_parts.hpp"
 #include "stage/palette.hpp"
 
 namespace sinew::viewer {
@@ -44,14 +45,16 @@ DrawList::DrawList(const RenderView& view, GpuMeshCache& meshes)
     const std::set<BodyId> selection(view.selection.begin(), view.selection.end());
     for (const Entity& entity : stage_.entities()) {
         selected_ = selection.contains(entity.id);
+        sensor_ = entity.sensor;
         if (!entity.ground) addEntity(entity);
     }
-    selected_ = false;
-    for (const JointId joint : stage_.joints()) addJoint(stage_.world().describe(joint));
+    selected_ = sensor_ = false;
+    for (const JointPart& part : jointParts(stage_, fraction_))
+        addRod(part.from, part.to, part.radius, {.color = toRgba(kIron)});
 
     // Opaque instances go front to back, for early depth rejection, and translucent ones back to front, for blending.
-    const float order = view.seeThrough ? -1.0F : 1.0F;
     for (Batch& batch : batches_) {
+        const float order = view.seeThrough || batch.sensor ? -1.0F : 1.0F;
         std::ranges::sort(batch.instances, {}, [order](const Instance& instance) {
             const float squared = glm::dot(instance.position, instance.position);
             return std::isnan(squared) ? 0 : order * squared;
@@ -127,46 +130,6 @@ void DrawList::addCloth(const Entity& entity, const ParticleCloud& cloud, Instan
         instance);
 }
 
-/// Draws the parts of a joint that no body shows: a distance joint's rod, a slider's rail, an arm from a body to a
-/// distant anchor, and a knob at an anchor on the world.
-void DrawList::addJoint(const JointDef& joint) {
-    if (joint.type == JointType::Drag) return;
-    const World& world = stage_.world();
-    const Instance iron{.color = toRgba(kIron)};
-    double radius = 0.03 * typicalSize(stage_.entity(joint.a));
-    if (joint.b) radius = std::min(radius, 0.03 * typicalSize(stage_.entity(*joint.b)));
-
-    const auto attach = [&](const std::optional<BodyId>& body, const Vec3& anchor) {
-        if (!body) {
-            if (joint.type != JointType::Slider) addCapsule({anchor}, 2.2 * radius, 0, iron);
-            return anchor;
-        }
-        const Entity& entity = stage_.entity(*body);
-        if (entity.type == BodyType::Particles) return anchor;
-        const Pose pose = stage_.interpolatedPose(*body, fraction_);
-        const Vec3 local = toLocal(world.pose(*body), anchor);
-        const Aabb bounds = boundsOf(entity.shape);
-        const Vec3 nearest = glm::clamp(local, bounds.low, bounds.high);
-        if (glm::distance(local, nearest) > 4 * radius && joint.type != JointType::Slider) {
-            const Vec3 root = entity.type == BodyType::Static ? nearest : middleOf(bounds);
-            addRod(toWorld(pose, root), toWorld(pose, local), radius, iron);
-        }
-        return toWorld(pose, local);
-    };
-    const Vec3 onA = attach(joint.a, joint.anchor);
-    const Vec3 onB = attach(joint.b, joint.anchorB.value_or(joint.anchor));
-    if (joint.type == JointType::Distance) addRod(onA, onB, 0.6 * radius, iron);
-    if (joint.type == JointType::Slider && joint.frames) {
-        const Vec3 zero =
-            toWorld(joint.b ? stage_.interpolatedPose(*joint.b, fraction_) : Pose{}, joint.frames->b.position);
-        const Vec3 axis = glm::normalize(joint.axis);
-        const double travel = glm::dot(onA - zero, axis);
-        const double overrun = 1.5 * typicalSize(stage_.entity(joint.a));
-        const Limits rail = joint.limits.value_or(Limits{std::min(travel, 0.0), std::max(travel, 0.0)});
-        addRod(zero + axis * (rail.low - overrun), zero + axis * (rail.high + overrun), radius, iron);
-    }
-}
-
 void DrawList::addCapsule(const Pose& pose, double radius, double height, Instance instance) {
     instance.scale = glm::vec3(Vec3{radius});
     instance.stretch = static_cast<float>(height / 2 - radius);
@@ -179,8 +142,8 @@ void DrawList::addRod(const Vec3& from, const Vec3& to, double radius, const Ins
 }
 
 void DrawList::add(const GpuMesh& mesh, const Pose& pose, Instance instance) {
-    const auto [found, isNew] = batchIndices_.try_emplace({&mesh, selected_}, batches_.size());
-    if (isNew) batches_.push_back({&mesh, selected_});
+    const auto [found, isNew] = batchIndices_.try_emplace({&mesh, selected_, sensor_}, batches_.size());
+    if (isNew) batches_.push_back({&mesh, selected_, sensor_});
     const Vec3 origin = toWorld(pose, mesh.origin());
     batches_[found->second].instances.push_back(withPose(instance, {origin, pose.orientation}, eye_));
     const float size = mesh.radius() * std::max({instance.scale.x, instance.scale.y, instance.scale.z});

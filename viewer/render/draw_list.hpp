@@ -13,6 +13,7 @@ public:
     struct Batch {
         const GpuMesh* mesh = nullptr;
         bool selected = false;
+        bool sensor = false;  ///< It is drawn translucent, and casts no shadow.
         std::vector<Instance> instances{};
     };
 
@@ -31,7 +32,6 @@ private:
     void addSkinned(const Entity& entity, const Pose& pose, Instance instance);
     void addParticles(const Entity& entity, const Instance& base);
     void addCloth(const Entity& entity, const ParticleCloud& cloud, Instance instance);
-    void addJoint(const JointDef& joint);
     void addCapsule(const Pose& pose, double radius, double height, Instance instance);
     void addRod(const Vec3& from, const Vec3& to, double radius, const Instance& base);
     void add(const GpuMesh& mesh, const Pose& pose, Instance instance);
@@ -44,9 +44,10 @@ private:
     Vec3 target_;
     double viewHeightPerMetre_;
     bool selected_ = false;                         ///< Whether the entity being added is selected.
+    bool sensor_ = false;                           ///< Likewise, a sensor.
     std::vector<ParticleDeformation> deformation_;  ///< Scratch space for the entity being added.
     std::vector<Batch> batches_;
-    std::map<std::pair<const GpuMesh*, bool>, std::size_t> batchIndices_;
+    std::map<std::tuple<const GpuMesh*, bool, bool>, std::size_t> batchIndices_;
     std::vector<glm::vec4> deformations_;
     std::deque<GpuMesh> cloths_;
     double boundingRadius_ = 0;

@@ -4,7 +4,6 @@
 #include <numbers>
 
 #include "render/image.hpp"
-#include "stage/drawn_mesh.hpp"
 
 namespace sinew::viewer {
 namespace {
@@ -127,7 +126,7 @@ const GpuMesh& GpuMeshCache::skinned(const World& world, const Entity& entity) {
     Entry& entry = entryFor(entity.shape);
     const std::pair key{world.settings().solver, entity.resolution};
     if (!entry.skinned.contains(key)) {
-        const SkinnedSurface skin = skinnedSurface(world, entity);
+        const SkinnedSurface& skin = skinnedSurface(world, entity.id);
         entry.skinned.try_emplace(key, skin.surface, false, skin.weights, texturesOf(entry));
     }
     return entry.skinned.at(key);

@@ -6,22 +6,11 @@
 #include <sinew/debug/internals.hpp>
 #include <sinew/internal/vectors.hpp>
 
+#include "render/joint_overlays.hpp"
+#include "render/overlay_colors.hpp"
+
 namespace sinew::viewer {
 namespace {
-
-// More saturated than the bodies' palette, so that they stand out against it and the pale floor.
-constexpr Rgba kOverlayBlack{0.10F, 0.11F, 0.16F, 1};
-constexpr Rgba kOverlayGrey{0.42F, 0.45F, 0.52F, 1};
-constexpr Rgba kOverlayWhite{1, 1, 1, 1};
-constexpr Rgba kOverlayRed{0.93F, 0.10F, 0.14F, 1};
-constexpr Rgba kOverlayOrange{1, 0.45F, 0, 1};
-constexpr Rgba kOverlayYellow{1, 0.86F, 0.10F, 1};
-constexpr Rgba kOverlayLime{0.20F, 0.92F, 0.30F, 1};
-constexpr Rgba kOverlayGreen{0, 0.55F, 0.22F, 1};
-constexpr Rgba kOverlayCyan{0, 0.78F, 0.95F, 1};
-constexpr Rgba kOverlayBlue{0.05F, 0.30F, 0.98F, 1};
-constexpr Rgba kOverlayPurple{0.48F, 0.12F, 0.88F, 1};
-constexpr Rgba kOverlayMagenta{0.90F, 0.08F, 0.66F, 1};
 
 /// The strain at which a link is wholly red or blue.
 constexpr double kFullStrain = 0.05;
@@ -80,11 +69,13 @@ public:
             case Overlay::Velocities:
                 return forEachEntity(&OverlayBuilder::velocity);
             case Overlay::Joints:
-                return joints();
+                return drawJointAxes(stage_, shownJoints(), geometry_);
             case Overlay::Islands:
                 return islands();
             case Overlay::Strain:
                 return forEachEntity(&OverlayBuilder::strainMap);
+            case Overlay::Loads:
+                return drawJointLoads(stage_, shownJoints(), geometry_);
         }
     }
 
@@ -235,43 +226,14 @@ private:
               kOverlayPurple);
     }
 
-    void joints() {
-        for (const JointId id : stage_.joints()) {
+    [[nodiscard]] std::vector<JointId> shownJoints() const {
+        std::vector<JointId> shown;
+        std::ranges::copy_if(stage_.joints(), std::back_inserter(shown), [&](JointId id) {
+            if (only_.empty()) return true;
             const JointDef def = world_.describe(id);
-            if (!shows(def.a) && !(def.b && shows(*def.b))) continue;
-            geometry_.point(def.anchor, kOverlayMagenta, 9);
-            if (def.type == JointType::Distance) {
-                geometry_.point(def.anchorB.value_or(def.anchor), kOverlayMagenta, 9);
-                geometry_.line(def.anchor, def.anchorB.value_or(def.anchor), kOverlayMagenta, 2);
-            } else if (def.frames) {
-                jointAxes(def, toWorld(world_.pose(def.a), def.frames->a),
-                          toWorld(def.b ? world_.pose(*def.b) : Pose{}, def.frames->b));
-            }
-        }
-    }
-
-    /// Draws a joint's axes and limits, from its world frame on each body.
-    void jointAxes(const JointDef& def, const Pose& onA, const Pose& onB) {
-        const double size = 0.7 * smallerSize(def.a, def.b);
-        const Vec3& at = def.anchor;
-        const Vec3 axis = onB.orientation * Vec3{1, 0, 0};
-        if (def.type == JointType::Hinge) {
-            const Vec3 radial = onB.orientation * Vec3{0, size * 0.7, 0};
-            geometry_.arrow(at - axis * size, at + axis * size, kOverlayBlue);
-            geometry_.line(at, at + onA.orientation * Vec3{0, size * 0.7, 0}, kOverlayMagenta, 2);
-            geometry_.circle(at, axis, size * 0.7, kOverlayBlue, 1);
-            if (def.limits) geometry_.arc(at, axis, radial, def.limits->low, def.limits->high, kOverlayOrange, 3.5F);
-        } else if (def.type == JointType::Slider) {
-            geometry_.arrow(at - axis * 2.0 * size, at + axis * 2.0 * size, kOverlayBlue);
-            if (def.limits) {
-                geometry_.line(onB.position + axis * def.limits->low, onB.position + axis * def.limits->high,
-                               kOverlayOrange, 3.5F);
-            }
-        } else if (def.cone) {
-            geometry_.line(at, at + onA.orientation * Vec3{size, 0, 0}, kOverlayMagenta, 2);
-            geometry_.circle(at + axis * size * std::cos(*def.cone), axis, size * std::sin(*def.cone), kOverlayOrange,
-                             2);
-        }
+            return shows(def.a) || shows(def.b.value_or(def.a));
+        });
+        return shown;
     }
 
     void islands() {
@@ -343,6 +305,11 @@ std::vector<LegendEntry> legend(Overlay overlay) {
                     {kOverlayGreen, "0"},
                     {kOverlayYellow, "+2%"},
                     {kOverlayRed, "+20%"}};
+        case Overlay::Loads:
+            return {{kOverlayGreen, "none"},
+                    {kOverlayYellow, "half"},
+                    {kOverlayRed, "breaking, or the most"},
+                    {kOverlayGrey, "broken"}};
     }
     return {};
 }

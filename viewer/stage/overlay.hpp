@@ -22,6 +22,7 @@ enum class Overlay : std::uint8_t {
     Joints,
     Islands,
     Strain,
+    Loads,
 };
 
 using Overlays = std::set<Overlay>;
@@ -59,6 +60,8 @@ constexpr OverlayInfo infoOf(Overlay overlay) {
             return {"islands", "Bodies that are solved, and fall asleep, together"};
         case Overlay::Strain:
             return {"strain", "A heat map of the links' stretch and compression, up to 20%"};
+        case Overlay::Loads:
+            return {"loads", "What each joint carries, against its strength if it can break"};
     }
     return {};
 }

@@ -26,7 +26,7 @@ struct Stage::EntityTable {
             entity.color = isStatic ? kStone : paletteColor(nextPaletteIndex++);
         }
         entity.ownColor = body.color.has_value();
-        entity.ground = entity.ground && isStatic;
+        entity.ground = entity.ground && isStatic && !body.def.sensor;
         entity.name = body.name;
         entity.type = body.def.type;
         entity.shape = body.def.shape;
@@ -34,6 +34,7 @@ struct Stage::EntityTable {
         entity.faces = body.def.faces;
         entity.border = borderOf(entity.faces);
         entity.resolution = body.def.resolution;
+        entity.sensor = body.def.sensor;
     }
 
     void append(BodyId id, const SceneBody& body) {
@@ -47,7 +48,7 @@ namespace {
 
 /// The area (m²) of a level, static box that is much wider than it is thick; 0 for any other body.
 double slabArea(const BodyDef& def) {
-    if (def.type != BodyType::Static || def.shape.data() == nullptr) return 0;
+    if (def.type != BodyType::Static || def.sensor || def.shape.data() == nullptr) return 0;
     const auto* slab = std::get_if<BoxSource>(&sourceOf(def.shape));
     const bool level = (glm::normalize(def.orientation) * Vec3{0, 1, 0}).y > 1 - 1e-9;
     if (slab == nullptr || !level || std::min(slab->size.x, slab->size.z) < 3 * slab->size.y) return 0;
@@ -85,14 +86,15 @@ double typicalSize(const Entity& entity) {
     return std::clamp(size.x, std::min(size.y, size.z), std::max(size.y, size.z));
 }
 
-Stage::Stage(const Scenario& scenario)
-    : running_(start(scenario.scene)),
+Stage::Stage(const Scenario& scenario, const SharedHandles& handles)
+    : running_(handles.start(scenario.scene)),
       sceneBodies_(running_.bodies),
       sceneJoints_(running_.joints),
       hook_(scenario.hook),
       caption_(scenario.caption),
       camera_(scenario.scene.camera),
-      followsPointer_(scenario.followsPointer) {
+      followsPointer_(scenario.followsPointer),
+      player_(scenario.player) {
     const std::vector<SceneBody>& bodies = scenario.scene.bodies;
     auto table = std::make_shared<EntityTable>();
     table->entities.reserve(bodies.size());
@@ -107,10 +109,16 @@ Stage::Stage(const Scenario& scenario)
         ground.color = widest->color.value_or(kFloor);
     }
     table_ = std::move(table);
+    if (player_) playerStart_ = world().pose(sceneBodies_.at(player_->body));
 }
 
-void Stage::step(const std::optional<Ray>& pointer) {
-    if (hook_) hook_({world(), sceneBodies_, sceneJoints_, steps_, pointer});
+std::optional<BodyId> Stage::playerBody() const {
+    if (!player_ || find(sceneBodies_[player_->body]) == nullptr) return std::nullopt;
+    return sceneBodies_[player_->body];
+}
+
+void Stage::step(const std::optional<Ray>& pointer, const std::optional<Controls>& controls) {
+    if (hook_) hook_({world(), sceneBodies_, sceneJoints_, steps_, pointer, controls});
     try {
         world().step();
     } catch (const CrowdError& crowd) {

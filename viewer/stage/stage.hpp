@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <sinew/internal/shared_handles.hpp>
 #include <sinew/internal/skin.hpp>
 
 #include "stage/cloth_surface.hpp"
@@ -22,6 +23,7 @@ struct Entity {
     std::vector<Face> faces{};   ///< Those of its definition.
     std::vector<Edge> border{};  ///< Of `faces`.
     std::optional<int> resolution{};
+    bool sensor = false;
 };
 
 /// Whether forces move a body of this type.
@@ -48,7 +50,8 @@ public:
         std::uint64_t steps_ = 0;
     };
 
-    explicit Stage(const Scenario& scenario);
+    /// Stages that are made with the same `handles` have the same handles for their bodies.
+    explicit Stage(const Scenario& scenario, const SharedHandles& handles = {});
 
     /// For forces, poses, velocities and queries. Add, remove and change bodies through the stage. A joint made
     /// directly in the world, such as the mouse joint, is neither drawn nor captured.
@@ -58,9 +61,14 @@ public:
     /// The scene's camera, if it has one.
     [[nodiscard]] const std::optional<SceneCamera>& camera() const { return camera_; }
     [[nodiscard]] bool followsPointer() const { return followsPointer_; }
+    [[nodiscard]] const std::optional<Player>& player() const { return player_; }
+    /// None if there is no player, or its body has been removed.
+    [[nodiscard]] std::optional<BodyId> playerBody() const;
+    /// Where that body was when the scene's camera was placed.
+    [[nodiscard]] const Pose& playerStart() const { return playerStart_; }
 
     /// Runs the scenario's hook, then steps the world. The `Error` for a crowd names its bodies as `namesOf` does.
-    void step(const std::optional<Ray>& pointer = std::nullopt);
+    void step(const std::optional<Ray>& pointer = std::nullopt, const std::optional<Controls>& controls = std::nullopt);
     /// Throws that `Error` without stepping.
     void requireNoCrowd() const;
     [[nodiscard]] std::uint64_t steps() const { return steps_; }
@@ -121,6 +129,8 @@ private:
     std::string caption_;
     std::optional<SceneCamera> camera_;
     bool followsPointer_;
+    std::optional<Player> player_;
+    Pose playerStart_;
     std::shared_ptr<EntityTable> table_;  ///< Copy on write: shared with saved states.
     std::uint64_t steps_ = 0;
     std::vector<PreviousState> previous_;  ///< Indexed by `BodyId::index`.

@@ -110,6 +110,10 @@ void setType(BodyDef& def, BodyType type) {
         def.softness = 0;
         def.resolution.reset();
         def.deformation.clear();
+    } else {
+        def.sensor = false;
+        def.centerOfMass = def.inertia = std::nullopt;
+        def.lockedTranslation = def.lockedRotation = {};
     }
     if (!isDynamic(type)) def.velocity = def.angularVelocity = Vec3{0};
 }
@@ -122,6 +126,8 @@ void makeCloth(BodyDef& def) {
     cloth.restitution = def.restitution;
     cloth.damping = std::max(def.damping, kClothDamping);
     cloth.filter = def.filter;
+    cloth.gravityScale = def.gravityScale;
+    cloth.userValue = def.userValue;
     def = std::move(cloth);
 }
 

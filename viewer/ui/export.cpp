@@ -4,8 +4,6 @@
 #include <sinew/internal/text.hpp>
 #include <sinew/internal/whole_file.hpp>
 
-#include "stage/drawn_mesh.hpp"
-
 namespace sinew::viewer::ui {
 
 void exportMeshes(Session& session, const std::filesystem::path& file) {
@@ -13,11 +11,10 @@ void exportMeshes(Session& session, const std::filesystem::path& file) {
     std::vector<NamedMesh> meshes;
     for (const BodyId body : session.selection().empty() ? foregroundBodies(stage) : session.selection()) {
         const std::string& name = stage.entity(body).name;
-        Mesh drawn = drawnMesh(stage, body);
-        if (drawn.triangles.empty()) continue;
-        meshes.push_back({name.empty() ? "body " + std::to_string(meshes.size() + 1) : name, std::move(drawn)});
+        meshes.push_back(
+            {name.empty() ? "body " + std::to_string(meshes.size() + 1) : name, stage.world().triangles(body)});
     }
-    if (meshes.empty()) throw Error("There is no body with a surface to export.");
+    if (meshes.empty()) throw Error("There is no body to export.");
     writeFileWhole(file, objText(meshes));
     session.notices.post(Severity::Info,
                          "Exported " + countedWithCommas(meshes.size(), "body", "bodies") + " to " + utf8Of(file));

@@ -35,10 +35,13 @@ std::optional<Pick> pickParticle(const Stage& stage, const Entity& entity, const
 }  // namespace
 
 std::optional<Pick> pick(const Stage& stage, const Camera& camera, const glm::dvec2& screen, double aspect) {
-    const Ray ray = camera.ray(screen, aspect);
+    Ray ray = camera.ray(screen, aspect);
     std::optional<Pick> best;
     double nearest = kInfinity;
-    const std::optional<Hit> hit = stage.world().castRay(ray);
+    std::optional<Hit> hit = stage.world().castRay(ray);
+    // A sensor is translucent, so any body that is seen through it comes first.
+    ray.hitsSensors = true;
+    if (!hit || stage.entity(hit->body).ground) hit = stage.world().castRay(ray);
     if (hit && stage.entity(hit->body).type != BodyType::Particles) {
         const Pose pose = stage.world().pose(hit->body);
         best = Pick{{hit->body, toLocal(pose, hit->point)}, hit->point, hit->normal};

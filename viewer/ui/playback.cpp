@@ -21,7 +21,8 @@ TimelineLimits limitsFor(const Scenario& scenario) {
 std::vector<Stage> stagesOf(const std::vector<Scenario>& scenarios) {
     std::vector<Stage> stages;
     stages.reserve(scenarios.size());
-    for (const Scenario& scenario : scenarios) stages.emplace_back(scenario);
+    const SharedHandles handles;
+    for (const Scenario& scenario : scenarios) stages.emplace_back(scenario, handles);
     return stages;
 }
 
@@ -90,6 +91,7 @@ Scenario Playback::scenario(bool fromStart) {
     if (std::ranges::all_of(hookBodies_, [&](BodyId body) { return stage.find(body) != nullptr; })) {
         scenario.hook = hook_;
         scenario.followsPointer = stage.followsPointer();
+        scenario.player = stage.player();
     }
     restore(present);
     return scenario;
@@ -98,14 +100,17 @@ Scenario Playback::scenario(bool fromStart) {
 void Playback::edit(const std::string& name, const Change& change, EditScope scope) {
     UndoEntry before{name, save(), start_, run_};
     const bool atStart = now() == start_.step();
+    const auto changeAll = [&, handles = SharedHandles()] {
+        for (Stage& stage : stages_) handles.apply(stage.world(), [&] { change(stage); });
+    };
     try {
         if (scope == EditScope::Persistent && !atStart) {
             restore(start_);
-            for (Stage& stage : stages_) change(stage);
+            changeAll();
             start_ = save();
             restore(before.state);
         }
-        for (Stage& stage : stages_) change(stage);
+        changeAll();
     } catch (...) {
         restore(before.state);
         start_ = before.start;
@@ -138,7 +143,7 @@ void Playback::restore(const PlaybackState& state) {
 void Playback::advance(const StepInput& input) {
     for (std::size_t i = 0; i < stages_.size(); ++i) {
         mouseJoints_[i].update(stages_[i].world(), input.grab);
-        stages_[i].step(input.pointer);
+        stages_[i].step(input.pointer, input.controls);
     }
     ++revision_;
 }

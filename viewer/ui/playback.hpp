@@ -14,7 +14,7 @@ enum class EditScope : std::uint8_t {
 /// A call that throws `Error` leaves everything as it was.
 class Playback {
 public:
-    /// An edit, applied to each stage in turn.
+    /// An edit, applied to each stage in turn. A body has the same handle in every stage.
     using Change = std::function<void(Stage&)>;
 
     explicit Playback(const std::vector<Scenario>& scenarios);

@@ -81,6 +81,7 @@ void Session::advance(double seconds, double timeBudget) {
         }
         document_.playback.step(next);
         lastGrab_ = next.grab;
+        if (input.controls) input.controls = heldControls_;
     }
     paused = false;
     if (due == 0) return;
@@ -89,6 +90,15 @@ void Session::advance(double seconds, double timeBudget) {
 }
 
 bool Session::running() const { return !paused && (input.grab || !playback().resting()); }
+
+void Session::setControls(const Controls& held) {
+    heldControls_ = held;
+    heldControls_.viewRight = camera.axes()[0];
+    if (!stage().player() || (!input.controls && held.forward == 0 && held.right == 0 && !held.action)) return;
+    const Controls tapped = paused ? Controls{} : input.controls.value_or(Controls{});
+    input.controls = {held.forward != 0 ? held.forward : tapped.forward, held.right != 0 ? held.right : tapped.right,
+                      held.action || tapped.action, heldControls_.viewRight};
+}
 
 void Session::stepForward() {
     paused = true;

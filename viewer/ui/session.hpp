@@ -78,6 +78,9 @@ public:
     /// The achieved / requested simulation speed, smoothed over recent frames.
     [[nodiscard]] double speedFraction() const { return speedFraction_; }
 
+    /// Sets the keys that are down, for a scene with a player. One that is let go before a step still counts in it.
+    void setControls(const Controls& held);
+
     // These pause.
     void stepForward();
     void stepBack();
@@ -150,6 +153,7 @@ private:
     double aspect_ = 16.0 / 9;
     bool needsFraming_ = true;  ///< The next `setAspect` frames the scene, once its viewport is known.
     std::optional<Grab> lastGrab_;
+    Controls heldControls_;
     std::vector<BodyId> selection_;
     BodyPoint clicked_;
 };

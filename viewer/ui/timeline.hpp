@@ -12,6 +12,7 @@ namespace sinew::viewer::ui {
 struct StepInput {
     std::optional<Ray> pointer{};
     std::optional<Grab> grab{};
+    std::optional<Controls> controls{};
 };
 
 /// Measurements of one stage after one step, for the plots.

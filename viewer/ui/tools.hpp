@@ -82,6 +82,10 @@ public:
     /// Zooms or, during a drag, moves the target along the view direction.
     void scroll(double notches);
 
+    /// Whether the mouse is moving a body. A camera that followed it then would run away with it.
+    [[nodiscard]] bool isMovingBody() const {
+        return gesture_ && !std::holds_alternative<CameraDrag>(gesture_->action);
+    }
     /// Shown while paused, on the selection.
     [[nodiscard]] std::optional<Gizmo> gizmo() const;
     /// The gizmo, the drag line, and the outline of the body that a click would add.

@@ -78,6 +78,8 @@ void Application::frame(double seconds, double timeBudget) {
     for (const Chord& chord : input.chords)
         editor_.defer([this, chord] { runShortcut(editor_, chord.name, chord.repeated); });
     if (!input.dropped.empty()) editor_.defer([this, files = input.dropped] { editor_.openFiles(files); });
+    // The inspector has its own use for the arrows.
+    editor_.session.setControls(editor_.inspecting() || editor_.fileDialog ? Controls{} : input.controls);
     update(seconds, timeBudget);
     if (!ImGui::IsAnyMouseDown()) editor_.session.endGesture();
     if (editor_.fileDialog && editor_.fileDialog->focusName) gui_.awaitFocus();
@@ -107,6 +109,14 @@ void Application::update(double seconds, double timeBudget) {
 
 bool Application::animated() const { return editor_.session.running() && !starting_; }
 
+/// Debug geometry is not interpolated, so nor are the bodies while any is shown.
+double Application::drawnFraction() const {
+    const Session& session = editor_.session;
+    const bool overlaid =
+        !session.view.overlays.empty() && !(session.view.selectionOnly && session.selection().empty());
+    return overlaid || editor_.inspecting() ? 1 : session.fraction();
+}
+
 Viewport Application::viewportOf(const Rect& rect) const {
     const glm::ivec2 low = glm::round(rect.low * platform_.density());
     const glm::ivec2 high = glm::round(rect.high * platform_.density());
@@ -121,6 +131,7 @@ void Application::drawViewports() {
     const std::vector<Rect> viewports = editor_.viewports();
     if (std::ranges::any_of(viewports, &Rect::empty)) return;
     editor_.session.setAspect(viewports.front().size().x / viewports.front().size().y);
+    if (!editor_.tools.isMovingBody()) followPlayer(editor_.session.camera, editor_.session.stage(), drawnFraction());
     const std::vector<Stage>& stages = editor_.session.playback().stages();
     for (std::size_t i = 0; i < stages.size(); ++i) drawStage(stages[i], viewports[i]);
     if (!editor_.inspecting()) return;
@@ -136,8 +147,7 @@ void Application::drawStage(const Stage& stage, const Rect& rect) {
     std::vector<BodyId> selection = session.selection();
     std::erase_if(selection, [&](BodyId body) { return stage.find(body) == nullptr; });
     std::vector<DebugGeometry> geometry;
-    const bool overlaid = !view.overlays.empty() && !(view.selectionOnly && selection.empty());
-    if (overlaid) {
+    if (!view.overlays.empty() && !(view.selectionOnly && selection.empty())) {
         const std::span<const BodyId> only = view.selectionOnly ? selection : std::span<const BodyId>();
         geometry.push_back(overlayGeometry(stage, view.overlays, {only, view.treeLevel}));
     }
@@ -145,7 +155,7 @@ void Application::drawStage(const Stage& stage, const Rect& rect) {
     if (!editor_.wantsScreenshot) geometry.push_back(editor_.tools.debugGeometry(stage));
     renderer_.draw({.stage = &stage,
                     .camera = session.camera,
-                    .fraction = overlaid || editor_.inspecting() ? 1 : session.fraction(),
+                    .fraction = drawnFraction(),
                     .selection = selection,
                     .seeThrough = view.seeThrough,
                     .debugGeometry = geometry,

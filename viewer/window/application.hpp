@@ -26,6 +26,7 @@ private:
     [[nodiscard]] bool finished();
     void update(double seconds, double timeBudget);
     [[nodiscard]] bool animated() const;
+    [[nodiscard]] double drawnFraction() const;
     [[nodiscard]] Viewport viewportOf(const Rect& rect) const;
     void drawViewports();
     void drawStage(const Stage& stage, const Rect& rect);

@@ -13,6 +13,7 @@
 #include <algorithm>
 #include <cmath>
 #include <sinew/internal/text.hpp>
+#include <utility>
 
 #include "window/widgets/theme.hpp"
 
@@ -57,6 +58,10 @@ std::string keyName(const KeyEvent& key) {
         case GLFW_KEY_DELETE:
         case GLFW_KEY_BACKSPACE:
             return "Delete";
+        case GLFW_KEY_UP:
+            return "Up";
+        case GLFW_KEY_DOWN:
+            return "Down";
         case GLFW_KEY_LEFT:
             return "Left";
         case GLFW_KEY_RIGHT:
@@ -90,6 +95,8 @@ UnhandledInput Gui::beginFrame(float zoom) {
     rescale(zoom * platform_.contentScale() / platform_.density(), platform_.density());
     UnhandledInput unhandled = framesToWait_ > 0 ? UnhandledInput{} : handleEvents();
     framesToWait_ = std::max(framesToWait_ - 1, 0);
+    const auto down = heldControls_ | std::exchange(pressedControls_, {});
+    unhandled.controls = {int{down[0]} - int{down[1]}, int{down[3]} - int{down[2]}, down[4]};
     ImGui_ImplGlfw_NewFrame();
     feedMouse();
     ImGui::NewFrame();
@@ -157,6 +164,7 @@ UnhandledInput Gui::handleEvents() {
 void Gui::handle(const KeyEvent& key, UnhandledInput& unhandled) {
     const bool typing = ImGui::GetIO().WantTextInput;
     repeating_ = key.action == GLFW_REPEAT;
+    trackControls(key, typing);
     if (typing || isModifier(key.key) || key.action == GLFW_RELEASE) {
         ImGui_ImplGlfw_KeyCallback(platform_.handle(), key.key, key.scancode, key.action, key.mods);
     }
@@ -164,6 +172,14 @@ void Gui::handle(const KeyEvent& key, UnhandledInput& unhandled) {
     std::string name = keyName(key);
     if (hasControl(key)) name.insert(0, (key.mods & GLFW_MOD_SHIFT) != 0 ? "Ctrl+Shift+" : "Ctrl+");
     unhandled.chords.push_back({name, repeating_});
+}
+
+void Gui::trackControls(const KeyEvent& key, bool typing) {
+    constexpr std::array<std::string_view, 5> kNames{"Up", "Down", "Left", "Right", "Z"};
+    const auto index = static_cast<std::size_t>(std::ranges::find(kNames, keyName(key)) - kNames.begin());
+    if (index == kNames.size() || key.action == GLFW_REPEAT) return;
+    heldControls_[index] = key.action == GLFW_PRESS && !typing && !hasControl(key);
+    pressedControls_ |= heldControls_;
 }
 
 void Gui::handle(const TextEvent& text, UnhandledInput& unhandled) {

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 
+#include "stage/scenario.hpp"
 #include "window/platform.hpp"
 
 namespace sinew::viewer::ui {
@@ -17,6 +19,7 @@ struct Chord {
 struct UnhandledInput {
     std::vector<Chord> chords{};
     std::vector<std::filesystem::path> dropped{};
+    Controls controls{};  ///< Of the keys that were down at any time in the frame.
 };
 
 class Gui {
@@ -40,6 +43,7 @@ private:
     void handle(const KeyEvent& key, UnhandledInput& unhandled);
     void handle(const TextEvent& text, UnhandledInput& unhandled);
     void handle(const ButtonEvent& button);
+    void trackControls(const KeyEvent& key, bool typing);
     void feedMouse();
 
     Platform& platform_;
@@ -48,6 +52,8 @@ private:
     glm::vec2 mouse_{0};
     bool mouseInside_ = false;
     std::array<bool, 3> buttons_{};
+    std::bitset<5> heldControls_;     ///< Up, Down, Left, Right and Z.
+    std::bitset<5> pressedControls_;  ///< In this frame.
     bool repeating_ = false;
     int framesToWait_ = 0;
 };

@@ -57,6 +57,9 @@ ShortcutGroup mouseGestures() {
              {"Ctrl+click", "Type a slider's value"}}};
 }
 
+/// These are held down, so the demo reads them from its `Controls`.
+ShortcutGroup gameKeys() { return {"Games", {{"Arrows", "Walk, or drive and steer"}, {"Z", "Jump, or brake"}}}; }
+
 ShortcutGroup timeShortcuts() {
     return {"Time",
             {{"Space", "Pause or play", [](Editor& editor) { toggleFlag(editor.session.paused); }},
@@ -126,8 +129,9 @@ ShortcutGroup overlayShortcuts() {
 }  // namespace
 
 const std::vector<ShortcutGroup>& shortcutGroups() {
-    static const std::vector<ShortcutGroup> groups{mouseGestures(),  viewShortcuts(), timeShortcuts(),
-                                                   buildShortcuts(), fileShortcuts(), overlayShortcuts()};
+    static const std::vector<ShortcutGroup> groups{mouseGestures(),   gameKeys(),       viewShortcuts(),
+                                                   timeShortcuts(),   buildShortcuts(), fileShortcuts(),
+                                                   overlayShortcuts()};
     return groups;
 }
 

@@ -17,7 +17,7 @@ struct ShortcutGroup {
     std::vector<Shortcut> shortcuts;
 };
 
-/// Includes the mouse gestures, which are listed in the help and have no action.
+/// Includes the mouse gestures and the games' keys, which are listed in the help and have no action.
 const std::vector<ShortcutGroup>& shortcutGroups();
 void runShortcut(Editor& editor, std::string_view chord, bool repeated = false);
 
@@ -25,7 +25,7 @@ inline constexpr EnumTable<Overlay, std::string_view> kOverlayKeys{
     {Overlay::Aabbs, "A"},   {Overlay::Contacts, "C"},   {Overlay::Normals, "N"}, {Overlay::Pairs, "B"},
     {Overlay::Tree, "T"},    {Overlay::Particles, "P"},  {Overlay::Links, "L"},   {Overlay::Proxies, "O"},
     {Overlay::Centers, "M"}, {Overlay::Velocities, "V"}, {Overlay::Joints, "J"},  {Overlay::Islands, "I"},
-    {Overlay::Strain, "E"},
+    {Overlay::Strain, "E"},  {Overlay::Loads, "K"},
 };
 
 void toggleOverlay(Editor& editor, Overlay overlay);

@@ -10,7 +10,7 @@
 
 namespace sinew {
 
-/// Names a body of one world. After the body is removed, any use of it throws `Error`.
+/// Names a body of one world. Any use of it in another world, or after the body is removed, throws `Error`.
 struct BodyId {
     std::uint32_t index = 0;
     std::uint32_t generation = 0;  ///< 0 names no body.

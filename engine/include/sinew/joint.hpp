@@ -35,7 +35,7 @@ struct Motor {
     double maxForce = 0;   ///< N, along an axis
 };
 
-/// Exerts `stiffness x (rest - travel) - damping x speed`. With no damping it loses no energy.
+/// Exerts `stiffness x (rest - travel) - damping x speed`.
 struct Spring {
     double stiffness = 0;          ///< N/m, or N m/rad
     double damping = 0;            ///< N s/m, or N m s/rad

@@ -1,6 +1,7 @@
 // The whole public API.
 #pragma once
 
+#include <sinew/character.hpp>
 #include <sinew/cloth.hpp>
 #include <sinew/files.hpp>
 #include <sinew/scene.hpp>

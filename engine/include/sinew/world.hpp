@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <limits>
+#include <sinew/character.hpp>
 #include <sinew/error.hpp>
 #include <sinew/joint.hpp>
 #include <string>
@@ -61,6 +62,7 @@ struct Ray {
     Vec3 direction{0};                                        ///< Of any length but zero.
     double length = std::numeric_limits<double>::infinity();  ///< m
     std::optional<BodyId> ignore{};  ///< A body that it passes through, such as the one that casts it.
+    bool hitsSensors = false;
 };
 
 struct Hit {
@@ -139,7 +141,8 @@ public:
     [[nodiscard]] Aabb bounds(BodyId body) const;
     /// Empty for a body that has none.
     [[nodiscard]] ParticleCloud particles(BodyId body) const;
-    /// The triangles to draw, in world space, deformed as the body is.
+    /// The triangles to draw, in world space, deformed as the body is. Only the vertices change from step to step. A
+    /// cloth's particles and faces come first, in their order; rope is given as tubes, and loose particles as balls.
     [[nodiscard]] Mesh triangles(BodyId body) const;
     [[nodiscard]] std::uint64_t userValue(BodyId body) const;
 
@@ -164,6 +167,10 @@ public:
     void applyTorque(BodyId body, const Vec3& torque);
     /// N s, at a world point or else at the centre of mass.
     void applyImpulse(BodyId body, const Vec3& impulse, const std::optional<Vec3>& point = std::nullopt);
+
+    /// Steers a body that `characterBody` describes through the next step, and returns what it stands on. Call it once
+    /// before each step, after moving any platforms. Throws for another kind of body, or under the classic solver.
+    std::optional<Ground> moveCharacter(BodyId character, const CharacterMove& move);
 
     /// Throws under the classic solver, for any joint but a `Drag`.
     JointId join(const JointDef& def);
@@ -196,7 +203,7 @@ public:
     /// solver.
     [[nodiscard]] std::vector<BodyId> overloaded() const;
 
-    // Queries see the bodies whose category shares a bit with `mask`.
+    // Queries see the bodies whose category shares a bit with `mask`, but no sensor unless a `Ray` asks for them.
     [[nodiscard]] std::optional<Hit> castRay(const Ray& ray, std::uint32_t mask = ~0U) const;
     /// Moves the shape's origin along the ray, without turning, until it first touches a body.
     [[nodiscard]] std::optional<Hit> castShape(const Shape& shape, const Quat& orientation, const Ray& ray,
@@ -209,8 +216,7 @@ public:
 
     [[nodiscard]] Snapshot snapshot() const;
     /// Returns to a snapshot, with the handles that were valid then, and continues from it bit for bit.
-    /// The same calls then return the same handles again, so discard any that were made after the snapshot: they are
-    /// stale at first, and may come to name a body or joint that is added later.
+    /// Those that were made after it are stale.
     void restore(const Snapshot& snapshot);
 
     /// Opaque outside the engine.

@@ -123,9 +123,30 @@ private:
     double total_ = 0;
 };
 
-void fitAll(const StepContext& context, std::span<const Cluster> clusters) {
-    for (const std::uint32_t body : context.awakeBodies) {
-        if (!clusters[body].empty()) fit(context.bodies[body], clusters[body]);
+/// Puts a particle where its body has it, moving as the body does.
+void placeOn(const Body& body, PointMass& particle, double dt) {
+    particle.position = toWorld(body.pose(), particle.rest);
+    particle.velocity = body.velocity + glm::cross(body.angularVelocity, particle.position - body.position);
+    particle.previous = particle.position - particle.velocity * dt;
+}
+
+/// Takes back what the body has done along its locked axes since it was at `before`.
+void holdLocks(Body& body, Cluster& cluster, const Pose& before, double dt) {
+    body.position = before.position + body.freeLinear(body.position - before.position);
+    body.orientation = glm::normalize(rotationBy(body.freeAngular(turnBetween(before.orientation, body.orientation))) *
+                                      before.orientation);
+    body.velocity = body.freeLinear(body.velocity);
+    body.angularVelocity = body.freeAngular(body.angularVelocity);
+    for (PointMass& particle : cluster) placeOn(body, particle, dt);
+}
+
+void fitAll(const StepContext& context, std::span<Cluster> clusters) {
+    for (const std::uint32_t index : context.awakeBodies) {
+        if (clusters[index].empty()) continue;
+        Body& body = context.bodies[index];
+        const Pose before = body.pose();
+        fit(body, clusters[index]);
+        if (body.locks.any()) holdLocks(body, clusters[index], before, context.stepTime);
     }
 }
 
@@ -146,10 +167,8 @@ std::vector<Vec3> cornersOf(const Solid& solid, const Pose& frame) {
 Cluster makeCluster(const Body& body, std::span<const Vec3> corners, double stepTime) {
     Cluster cluster;
     for (const Vec3& corner : corners) {
-        const Vec3 position = toWorld(body.pose(), corner);
-        const Vec3 velocity = body.velocity + glm::cross(body.angularVelocity, position - body.position);
-        cluster.push_back({corner, position, position - velocity * stepTime, velocity,
-                           body.inverseMass * static_cast<double>(corners.size())});
+        cluster.push_back({.rest = corner, .inverseMass = body.inverseMass * static_cast<double>(corners.size())});
+        placeOn(body, cluster.back(), stepTime);
     }
     return cluster;
 }
@@ -158,8 +177,9 @@ void advance(const StepContext& context, std::span<Cluster> clusters, const Sett
     const double dt = context.stepTime;
     for (const std::uint32_t index : context.awakeBodies) {
         const Body& body = context.bodies[index];
-        const Vec3 acceleration = context.gravity + Vec3(body.force * body.inverseMass);
-        const Vec3 angularAcceleration = body.angularResponse(body.torque);
+        const Vec3 acceleration = context.gravity * double{body.gravityScale} + Vec3(body.force * body.inverseMass);
+        const Vec3 angularAcceleration = body.angularResponse(body.torque) -
+                                         body.angularVelocity * (body.angularDamping / (1 + body.angularDamping * dt));
         for (PointMass& particle : clusters[index]) {
             integrate(particle, acceleration + glm::cross(angularAcceleration, particle.position - body.position),
                       1 / (1 + body.damping * dt), settings.integrator, dt);

@@ -35,6 +35,7 @@ void findNeighbours(TriangleMesh& mesh) {
         const std::span ring = std::span(repeated).subspan(first[vertex], first[vertex + 1] - first[vertex]);
         first[vertex] = static_cast<std::uint32_t>(mesh.neighbours.size());
         std::ranges::sort(ring);
+        for (std::size_t i = 0; i < ring.size(); i += 2) mesh.isClosed = mesh.isClosed && ring[i] == ring[i + 1];
         std::ranges::unique_copy(ring, std::back_inserter(mesh.neighbours));
     }
     first.back() = static_cast<std::uint32_t>(mesh.neighbours.size());
@@ -73,13 +74,19 @@ Part makePart(const Convex& convex, const Pose& frame) {
 }
 
 Collider makeCollider(const Solid& solid) {
-    Collider collider{.box = kEmptyBox,
-                      .frame = {.position = solid.mass.center, .orientation = principalAxes(solid.mass.inertia)},
-                      .volume = solid.mass.volume};
-    const Mat3 axes = glm::mat3_cast(collider.frame.orientation);
-    for (int i = 0; i < 3; ++i)
-        collider.unitInertia[i] = glm::dot(axes[i], solid.mass.inertia * axes[i]) / collider.volume;
+    const Pose frame{.position = solid.mass.center, .orientation = principalAxes(solid.mass.inertia)};
+    const Mat3 axes = glm::mat3_cast(frame.orientation);
+    Vec3 unitInertia;
+    for (int i = 0; i < 3; ++i) unitInertia[i] = glm::dot(axes[i], solid.mass.inertia * axes[i]) / solid.mass.volume;
+    return makeCollider(solid, frame, unitInertia);
+}
 
+Collider makeCollider(const Solid& solid, const Pose& frame, const Vec3& unitInertia) {
+    Collider collider{.hasOffsetParts = solid.parts.size() > 1 || frame.position != solid.mass.center,
+                      .box = kEmptyBox,
+                      .frame = frame,
+                      .volume = solid.mass.volume,
+                      .unitInertia = unitInertia};
     for (const Convex& convex : solid.parts) {
         const Part& part = collider.parts.emplace_back(makePart(convex, collider.frame));
         const double reach = coreReach(part);
@@ -91,7 +98,8 @@ Collider makeCollider(const Solid& solid) {
         collider.hasCylinder = collider.hasCylinder || part.kind == ConvexKind::Cylinder;
         if (solid.parts.size() > 1 || !part.vertices.empty()) continue;
         collider.roundRadius = part.halfSize.x;
-        collider.roundAxis = place(part, Mat3{1}, Vec3{0}).rotation[1];
+        const Vec3 axis = place(part, Mat3{1}, Vec3{0}).rotation[1];
+        if (glm::length(glm::cross(axis, part.center)) < 1e-9 * collider.outerRadius) collider.roundAxis = axis;
     }
     if (collider.hasTree()) {
         for (std::uint32_t i = 0; i < collider.parts.size(); ++i)

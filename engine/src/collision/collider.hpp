@@ -43,6 +43,7 @@ struct TriangleMesh {
     std::vector<std::array<std::uint32_t, 3>> triangles{};
     std::vector<std::uint32_t> firstNeighbour{};  ///< Into `neighbours`, for each vertex and one past the last.
     std::vector<std::uint32_t> neighbours{};      ///< The vertices that share an edge with each.
+    bool isClosed = true;                         ///< No edge is on a border.
 
     [[nodiscard]] Aabb boxOf(std::uint32_t triangle) const {
         Aabb box = kEmptyBox;
@@ -61,7 +62,8 @@ struct Collider {
     double outerRadius = 0;             ///< m, of the bounding sphere about the centre of mass
     double angularMotionRadius = 0;     ///< m: a rotation of 1 rad moves the surface by no more than this
     double roundRadius = 0;             ///< m, of a shape that is one sphere, capsule or cylinder; else 0
-    Vec3 roundAxis{0};                  ///< Of such a shape; else zero.
+    Vec3 roundAxis{0};                  ///< Of such a shape, if it runs through the centre of mass; else zero.
+    bool hasOffsetParts = false;        ///< Turning moves the centre of some part.
     bool hasCylinder = false;
     Aabb box{};
 
@@ -83,6 +85,8 @@ struct Collider {
 };
 
 Collider makeCollider(const Solid& solid);
+/// With a chosen centre of mass and principal axes, in the shape's frame, and moments (m²) per unit mass.
+Collider makeCollider(const Solid& solid, const Pose& frame, const Vec3& unitInertia);
 Collider makeCollider(const Mesh& mesh);
 
 /// The box around `box` once it has been turned and moved.

@@ -12,6 +12,8 @@ namespace {
 constexpr double kStillOnFaceCosine = 0.99;
 /// Triangles are cached out to this fraction of a body's radius beyond its need, to save queries of the tree.
 constexpr double kTriangleCacheFraction = 0.3;
+/// Box faces keep clipped points out to this further fraction, so that their manifold can be reused for longer.
+constexpr double kFaceMarginFraction = 0.1;
 
 /// Rises in the order in which `forEachNearSubShapes` visits them.
 constexpr std::uint64_t sortKey(SubShapePair subShapes) { return std::uint64_t{subShapes.b} << 32U | subShapes.a; }

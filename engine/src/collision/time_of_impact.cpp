@@ -14,7 +14,7 @@ double rotationBound(const SweptCollider& swept, const Vec3& direction) {
 TimeOfImpact measure(const SweptCollider& a, const SweptCollider& b, SubShapePair subShapes, double time,
                      SimplexCache& cache) {
     const PlacedPair placed(a, b, subShapes);
-    return {time, separation(placed.a, placed.b, kInfinity, cache), placed.b.radius};
+    return {time, separation(placed.a, placed.b, kInfinity, cache), placed.b.radius, subShapes.a};
 }
 
 }  // namespace

@@ -10,6 +10,7 @@ struct TimeOfImpact {
     double time = 0;  ///< The fraction of the step.
     Separation separation{};
     double radiusB = 0;  ///< m, around the core of B's sub-shape
+    std::uint32_t subShapeA = 0;
 };
 
 /// How far the point of B at `arm` from its centre closes on A along the normal over the step, to first order (m).

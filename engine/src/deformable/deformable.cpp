@@ -273,6 +273,7 @@ void Deformable::beginStep() {
 void Deformable::accelerate(NodeUpdate update, ParallelFor loops) {
     if (embedding() != nullptr) {
         fit_ = fitRigidMotion(nodes_, fit_);
+        update.spinChange -= (fit_.spin + update.spinChange) * (1 - update.spinFactor);
         update.deformationFactor =
             1 / (1 + (damping_ * (1 + kStrainDamping * cells_.strain()) + rubbing_) * update.time);
         update.retardation = kViscosity * update.time;

@@ -13,6 +13,7 @@ struct NodeUpdate {
     glm::vec3 velocityChange{0};  ///< m/s
     glm::vec3 spinChange{0};      ///< rad/s
     float dragFactor = 1;         ///< Of all velocity, what is kept.
+    float spinFactor = 1;         ///< Of a solid's spin, what is kept.
     float deformationFactor = 1;  ///< Of the velocity that is not rigid, what is kept.
     float retardation = 0;        ///< s: the elements take each node to be this far ahead in its deformation
 };

@@ -16,9 +16,14 @@ SurfaceLayout::SurfaceLayout(const BodyDef& particles) : radius_(particles.radiu
     std::vector<Vec3> positions;
     positions.reserve(particles.particles.size());
     for (const Particle& particle : particles.particles) positions.push_back(particle.position);
-    std::vector<std::array<std::uint32_t, 3>> faces = particles.faces;
-    std::erase_if(faces,
-                  [](const auto& face) { return face[0] == face[1] || face[1] == face[2] || face[2] == face[0]; });
+    std::vector<std::array<std::uint32_t, 3>> faces;
+    std::vector<std::uint32_t> given;  // Which of the definition's faces each triangle is.
+    for (std::uint32_t i = 0; i < particles.faces.size(); ++i) {
+        const auto [a, b, c] = particles.faces[i];
+        if (a == b || b == c || c == a) continue;
+        faces.push_back({a, b, c});
+        given.push_back(i);
+    }
     std::vector<bool> covered(positions.size());
     const auto cover = [&] {
         for (const auto& face : faces) covered[face[0]] = covered[face[1]] = covered[face[2]] = true;
@@ -33,6 +38,7 @@ SurfaceLayout::SurfaceLayout(const BodyDef& particles) : radius_(particles.radiu
         if (!covered[i]) faces.push_back({i, i, i});
     }
     mesh_ = makeCollisionMesh(positions, faces);
+    for (std::uint32_t& source : mesh_.sourceFaces) source = source < given.size() ? given[source] : kNoIndex;
 
     clearances_.assign(positions.size(), static_cast<float>(2 * radius_));
     const auto limit = [&](std::uint32_t vertex, double length) {

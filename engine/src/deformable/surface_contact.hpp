@@ -53,6 +53,7 @@ struct SurfaceContact {
     glm::vec3 frictionForce{0};  ///< N on B, in the last substep
     glm::vec3 slip{0};           ///< m that B has crept against A since they last slid
     float impulse = 0;           ///< N s along the normal, in this step
+    float impactSpeed = 0;       ///< m/s at which it was closing when that began
 
     /// Whether the meshes themselves may have passed through each other.
     [[nodiscard]] bool hasCrossed() const { return gap < -0.9F * thickness; }

@@ -1,6 +1,8 @@
 // Convex hulls, by Qhull.
 #include <cstdio>
+#include <sinew/error.hpp>
 #include <string>
+#include <string_view>
 
 #include "geometry/polytope.hpp"
 #include "geometry/triangles.hpp"
@@ -27,9 +29,19 @@ std::FILE* nullStream() {
     return stream;
 }
 
+/// Every build of Qhull names its functions alike, so one that the host links may be called in place of ours.
+void requireReentrantQhull() {
+    if (std::string_view(qh_version).find(".r ") != std::string_view::npos) return;
+    throw Error(std::string("the program links Qhull ") + qh_version +
+                ", which is not reentrant and hides the one that Sinew needs; link only libqhull_r");
+}
+
 class Qhull {
 public:
-    Qhull() { qh_zero(&state_, nullStream()); }
+    Qhull() {
+        requireReentrantQhull();
+        qh_zero(&state_, nullStream());
+    }
     Qhull(const Qhull&) = delete;
     Qhull& operator=(const Qhull&) = delete;
     ~Qhull() {

@@ -4,9 +4,12 @@
 #include <memory>
 #include <mutex>
 
+#include "geometry/float_mode.hpp"
+
 namespace sinew {
 
 /// A value made on first use, by whichever thread asks first. If making it throws, the next use tries again.
+/// It does not depend on that thread's floating-point mode.
 template <class Value>
 class Lazy {
 public:
@@ -14,6 +17,7 @@ public:
     const Value& get(Make make) const {
         if (!ready_.load(std::memory_order_acquire)) {
             const std::scoped_lock lock(mutex_);
+            const DefaultFloatMode mode;
             if (!value_) value_ = std::make_unique<Value>(make());
             ready_.store(true, std::memory_order_release);
         }

@@ -1,5 +1,7 @@
 #include "geometry/linear_algebra.hpp"
 
+// Under a name of our own, so that the linker cannot swap its inline functions for a host's, which align otherwise.
+#define Eigen SinewEigen
 #include <Eigen/Cholesky>
 #include <Eigen/Eigenvalues>
 

@@ -84,6 +84,20 @@ const Solid& ShapeData::solid(const Feedback& feedback) const {
     return solid_.get([&] { return std::visit(SolidMaker{.data = *this, .feedback = feedback}, source_); });
 }
 
+std::uint32_t ShapeData::partOf(std::uint32_t convexPart) const {
+    const std::vector<std::size_t>& ends = partEnds_.get([&] {
+        std::vector<std::size_t> counts;
+        std::size_t count = 0;
+        for (const ShapePart& part : std::get<CompoundSource>(source_).parts) {
+            forEachLeaf(*part.shape.data(), {},
+                        [&](const ShapeData& leaf, const Pose&) { count += leaf.solid().parts.size(); });
+            counts.push_back(count);
+        }
+        return counts;
+    });
+    return static_cast<std::uint32_t>(std::ranges::upper_bound(ends, convexPart) - ends.begin());
+}
+
 const Mesh* ShapeData::triangles() const {
     const auto* source = std::get_if<MeshSource>(&source_);
     return source != nullptr && !source->proxy ? source->mesh.get() : nullptr;

@@ -8,10 +8,11 @@
 
 namespace sinew {
 
+class CookedShape;
 struct MeshModel;
 
 /// Safe to share between threads. Whatever is slow to make is made on first use, once.
-class ShapeData {
+class ShapeData : public std::enable_shared_from_this<ShapeData> {
 public:
     /// `source` has been checked. A mesh comes with its `model`.
     explicit ShapeData(ShapeSource source, std::shared_ptr<const MeshModel> model = nullptr);
@@ -28,8 +29,14 @@ public:
     [[nodiscard]] const std::shared_ptr<const MeshModel>& model() const { return model_; }
     /// The nesting depth of compounds; 0 for any other shape.
     [[nodiscard]] std::size_t depth() const { return depth_; }
+    /// Of a compound: which of the parts that it was made from holds that part of its `solid`.
+    [[nodiscard]] std::uint32_t partOf(std::uint32_t convexPart) const;
     /// How many shapes it holds that are not compounds.
     [[nodiscard]] std::size_t leafCount() const { return leafCount_; }
+    /// Where `cookedOf` keeps what it makes.
+    [[nodiscard]] const Lazy<std::shared_ptr<const CookedShape>>& cooked(bool asTriangles) const {
+        return asTriangles ? cookedTriangles_ : cookedSolid_;
+    }
 
 private:
     ShapeSource source_;
@@ -37,8 +44,11 @@ private:
     std::size_t depth_ = 0;
     std::size_t leafCount_ = 1;
     Lazy<Solid> solid_;
+    Lazy<std::vector<std::size_t>> partEnds_;  ///< For each part of a compound, one past its last convex part.
     Lazy<Surface> surface_;
     Lazy<Aabb> bounds_;
+    Lazy<std::shared_ptr<const CookedShape>> cookedSolid_;
+    Lazy<std::shared_ptr<const CookedShape>> cookedTriangles_;
 };
 
 /// Throws `Error` for an empty shape.

@@ -2,9 +2,12 @@
 #include "io/json_document.hpp"
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 #include <sinew/error.hpp>
 #include <sinew/internal/text.hpp>
+
+// Under a name of our own, so that the linker cannot swap its inline functions for a host's, built with other options.
+#define nlohmann sinew_nlohmann
+#include <nlohmann/json.hpp>
 
 namespace sinew {
 namespace {

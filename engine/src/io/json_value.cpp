@@ -1,6 +1,7 @@
 #include "io/json_value.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <sinew/error.hpp>
 
@@ -51,6 +52,20 @@ std::uint32_t JsonValue::whole(std::uint32_t low, std::uint32_t high) const {
         mustBe("a whole number from " + std::to_string(low) + " to " + std::to_string(high));
     }
     return static_cast<std::uint32_t>(value);
+}
+
+std::uint64_t JsonValue::longWhole() const {
+    if (kind() == JsonKind::Text) {
+        const char* end = text().data() + text().size();
+        std::uint64_t value = 0;
+        const auto [stop, error] = std::from_chars(text().data(), end, value);
+        if (stop == end && error == std::errc{}) return value;
+    } else if (const double value = node().number; kind() == JsonKind::Number && value >= 0 &&
+                                                   value <= double{kMaxExactWhole} && value == std::floor(value)) {
+        return static_cast<std::uint64_t>(value);
+    }
+    mustBe("a whole number from 0 to " + std::to_string(~std::uint64_t{0}) + ", in quotes if it is over " +
+           std::to_string(kMaxExactWhole));
 }
 
 std::string_view JsonValue::text() const {

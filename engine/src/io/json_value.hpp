@@ -10,6 +10,9 @@
 
 namespace sinew {
 
+/// JSON's numbers are exact up to this. A larger whole number is written as its digits, in quotes.
+inline constexpr std::uint64_t kMaxExactWhole = (std::uint64_t{1} << 53U) - 1;
+
 /// A view of one value, valid as long as its document.
 class JsonValue {
 public:
@@ -27,6 +30,8 @@ public:
     [[nodiscard]] bool flag() const;
     [[nodiscard]] double number(NumberRange range) const;
     [[nodiscard]] std::uint32_t whole(std::uint32_t low, std::uint32_t high) const;
+    /// Of up to 64 bits, with or without quotes.
+    [[nodiscard]] std::uint64_t longWhole() const;
     [[nodiscard]] std::string_view text() const;
     /// Which of `words` its text is.
     [[nodiscard]] std::size_t choice(Words words) const;

@@ -22,7 +22,10 @@ inline std::vector<JsonValue> itemsOf(const JsonValue& list, std::size_t maxItem
 
 /// Reads the key of one row with `read(value)`, if `object` has it. Fails if it is required and missing, or replaced.
 void readKey(const JsonValue& object, std::string_view name, const KeyRule& rule, auto type, const auto& read) {
-    const std::optional<JsonValue> value = rule.requiredBy.contains(type) ? object[name] : object.find(name);
+    const bool isRequired = rule.requiredBy.contains(type);
+    const std::optional<JsonValue> value = isRequired && rule.replacedBy.empty() ? object[name] : object.find(name);
+    if (!value && isRequired && !object.find(rule.replacedBy))
+        object.fail("needs " + inQuotes(name) + " or " + inQuotes(rule.replacedBy));
     if (!value) return;
     read(*value);
     if (!rule.replacedBy.empty() && object.find(rule.replacedBy)) {
@@ -89,6 +92,7 @@ public:
             value.fail("an axis cannot be zero; give a direction such as [0, 1, 0]");
         }
     }
+    void read(const JsonValue& value, std::uint64_t& target) const { target = value.longWhole(); }
     void read(const JsonValue& value, Quat& target) const { target = value.rotation(); }
     void read(const JsonValue& value, Limits& target) const {
         const std::vector<JsonValue> ends = value.items(2, 2, "[low, high]");

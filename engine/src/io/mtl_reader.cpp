@@ -1,7 +1,5 @@
 #include "io/mtl_reader.hpp"
 
-#include <tiny_obj_loader.h>
-
 #include <map>
 #include <set>
 #include <sstream>
@@ -9,6 +7,7 @@
 #include "geometry/checks.hpp"
 #include "io/obj_statements.hpp"
 #include "io/text_file.hpp"
+#include "io/tinyobj.hpp"
 
 namespace sinew {
 namespace {

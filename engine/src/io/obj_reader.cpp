@@ -6,8 +6,6 @@
 // split a file name at spaces and drop its backslashes.
 #include "io/obj_reader.hpp"
 
-#include <tiny_obj_loader.h>
-
 #include <charconv>
 #include <istream>
 #include <map>
@@ -17,6 +15,7 @@
 #include "io/format_detection.hpp"
 #include "io/obj_statements.hpp"
 #include "io/text_file.hpp"
+#include "io/tinyobj.hpp"
 
 namespace sinew {
 namespace {

@@ -11,6 +11,8 @@
 #include "io/scene_format.hpp"
 #include "io/shape_reader.hpp"
 #include "io/text_file.hpp"
+#include "world/body_cooking.hpp"
+#include "world/joint_checks.hpp"
 
 namespace sinew {
 namespace {
@@ -107,6 +109,7 @@ JointDef readJointDef(const JsonValue& entry) {
         entry[name].fail("only " + listed(rule.types.names<JointType>(), " and ") + " joints take this key");
     });
     ValueReader::readKeys(entry, def);
+    if (const std::optional<JointFault> fault = faultOf(def)) entry[fault->key].fail(fault->message);
     return def;
 }
 
@@ -114,7 +117,7 @@ JointDef readJointDef(const JsonValue& entry) {
 class SceneReader {
 public:
     SceneReader(const std::filesystem::path& path, Meshes meshes, const Feedback& feedback)
-        : shapes_(withResolvedFolder(path).parent_path(), meshes, feedback), feedback_(feedback) {}
+        : shapes_(withResolvedFolder(path).parent_path(), meshes, feedback), meshes_(meshes), feedback_(feedback) {}
 
     Scene readScene(const JsonValue& root) {
         checkVersion(root);
@@ -136,11 +139,17 @@ public:
         }
         scene.bodies.reserve(bodies.size());
         for (const JsonValue& entry : bodies) scene.bodies.push_back(readBody(entry, scene.bodies.size()));
+        for (std::size_t i = 0; i < bodies.size() && scene.settings.solver == Solver::Classic; ++i) {
+            for (const std::string_view key : {"center_of_mass", "inertia"})
+                warnOfNoEffect(bodies[i], key, "under the classic solver, whose particles have equal masses");
+        }
         scene.joints.reserve(joints.size());
         for (const JsonValue& entry : joints) scene.joints.push_back(readJoint(entry));
 
         // The slow work comes last, so that a mistake anywhere in the file is found at once.
         for (std::size_t i = 0; i < bodies.size(); ++i) prepare(scene.bodies[i].def, bodies[i]);
+        for (std::size_t i = 0; i < bodies.size() && meshes_ == Meshes::Read; ++i)
+            cook(scene.settings, scene.bodies[i].def, bodies[i]);
         return scene;
     }
 
@@ -237,6 +246,15 @@ private:
         }
     }
 
+    /// Refuses what `World::add` would.
+    void cook(const Settings& settings, const BodyDef& def, const JsonValue& entry) {
+        try {
+            cookFor(settings, def, cooked_);
+        } catch (const Error& error) {
+            entry.fail(error.what());
+        }
+    }
+
     /// Warns, once for each key in a file, of a key that is valid but has no effect.
     void warnOfNoEffect(const JsonValue& object, std::string_view key, std::string_view when) {
         const auto value = object.find(key);
@@ -246,6 +264,8 @@ private:
     }
 
     ShapeReader shapes_;
+    Meshes meshes_;
+    ShapeCache cooked_;
     const Feedback& feedback_;
     std::unordered_map<std::string_view, std::size_t> names_;
     std::set<const ShapeData*> prepared_;

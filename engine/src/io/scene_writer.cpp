@@ -5,9 +5,11 @@
 #include <sinew/internal/shapes.hpp>
 #include <sinew/internal/whole_file.hpp>
 
+#include "io/json_value.hpp"
 #include "io/scene_format.hpp"
 #include "io/scene_reader.hpp"
 #include "io/text_file.hpp"
+#include "world/body_cooking.hpp"
 #include "world/scene_keys.hpp"
 #include "world/validation.hpp"
 
@@ -89,9 +91,8 @@ bool isKeyGiven(const T& owner, std::string_view wanted) {
 template <HasKeys T>
 bool isWritten(const T& owner, const KeyRule& rule, bool given) {
     if (!rule.types.contains(typeOf(owner))) return false;
-    if (rule.requiredBy.contains(typeOf(owner)) || rule.alwaysWritten) return true;
-    if (!rule.usedWith.empty()) return isKeyGiven(owner, rule.usedWith);
-    return given && (rule.replacedBy.empty() || !isKeyGiven(owner, rule.replacedBy));
+    if (!rule.replacedBy.empty() && isKeyGiven(owner, rule.replacedBy)) return false;
+    return given || rule.requiredBy.contains(typeOf(owner)) || rule.alwaysWritten;
 }
 
 /// Turns a scene into text, leaving out every value that is at its default.
@@ -158,6 +159,10 @@ private:
             if (HasKeys<T>) out_.newLine();
             writeValue(item);
         });
+    }
+    void writeValue(const std::uint64_t& value) {
+        if (value <= kMaxExactWhole) return out_.whole(value);
+        out_.text(std::to_string(value));
     }
     void writeValue(const Vec3& vector) { out_.vector(vector); }
     void writeValue(const Quat& rotation) { out_.rotation(rotation); }
@@ -267,10 +272,23 @@ private:
     std::map<std::string, std::string> meshFiles_;
 };
 
+/// Refuses what `World::add` would. The reader cannot tell that without the meshes.
+void checkBodies(const Scene& scene) {
+    ShapeCache shapes;
+    for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
+        try {
+            cookFor(scene.settings, scene.bodies[i].def, shapes);
+        } catch (const Error& error) {
+            throw Error("bodies[" + std::to_string(i) + "]: " + error.what());
+        }
+    }
+}
+
 /// Passes the text through the reader, so that only a scene that will open again is saved.
 SceneWriter prepareSave(const Scene& scene, const fs::path& path) try {
     SceneWriter writer(scene, path);
     checkScene(writer.text(), path);
+    checkBodies(scene);
     return writer;
 } catch (const Error& error) {
     throw Error(utf8Of(path) + ": cannot be saved: " + error.what());

@@ -6,6 +6,7 @@
 
 #include "collision/collider.hpp"
 #include "geometry/index.hpp"
+#include "solver/axis_locks.hpp"
 #include "tuning.hpp"
 
 namespace sinew {
@@ -29,19 +30,22 @@ struct alignas(64) Body {
     float restitution = 0;
     std::uint32_t deformable = kNoIndex;  ///< If it is one. It then has no manifolds, and only follows its nodes.
     MotionType motionType = MotionType::Static;
-    bool needsSweep = false;             ///< The last solve moved it far, or off its predicted path.
-    bool wasPushedOut = false;           ///< Of an overlap, after that solve.
+    bool needsSweep = false;    ///< The last solve moved it far, or off its predicted path.
+    bool wasPushedOut = false;  ///< Of an overlap, after that solve.
+    AxisLocks locks{};
     const Collider* collider = nullptr;  ///< Null in an empty slot.
     float friction = 0;
     float rollingResistance = 0;
     std::uint32_t entity = kNoIndex;  ///< The public body that it belongs to.
-    float damping = 0;                ///< 1/s
+    float gravityScale = 1;
 
     Vec3 velocity{0};              ///< m/s
     Vec3 angularVelocity{0};       ///< rad/s, in world axes
     glm::vec3 inverseGyration{0};  ///< 1/m: √(m / I) about the principal axes; 0 for a particle
     glm::vec3 force{0};            ///< N, for the coming step
     glm::vec3 torque{0};           ///< N m, likewise
+    float damping = 0;             ///< 1/s
+    float angularDamping = 0;      ///< 1/s more, on its spin
 
     // What `SubstepChooser` remembers.
     float stress = 0;             ///< 1/s², of its constraints, filtered over time
@@ -57,6 +61,18 @@ struct alignas(64) Body {
     [[nodiscard]] bool isDeformable() const { return deformable != kNoIndex; }
     [[nodiscard]] bool isAnchor() const { return anchorOf != kNoIndex; }
 
+    /// Of a velocity or a displacement, the part that its locks allow.
+    [[nodiscard]] Vec3 freeLinear(const Vec3& linear) const { return withoutAxes(linear, locks.translation); }
+    [[nodiscard]] Vec3 freeAngular(const Vec3& angular) const { return withoutAxes(angular, locks.rotation); }
+    /// The fraction of its inverse mass that its locks leave along a unit `direction`.
+    [[nodiscard]] double mobilityAlong(const Vec3& direction) const {
+        return locks.translation == 0 ? 1 : lengthSquared(freeLinear(direction));
+    }
+    /// For a body with locked rotation, in world axes: G = √(P I P / m) in m, where P projects onto the free axes, and
+    /// its inverse on those axes.
+    [[nodiscard]] Mat3 lockedGyration() const;
+    [[nodiscard]] Mat3 lockedInverseGyration() const;
+
     /// m that it may move against a wall, or sink into one, without being swept.
     [[nodiscard]] float sweepDistance() const { return kSweepFraction * static_cast<float>(collider->minInnerRadius); }
     /// rad/s: its spin, less any about an axis on which it is round, since that moves no surface.
@@ -68,14 +84,20 @@ struct alignas(64) Body {
     /// 1/kg, to a push along the unit `direction` at `arm` from its centre.
     [[nodiscard]] double inverseMassAlong(const Vec3& direction, const Vec3& arm) const {
         const Vec3 lever = glm::cross(arm, direction);
-        return inverseMass + glm::dot(lever, angularResponse(lever));
+        return inverseMass * mobilityAlong(direction) + glm::dot(lever, angularResponse(lever));
     }
     /// Δω = I⁻¹ L, for an angular impulse L (N m s) in world axes.
     [[nodiscard]] Vec3 angularResponse(const Vec3& impulse) const {
+        if (locks.rotation != 0) {
+            const Mat3 inverse = lockedInverseGyration();
+            return inverse * (inverse * impulse) * double{inverseMass};
+        }
         return orientation *
                (Vec3(inverseGyration * inverseGyration * inverseMass) * (glm::conjugate(orientation) * impulse));
     }
 };
+
+inline float frictionOf(const Body& a, const Body& b) { return std::sqrt(a.friction * b.friction); }
 
 /// m: the coefficient of rolling resistance, times a round body's radius or else the thinner body's.
 inline float rollingArmOf(const Body& a, const Body& b) {

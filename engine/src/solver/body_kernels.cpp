@@ -74,10 +74,12 @@ SINEW_INLINE WideInverseMass writeInverseMasses(const BodyBatch& batch, const Wi
     const Wide3 z = cross(x, y);
     const WideInverseMass inverseMass{batch.inverseMass,
                                       {dot(x * inverse, x), dot(y * inverse, y), dot(z * inverse, z)},
-                                      {dot(x * inverse, y), dot(y * inverse, z), dot(z * inverse, x)}};
+                                      {dot(x * inverse, y), dot(y * inverse, z), dot(z * inverse, x)},
+                                      batch.lockedAxes};
     InverseMass* out = inverseMasses + batch.firstSlot;
     scatter({inverseMass.diagonal, inverseMass.linear}, [&](std::size_t lane) { return floatsOf(out[lane].diagonal); });
-    scatter({inverseMass.offDiagonal, 0}, [&](std::size_t lane) { return floatsOf(out[lane].offDiagonal); });
+    scatter({inverseMass.offDiagonal, inverseMass.lockedAxes},
+            [&](std::size_t lane) { return floatsOf(out[lane].offDiagonal); });
     return inverseMass;
 }
 
@@ -136,9 +138,11 @@ void integrateVelocitiesWide(const Substep& substep, std::span<BodyBatch> batche
     for (BodyBatch& batch : batches) {
         const WideSpatialVector now = takeUpImpulses(substep, batch);
         const Wide damping = batch.dampingFactor;
+        const Wide angularDamping = batch.angularDampingFactor;
         const WideSpatialVector next{
             now.linear * damping + (batch.acceleration * damping + batch.warmStart) * substep.time,
-            now.angular * damping + (batch.angularAcceleration * damping + batch.angularWarmStart) * substep.time};
+            now.angular * angularDamping +
+                (batch.angularAcceleration * angularDamping + batch.angularWarmStart) * substep.time};
         remember(batch, next);
         scatter(next, substep.velocities, slotsOf(batch));
     }

@@ -19,9 +19,9 @@ struct BodyBatch {
     Lanes3 warmStart, angularWarmStart;
     /// m/s² from gravity and applied forces. The second is a torque until `prepareBodies`.
     Lanes3 acceleration, angularAcceleration;
-    Lanes dampingFactor;  ///< 1 / (1 + h damping)
-    Lanes inverseMass;
-    Lanes3 gyration, inverseGyration;  ///< The principal values of G, from `prepareBodies`, and of G⁻¹.
+    Lanes dampingFactor, angularDampingFactor;  ///< 1 / (1 + h damping)
+    Lanes inverseMass, lockedAxes;              ///< As in `InverseMass`.
+    Lanes3 gyration, inverseGyration;           ///< The principal values of G, from `prepareBodies`, and of G⁻¹.
     LanesQuat initialOrientation;
     /// Since the step began, in the body's frame. Near the identity, single precision keeps the smallest turn.
     LanesQuat rotation;
@@ -32,6 +32,10 @@ struct BodyBatch {
     Lanes3 frameMask;
     std::uint32_t firstSlot;
     bool isotropic;  ///< In every lane the three moments are equal, so there is no gyroscopic term.
+    /// A bit for each lane with locked rotation. The kernels carry its y as that of a body with G = 1, and
+    /// `SolverBodies` gives it its own G and orientation.
+    std::uint8_t lockedLanes;
+    std::uint8_t tracedLanes;  ///< A bit for each lane whose `Path` is recorded.
 };
 
 /// Fills in `inverseMasses`, and zeroes the velocities so that the constraints can sum their warm start there.

@@ -8,7 +8,7 @@ namespace sinew {
 namespace {
 
 constexpr std::size_t kOverflow = 64;
-constexpr std::size_t kKinds = 8;
+constexpr std::size_t kKinds = 9;
 
 }  // namespace
 

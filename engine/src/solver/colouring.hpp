@@ -15,7 +15,7 @@ public:
         std::uint32_t a = kStaticSlot;
         std::uint32_t b = kStaticSlot;
         std::uint32_t constraint = 0;
-        std::uint8_t kind = 0;  ///< Below 8. Within a colour, edges are in order of kind.
+        std::uint8_t kind = 0;  ///< Below 9. Within a colour, edges are in order of kind.
         std::uint8_t colour = 0;
     };
 

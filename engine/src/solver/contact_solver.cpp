@@ -7,7 +7,7 @@ namespace sinew {
 void ContactSolver::begin(Level level) {
     level_ = level;
     colouring_.clear();
-    corotating_.clear();
+    unbatched_.clear();
 }
 
 template <class Kernel>
@@ -28,10 +28,11 @@ void ContactSolver::prepare(const SolverBodies& bodies, std::span<const ContactC
     for (const Colouring::Edge& edge : colouring_.overflow()) {
         scalars_.emplace_back(bodies.substep(level_), SlotPair{edge.a, edge.b}, contacts[edge.constraint]);
     }
-    for (const Colouring::Edge& edge : corotating_) {
+    for (const Colouring::Edge& edge : unbatched_) {
         const ContactConstraint& contact = contacts[edge.constraint];
+        const glm::vec3 spin = sharedSpin(bodies.context().bodies[contact.a], bodies.context().bodies[contact.b]);
         scalars_.emplace_back(bodies.substep(level_), SlotPair{edge.a, edge.b}, contact,
-                              sharedSpin(bodies.context().bodies[contact.a], bodies.context().bodies[contact.b]));
+                              contact.corotates ? spin : glm::vec3{0});
     }
     for (const ScalarContact& contact : scalars_) contact.warmStart(bodies.substep(level_));
 }

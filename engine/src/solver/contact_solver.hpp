@@ -14,8 +14,8 @@ public:
     void begin(Level level);
     /// `index` is into the array that `prepare` is given.
     void add(std::uint32_t index, const ContactConstraint& contact, SlotPair slots) {
-        if (contact.corotates) {
-            corotating_.push_back({slots.a, slots.b, index});
+        if (contact.corotates || contact.hasLockedTranslation) {
+            unbatched_.push_back({slots.a, slots.b, index});
         } else {
             colouring_.add({slots.a, slots.b, index, contact.pointCount});
         }
@@ -36,7 +36,7 @@ private:
     Level level_ = 0;
     Colouring colouring_;
     std::vector<ContactBatch> batches_;
-    std::vector<Colouring::Edge> corotating_;
+    std::vector<Colouring::Edge> unbatched_;  ///< Those that the kernels cannot solve.
     /// Those, and any that overflowed the colours. They may share bodies, so they are solved one by one.
     std::vector<ScalarContact> scalars_;
     Manifold noContact_;  ///< For spare lanes.

@@ -176,11 +176,14 @@ void DeformableSolver::takeSubstep(float time) {
         Deformable& deformable = *member.solver.deformable;
         const Body& body = *member.solver.body;
         const glm::vec3 angularImpulse = std::exchange(member.angularImpulse, glm::vec3{0}) + body.torque * time;
-        deformable.accelerate({.time = time,
-                               .velocityChange = (glm::vec3(context_->gravity) + body.force * body.inverseMass) * time,
-                               .spinChange = deformable.fit().inverseInertia * angularImpulse * body.inverseMass,
-                               .dragFactor = 1 / (1 + body.damping * time)},
-                              loops);
+        deformable.accelerate(
+            {.time = time,
+             .velocityChange =
+                 (glm::vec3(context_->gravity) * body.gravityScale + body.force * body.inverseMass) * time,
+             .spinChange = deformable.fit().inverseInertia * angularImpulse * body.inverseMass,
+             .dragFactor = 1 / (1 + body.damping * time),
+             .spinFactor = 1 / (1 + body.angularDamping * time)},
+            loops);
     });
     for (Partner& partner : partners_) partner.rigid.accelerate(time);
     for (Pair& pair : pairs_) pair.contacts.warmStart(time);

@@ -31,7 +31,9 @@ void ImpactSolver::prepare(const SolverBodies& bodies) {
             !b.isDynamic() || (a.isDynamic() && lengthSquared(a.velocity) > lengthSquared(b.velocity));
         contact.striker = strikerIsA ? contact.slots.a : contact.slots.b;
         contact.restitution = std::max(a.restitution, b.restitution);
-        const double gravity = std::abs(glm::dot(context.gravity, Vec3(manifold.normal)));
+        const auto scaleOf = [](const Body& body) { return body.isDynamic() ? std::abs(body.gravityScale) : 0; };
+        const double gravity =
+            std::abs(glm::dot(context.gravity, Vec3(manifold.normal))) * std::max(scaleOf(a), scaleOf(b));
         const double minSpeed =
             contact.restitution > 0 ? kMinBounceSpeed : kImpactRemainderFraction * glm::length(b.velocity - a.velocity);
         contact.threshold = static_cast<float>(minSpeed + kBounceThresholdSteps * gravity * context.stepTime);
@@ -98,7 +100,7 @@ std::optional<float> ImpactSolver::findHits(const SolverBodies& bodies, std::spa
             Point& point = contact.points[i];
             point.change = 0;
             const float speed = point.row.evaluate(substep.velocities[a], substep.velocities[b]);
-            if (speed > -contact.threshold) continue;
+            if (speed > -contact.threshold || point.row.effectiveMass() == 0) continue;
             const float closing = -(speed + fallOf(contact));
             const float separation = contact.manifold().points[i].separation +
                                      point.row.evaluate(substep.displacements[a], substep.displacements[b]);

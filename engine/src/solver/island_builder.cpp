@@ -80,7 +80,7 @@ void IslandBuilder::measure(const StepContext& context) {
         const Joint& joint = context.joints[index];
         Island& island = islands_[islandOfConstraint(joint.a, joint.b)];
         ++island.jointCount;
-        if (joint.isPowered() || isKinematic(joint.a) || isKinematic(joint.b)) island.driven = true;
+        if (joint.isPowered || isKinematic(joint.a) || isKinematic(joint.b)) island.driven = true;
     }
 }
 

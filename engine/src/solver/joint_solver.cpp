@@ -21,11 +21,59 @@ struct PackedEnd {
     }
 };
 
+void packAxes(const Joint& joint, JointBatch& batch, std::size_t lane) {
+    const auto [first, count] = boundedAxesOf(joint.kind);
+    for (std::uint32_t index = first; index < first + count; ++index) {
+        const Axis& axis = joint.axes[index];
+        AxisLanes& lanes = batch.axes[index];
+        lanes.locked.lane[lane] = axis.locked ? 1 : 0;
+        lanes.low.lane[lane] = axis.low;
+        lanes.high.lane[lane] = axis.high;
+        lanes.stiffness.lane[lane] = axis.stiffness;
+        lanes.damping.lane[lane] = axis.damping;
+        lanes.rest.lane[lane] = axis.rest;
+        lanes.motorSpeed.lane[lane] = axis.motorSpeed;
+        lanes.maxMotorForce.lane[lane] = axis.maxMotorForce;
+        if (!axis.isFree()) (axis.locked ? batch.lockedRows : batch.boundedRows) |= 1U << index;
+    }
+}
+
+void packStrength(const Joint& joint, JointBatch& batch, std::size_t lane) {
+    batch.breakForce.lane[lane] = joint.breakForce;
+    batch.breakTorque.lane[lane] = joint.breakTorque;
+    if (!joint.isBreakable()) return;
+    batch.isBreakable = true;
+    batch.smoothedForce.lane[lane] = joint.smoothedForce;
+    batch.smoothedTorque.lane[lane] = joint.smoothedTorque;
+    batch.broken.lane[lane] = joint.broken ? 1 : 0;
+}
+
+void unpackLoad(Joint& joint, const JointBatch& batch, std::size_t lane) {
+    joint.impulse.linear += batch.linearImpulseSum.get(lane);
+    joint.impulse.angular += batch.angularImpulseSum.get(lane);
+    if (!joint.isBreakable()) return;
+    joint.smoothedForce = batch.smoothedForce.lane[lane];
+    joint.smoothedTorque = batch.smoothedTorque.lane[lane];
+    joint.broken = batch.broken.lane[lane] > 0;
+}
+
+void unpackSprings(Joint& joint, const JointBatch& batch, std::size_t lane) {
+    const auto [first, count] = boundedAxesOf(joint.kind);
+    bool hasSpring = false;
+    for (std::uint32_t index = first; index < first + count; ++index) {
+        if (joint.axes[index].stiffness == 0) continue;
+        joint.axes[index].inverseMass = std::max(batch.axes[index].inverseMass.lane[lane], 0.0F);
+        hasSpring = true;
+    }
+    if (hasSpring) joint.springRate = springRateOf(joint);
+}
+
 }  // namespace
 
 void JointSolver::prepare(const SolverBodies& bodies) {
     colouring_.colour(bodies.slotCount(), true);
     growTo(batches_, colouring_.batchCount());
+    growTo(axes_, colouring_.batchCount());
     bodies.loops().each(colouring_.batchCount(), ParallelFor::kGrain, [&](std::size_t index) { pack(bodies, index); });
 }
 
@@ -36,6 +84,8 @@ void JointSolver::pack(const SolverBodies& bodies, std::size_t index) {
     const float decay = restDepthDecay(context.stepTime);
     batch = {};
     batch.kind = static_cast<JointKind>(edges[0].kind);
+    batch.axes = axes_[index].data();
+    std::fill_n(batch.axes + boundedAxesOf(batch.kind).first, boundedAxesOf(batch.kind).count, AxisLanes{});
     for (std::size_t lane = 0; lane < edges.size(); ++lane) {
         Joint& joint = context.joints[edges[lane].constraint];
         const PackedEnd a(context.bodies, joint.a, edges[lane].a, joint.frameA);
@@ -50,23 +100,20 @@ void JointSolver::pack(const SolverBodies& bodies, std::size_t index) {
         batch.anchorB.set(lane, b.frame.position);
         for (std::size_t row = 0; row < joint.forces.size(); ++row)
             batch.impulses[row].lane[lane] = joint.forces[row] * bodies.substep(level_).time;
+        packStrength(joint, batch, lane);
+        for (const std::uint32_t body : {joint.a, joint.b})
+            batch.hasLockedBody = batch.hasLockedBody || (body != kNoIndex && context.bodies[body].locks.any());
         if (joint.kind == JointKind::Ball) continue;
 
-        if (joint.kind == JointKind::Hinge) joint.angle = hingeAngle(context.bodies, joint);
+        if (joint.tracksTwist()) joint.angle = twistAngle(context.bodies, joint);
+        packAxes(joint, batch, lane);
         batch.frameA.set(lane, a.frame.orientation);
         batch.frameB.set(lane, b.frame.orientation);
-        batch.length.lane[lane] = joint.length;
-        batch.lowerLimit.lane[lane] = joint.lowerLimit;
-        batch.upperLimit.lane[lane] = joint.upperLimit;
-        batch.motorSpeed.lane[lane] = joint.motorSpeed;
-        batch.maxMotorTorque.lane[lane] = joint.maxMotorTorque;
+        batch.length.lane[lane] = joint.kind == JointKind::Distance ? joint.length : 0;
         batch.angle.lane[lane] = static_cast<float>(joint.angle);
+        batch.hasCone.lane[lane] = joint.hasCone ? 1 : 0;
         batch.dragRate.lane[lane] = joint.dragRate;
         batch.maxDragForce.lane[lane] = joint.maxDragForce;
-        if (joint.kind != JointKind::Cone) continue;
-        batch.upperLimit.lane[lane] = 0;  // Its row measures the swing beyond the cone.
-        batch.coneCosine.lane[lane] = std::cos(joint.coneAngle);
-        batch.coneSine.lane[lane] = std::sin(joint.coneAngle);
     }
 }
 
@@ -102,13 +149,15 @@ void JointSolver::unpack(const SolverBodies& bodies, std::size_t index) const {
             joint.forces = {};
             continue;
         }
+        unpackLoad(joint, batch, lane);
+        unpackSprings(joint, batch, lane);
         const float peak = std::sqrt(batch.linearErrorSquared.lane[lane] + batch.angularErrorSquared.lane[lane]);
         joint.error = std::max(std::sqrt(batch.errorSquared.lane[lane]) - joint.slack, 0.0F);
         // After a rise in the rate, the peak is the error that the lower rate left.
         const float last = std::exchange(joint.substepRate, rate);
         const float elastic = last > 0 && last < rate ? joint.error : peak - joint.slack;
-        joint.stress = elastic > 0 ? jointStress(joint, error * elastic / peak, rate) : 0;
-        if (joint.kind == JointKind::Hinge) joint.angle = batch.angle.lane[lane];
+        joint.stress = elastic > 0 && !joint.broken ? jointStress(joint, error * elastic / peak, rate) : 0;
+        if (joint.tracksTwist()) joint.angle = batch.angle.lane[lane];
     }
 }
 

@@ -22,14 +22,6 @@ public:
     void solve(const SolverBodies& bodies);
     void store(const SolverBodies& bodies) const;
 
-    /// Calls `visit(batch, lane)` for each joint, after `prepare`.
-    template <class Visit>
-    void forEachLane(const Visit& visit) {
-        for (std::size_t index = 0; index < colouring_.batchCount(); ++index) {
-            for (std::size_t lane = 0; lane < colouring_.batch(index).size(); ++lane) visit(batches_[index], lane);
-        }
-    }
-
 private:
     void pack(const SolverBodies& bodies, std::size_t index);
     void unpack(const SolverBodies& bodies, std::size_t index) const;
@@ -37,6 +29,8 @@ private:
     Level level_ = 0;
     Colouring colouring_;
     std::vector<JointBatch> batches_;
+    /// For each batch, and apart from them so that a joint pays only for the axes that it has.
+    std::vector<std::array<AxisLanes, kJointAxes>> axes_;
 };
 
 }  // namespace sinew

@@ -5,14 +5,16 @@
 namespace sinew {
 namespace {
 
-/// N with which `from` will press on `onto` along the unit `direction`, apart from its weight.
+/// N with which `from` will press on `onto` along the unit `direction`, apart from its weight. A body that falls upward
+/// has its buoyancy counted here.
 ///
 /// One pass of the solver stops as much mass as `onto` has. The rest, M, is stopped by the contacts behind, which must
 /// have the stiffness k = M v² / δ² if they are to give by no more than δ. The force that asks for the same k is
 /// k x `kStrainTolerance` x thickness.
-float thrust(const Body& from, const Body& onto, const glm::vec3& direction) {
+float thrust(const Body& from, const Body& onto, const glm::vec3& direction, const glm::vec3& gravity) {
     if (!from.isDynamic()) return 0;
-    const float applied = glm::dot(from.force, direction);
+    const float applied =
+        glm::dot(from.force + gravity * (std::min(from.gravityScale, 0.0F) / from.inverseMass), direction);
     if (onto.inverseMass <= from.inverseMass) return applied;
     const float speed = std::max(glm::dot(glm::vec3(from.velocity - onto.velocity), direction), 0.0F);
     const float mass = 1 / from.inverseMass - 1 / onto.inverseMass;
@@ -47,13 +49,15 @@ void LoadPredictor::land(const StepContext& context, const Landing& landing) {
     float weight = 0;
     if (upper.isDynamic()) {
         const Load& load = loads_[landing.upper];
-        weight = (static_cast<float>(glm::length(context.gravity)) / upper.inverseMass + load.carried) *
-                 landing.cosine / std::max(load.support, 1.0F);
+        weight =
+            (static_cast<float>(glm::length(context.gravity)) * std::max(upper.gravityScale, 0.0F) / upper.inverseMass +
+             load.carried) *
+            landing.cosine / std::max(load.support, 1.0F);
         if (contact.isEngaged) loads_[landing.lower].carried += weight * landing.cosine;
     }
     const glm::vec3 down = landing.upper == contact.a ? contact.manifold->normal : -contact.manifold->normal;
-    pushThrough(context, contact, landing.lower, weight + thrust(upper, lower, down));
-    pushThrough(context, contact, landing.upper, thrust(lower, upper, -down));
+    pushThrough(context, contact, landing.lower, weight + thrust(upper, lower, down, context.gravity));
+    pushThrough(context, contact, landing.upper, thrust(lower, upper, -down, context.gravity));
 }
 
 void LoadPredictor::predict(const StepContext& context, const MassSplitter& splitter, float negligible) {

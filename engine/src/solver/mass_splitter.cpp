@@ -22,7 +22,7 @@ void MassSplitter::split(const StepContext& context) {
         const Joint& joint = context.joints[index];
         const float share = shareOfA(context, joint);
         // A distance joint holds one of the three directions.
-        const float weight = joint.kind == JointKind::Distance ? 1.0F / 3 : 1;
+        const float weight = joint.isRadial() ? 1.0F / 3 : 1;
         if (joint.a != kNoIndex) couplings_[joint.a] += weight * share;
         couplings_[joint.b] += weight * (1 - share);
     }

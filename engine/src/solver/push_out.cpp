@@ -15,6 +15,14 @@ double massOverInertia(const Body& body) {
     return least * least;
 }
 
+/// 1/kg. Bodies give way by inverse mass, but a light one under a heavy one must still be able to lift it. So the ratio
+/// is taken as no more than the number of passes.
+double pushOutWeight(const Body& body, const Body& other, const Vec3& normal, const Vec3& lever) {
+    if (!body.isDynamic() || body.mobilityAlong(normal) + lengthSquared(lever) * massOverInertia(body) < kMinMobility)
+        return 0;
+    return std::max<double>(body.inverseMass, other.inverseMass / kPasses);
+}
+
 /// For two bodies at one place. If every such pair took the same direction, a crowd would part into one long line.
 Vec3 anyDirection(std::uint32_t a, std::uint32_t b) {
     const double x = a + 0.618 * b;
@@ -48,29 +56,22 @@ void PushOut::solve(const StepContext& context) {
     for (const ContactConstraint* contact : contacts_) {
         for (const std::uint32_t index : {contact->a, contact->b}) {
             const Move move = std::exchange(moves_[index], {});
-            if (move.linear == Vec3{0}) continue;
+            if (move.linear == Vec3{0} && move.angular == Vec3{0}) continue;
             Body& body = context.bodies[index];
             body.position += move.linear;
             // Turning must not change its energy, so its spin turns with it.
             const Quat turn = rotationBy(move.angular);
             body.orientation = glm::normalize(turn * body.orientation);
-            body.angularVelocity = turn * body.angularVelocity;
+            body.angularVelocity = body.freeAngular(turn * body.angularVelocity);
             body.wasPushedOut = body.needsSweep = true;
         }
     }
 }
 
-/// They give way by inverse mass, but a light body under a heavy one must still be able to lift it. So the ratio is
-/// taken as no more than the number of passes.
 void PushOut::pushApart(const StepContext& context, const ContactConstraint& contact) {
     const Manifold& manifold = *contact.manifold;
     const Body& a = context.bodies[contact.a];
     const Body& b = context.bodies[contact.b];
-    const auto weightOf = [](const Body& body, const Body& other) {
-        return body.isDynamic() ? std::max<double>(body.inverseMass, other.inverseMass / kPasses) : 0;
-    };
-    const double weightA = weightOf(a, b);
-    const double weightB = weightOf(b, a);
 
     // One push, at the middle of what is left to do, so that level faces stay level.
     Move& moveA = moves_[contact.a];
@@ -93,14 +94,19 @@ void PushOut::pushApart(const StepContext& context, const ContactConstraint& con
         sumOfSquares += left * left;
     }
     if (sum == 0) return;
-    const Vec3 leverA = glm::cross(arm / sum + offset, normal);
-    const Vec3 leverB = glm::cross(arm / sum, normal);
+    const Vec3 leverA = a.freeAngular(glm::cross(arm / sum + offset, normal));
+    const Vec3 leverB = b.freeAngular(glm::cross(arm / sum, normal));
+    const double weightA = pushOutWeight(a, b, normal, leverA);
+    const double weightB = pushOutWeight(b, a, normal, leverB);
+    if (weightA + weightB == 0) return;
     const Vec3 turnA = leverA * (weightA * massOverInertia(a));
     const Vec3 turnB = leverB * (weightB * massOverInertia(b));
-    const double push = sumOfSquares / sum / (weightA + weightB + glm::dot(leverA, turnA) + glm::dot(leverB, turnB));
-    moveA.linear -= normal * (weightA * push);
+    const double push = sumOfSquares / sum /
+                        (weightA * a.mobilityAlong(normal) + weightB * b.mobilityAlong(normal) +
+                         glm::dot(leverA, turnA) + glm::dot(leverB, turnB));
+    moveA.linear -= a.freeLinear(normal) * (weightA * push);
     moveA.angular -= turnA * push;
-    moveB.linear += normal * (weightB * push);
+    moveB.linear += b.freeLinear(normal) * (weightB * push);
     moveB.angular += turnB * push;
 }
 

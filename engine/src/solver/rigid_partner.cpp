@@ -19,12 +19,16 @@ void RigidPartner::load(const Substep& substep) {
     inverseMass_ = substep.currentInverseMasses[slot_];
     const Vec3 local = glm::conjugate(orientation_) * body_->angularVelocity;
     velocity_.linear = body_->velocity;
-    if (body_->inverseGyration.x > 0) velocity_.angular = orientation_ * (local / Vec3(body_->inverseGyration));
+    if (body_->locks.rotation != 0) {
+        velocity_.angular = body_->lockedGyration() * body_->angularVelocity;
+    } else if (body_->inverseGyration.x > 0) {
+        velocity_.angular = orientation_ * (local / Vec3(body_->inverseGyration));
+    }
 }
 
 void RigidPartner::warmStart(const Substep& substep, const glm::vec3& force, const glm::vec3& torque) {
     if (slot_ == kStaticSlot) return;
-    const SpatialVector change{force * (inverseMass_.linear * substep.time),
+    const SpatialVector change{inverseMass_.freePart(force) * (inverseMass_.linear * substep.time),
                                inverseMass_.angularResponse(torque) * substep.time};
     response_ = response_ + change;
     substep.velocities[slot_] = substep.velocities[slot_] + change;

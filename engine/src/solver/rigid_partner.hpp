@@ -38,7 +38,7 @@ public:
     [[nodiscard]] const InverseMass& inverseMass() const { return inverseMass_; }
     /// N s, and N m s about its centre.
     void applyImpulse(const glm::vec3& linear, const glm::vec3& angular) {
-        velocity_.linear += linear * inverseMass_.linear;
+        velocity_.linear += inverseMass_.freePart(linear) * inverseMass_.linear;
         velocity_.angular += inverseMass_.angularResponse(angular);
     }
 

@@ -16,9 +16,14 @@ namespace sinew {
 glm::vec2 solveCoulombFriction(const glm::vec2& impulse, const glm::vec2& velocity, const glm::mat2& response,
                                float limit) {
     // 1 / a bound on K's largest eigenvalue. It also scales K, whose determinant could leave single precision's range.
-    const float slipMass = 1 / (std::max(response[0][0], response[1][1]) + std::abs(response[0][1]));
-    const glm::vec2 stick = impulse - glm::inverse(response * slipMass) * (velocity * slipMass);
-    if (glm::dot(stick, stick) <= limit * limit) return stick;
+    const float bound = std::max(response[0][0], response[1][1]) + std::abs(response[0][1]);
+    if (bound <= 0) return glm::vec2{0};
+    const float slipMass = 1 / bound;
+    // Locked axes can make K singular. The step against Cdot then finds the sticking impulse too.
+    if (glm::determinant(response * slipMass) > kMinMobility) {
+        const glm::vec2 stick = impulse - glm::inverse(response * slipMass) * (velocity * slipMass);
+        if (glm::dot(stick, stick) <= limit * limit) return stick;
+    }
     const glm::vec2 slip = impulse - velocity * slipMass;
     return slip * std::min(limit / std::sqrt(glm::dot(slip, slip) + 1e-36F), 1.0F);
 }
@@ -83,6 +88,7 @@ ScalarContact::ScalarContact(const Substep& substep, SlotPair slots, const Conta
             .normal = JacobianRow::atPoint(inverseMassA_, inverseMassB_, armB + manifold.offset, armB, manifold.normal),
             .separation = separation,
             .impulse = manifold.normalForces[i] * substep.time};
+        if (points_[i].normal.effectiveMass() == 0) points_[i].impulse = 0;
     }
     const glm::vec3 center = centerOfPressure();
     for (std::size_t i = 0; i < manifold.count; ++i)
@@ -106,7 +112,7 @@ glm::vec3 ScalarContact::centerOfPressure() const {
         moment += manifold_->points[i].armB * weight;
         total += weight;
     }
-    return moment / total;
+    return total > 0 ? moment / total : manifold_->points[0].armB;
 }
 
 void ScalarContact::rotateRows(const glm::mat3& rotation) {

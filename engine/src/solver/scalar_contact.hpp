@@ -2,8 +2,8 @@
 // "Solver2D", 2024).
 //
 // This is the reference. The kernels in solver/contact_kernels.cpp do the same for eight manifolds at a time, and the
-// tests hold them to it. It solves the contacts that overflow the graph's colours, and those whose bodies turn as one.
-// Impacts and soft contacts use its laws of friction and rolling.
+// tests hold them to it. It solves the contacts that overflow the graph's colours, those whose bodies turn as one,
+// and those of a body with locked translation. Impacts and soft contacts use its laws of friction and rolling.
 //
 // Each point has a row along the normal. Friction acts once for the whole manifold, at its centre of pressure, as in
 // Box3D: two tangent rows and one that twists about the normal. Each row accumulates its impulse over a substep, and it

@@ -1,5 +1,7 @@
 #include "solver/solver_bodies.hpp"
 
+#include <bit>
+
 #include "tuning.hpp"
 
 namespace sinew {
@@ -23,6 +25,18 @@ glm::vec3 frameMaskOf(const Collider& collider) {
                                 : glm::vec3{1};
 }
 
+/// Calls `visit(lane)` for each bit that is set in `lanes`.
+void forEachLaneIn(unsigned lanes, const auto& visit) {
+    for (; lanes != 0; lanes &= lanes - 1) visit(static_cast<std::size_t>(std::countr_zero(lanes)));
+}
+
+/// ω of a body with locked rotation that has turned since it had `gyration` and the scaled spin y. A lock's torque is
+/// along its own axis and does no work, so the angular momentum about the free axes is kept, and so is |y|.
+Vec3 lockedSpinAfterTurn(const Body& body, const Mat3& gyration, const Vec3& scaledSpin) {
+    const Mat3 inverse = body.lockedInverseGyration();
+    return inverse * unitOr(inverse * (gyration * scaledSpin), Vec3{0}) * glm::length(body.freeAngular(scaledSpin));
+}
+
 }  // namespace
 
 void SolverBodies::begin(const StepContext& context, const IslandBuilder& islands, const IslandGroup& group,
@@ -35,6 +49,7 @@ void SolverBodies::begin(const StepContext& context, const IslandBuilder& island
     for (LevelBodies& level : levels_) {
         level.batchCount = 0;
         level.nextSlot = 1;
+        level.time = context.startTime;
     }
     batchIndices_.clear();
     bodies_.assign(1, kNoIndex);
@@ -100,6 +115,8 @@ void SolverBodies::load(bool keepOrientations) {
             for (BodyBatch& batch : batches) loadBatch(batch, time);
             prepareBodies(substep(level), batches);
             if (keepOrientations) updateOrientations(substep(level), batches, true);
+            for (BodyBatch& batch : batches)
+                forEachLaneIn(batch.lockedLanes, [&](std::size_t lane) { prepareLockedRotation(batch, lane); });
         });
     }
 }
@@ -108,6 +125,7 @@ void SolverBodies::loadBatch(BodyBatch& batch, float time) const {
     static constexpr Body kSpare;
     const auto gravity = glm::vec3(context_->gravity);
     batch.isotropic = true;
+    batch.lockedLanes = batch.tracedLanes = 0;
     for (std::size_t lane = 0; lane < kLanes; ++lane) {
         const std::uint32_t index = bodies_[batch.firstSlot + lane];
         const Body& body = index != kNoIndex ? context_->bodies[index] : kSpare;
@@ -115,17 +133,55 @@ void SolverBodies::loadBatch(BodyBatch& batch, float time) const {
         batch.initialOrientation.set(lane, glm::quat(body.orientation));
         batch.velocity.set(lane, body.velocity);
         batch.angularVelocity.set(lane, body.angularVelocity);
-        batch.acceleration.set(lane,
-                               dynamic && !body.isAnchor() ? gravity + body.force * body.inverseMass : glm::vec3{0});
+        const glm::vec3 acceleration = gravity * body.gravityScale + body.force * body.inverseMass;
+        batch.acceleration.set(
+            lane, dynamic && !body.isAnchor() ? withoutAxes(acceleration, body.locks.translation) : glm::vec3{0});
         batch.angularAcceleration.set(lane, body.torque);
-        batch.dampingFactor.lane[lane] = dynamic && body.damping > 0 ? 1 / (1 + body.damping * time) : 1;
+        const auto factorFor = [&](float damping) { return dynamic && damping > 0 ? 1 / (1 + damping * time) : 1; };
+        batch.dampingFactor.lane[lane] = factorFor(body.damping);
+        batch.angularDampingFactor.lane[lane] = factorFor(body.damping + body.angularDamping);
         batch.inverseMass.lane[lane] = body.inverseMass;
-        const glm::vec3 inverse = dynamic ? body.inverseGyration : glm::vec3{1};
+        batch.lockedAxes.lane[lane] = body.locks.translation;
+        const bool turnsFreely = dynamic && body.locks.rotation == 0;
+        const glm::vec3 inverse = turnsFreely ? body.inverseGyration : glm::vec3{1};
         batch.inverseGyration.set(lane, inverse);
         batch.frameMask.set(
-            lane, dynamic && renewed_[batch.firstSlot + lane] == 0 ? frameMaskOf(*body.collider) : glm::vec3{1});
+            lane, turnsFreely && renewed_[batch.firstSlot + lane] == 0 ? frameMaskOf(*body.collider) : glm::vec3{1});
         batch.isotropic = batch.isotropic && inverse.x == inverse.y && inverse.x == inverse.z;
+        if (body.locks.rotation != 0) batch.lockedLanes |= 1U << lane;
+        if (dynamic && !context_->paths.empty() && context_->paths[index].traced) batch.tracedLanes |= 1U << lane;
     }
+}
+
+/// Its G is held for the step. That is exact if it turns about one axis only.
+void SolverBodies::prepareLockedRotation(BodyBatch& batch, std::size_t lane) {
+    const std::uint32_t slot = batch.firstSlot + lane;
+    const Body& body = context_->bodies[bodies_[slot]];
+    const Mat3 inverse = body.lockedInverseGyration();
+    InverseMass& inverseMass = inverseMasses_[slot];
+    inverseMass.diagonal = Vec3{inverse[0][0], inverse[1][1], inverse[2][2]};
+    inverseMass.offDiagonal = Vec3{inverse[0][1], inverse[1][2], inverse[2][0]};
+    batch.angularVelocity.set(lane, body.lockedGyration() * body.angularVelocity);
+    batch.angularAcceleration.set(lane, inverseMass.angularResponse(body.torque));
+    if (keepOrientations_) currentInverseMasses_[slot] = inverseMass;
+}
+
+void SolverBodies::updateLockedOrientation(const BodyBatch& batch, std::size_t lane) {
+    const std::uint32_t slot = batch.firstSlot + lane;
+    const glm::quat orientation(poseOf(batch, lane).orientation);
+    orientations_[slot] = {{orientation.x, orientation.y, orientation.z}, orientation.w};
+    currentInverseMasses_[slot] = inverseMasses_[slot];
+}
+
+/// Of a dynamic body that has not yet been stored.
+Pose SolverBodies::poseOf(const BodyBatch& batch, std::size_t lane) const {
+    const std::uint32_t slot = batch.firstSlot + lane;
+    const Body& body = context_->bodies[bodies_[slot]];
+    const SpatialVector& displacement = displacements_[slot];
+    const Vec3 position = body.position + body.freeLinear(displacement.linear);
+    if (body.locks.rotation == 0) return {position, glm::normalize(body.orientation * Quat(batch.rotation.get(lane)))};
+    const Vec3 turn = inverseMasses_[slot].overGyration(displacement.angular);
+    return {position, turn == Vec3{0} ? body.orientation : glm::normalize(rotationBy(turn) * body.orientation)};
 }
 
 void SolverBodies::adoptWarmStart(Level level) {
@@ -145,9 +201,18 @@ void SolverBodies::integrateVelocities(Level level) {
 }
 
 void SolverBodies::integratePositions(Level level) {
+    const double time = levels_[level].time += substep(level).time;
     forEachBatch(level, [&](std::span<BodyBatch> batches) {
         sinew::integratePositions(substep(level), batches);
         if (keepOrientations_) updateOrientations(substep(level), batches, false);
+        if (!keepOrientations_ && context_->paths.empty()) return;
+        for (const BodyBatch& batch : batches) {
+            forEachLaneIn(keepOrientations_ ? batch.lockedLanes : 0,
+                          [&](std::size_t lane) { updateLockedOrientation(batch, lane); });
+            forEachLaneIn(batch.tracedLanes, [&](std::size_t lane) {
+                context_->paths[bodies_[batch.firstSlot + lane]].add({time, poseOf(batch, lane)});
+            });
+        }
     });
 }
 
@@ -174,15 +239,22 @@ void SolverBodies::storeBody(const BodyBatch& batch, std::size_t lane) const {
         return;
     }
     body.wasPushedOut = false;
-    body.position += Vec3(displacement.linear);
-    body.orientation = glm::normalize(body.orientation * Quat(batch.rotation.get(lane)));
-    body.velocity = flushDenormals(velocity.linear);
-    body.angularVelocity = flushDenormals(velocity.angular);
+    const Pose pose = poseOf(batch, lane);
+    body.position = pose.position;
+    body.velocity = body.freeLinear(flushDenormals(velocity.linear));
+    if (body.locks.rotation == 0) {
+        body.orientation = pose.orientation;
+        body.angularVelocity = flushDenormals(velocity.angular);
+    } else {
+        const Mat3 gyration = body.lockedGyration();
+        body.orientation = pose.orientation;
+        body.angularVelocity =
+            lockedSpinAfterTurn(body, gyration, flushDenormals(velocities_[batch.firstSlot + lane].angular));
+    }
     // A body that was stopped short may yet have been passed by a moving wall.
     const float moved =
         std::max(glm::length(displacement.linear), glm::distance(displacement.linear, body.linearMotion));
-    // Only a body of several parts has a centre that turning moves.
-    const float turned = body.collider->parts.size() > 1 ? body.angularMotionBound : 0;
+    const float turned = body.collider->hasOffsetParts ? body.angularMotionBound : 0;
     body.needsSweep = moved + turned > body.sweepDistance();
 }
 
@@ -203,6 +275,13 @@ void SolverBodies::setVelocityAfterImpact(std::uint32_t slot, const SpatialVecto
     const auto [level, index] = batchIndices_[(slot - 1) / kLanes];
     BodyBatch& batch = levels_[level].batches[index];
     const std::size_t lane = (slot - 1) % kLanes;
+    if ((batch.tracedLanes >> lane & 1U) != 0) {
+        Pose pose = poseOf(batch, lane);
+        pose.position += Vec3(velocities_[slot].linear * delay);
+        pose.orientation =
+            rotationBy(inverseMasses_[slot].overGyration(velocities_[slot].angular) * delay) * pose.orientation;
+        context_->paths[bodies_[slot]].add({levels_[level].time + delay, pose});
+    }
     const SpatialVector change = velocity - velocities_[slot];
     batch.velocity.set(lane, batch.velocity.get(lane) + change.linear);
     batch.angularVelocity.set(lane, batch.angularVelocity.get(lane) + change.angular);

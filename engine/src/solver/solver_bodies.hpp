@@ -45,6 +45,7 @@ private:
         std::vector<BodyBatch> batches;
         std::size_t batchCount = 0;
         std::uint32_t nextSlot = 1;  ///< In its last batch.
+        double time = 0;             ///< s since the world's step began, to which its bodies have moved
     };
     /// Which batch has eight of the slots.
     struct BatchIndex {
@@ -56,6 +57,9 @@ private:
     template <class Kernel>
     void forEachBatch(Level level, const Kernel& kernel);
     void loadBatch(BodyBatch& batch, float time) const;
+    void prepareLockedRotation(BodyBatch& batch, std::size_t lane);
+    void updateLockedOrientation(const BodyBatch& batch, std::size_t lane);
+    [[nodiscard]] Pose poseOf(const BodyBatch& batch, std::size_t lane) const;
     void storeBody(const BodyBatch& batch, std::size_t lane) const;
 
     const StepContext* context_ = nullptr;

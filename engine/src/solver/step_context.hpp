@@ -4,6 +4,7 @@
 #include "collision/manifold.hpp"
 #include "deformable/deformable.hpp"
 #include "solver/joint.hpp"
+#include "solver/path.hpp"
 
 namespace sinew {
 
@@ -26,6 +27,7 @@ struct ContactConstraint {
     bool pressesWall = false;  ///< One body is not dynamic, and the other would sink deep in it if the solver failed.
     bool overlaps = false;     ///< Its bodies are to be pushed out.
     bool corotates = false;    ///< Its bodies turn as one.
+    bool hasLockedTranslation = false;  ///< In either body.
 };
 
 /// The most that `ContactConstraint::collisionSteps` can hold.
@@ -81,6 +83,7 @@ public:
 struct StepContext {
     std::span<Body> bodies;
     std::span<Pose> previousPoses;  ///< For each body. The solver records where those that it moves began.
+    std::span<Path> paths{};        ///< For each body, or none in a world with no sensor.
     std::span<Deformable> deformables;
     std::span<Joint> joints;
     std::span<const std::uint32_t> awakeBodies;  ///< Rising; moving kinematic ones too.
@@ -91,6 +94,7 @@ struct StepContext {
         couplings;  ///< A deformable body, and its anchor or a body near it. They may be unselected.
     const Surroundings* surroundings = nullptr;
     Vec3 gravity{0};            ///< m/s²
+    double startTime = 0;       ///< s of the world's step that earlier collision steps have taken
     double stepTime = 0;        ///< s
     double maxSubstepRate = 0;  ///< Hz
 };

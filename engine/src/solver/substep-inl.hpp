@@ -15,7 +15,15 @@ namespace sinew::HWY_NAMESPACE {
 struct WideInverseMass {
     Wide linear;
     Wide3 diagonal, offDiagonal;
+    Wide lockedAxes;
 
+    [[nodiscard]] SINEW_INLINE Wide3 freePart(const Wide3& v) const {
+        const Wide z = lockedAxes - 3;
+        const Wide belowZ = ifPositive(z, lockedAxes - 4, lockedAxes);
+        const Wide y = belowZ - 1;
+        const Wide x = ifPositive(y, belowZ - 2, belowZ);
+        return {ifPositive(x, 0, v.x), ifPositive(y, 0, v.y), ifPositive(z, 0, v.z)};
+    }
     [[nodiscard]] SINEW_INLINE Wide3 overGyration(const Wide3& v) const {
         return {diagonal.x * v.x + offDiagonal.x * v.y + offDiagonal.z * v.z,
                 offDiagonal.x * v.x + diagonal.y * v.y + offDiagonal.y * v.z,
@@ -38,8 +46,9 @@ SINEW_INLINE WideSpatialVector gather(const SpatialVector* motions, const Slots&
 
 SINEW_INLINE WideInverseMass gather(const InverseMass* inverseMasses, const Slots& slots) {
     const Wide4 diagonal = gather([&](std::size_t lane) { return floatsOf(inverseMasses[slots[lane]].diagonal); });
-    return {diagonal.w, diagonal.xyz,
-            gather([&](std::size_t lane) { return floatsOf(inverseMasses[slots[lane]].offDiagonal); }).xyz};
+    const Wide4 offDiagonal =
+        gather([&](std::size_t lane) { return floatsOf(inverseMasses[slots[lane]].offDiagonal); });
+    return {diagonal.w, diagonal.xyz, offDiagonal.xyz, offDiagonal.w};
 }
 
 /// Leaves the static slot alone, which other threads may be reading.

@@ -6,6 +6,7 @@
 // ω itself, a turn by θ would put that work out by θ² times the ratio of the body's moments, which for a rod is vast.
 #pragma once
 
+#include "solver/axis_locks.hpp"
 #include "solver/softness.hpp"
 #include "wide/lanes.hpp"
 
@@ -25,12 +26,17 @@ struct SpatialVector {
 };
 
 /// A body's inverse mass, and its symmetric G⁻¹ in world axes. That is zero for a body that cannot turn, and the
-/// identity for a kinematic one.
+/// identity for a kinematic one. Locked rotation makes it singular, and locked translation needs `freePart`.
 struct InverseMass {
     alignas(32) glm::vec3 diagonal{0};     ///< 1/m: xx, yy, zz
     float linear = 0;                      ///< 1/kg
     alignas(16) glm::vec3 offDiagonal{0};  ///< 1/m: xy, yz, zx
+    float lockedAxes = 0;  ///< `AxisLocks::translation`, as a number that is loaded with the vector before it.
 
+    /// P x, where P projects onto the axes along which it can move. An impulse p gives Δv = P p / m.
+    [[nodiscard]] glm::vec3 freePart(const glm::vec3& x) const {
+        return withoutAxes(x, static_cast<unsigned>(lockedAxes));
+    }
     /// G⁻¹ x. It gives ω from y, and a Jacobian for y from one for ω.
     [[nodiscard]] glm::vec3 overGyration(const glm::vec3& x) const {
         const glm::vec3& o = offDiagonal;

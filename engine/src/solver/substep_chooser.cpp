@@ -25,14 +25,15 @@ void SubstepChooser::choose(const StepContext& context, const MassSplitter& spli
         if (islandOf[index] == kNoIndex) continue;
         Body& body = context.bodies[index];
         const float measured = filterStress(body, demands_[index], predictor_.stressOn(index), decay);
-        const float needed = rateFor(body.stress);
+        const float springRate = demands_[index].springRate;
+        const float needed = std::max(rateFor(body.stress), springRate);
         // It keeps its last rate until it needs far less.
         const float kept = std::min(body.substepRate * (1 - 1e-6F), needed / (2 * kCoarsenFraction));
         Level level = 0;
         float rate = baseRate;
         for (; rate < std::max(needed, kept) && 2 * rate <= maxRate; rate *= 2) ++level;
         // Only a load that was met at this rate has shown that the rate is too low.
-        body.overloaded = rateFor(measured) > rate && body.substepRate >= rate;
+        body.overloaded = std::max(rateFor(measured), springRate) > rate && body.substepRate >= rate;
         body.substepRate = rate;
         levels[index] = level;
         Island& island = islands[islandOf[index]];
@@ -56,6 +57,7 @@ void SubstepChooser::measureConstraints(const StepContext& context, const MassSp
         for (const std::uint32_t body : {joint.a, joint.b}) {
             if (body == kNoIndex) continue;
             demands_[body].jointStress = std::max(demands_[body].jointStress, joint.stress);
+            demands_[body].springRate = std::max(demands_[body].springRate, joint.springRate);
             demands_[body].hasJoint = true;
         }
     }

@@ -39,6 +39,7 @@ private:
     struct Demand {
         float contactStress = 0;  ///< 1/s², the greatest that was measured
         float jointStress = 0;
+        float springRate = 0;  ///< Hz: see `springRateOf`
         bool hasJoint = false;
     };
 

@@ -54,7 +54,9 @@ void SurfacePair::begin(const SolverDeformable& a, const SolverDeformable& defor
     const auto saved = std::ranges::equal_range(a.deformable->contacts, other, {}, &SurfaceContact::pair);
     contacts_.clear();
     for (const SurfaceContact& contact : saved) {
-        if (!contact.spent) contacts_.emplace_back(contact).impulse = 0;
+        if (contact.spent) continue;
+        SurfaceContact& kept = contacts_.emplace_back(contact);
+        kept.impulse = kept.impactSpeed = 0;
     }
 }
 
@@ -180,6 +182,7 @@ void SurfacePair::inheritForces() {
         heir.lastForce = old.lastForce;
         heir.rebound = old.rebound;
         heir.slip = old.slip;
+        heir.impactSpeed = std::max(heir.impactSpeed, old.impactSpeed);
         heir.slack = std::clamp(std::min(old.gap + old.slack, 0.0F) - heir.gap, 0.0F, heir.slack);
         heir.frictionForce = old.frictionForce - heir.normal * glm::dot(heir.normal, old.frictionForce);
         heir.impulse = std::exchange(old.impulse, 0.0F);

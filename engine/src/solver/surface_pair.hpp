@@ -63,6 +63,7 @@ private:
         glm::vec3 slip{0};
         glm::vec3 movement{0};  ///< m, when it was last measured
         float impulse = 0;
+        float impactSpeed = 0;
         std::uint32_t roundVertex = kNoIndex;  ///< If it follows a round surface as that rolls.
     };
 

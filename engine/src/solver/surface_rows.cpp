@@ -33,7 +33,7 @@ void SurfacePair::fillRows(const StepContext& context) {
         row.gap = contact.gap;
         row.slack = contact.slack;
         row.tolerance = kSurfaceSlack * contact.thickness;
-        row.friction = std::sqrt(a_.body->friction * other.friction);
+        row.friction = frictionOf(*a_.body, other);
         row.restitution = bounces ? std::max(a_.body->restitution, other.restitution) : 0;
         row.force = contact.force;
         row.lastForce = contact.lastForce;
@@ -41,6 +41,7 @@ void SurfacePair::fillRows(const StepContext& context) {
         row.frictionForce = contact.frictionForce;
         row.slip = contact.slip;
         row.impulse = contact.impulse;
+        row.impactSpeed = contact.impactSpeed;
         const glm::vec3 offset = contact.normal * (contact.gap + row.reach);
         if (rigid_ != nullptr) {
             row.pivot = glm::vec3(nodesA_->origin - other.position) - rigid_->displacement() + contact.point + offset;
@@ -83,9 +84,11 @@ void SurfacePair::setMasses(Row& row) const {
             return glm::dot(lever, lever);
         };
         const glm::vec3 across = perpendicular(row.normal);
-        normal += inverse.linear * (1 + turning(row.normal));
+        const auto mobility = static_cast<float>(rigid_->body().mobilityAlong(row.normal)) + turning(row.normal);
+        if (normal > 0 || mobility >= kMinMobility) normal += inverse.linear * mobility;
         // One mass serves both tangents, so it is the least that either could have.
-        tangent += inverse.linear * (1 + turning(across) + turning(glm::cross(row.normal, across)));
+        const auto sliding = static_cast<float>(largest(rigid_->body().freeLinear(Vec3{1})));
+        tangent += inverse.linear * (sliding + turning(across) + turning(glm::cross(row.normal, across)));
     }
     row.normalMass = normal > 1e-30F ? 1 / normal : 0;
     row.frictionMass = tangent > 1e-30F ? 1 / tangent : 0;
@@ -107,6 +110,7 @@ void SurfacePair::readRows() {
         contact.rebound = row.rebound;
         contact.frictionForce = row.frictionForce;
         contact.impulse = row.impulse;
+        contact.impactSpeed = row.impactSpeed;
         contact.slip = row.slip;
     }
 }
@@ -196,6 +200,7 @@ bool SurfacePair::solve(float time) {
                           : std::min(-gap * biasRateAt(time), kDepenetrationSpeed);
         if (row.force == 0) {
             if (parting >= least) continue;
+            if (row.impulse == 0) row.impactSpeed = std::max(row.impactSpeed, -parting);
             if (-parting > kMinSurfaceBounceSpeed && row.restitution > 0) row.rebound = -parting * row.restitution;
         }
         if (row.rebound > 0) least = std::max(least, row.rebound);

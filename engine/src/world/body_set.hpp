@@ -13,6 +13,7 @@ struct BodyProperties {
     double mass = 0;  ///< kg; a pinned particle has one too
     Filter filter{};
     bool isParticle = false;
+    bool isSensor = false;
     Vec3 constantForce{0};        ///< N, in every step
     glm::vec3 constantTorque{0};  ///< N m, likewise
 };
@@ -53,6 +54,7 @@ public:
     /// After a deformable body's nodes have been edited: it and its anchors take their mass and mean motion.
     void followEdit(std::uint32_t index);
 
+    void setFilter(std::uint32_t index, const Filter& filter) { properties_[index].filter = filter; }
     /// A pinned particle is static, and keeps its mass only to report it.
     void setParticle(std::uint32_t index, const Particle& particle);
     /// N and N m, until `clearForces`.

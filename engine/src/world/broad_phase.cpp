@@ -12,6 +12,11 @@ constexpr double kFatAabbFraction = 0.06;
 
 }  // namespace
 
+AabbTree BroadPhase::* BroadPhase::treeFor(const ProxyFlags& flags) {
+    if (flags.isSensor) return &BroadPhase::sensorTree_;
+    return flags.isStatic ? &BroadPhase::staticTree_ : &BroadPhase::dynamicTree_;
+}
+
 void BroadPhase::insert(std::uint32_t body, BodySet& bodies, const Speculation& speculation) {
     if (body >= flags_.size()) {
         flags_.resize(body + 1);
@@ -20,7 +25,9 @@ void BroadPhase::insert(std::uint32_t body, BodySet& bodies, const Speculation& 
     }
     assert(fatAabbs_[body] == FloatAabb{});
     flags_[body].isStatic = bodies[body].isStatic();
-    flags_[body].isKinematic = bodies[body].motionType == MotionType::Kinematic;
+    flags_[body].isSensor = bodies.properties(body).isSensor;
+    flags_[body].isKinematic = bodies[body].motionType == MotionType::Kinematic && !flags_[body].isSensor;
+    sensorCount_ += flags_[body].isSensor ? 1 : 0;
     kinematicCount_ += flags_[body].isKinematic ? 1 : 0;
     refit(body, bodies, speculation);
     treeOf(body).insert(body, fatAabbs_[body]);
@@ -30,6 +37,7 @@ void BroadPhase::insert(std::uint32_t body, BodySet& bodies, const Speculation& 
 void BroadPhase::remove(std::uint32_t body) {
     treeOf(body).remove(body);
     kinematicCount_ -= flags_[body].isKinematic ? 1 : 0;
+    sensorCount_ -= flags_[body].isSensor ? 1 : 0;
     fatAabbs_[body] = {};
 }
 
@@ -42,6 +50,13 @@ void BroadPhase::extend(std::uint32_t body, BodySet& bodies, const Speculation& 
     if (!refit(body, bodies, speculation)) return;
     fatAabbs_[body] = {.low = glm::min(old.low, fatAabbs_[body].low), .high = glm::max(old.high, fatAabbs_[body].high)};
     if (fatAabbs_[body] != old) moveProxy(body);
+}
+
+void BroadPhase::extend(std::uint32_t body, const Aabb& box) {
+    const Aabb old = toAabb(fatAabbs_[body]);
+    if (encloses(old, box)) return;
+    fatAabbs_[body] = toFloatAabb(merged(old, box));
+    moveProxy(body);
 }
 
 void BroadPhase::updateAll(std::span<const std::uint32_t> moved, BodySet& bodies, const Speculation& speculation,
@@ -61,7 +76,8 @@ bool BroadPhase::refit(std::uint32_t index, BodySet& bodies, const Speculation& 
     const Collider& collider = *body.collider;
     if (const Deformable* deformable = bodies.deformableOf(body)) {
         const MovingBox& moving = deformable->surface().boxes.back();
-        const Aabb box = grown(deformable->bounds(), speculation.margin(deformable->layout().spacing()));
+        const Aabb box = grown(deformable->bounds(),
+                               speculation.forGravityScales(body.gravityScale).margin(deformable->layout().spacing()));
         const auto sweptOver = [&](double time) {
             return merged(swept(box, Vec3(moving.lowVelocity.xyz) * time),
                           swept(box, Vec3(moving.highVelocity.xyz) * time));
@@ -81,7 +97,8 @@ bool BroadPhase::refit(std::uint32_t index, BodySet& bodies, const Speculation& 
     const Aabb tight{.low = glm::max(rotating.low, body.position - radius),
                      .high = glm::min(rotating.high, body.position + radius)};
 
-    const Aabb box = grown(tight, body.isStatic() ? 0 : speculation.margin(collider.innerRadius));
+    const Aabb box = grown(
+        tight, body.isStatic() ? 0 : speculation.forGravityScales(body.gravityScale).margin(collider.innerRadius));
     return replaceAabb(index, swept(box, motion.linear), swept(box, motion.linear * kFatAabbSteps), radius);
 }
 
@@ -115,7 +132,8 @@ void BroadPhase::clearMoveBuffer() {
 }
 
 std::size_t BroadPhase::bytes() const {
-    return dynamicTree_.bytes() + staticTree_.bytes() + flags_.size() * (2 * sizeof(FloatAabb) + sizeof(ProxyFlags));
+    return dynamicTree_.bytes() + staticTree_.bytes() + sensorTree_.bytes() +
+           flags_.size() * (2 * sizeof(FloatAabb) + sizeof(ProxyFlags));
 }
 
 bool BroadPhase::isValid(const BodySet& bodies) const {
@@ -125,7 +143,8 @@ bool BroadPhase::isValid(const BodySet& bodies) const {
         moved += hasMoved(index) ? 1 : 0;
         if (!hasMoved(index) && fatAabbs_[index] != pairedAabbs_[index]) return false;
         if (bodies[index].collider == nullptr) continue;
-        const AabbTree& tree = bodies[index].isStatic() ? staticTree_ : dynamicTree_;
+        const AabbTree& tree =
+            this->*treeFor({.isStatic = bodies[index].isStatic(), .isSensor = bodies.properties(index).isSensor});
         if (!tree.holds(index, fatAabbs_[index])) return false;
     }
     return moved == moveBuffer_.size();

@@ -37,8 +37,9 @@ PairStatus appendConstraints(const WorldState& state, const Speculation& specula
     const Body& a = state.bodies[pair.a];
     const Body& b = state.bodies[pair.b];
     const float thinner = std::min(a.innerRadius, b.innerRadius);
-    const auto fall = static_cast<float>(speculation.fall);
-    const auto touchingGap = static_cast<float>(kTouchingMarginFraction * speculation.margin(thinner));
+    const Speculation scaled = speculation.forGravityScales(a.gravityScale, b.gravityScale);
+    const auto fall = static_cast<float>(scaled.fall);
+    const auto touchingGap = static_cast<float>(kTouchingMarginFraction * scaled.margin(thinner));
     const float motion = glm::length(b.linearMotion - a.linearMotion) + a.angularMotionBound + b.angularMotionBound;
 
     PairStatus status;
@@ -59,7 +60,8 @@ PairStatus appendConstraints(const WorldState& state, const Speculation& specula
             .resistsRolling = manifold.rollingArm > 0,
             .isClosing = stress == 0 && isTouching(manifold, approach, touchingGap + fall),
             .isEngaged = isTouching(manifold, approach, static_cast<float>(kSpeculativeFraction) * thinner),
-            .pressesWall = pressesWall(manifold, a, b, speculation.time)});
+            .pressesWall = pressesWall(manifold, a, b, speculation.time),
+            .hasLockedTranslation = a.locks.translation != 0 || b.locks.translation != 0});
 
         if (needsSeamCheck(manifold, a, b, approach + touchingGap + fall, state.steps)) status.needsSeamCheck = true;
         if (state.settings.solver == Solver::Classic) continue;

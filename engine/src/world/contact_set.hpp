@@ -8,7 +8,9 @@
 
 #include "collision/narrow_phase.hpp"
 #include "world/broad_phase.hpp"
+#include "world/first_touch.hpp"
 #include "world/island_set.hpp"
+#include "world/pair_lists.hpp"
 
 namespace sinew {
 
@@ -16,7 +18,9 @@ namespace sinew {
 struct ContactPair {
     std::uint32_t a = 0;
     std::uint32_t b = 0;
-    bool touching = false;       ///< Set by `ContactSet::setTouching`.
+    std::uint32_t id = 0;        ///< Given by `ContactSet::add`. Unlike its index, it lasts.
+    bool touching = false;       ///< Kept by `ContactSet`.
+    bool wasNear = true;         ///< It is new, or a deformable in it had contacts after the last solve.
     bool hasParticle = false;    ///< So its two entities may have other pairs.
     bool mayStartInside = true;  ///< It is new or edited, and a soft solid in it has not been seen clear of the other.
     ContactCache cache{};
@@ -37,9 +41,22 @@ public:
     void add(ContactPair pair);
     /// Only pairs at or after `index` move.
     void remove(std::size_t index);
-    void setTouching(std::size_t index, bool touching);
+    /// The pair counts as touching from `publishEvents` on. Until then each collision step may add to its impulse.
+    void beginTouch(std::size_t index, const FirstTouch& touch);
+    void endTouch(std::size_t index);
 
     [[nodiscard]] std::span<const ContactPair> pairs() const { return pairs_; }
+    [[nodiscard]] std::size_t indexOf(std::uint32_t id) const { return lists_.indexOf(id); }
+    ContactCache& cacheOf(std::size_t index) { return pairs_[index].cache; }
+    /// Whether `test(index)` holds for any pair of the body.
+    [[nodiscard]] bool anyPairOf(std::uint32_t body, const auto& test) const { return lists_.anyOf(body, test); }
+    /// Calls `visit(index)`.
+    void forEachPairOf(std::uint32_t body, const auto& visit) const {
+        lists_.anyOf(body, [&](std::size_t index) {
+            visit(index);
+            return false;
+        });
+    }
     /// For the narrow phase to update their caches.
     std::span<ContactPair> awakePairs() { return std::span(pairs_).first(awakeCount_); }
     [[nodiscard]] std::span<const ContactPair> awakePairs() const { return std::span(pairs_).first(awakeCount_); }
@@ -48,7 +65,7 @@ public:
     /// After bodies have woken or slept.
     void partition(const IslandSet& islands);
 
-    /// Finding a body's pairs takes a scan of them all, so edits wait for the next step's `applyEdits`.
+    /// Edits wait for the next step's `applyEdits`.
     void noteEdit(std::uint32_t body, BodyEdit edit);
     void applyEdits(IslandSet& islands, BroadPhase& broadPhase);
     /// False for a pair that the next `applyEdits` will drop.
@@ -56,8 +73,9 @@ public:
         return editOf(pair.a) != BodyEdit::Replaced && editOf(pair.b) != BodyEdit::Replaced;
     }
 
-    /// Replaces the events by the net changes since the last call.
-    void publishEvents();
+    /// Replaces the events by the net changes since the last call, and those of the sensors, which are in order of
+    /// pair.
+    void publishEvents(std::span<const ContactEvent> ofSensors);
     [[nodiscard]] const std::vector<ContactEvent>& events() const { return events_; }
 
     [[nodiscard]] std::size_t bytes() const;
@@ -65,12 +83,22 @@ public:
     [[nodiscard]] bool isValid(const IslandSet& islands, const BroadPhase& broadPhase) const;
 
 private:
-    using EntityPair = std::pair<BodyId, BodyId>;
     struct TouchChange {
         EntityPair entities;
         int change;  ///< 1 or -1
         bool hasParticle;
     };
+    struct Beginning {
+        EntityPair entities;
+        BodyPair bodies;
+        std::uint32_t pair;  ///< Its id.
+        FirstTouch touch;    ///< Its normal is from the first entity.
+    };
+
+    void setTouching(ContactPair& pair, bool touching);
+    void swapPairs(std::size_t first, std::size_t second);
+    [[nodiscard]] int netChangeOf(const EntityPair& entities, std::span<const TouchChange> changes);
+    [[nodiscard]] ContactEvent beginningOf(const EntityPair& entities) const;
 
     [[nodiscard]] BodyEdit editOf(std::uint32_t body) const {
         return body < edits_.size() ? edits_[body] : BodyEdit::None;
@@ -78,9 +106,12 @@ private:
 
     std::vector<ContactPair> pairs_;
     std::size_t awakeCount_ = 0;
+    PairLists lists_;
     std::vector<BodyEdit> edits_;  ///< For each body, as far as the last that has had one.
     std::vector<std::uint32_t> editedBodies_;
+    std::vector<std::size_t> editedPairs_;  ///< Scratch for `applyEdits`.
     std::vector<TouchChange> touchChanges_;
+    std::vector<Beginning> beginnings_;
     std::map<EntityPair, int> touchingParticles_;  ///< How many pairs touch, between entities that can have several.
     std::vector<ContactEvent> events_;
 };

@@ -1,7 +1,6 @@
 #include "world/contact_updater.hpp"
 
 #include "wide/prefetch.hpp"
-#include "world/contact_constraints.hpp"
 #include "world/manifold_reuse.hpp"
 #include "world/swept_body.hpp"
 
@@ -77,6 +76,12 @@ void ContactUpdater::updatePairs(WorldState& state, ThreadPool& pool, const Coll
         if (runDeferred(state, steps == nullptr)) state.contacts.promoteAwakePairs(state.islands);
     }
     correctSeams(state, speculation, pool, steps == nullptr);
+    std::vector<Approach>& approaches = approaches_[steps != nullptr ? 1 : 0];
+    approaches.clear();
+    for (Worker& worker : workers_) {
+        approaches.insert(approaches.end(), worker.approaches.begin(), worker.approaches.end());
+        worker.approaches.clear();
+    }
     std::ranges::sort(parted_, std::greater{});
     for (const std::size_t index : parted_) state.contacts.remove(index);
     state.broadPhase.clearMoveBuffer();
@@ -96,18 +101,21 @@ void ContactUpdater::updatePair(const WorldState& state, const Speculation& spec
         return;
     }
     updateManifolds(state.bodies, speculation, pair, worker);
-    if (listConstraints(state, speculation, pair, index, worker, constraints)) worker.seamCandidates.push_back(index);
+    const PairStatus status = listConstraints(state, speculation, pair, index, worker, constraints);
+    if (status.needsSeamCheck) worker.seamCandidates.push_back(index);
+    if (!(pair.touching && status.touching) && !pair.cache.manifolds.empty())
+        worker.approaches.push_back(approachOf(state.bodies, pair));
 }
 
-/// Returns whether the pair should be checked for ghost contacts.
-bool ContactUpdater::listConstraints(const WorldState& state, const Speculation& speculation, ContactPair& pair,
-                                     std::size_t index, Worker& worker, std::vector<ContactConstraint>& constraints) {
+PairStatus ContactUpdater::listConstraints(const WorldState& state, const Speculation& speculation, ContactPair& pair,
+                                           std::size_t index, Worker& worker,
+                                           std::vector<ContactConstraint>& constraints) {
     using enum Deferred::Action;
-    const auto [touching, unchecked] = appendConstraints(state, speculation, pair, constraints);
-    if (touching != pair.touching) worker.deferred.push_back({touching ? BeginTouch : EndTouch, index});
+    const PairStatus status = appendConstraints(state, speculation, pair, constraints);
+    if (pair.touching && !status.touching) worker.deferred.push_back({EndTouch, index});
     if (!pair.cache.manifolds.empty() && (state.islands.isAsleep(pair.a) || state.islands.isAsleep(pair.b)))
         worker.deferred.push_back({Wake, index});
-    return unchecked;
+    return status;
 }
 
 /// With `carriers` it always searches.
@@ -116,14 +124,15 @@ void ContactUpdater::updateManifolds(const BodySet& bodies, const Speculation& s
     const Body& a = bodies[pair.a];
     const Body& b = bodies[pair.b];
     ContactCache& cache = pair.cache;
-    const double margin = speculation.margin(std::min(a.innerRadius, b.innerRadius));
+    const double margin =
+        speculation.forGravityScales(a.gravityScale, b.gravityScale).margin(std::min(a.innerRadius, b.innerRadius));
 
     if (!carriers.empty() || !canReuseManifolds(cache, a, b, margin, speculation.time)) {
         const SweptCollider sweptA = sweptOver(bodies, pair.a, speculation.time);
         const SweptCollider sweptB = sweptOver(bodies, pair.b, speculation.time);
         worker.narrowPhase.findManifolds(sweptA, sweptB, margin + sharedMotionMargin(a, b), cache, carriers);
         for (Manifold& manifold : cache.manifolds) {
-            manifold.friction = std::sqrt(a.friction * b.friction);
+            manifold.friction = frictionOf(a, b);
             manifold.rollingArm = rollingArmOf(a, b);
         }
     } else if (!cache.manifolds.empty()) {
@@ -165,7 +174,7 @@ void ContactUpdater::correctSeams(WorldState& state, const Speculation& speculat
         listConstraints(state, speculation, pair, seam.pair, workers_[0], constraints_);
     }
     constraints_.insert(constraints_.end(), next, uncorrected_.end());
-    runDeferred(state, endTouches);  // A touch that began and ends here is no event. The bodies are already awake.
+    runDeferred(state, endTouches);  // The bodies are already awake.
 }
 
 /// Returns whether anything woke. No outcome depends on which thread had which pair.
@@ -177,11 +186,8 @@ bool ContactUpdater::runDeferred(WorldState& state, bool endTouches) {
                 case Deferred::Action::Remove:
                     parted_.push_back(index);
                     break;
-                case Deferred::Action::BeginTouch:
-                    state.contacts.setTouching(index, true);
-                    break;
                 case Deferred::Action::EndTouch:
-                    if (endTouches) state.contacts.setTouching(index, false);
+                    if (endTouches) state.contacts.endTouch(index);
                     break;
                 case Deferred::Action::Wake:
                     state.islands.wake(state.contacts.pairs()[index].a);

@@ -2,7 +2,8 @@
 // drops the pairs that have parted, and lists the contact constraints for the solver.
 #pragma once
 
-#include "world/collision_steps.hpp"
+#include "world/contact_constraints.hpp"
+#include "world/contact_touches.hpp"
 #include "world/seam_finder.hpp"
 
 namespace sinew {
@@ -17,11 +18,15 @@ public:
 
     /// They point into the pairs' caches, and last until pairs are next updated.
     [[nodiscard]] std::span<const ContactConstraint> constraints() const { return constraints_; }
+    /// In no fixed order: of the last search for a collision step, or else of the last for a whole step.
+    [[nodiscard]] std::span<const Approach> approaches(bool ofCollisionStep) const {
+        return approaches_[ofCollisionStep ? 1 : 0];
+    }
 
 private:
     /// What a thread found of a pair but may not do itself, since it changes shared state.
     struct Deferred {
-        enum class Action : std::uint8_t { Remove, BeginTouch, EndTouch, Wake };
+        enum class Action : std::uint8_t { Remove, EndTouch, Wake };
         Action action;
         std::size_t pair;
     };
@@ -29,12 +34,13 @@ private:
         NarrowPhase narrowPhase;
         std::vector<Deferred> deferred;
         std::vector<std::size_t> seamCandidates;  ///< Pairs.
+        std::vector<Approach> approaches;
     };
 
     static void updatePair(const WorldState& state, const Speculation& speculation, ContactPair& pair,
                            std::size_t index, Worker& worker, std::vector<ContactConstraint>& constraints);
-    static bool listConstraints(const WorldState& state, const Speculation& speculation, ContactPair& pair,
-                                std::size_t index, Worker& worker, std::vector<ContactConstraint>& constraints);
+    static PairStatus listConstraints(const WorldState& state, const Speculation& speculation, ContactPair& pair,
+                                      std::size_t index, Worker& worker, std::vector<ContactConstraint>& constraints);
     static void updateManifolds(const BodySet& bodies, const Speculation& speculation, ContactPair& pair,
                                 Worker& worker, std::span<const CarrierPlane> carriers = {});
     void correctSeams(WorldState& state, const Speculation& speculation, ThreadPool& pool, bool endTouches);
@@ -44,6 +50,7 @@ private:
     BlockLists<BodyPair> newPairs_;
     BlockLists<ContactConstraint> found_;
     std::vector<ContactConstraint> constraints_;
+    std::array<std::vector<Approach>, 2> approaches_;
     std::vector<std::size_t> parted_;
     SeamFinder seamFinder_;
     std::vector<std::size_t> seamCandidates_;

@@ -62,13 +62,19 @@ void findFirstHit(const WorldState& state, std::uint32_t index, const AabbTree& 
     });
 }
 
+/// The shortest move along the body's free axes that goes as far as `move` does in its own direction.
+Vec3 withinLocks(const Body& body, const Vec3& move) {
+    const double mobility = body.mobilityAlong(unitOr(move, Vec3{0}));
+    return mobility < kMinMobility ? Vec3{0} : body.freeLinear(move) / mobility;
+}
+
 template <class FindHit>
 void slide(Body& body, const FindHit& findHit) {
     for (int slides = 0; slides <= kMaxSlides; ++slides) {
         SweepHit hit;
         findHit(hit);
         if (hit.time > 1) return;
-        body.position += slides < kMaxSlides ? hit.slide : hit.stop;
+        body.position += slides < kMaxSlides ? withinLocks(body, hit.slide) : body.freeLinear(hit.stop);
     }
 }
 

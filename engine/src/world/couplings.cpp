@@ -20,19 +20,10 @@ void findCouplings(const WorldState& state, std::vector<BodyPair>& couplings) {
     std::ranges::sort(couplings, {}, [](const BodyPair& pair) { return std::pair(pair.a, pair.b); });
 }
 
-void updateDeformableTouches(WorldState& state, bool endTouches) {
-    if (!state.bodies.hasDeformables()) return;
-    const std::span pairs = state.contacts.awakePairs();
-    for (std::size_t i = 0; i < pairs.size(); ++i) {
-        const std::optional<BodyPair> coupling = couplingOf(state.bodies, pairs[i]);
-        if (!coupling) continue;
-        const std::vector<SurfaceContact>& contacts = state.bodies.deformableOf(state.bodies[coupling->a])->contacts;
-        const std::uint32_t other = coupling->b;
-        const auto range = std::ranges::equal_range(contacts, state.bodies[other].isStatic() ? kNoIndex : other, {},
-                                                    &SurfaceContact::pair);
-        const bool touching = std::ranges::find(range, other, &SurfaceContact::body) != range.end();
-        if (touching || endTouches) state.contacts.setTouching(i, touching);
-    }
+std::span<const SurfaceContact> contactsWith(const Deformable& deformable, const BodySet& bodies, std::uint32_t other) {
+    const auto found = std::ranges::equal_range(deformable.contacts, bodies[other].isStatic() ? kNoIndex : other, {},
+                                                &SurfaceContact::pair);
+    return {found.begin(), found.end()};
 }
 
 void WorldSurroundings::findStatics(std::uint32_t body, const Aabb& box, std::vector<std::uint32_t>& found) const {
@@ -51,12 +42,10 @@ void WorldSurroundings::findExempt(std::uint32_t body, std::uint32_t other, std:
 }
 
 void WorldSurroundings::findHung(std::uint32_t anchor, std::vector<std::uint32_t>& found) const {
-    using enum JointKind;
     found.clear();
     for (const std::uint32_t index : state_.joints.jointsOn(anchor)) {
         const Joint& joint = state_.joints[index];
-        if (joint.a != kNoIndex && joint.kind != Distance && joint.kind != Slider)
-            found.push_back(joint.a + joint.b - anchor);
+        if (joint.a != kNoIndex && joint.holdsPoint()) found.push_back(joint.a + joint.b - anchor);
     }
 }
 

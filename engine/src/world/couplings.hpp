@@ -11,8 +11,8 @@ std::optional<BodyPair> couplingOf(const BodySet& bodies, const ContactPair& pai
 
 /// Lists each awake deformable body, as A, with each of its anchors and each body near it.
 void findCouplings(const WorldState& state, std::vector<BodyPair>& couplings);
-/// After a solve: tells the pairs with a deformable body whether they touched. It may only begin touches.
-void updateDeformableTouches(WorldState& state, bool endTouches);
+/// Those of the last solve. For a static `other`, those with every static body.
+std::span<const SurfaceContact> contactsWith(const Deformable& deformable, const BodySet& bodies, std::uint32_t other);
 
 class WorldSurroundings final : public Surroundings {
 public:

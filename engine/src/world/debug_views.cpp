@@ -2,6 +2,7 @@
 #include <numbers>
 #include <numeric>
 
+#include "world/joint_axes.hpp"
 #include "world/simulation.hpp"
 
 namespace sinew::debug {
@@ -58,7 +59,9 @@ std::vector<std::uint32_t> islandRoots(const WorldState& state) {
             (!pair.cache.manifolds.empty() || bodies[pair.a].isDeformable() || bodies[pair.b].isDeformable()))
             unite(pair.a, pair.b);
     }
-    for (const Joint& joint : state.joints.all()) unite(joint.a, joint.b);
+    for (const Joint& joint : state.joints.all()) {
+        if (!joint.inactive) unite(joint.a, joint.b);
+    }
     for (std::uint32_t body = 0; body < bodies.size(); ++body) unite(bodies[body].anchorOf, body);
     for (std::uint32_t& root : roots) root = roots[root];
     return roots;
@@ -135,9 +138,9 @@ std::vector<StageTime> stageTimes(const World& world) { return world.internals()
 Totals totals(const World& world) {
     const WorldState& state = world.internals().state;
     Totals sum;
-    const auto addPointMass = [&](double mass, const Vec3& position, const Vec3& velocity) {
+    const auto addPointMass = [&](const Body& body, double mass, const Vec3& position, const Vec3& velocity) {
         sum.kineticEnergy += mass * lengthSquared(velocity) / 2;
-        sum.potentialEnergy -= mass * glm::dot(state.settings.gravity, position);
+        sum.potentialEnergy -= mass * body.gravityScale * glm::dot(state.settings.gravity, position);
         sum.momentum += velocity * mass;
         sum.angularMomentum += glm::cross(position, velocity) * mass;
     };
@@ -149,7 +152,7 @@ Totals totals(const World& world) {
             const Nodes& nodes = deformable->nodes();
             for (std::size_t i = 0; i < nodes.size(); ++i) {
                 if (nodes.velocities[i].w > 0)
-                    addPointMass(nodes.masses[i], nodes.positions[i], nodes.velocities[i].xyz);
+                    addPointMass(body, nodes.masses[i], nodes.positions[i], nodes.velocities[i].xyz);
             }
             sum.potentialEnergy += deformable->elasticEnergy();
             continue;
@@ -158,10 +161,11 @@ Totals totals(const World& world) {
         const Vec3 angularMomentum =
             body.orientation *
             (body.collider->unitInertia * (glm::conjugate(body.orientation) * body.angularVelocity)) * mass;
-        addPointMass(mass, body.position, body.velocity);
+        addPointMass(body, mass, body.position, body.velocity);
         sum.kineticEnergy += glm::dot(angularMomentum, body.angularVelocity) / 2;
         sum.angularMomentum += angularMomentum;
     }
+    for (const Joint& joint : state.joints.all()) sum.potentialEnergy += springEnergyOf(state.bodies.all(), joint);
     for (const Contact& contact : world.contacts()) {
         sum.deepestOverlap = std::max(sum.deepestOverlap, contact.depth);
         ++sum.contactPoints;

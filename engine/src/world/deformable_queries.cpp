@@ -9,24 +9,6 @@ namespace {
 
 constexpr int kMaxAdvances = 40;
 
-/// A thickened triangle, a capsule or a ball.
-PlacedConvex placeFace(const TriangleCorners& corners, bool isTriangle, double radius) {
-    if (isTriangle) {
-        PlacedConvex triangle = placeTriangle(corners);
-        triangle.radius = radius;
-        return triangle;
-    }
-    const Vec3 half = (corners[1] - corners[0]) / 2.0;
-    const Vec3 axis = unitOr(half, {0, 1, 0});
-    const Vec3 across = perpendicular(axis);
-    return {.kind = ConvexKind::Capsule,
-            .radius = radius,
-            .size = radius,
-            .halfSize = {radius, glm::length(half), radius},
-            .rotation = {across, axis, glm::cross(across, axis)},
-            .position = corners[0] + half};
-}
-
 /// Conservative advancement, up to the fraction `limit` of the travel.
 std::optional<TimeOfImpact> advanceTo(const PlacedConvex& face, PlacedConvex moving, const Vec3& travel, double limit,
                                       double tolerance) {
@@ -44,14 +26,55 @@ std::optional<TimeOfImpact> advanceTo(const PlacedConvex& face, PlacedConvex mov
     return std::nullopt;
 }
 
+/// Calls `visit(index, face)` for each face of the patches whose boxes pass `reaches(box)`.
+template <class Reaches, class Visit>
+void searchFaces(const Deformable& target, Reaches reaches, Visit visit) {
+    const CollisionMesh& mesh = target.layout().mesh();
+    const DeformedSurface& surface = target.surface();
+    const Vec3& origin = target.nodes().origin;
+    const double radius = target.layout().radius();
+    for (std::vector<std::uint32_t> waiting{mesh.root()}; !waiting.empty();) {
+        const MovingBox& own = surface.boxes[waiting.back()];
+        const auto [left, right] = mesh.tree[waiting.back()];
+        waiting.pop_back();
+        if (!reaches(grown({origin + Vec3(own.low.xyz), origin + Vec3(own.high.xyz)}, radius * 1.001))) continue;
+        if (right != kNoIndex) {
+            waiting.insert(waiting.end(), {left, right});
+            continue;
+        }
+        for (const MeshFace& face : mesh.patches[left].faces.of(mesh.faces)) {
+            TriangleCorners corners;
+            for (std::size_t i = 0; i < 3; ++i) corners[i] = origin + Vec3(surface.positions[face.vertices[i]].xyz);
+            visit(static_cast<std::uint32_t>(&face - mesh.faces.data()), placeFace(corners, face.isTriangle(), radius));
+        }
+    }
+}
+
+}  // namespace
+
+PlacedConvex placeFace(const TriangleCorners& corners, bool isTriangle, double radius) {
+    if (isTriangle) {
+        PlacedConvex triangle = placeTriangle(corners);
+        triangle.radius = radius;
+        return triangle;
+    }
+    const Vec3 half = (corners[1] - corners[0]) / 2.0;
+    const Vec3 axis = unitOr(half, {0, 1, 0});
+    const Vec3 across = perpendicular(axis);
+    return {.kind = ConvexKind::Capsule,
+            .radius = radius,
+            .size = radius,
+            .halfSize = {radius, glm::length(half), radius},
+            .rotation = {across, axis, glm::cross(across, axis)},
+            .position = corners[0] + half};
+}
+
 bool isInside(const Deformable& solid, const Collider& collider, const Vec3& point) {
     if (solid.embedding() == nullptr || !overlap(solid.bounds(), {point, point})) return false;
     SphereCaster caster;
     return nearestSubShapes(sweptColliderAt(collider, {}), caster.sphere(restPoint(solid, point), Vec3{0}, 0), 0)
                .distance < -solid.layout().radius();
 }
-
-}  // namespace
 
 Aabb tightBounds(const Deformable& deformable, const Collider& collider) {
     const Aabb rough = deformable.bounds();
@@ -85,40 +108,31 @@ std::optional<TimeOfImpact> castAgainst(const Deformable& target, const Collider
     // The collider is then nearer the truth than the shell.
     if (target.embedding() != nullptr && target.maxOffset() < kFlushFraction * target.layout().spacing())
         return castAgainst(sweptColliderAt(collider, target.motion().pose), moving, tolerance);
-    const CollisionMesh& mesh = target.layout().mesh();
-    const DeformedSurface& surface = target.surface();
-    const Vec3& origin = target.nodes().origin;
-    const double radius = target.layout().radius();
     std::optional<TimeOfImpact> first;
-    std::vector<std::uint32_t> waiting;
     for (std::uint32_t index = 0; index < moving.parts().size(); ++index) {
         const Vec3 center = moving.position + moving.rotation * moving.parts()[index].center;
         if (isInside(target, collider, center))
             return TimeOfImpact{.separation = {.normal = unitOr(-moving.linearMotion, {0, 1, 0}), .coreB = center}};
         const PlacedConvex part = place(moving.parts()[index], moving.rotation, moving.position);
-        const Aabb box = grown(boundsOf(part), radius * 1.001 + tolerance);
-        for (waiting = {mesh.root()}; !waiting.empty();) {
-            const MovingBox& own = surface.boxes[waiting.back()];
-            const auto [left, right] = mesh.tree[waiting.back()];
-            waiting.pop_back();
-            if (!AabbTree::sweepHits(box, moving.linearMotion, first ? first->time : 1,
-                                     {origin + Vec3(own.low.xyz), origin + Vec3(own.high.xyz)}))
-                continue;
-            if (right != kNoIndex) {
-                waiting.insert(waiting.end(), {left, right});
-                continue;
-            }
-            for (const MeshFace& face : mesh.patches[left].faces.of(mesh.faces)) {
-                TriangleCorners corners;
-                for (std::size_t i = 0; i < 3; ++i) corners[i] = origin + Vec3(surface.positions[face.vertices[i]].xyz);
+        const Aabb box = grown(boundsOf(part), tolerance);
+        const auto limit = [&] { return first ? first->time : 1; };
+        searchFaces(
+            target, [&](const Aabb& other) { return AabbTree::sweepHits(box, moving.linearMotion, limit(), other); },
+            [&](std::uint32_t face, const PlacedConvex& placed) {
                 const std::optional<TimeOfImpact> hit =
-                    advanceTo(placeFace(corners, face.isTriangle(), radius), part, moving.linearMotion,
-                              first ? first->time : 1, tolerance);
-                if (hit) first = hit;
-            }
-        }
+                    advanceTo(placed, part, moving.linearMotion, limit(), tolerance);
+                if (!hit) return;
+                first = hit;
+                first->subShapeA = face;
+            });
     }
     return first;
+}
+
+void forEachFaceIn(const Deformable& target, const Aabb& box, const std::function<void(const PlacedConvex&)>& visit) {
+    searchFaces(
+        target, [&](const Aabb& other) { return overlap(box, other); },
+        [&](std::uint32_t, const PlacedConvex& face) { visit(face); });
 }
 
 }  // namespace sinew

@@ -12,6 +12,7 @@ namespace {
 Body bodyOf(const WorldState& state, std::uint32_t entity) {
     const BodyDef& def = *state.entities[entity].def;
     const Collider& collider = state.entities[entity].shape->collider();
+    const bool isFixed = def.type == BodyType::Static || def.type == BodyType::Kinematic;
     return {.innerRadius = static_cast<float>(collider.innerRadius),
             .angularMotionRadius = static_cast<float>(collider.angularMotionRadius),
             .restitution = static_cast<float>(def.restitution),
@@ -19,19 +20,23 @@ Body bodyOf(const WorldState& state, std::uint32_t entity) {
             .friction = static_cast<float>(def.friction),
             .rollingResistance = static_cast<float>(def.rollingResistance),
             .entity = entity,
+            .gravityScale = isFixed ? 1 : static_cast<float>(def.gravityScale),
             .damping = static_cast<float>(def.damping)};
 }
+
+std::uint8_t bitsOf(const Axes& axes) { return (axes.x ? 1 : 0) + (axes.y ? 2 : 0) + (axes.z ? 4 : 0); }
 
 /// For a body that is new, or whose motion type has changed.
 void enterSimulation(WorldState& state, std::uint32_t body) {
     state.islands.classify(body, state.bodies[body]);
     state.broadPhase.insert(body, state.bodies, state.speculation());
     state.placed.add(body);
+    state.sensors.noteEdit(body);
 }
 
 void buildSolid(WorldState& state, std::uint32_t entity, const BodyDef& def) {
     Body body = bodyOf(state, entity);
-    BodyProperties properties{.filter = def.filter};
+    BodyProperties properties{.filter = def.filter, .isSensor = def.sensor};
     const Pose pose = toWorld({def.position, glm::normalize(def.orientation)}, body.collider->frame);
     body.position = pose.position;
     body.orientation = pose.orientation;
@@ -46,6 +51,10 @@ void buildSolid(WorldState& state, std::uint32_t entity, const BodyDef& def) {
         properties.constantTorque = def.torque;
         body.inverseMass = static_cast<float>(1 / properties.mass);
         body.inverseGyration = 1.0 / glm::sqrt(body.collider->unitInertia);
+        body.angularDamping = static_cast<float>(def.angularDamping);
+        body.locks = {bitsOf(def.lockedTranslation), bitsOf(def.lockedRotation)};
+        body.velocity = body.freeLinear(body.velocity);
+        body.angularVelocity = body.freeAngular(body.angularVelocity);
     }
     const std::uint32_t index = state.bodies.add(body, properties);
     state.entities[entity].bodies.push_back(index);
@@ -212,6 +221,7 @@ void onMotionSet(WorldState& state, std::uint32_t body) {
 
 void noteEdit(WorldState& state, std::uint32_t body, BodyEdit edit) {
     state.contacts.noteEdit(body, edit);
+    state.sensors.noteEdit(body);
     state.islands.wake(body);
     for (const std::uint32_t joint : state.joints.jointsOn(body)) {
         state.islands.wake(state.joints[joint].a);

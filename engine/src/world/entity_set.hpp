@@ -8,6 +8,7 @@
 
 #include "world/cooked_shape.hpp"
 #include "world/free_list.hpp"
+#include "world/generations.hpp"
 
 namespace sinew {
 
@@ -18,21 +19,25 @@ struct Entity {
     std::shared_ptr<const CookedShape> shape{};
     double softness = 0;
     std::vector<std::uint32_t> bodies{};
+    std::optional<Pose> target{};  ///< Of a kinematic body's shape, for the end of the coming step.
 
     [[nodiscard]] bool isParticles() const { return def->type == BodyType::Particles; }
 };
 
 [[noreturn]] inline void throwStaleHandle(std::string_view name) {
-    throw Error(std::string(name) + " is a stale handle: it was removed, or never was in this world");
+    throw Error(std::string(name) +
+                " is a stale handle: it was removed, is of another world, or was made after a snapshot that has "
+                "since been restored");
 }
 
-/// A slot's generation rises each time that it is filled, so a handle never names a later entity.
+/// A slot gets a new generation each time that it is filled, so a handle never names another entity.
 class EntitySet {
 public:
     /// The entity is empty until it is built.
     BodyId add() {
         const std::uint32_t index = free_.allocate(slots_);
-        return {index, ++slots_[index].generation};
+        slots_[index].generation = generations_.next();
+        return idOf(index);
     }
     void remove(std::uint32_t index) {
         assert(slots_[index].entity.bodies.empty());
@@ -45,11 +50,20 @@ public:
     [[nodiscard]] bool contains(BodyId id) const {
         return id.index < slots_.size() && slots_[id.index].generation == id.generation && slots_[id.index].entity.def;
     }
+    /// In rising order.
+    [[nodiscard]] std::vector<BodyId> ids() const {
+        std::vector<BodyId> found;
+        for (std::uint32_t index = 0; index < slots_.size(); ++index) {
+            if (slots_[index].entity.def) found.push_back(idOf(index));
+        }
+        return found;
+    }
     /// Throws `Error` for a stale handle, calling it `name`.
     [[nodiscard]] const Entity& at(BodyId id, std::string_view name = "body") const {
         if (!contains(id)) throwStaleHandle(name);
         return slots_[id.index].entity;
     }
+    GenerationSource& generations() { return generations_; }
     [[nodiscard]] std::size_t bytes() const { return slots_.size() * (sizeof(Slot) + 32); }
 
 private:
@@ -60,6 +74,7 @@ private:
 
     std::vector<Slot> slots_;
     FreeList free_;
+    GenerationSource generations_;
 };
 
 }  // namespace sinew

@@ -54,7 +54,8 @@ bool IslandSet::updateAwakeLists(const JointSet& joints) {
     }
     awakeJoints_.clear();
     for (std::uint32_t joint = 0; joint < joints.all().size(); ++joint) {
-        if (isSimulated(joints[joint].a) || isSimulated(joints[joint].b)) awakeJoints_.push_back(joint);
+        if (!joints[joint].inactive && (isSimulated(joints[joint].a) || isSimulated(joints[joint].b)))
+            awakeJoints_.push_back(joint);
     }
     listsStale_ = false;
     jointRevision_ = joints.revision();
@@ -78,7 +79,7 @@ bool IslandSet::isValid(const BodySet& bodies, const JointSet& joints) const {
         sumOfSquares += next * next - std::uint64_t{body} * body;
     }
     return sumOfSquares == 0 && std::ranges::none_of(joints.all(), [&](const Joint& joint) {
-               return joint.a != kNoIndex &&
+               return joint.a != kNoIndex && !joint.inactive &&
                       ((isAsleep(joint.a) && isSimulated(joint.b)) || (isSimulated(joint.a) && isAsleep(joint.b)));
            });
 }

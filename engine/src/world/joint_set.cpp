@@ -7,7 +7,7 @@ namespace sinew {
 std::uint32_t JointSet::add(const Joint& joint) {
     const std::uint32_t index = free_.allocate(joints_);
     handles_.resize(joints_.size());
-    ++handles_[index].generation;
+    handles_[index].generation = generations_.next();
     attach(index, joint);
     return index;
 }
@@ -38,17 +38,22 @@ void JointSet::detach(std::uint32_t index) {
     ++revision_;
 }
 
+void JointSet::deactivate(std::uint32_t index) {
+    joints_[index].inactive = true;
+    ++revision_;
+}
+
 bool JointSet::preventsCollision(std::uint32_t a, std::uint32_t b) const {
     const std::span shorter = jointsOn(a).size() < jointsOn(b).size() ? jointsOn(a) : jointsOn(b);
     return std::ranges::any_of(shorter, [&](std::uint32_t index) {
         const Joint& joint = joints_[index];
-        return !joint.collide && std::minmax(joint.a, joint.b) == std::minmax(a, b);
+        return !joint.collide && !joint.inactive && std::minmax(joint.a, joint.b) == std::minmax(a, b);
     });
 }
 
 JointId JointSet::define(std::uint32_t index, const JointDef& def) {
     handles_[index].def = std::make_shared<const JointDef>(def);
-    return {index, handles_[index].generation};
+    return idOf(index);
 }
 
 bool JointSet::contains(JointId id) const {

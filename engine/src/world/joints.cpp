@@ -3,15 +3,20 @@
 #include "world/anchors.hpp"
 #include "world/deformables.hpp"
 #include "world/entities.hpp"
+#include "world/joint_axes.hpp"
 #include "world/readings.hpp"
 
 namespace sinew {
 namespace {
 
-/// A rotation that takes x to `axis`.
-Quat frameAlong(const Vec3& axis) {
-    const Vec3 x = glm::normalize(axis);
-    const Vec3 y = perpendicular(x);
+/// The joint's axes in the world, as built.
+Quat axesOf(const JointDef& def) {
+    const Vec3 x = glm::normalize(def.axis);
+    Vec3 y = perpendicular(x);
+    if (def.type == JointType::General) {
+        const Vec3 toward = def.axisY.value_or(x.y * x.y > 0.5 ? Vec3{0, 0, 1} : Vec3{0, 1, 0});
+        y = glm::normalize(toward - x * glm::dot(x, toward));
+    }
     return glm::quat_cast(Mat3{x, y, glm::cross(x, y)});
 }
 
@@ -72,26 +77,9 @@ float sizeOf(const WorldState& state, const Joint& joint) {
         }
         size = std::min(size, own);
     }
-    return static_cast<float>(joint.kind == JointKind::Distance ? std::max<double>(size, joint.length) : size);
-}
-
-JointKind kindOf(const JointDef& def) {
-    switch (def.type) {
-        case JointType::Ball:
-            return def.cone ? JointKind::Cone : JointKind::Ball;
-        case JointType::Distance:
-            return JointKind::Distance;
-        case JointType::Hinge:
-            return JointKind::Hinge;
-        case JointType::Slider:
-            return JointKind::Slider;
-        case JointType::Fixed:
-        case JointType::General:
-            return JointKind::Fixed;
-        case JointType::Drag:
-            return JointKind::Drag;
-    }
-    return JointKind::Ball;
+    if (!joint.isRadial()) return static_cast<float>(size);
+    const float reach = joint.axes[0].high < kUnlimited ? joint.axes[0].high : 0;
+    return std::max({static_cast<float>(size), joint.length, reach});
 }
 
 /// A joint that stops two bodies colliding changes which pairs there should be.
@@ -107,6 +95,24 @@ void onJointChange(WorldState& state, const Joint& joint) {
 void releaseAnchors(WorldState& state, const Joint& joint) {
     releaseAnchor(state, joint.a);
     releaseAnchor(state, joint.b);
+}
+
+/// Passes on what the solver has learnt, so that a change does not drop the joint's load.
+void keepLoad(const Joint& old, Joint& joint) {
+    joint.load = old.load;
+    joint.smoothedForce = old.smoothedForce;
+    joint.smoothedTorque = old.smoothedTorque;
+    joint.stress = old.stress;
+    joint.error = old.error;
+    joint.slack = old.slack;
+    joint.substepRate = old.substepRate;
+    if (joint.kind != old.kind) return;
+    for (std::size_t i = 0; i < kJointAxes; ++i) {
+        // A general joint does not solve the row of a free axis, which would keep its force.
+        if (joint.kind != JointKind::General || !joint.axes[i].isFree()) joint.forces[i] = old.forces[i];
+        if (old.axes[i].stiffness > 0) joint.axes[i].inverseMass = old.axes[i].inverseMass;
+    }
+    joint.springRate = springRateOf(joint);
 }
 
 }  // namespace
@@ -135,9 +141,47 @@ void detachJoint(WorldState& state, std::uint32_t index) {
     releaseAnchors(state, joint);
 }
 
+void changeJoint(WorldState& state, std::uint32_t index, const JointDef& def) {
+    Joint joint = makeJoint(state, def);
+    const Joint old = state.joints[index];
+    if (joint.a == old.a && joint.b == old.b && joint.collide == old.collide && joint.inactive == old.inactive) {
+        keepLoad(old, joint);
+        state.joints[index] = joint;
+        state.islands.wake(joint.a);
+        state.islands.wake(joint.b);
+    } else {
+        // The new joint may share an anchor with the old, so none is released until it is attached.
+        onJointChange(state, old);
+        state.joints.detach(index);
+        attachJoint(state, index, joint);
+        releaseAnchors(state, old);
+    }
+    state.joints.define(index, def);
+}
+
+void deactivateBrokenJoints(WorldState& state) {
+    for (const JointId id : state.joints.breaks()) {
+        if (!state.joints.contains(id) || !state.joints[id.index].broken) continue;
+        state.joints.deactivate(id.index);
+        onJointChange(state, state.joints[id.index]);
+    }
+    state.joints.breaks().clear();
+}
+
+void finishJoints(WorldState& state) {
+    const auto rate = static_cast<float>(state.settings.rate);
+    for (const std::uint32_t index : state.islands.awakeJoints()) {
+        Joint& joint = state.joints[index];
+        joint.load = {joint.impulse.linear * rate, joint.impulse.angular * rate};
+        joint.impulse = {};
+        if (joint.broken) state.joints.breaks().push_back(state.joints.idOf(index));
+    }
+}
+
 Joint dragJoint(std::uint32_t body, const Vec3& anchor, const Vec3& target, double mass, float rate) {
     return {.b = body,
             .kind = JointKind::Drag,
+            .isPowered = true,
             .frameA = {.position = target},
             .frameB = {.position = anchor},
             .dragRate = rate,
@@ -146,53 +190,64 @@ Joint dragJoint(std::uint32_t body, const Vec3& anchor, const Vec3& target, doub
 
 // The public `a` moves against `b`, so it is the solver's B.
 Joint makeJoint(WorldState& state, const JointDef& def) {
-    const Quat axes = frameAlong(def.axis);
+    const Quat axes = def.frames ? kNoRotation : axesOf(def);
     const JointEnd moving = endOn(state, def.a, {def.anchor, axes}, def.frames ? &def.frames->a : nullptr);
     const JointEnd base =
         endOn(state, def.b, {def.anchorB.value_or(def.anchor), axes}, def.frames ? &def.frames->b : nullptr);
+    Joint joint;
     if (def.type == JointType::Drag) {
         const double mass = stateOf(state, state.entities[def.a.index]).mass;
-        return dragJoint(moving.body, moving.frame.position, base.frame.position, mass, kDragRate);
+        joint = dragJoint(moving.body, moving.frame.position, base.frame.position, mass, kDragRate);
+    } else {
+        const DegreesOfFreedom freedom = freedomOf(def);
+        joint = {
+            .a = base.body, .b = moving.body, .collide = def.collide, .frameA = base.frame, .frameB = moving.frame};
+        joint.frameA.orientation *= solverAxesOf(freedom);
+        joint.frameB.orientation *= solverAxesOf(freedom);
+        if (def.frames) joint.angle = def.frames->turn;
+        if (freedom.isRadial) {
+            joint.length =
+                static_cast<float>(def.length.value_or(glm::distance(anchorOf(state, moving), anchorOf(state, base))));
+        }
+        setAxes(state.bodies.all(), joint, freedom);
+        joint.size = std::min(sizeOf(state, joint), kUnlimited);
     }
-
-    Joint joint{.a = base.body,
-                .b = moving.body,
-                .kind = kindOf(def),
-                .collide = def.collide,
-                .frameA = base.frame,
-                .frameB = moving.frame};
-    if (def.frames) joint.angle = def.frames->turn;
-    if (def.cone) joint.coneAngle = static_cast<float>(*def.cone);
-    if (def.type == JointType::Distance) {
-        joint.length =
-            static_cast<float>(def.length.value_or(glm::distance(anchorOf(state, moving), anchorOf(state, base))));
-    }
-    if (def.limits) {
-        joint.lowerLimit = static_cast<float>(def.limits->low);
-        joint.upperLimit = static_cast<float>(def.limits->high);
-    }
-    if (def.motor) {
-        joint.motorSpeed = static_cast<float>(def.motor->speed);
-        joint.maxMotorTorque = static_cast<float>(def.motor->maxTorque);
-    }
-    joint.size = std::min(sizeOf(state, joint), kUnlimited);
+    joint.broken = joint.inactive = def.broken;
+    if (def.breakForce) joint.breakForce = static_cast<float>(*def.breakForce);
+    if (def.breakTorque) joint.breakTorque = static_cast<float>(*def.breakTorque);
     return joint;
 }
 
 JointDef describeJoint(const WorldState& state, std::uint32_t index) {
     const Joint& joint = state.joints[index];
-    const JointEnd moving{joint.b, joint.frameB};
-    const JointEnd base{joint.a, joint.frameA};
     JointDef def = *state.joints.definition(index);
+    const Quat toPublic = glm::conjugate(solverAxesOf(freedomOf(def)));
+    const JointEnd moving{joint.b, {joint.frameB.position, joint.frameB.orientation * toPublic}};
+    const JointEnd base{joint.a, {joint.frameA.position, joint.frameA.orientation * toPublic}};
+    const Quat axes = frameInWorld(state.bodies.all(), base.body, base.frame).orientation;
     def.anchor = anchorOf(state, moving);
-    def.axis = frameInWorld(state.bodies.all(), joint.a, joint.frameA).orientation * Vec3{1, 0, 0};
+    def.axis = axes * Vec3{1, 0, 0};
+    if (def.type == JointType::General) def.axisY = axes * Vec3{0, 1, 0};
     def.frames = {.a = savedFrameOf(state, moving), .b = savedFrameOf(state, base)};
-    if (def.type == JointType::Hinge) def.frames->turn = hingeAngle(state.bodies.all(), joint);
-    if (def.type == JointType::Distance) {
+    if (joint.tracksTwist()) def.frames->turn = twistAngle(state.bodies.all(), joint);
+    if (joint.isRadial()) {
         def.anchorB = anchorOf(state, base);
         def.length = def.length.value_or(joint.length);
     }
+    def.broken = joint.broken;
     return def;
+}
+
+JointState jointStateOf(const WorldState& state, std::uint32_t index) {
+    const Joint& joint = state.joints[index];
+    const Quat toPublic = solverAxesOf(freedomOf(*state.joints.definition(index)));
+    const auto [travel, angles] = coordinatesOf(state.bodies.all(), joint);
+    const JointLoad load = joint.broken ? JointLoad{} : joint.load;
+    return {.force = load.linear,
+            .torque = load.angular,
+            .travel = toPublic * travel,
+            .angles = toPublic * angles,
+            .broken = joint.broken};
 }
 
 std::vector<DetachedJoint> detachJoints(WorldState& state, const Entity& entity) {

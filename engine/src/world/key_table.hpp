@@ -20,6 +20,11 @@ public:
     constexpr explicit TypeSet(auto... types) : bits_((0U | ... | bitOf(types))) {}
 
     [[nodiscard]] constexpr bool contains(auto type) const { return (bits_ & bitOf(type)) != 0; }
+    [[nodiscard]] constexpr TypeSet with(auto type) const {
+        TypeSet more = *this;
+        more.bits_ |= bitOf(type);
+        return more;
+    }
     [[nodiscard]] constexpr TypeSet complement() const {
         TypeSet others;
         others.bits_ = ~bits_;
@@ -57,7 +62,6 @@ struct KeyRule {
     bool isDirection = false;       ///< A vector that cannot be zero.
     std::size_t maxItems = 0;       ///< Of a list in a file.
     std::string_view replacedBy{};  ///< A key that takes its place. A file cannot give both.
-    std::string_view usedWith{};    ///< A key without which it has no effect, unless it is required.
     std::string_view label{};       ///< Its name in the API's errors, if not the key with spaces for underscores.
 };
 

@@ -35,8 +35,8 @@ void shift(BodySet& bodies, std::uint32_t index, const Vec3& offset, const Vec3&
         solid->addVelocity(velocity, Vec3{0});
         bodies.followEdit(index);
     } else {
-        body.position += offset;
-        body.velocity += velocity;
+        body.position += body.freeLinear(offset);
+        body.velocity += body.freeLinear(velocity);
     }
 }
 
@@ -62,9 +62,9 @@ void partSolidOverlaps(WorldState& state) {
         const Deformable* solid = bodies.deformableOf(bodies[a]);
         if (solid == nullptr) continue;
         for (const auto& [b, way] : solid->overlaps) {
-            const double inverseMass = bodies[b].isDynamic() ? bodies[b].inverseMass : 0;
-            const double share = inverseMass / (inverseMass + bodies[a].inverseMass);
             const Vec3 normal = glm::normalize(way);
+            const double inverseMass = bodies[b].inverseMass * bodies[b].mobilityAlong(normal);
+            const double share = inverseMass / (inverseMass + bodies[a].inverseMass);
             const Vec3 offset = normal * std::min(glm::length(way), kDepenetrationSpeed * state.stepTime());
             const Vec3 velocity = normal * std::max(glm::dot(bodies[a].velocity - bodies[b].velocity, normal), 0.0);
             shift(bodies, a, offset * (share - 1), velocity * (share - 1));

@@ -18,6 +18,7 @@ public:
         for (const std::uint32_t body : bodies_) isListed_[body] = false;
         bodies_.clear();
     }
+    [[nodiscard]] bool contains(std::uint32_t body) const { return body < isListed_.size() && isListed_[body]; }
     /// Each once. Some may have been removed since.
     [[nodiscard]] std::span<const std::uint32_t> all() const { return bodies_; }
 

@@ -1,3 +1,4 @@
+#include <sinew/internal/shared_handles.hpp>
 #include <sinew/scene.hpp>
 
 #include "world/scene_keys.hpp"
@@ -21,10 +22,7 @@ BodyId handleOf(const std::vector<BodyId>& bodies, std::size_t index) {
     return bodies[index];
 }
 
-}  // namespace
-
-SceneWorld start(const Scene& scene) {
-    SceneWorld running{World(scene.settings), {}, {}};
+void populate(SceneWorld& running, const Scene& scene) {
     for (const SceneBody& body : scene.bodies) {
         running.bodies.push_back(
             naming("bodies", running.bodies.size(), body.name, [&] { return running.world.add(definitionOf(body)); }));
@@ -37,6 +35,15 @@ SceneWorld start(const Scene& scene) {
             return running.world.join(def);
         }));
     }
+}
+
+}  // namespace
+
+SceneWorld start(const Scene& scene) { return SharedHandles().start(scene); }
+
+SceneWorld SharedHandles::start(const Scene& scene) const {
+    SceneWorld running{World(scene.settings), {}, {}};
+    apply(running.world, [&] { populate(running, scene); });
     return running;
 }
 

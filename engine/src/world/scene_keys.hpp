@@ -10,6 +10,8 @@ namespace sinew {
 
 inline constexpr TypeSet kParticleBodies{BodyType::Particles};
 inline constexpr TypeSet kShapedBodies = kParticleBodies.complement();
+inline constexpr TypeSet kRigidBodies{BodyType::Rigid};
+inline constexpr TypeSet kSensorBodies{BodyType::Static, BodyType::Kinematic, BodyType::Rigid};
 
 /// The most bodies, joints, or particles of one body in a file. A world has no such limit.
 inline constexpr std::size_t kMaxSceneItems = 1'000'000;
@@ -37,7 +39,9 @@ struct Keys<BodyDef> {
         key("friction", &BodyDef::friction, {.range = kCoefficient});
         key("restitution", &BodyDef::restitution, {.range = kFraction});
         key("damping", &BodyDef::damping, {.range = kDamping});
+        key("gravity_scale", &BodyDef::gravityScale, {.range = kGravityScale});
         key("filter", &BodyDef::filter, {});
+        key("user_value", &BodyDef::userValue, {});
 
         key("shape", &BodyDef::shape, {.types = kShapedBodies, .requiredBy = kShapedBodies});
         key("position", &BodyDef::position, {.range = kCoordinate, .types = kShapedBodies});
@@ -51,6 +55,12 @@ struct Keys<BodyDef> {
         key("resolution", &BodyDef::resolution, {.range = kResolution, .types = kShapedBodies});
         key("force", &BodyDef::force, {.range = kForce, .types = kShapedBodies});
         key("torque", &BodyDef::torque, {.range = kForce, .types = kShapedBodies});
+        key("angular_damping", &BodyDef::angularDamping, {.range = kDamping, .types = kShapedBodies});
+        key("sensor", &BodyDef::sensor, {.types = kSensorBodies});
+        key("center_of_mass", &BodyDef::centerOfMass, {.range = kCoordinate, .types = kRigidBodies});
+        key("inertia", &BodyDef::inertia, {.range = kInertia, .types = kRigidBodies});
+        key("locked_translation", &BodyDef::lockedTranslation, {.types = kRigidBodies});
+        key("locked_rotation", &BodyDef::lockedRotation, {.types = kRigidBodies});
         key("deformation", &BodyDef::deformation, {.types = kShapedBodies, .maxItems = kMaxDeformationSamples});
 
         key("radius", &BodyDef::radius, {.range = kSize, .types = kParticleBodies});
@@ -91,6 +101,15 @@ struct Keys<Filter> {
     static void forEach(const auto& key) {
         key("category", &Filter::category, {.range = allowed::kBits, .alwaysWritten = true});
         key("mask", &Filter::mask, {.range = allowed::kBits, .alwaysWritten = true});
+    }
+};
+
+template <>
+struct Keys<Axes> {
+    static void forEach(const auto& key) {
+        key("x", &Axes::x, {});
+        key("y", &Axes::y, {});
+        key("z", &Axes::z, {});
     }
 };
 

@@ -3,6 +3,8 @@
 #include <chrono>
 
 #include "world/continuous.hpp"
+#include "world/joints.hpp"
+#include "world/kinematic_targets.hpp"
 #include "world/overlap_parting.hpp"
 #include "world/sleep.hpp"
 
@@ -33,6 +35,8 @@ std::vector<debug::StageTime> Simulation::stageTimes() const {
 
 void Simulation::step() {
     stageSeconds_ = {};
+    deactivateBrokenJoints(state);
+    paths_.clear();
     state.contacts.applyEdits(state.islands, state.broadPhase);
     updateAwakeLists();
     if (state.settings.solver == Solver::Classic) {
@@ -40,7 +44,7 @@ void Simulation::step() {
     } else {
         stepDefault();
     }
-    state.contacts.publishEvents();
+    state.contacts.publishEvents(sensorUpdater_.events());
     state.bodies.clearForces();
     ++state.steps;
 
@@ -49,6 +53,9 @@ void Simulation::step() {
     assert(state.broadPhase.isValid(state.bodies));
     assert(state.contacts.isValid(state.islands, state.broadPhase));
     assert(state.islands.isValid(state.bodies, state.joints));
+
+    // This is an edit like any between steps.
+    reachKinematicTargets(state);
 }
 
 void Simulation::stepDefault() {
@@ -62,11 +69,12 @@ void Simulation::stepDefault() {
             if (collisionSteps_.select(state, count)) stepFastBodies();
         }
         collisionSteps_.select(state, 1);
-        advance(selectedContext(collisionSteps_.slowContacts()));
+        advance(selectedContext(collisionSteps_.slowContacts()), &collisionSteps_);
     }
     collisionSteps_.markOverloaded(state);
-    updateDeformableTouches(state, true);
+    finishJoints(state);
     partSolidOverlaps(state);
+    updateSensors();
     updateFatAabbs();
     timed(Stage::Sleep, [&] { sleepRestingIslands(state, solver_.islands()); });
 }
@@ -80,31 +88,49 @@ void Simulation::stepFastBodies() {
         });
         findContacts(&collisionSteps_);
         collisionSteps_.updateLists(state);
-        advance(selectedContext(contactUpdater_.constraints()));
+        StepContext context = selectedContext(contactUpdater_.constraints());
+        context.startTime = i * context.stepTime;
+        advance(context, &collisionSteps_);
         collisionSteps_.recordForces(state);
-        updateDeformableTouches(state, false);
     }
     collisionSteps_.finish(state);
 }
 
-void Simulation::advance(const StepContext& context) {
+/// With `steps`, the context is that of their selected bodies.
+void Simulation::advance(StepContext context, const CollisionSteps* steps) {
+    context.paths = paths_.beginSolve(state, context);
     timed(Stage::Solver, [&] {
         dampDraggedBodies(context);
         solver_.solve(context, pool_);
         moveKinematicBodies(context.stepTime);
     });
     timed(Stage::Continuous, [&] { sweepBodies(state, context, caster_); });
+    paths_.endSolve(state, context);
+    timed(Stage::NarrowPhase, [&] {
+        const bool divided = steps != nullptr && steps->count() > 1;
+        touchFinder_.update(state, context, contactUpdater_.approaches(divided), steps, pool_);
+    });
+}
+
+void Simulation::updateSensors() {
+    timed(Stage::Continuous, [&] { sensorUpdater_.update(state, paths_, pool_); });
 }
 
 void Simulation::stepClassic() {
     const std::span clusters = state.classicParticles.update(state.entities, state.bodies, state.stepTime());
+    const std::span paths = paths_.beginSolve(state, stepContext());
     timed(Stage::Solver, [&] {
         classic::advance(stepContext(), clusters, state.settings);
         moveKinematicBodies(state.stepTime());
     });
     updateFatAabbs();
     findContacts();
-    timed(Stage::Solver, [&] { classic::collide(stepContext(), clusters); });
+    StepContext context = stepContext();
+    context.paths = paths;
+    timed(Stage::Solver, [&] { classic::collide(context, clusters); });
+    paths_.endSolve(state, context);
+    touchFinder_.update(state, context, contactUpdater_.approaches(false), nullptr, pool_);
+    updateSensors();
     updateFatAabbs();
 }
 

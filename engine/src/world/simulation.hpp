@@ -7,6 +7,7 @@
 #include "solver/solver.hpp"
 #include "world/contact_updater.hpp"
 #include "world/couplings.hpp"
+#include "world/sensor_updater.hpp"
 
 namespace sinew {
 
@@ -29,7 +30,8 @@ private:
     void stepClassic();
     void stepFastBodies();
     void findContacts(const CollisionSteps* steps = nullptr);
-    void advance(const StepContext& context);
+    void advance(StepContext context, const CollisionSteps* steps = nullptr);
+    void updateSensors();
     void updateAwakeLists();
     void updateFatAabbs();
     void moveKinematicBodies(double time);
@@ -43,6 +45,9 @@ private:
     std::vector<BodyPair> couplings_;
     WorldSurroundings surroundings_{state};
     CollisionSteps collisionSteps_;
+    TouchFinder touchFinder_;
+    BodyPaths paths_;
+    SensorUpdater sensorUpdater_;
     IslandSolver solver_;
     SphereCaster caster_;
     std::array<double, static_cast<std::size_t>(Stage::Count)> stageSeconds_{};

@@ -1,8 +1,16 @@
+#include <numbers>
 #include <sinew/internal/skin.hpp>
 
+#include "geometry/subdivision.hpp"
 #include "world/simulation.hpp"
 
 namespace sinew {
+namespace {
+
+/// The finest resolution that a body is given by default.
+constexpr int kMaxDefaultResolution = 12;
+
+}  // namespace
 
 std::vector<SkinWeights> skinWeights(const World& world, BodyId body, std::span<const Vec3> points) {
     const Entity& entity = world.internals().state.entities.at(body);
@@ -18,6 +26,23 @@ std::vector<SkinWeights> skinWeights(const World& world, BodyId body, std::span<
             weights.particles[i] = static_cast<std::uint16_t>(stencil.nodes[i]);
     }
     return all;
+}
+
+const SkinnedSurface& skinnedSurface(const World& world, BodyId body) {
+    const Entity& entity = world.internals().state.entities.at(body);
+    if (entity.def->type != BodyType::Skeleton) throw Error("body is not a skeleton, and so has no skin");
+    return *entity.shape->skin(entity.def->resolution).get([&] {
+        // The diagonal of a square half a cell wide, which puts two edges or more along each cell.
+        const Shape& shape = entity.def->shape;
+        const double cell = largest(sizeOf(boundsOf(shape))) / entity.def->resolution.value_or(kMaxDefaultResolution);
+        SkinnedSurface skin{subdivided(surfaceOf(shape), cell / std::numbers::sqrt2)};
+        std::vector<Vec3> points;
+        points.reserve(skin.surface.vertices.size());
+        for (const SurfaceVertex& vertex : skin.surface.vertices)
+            points.push_back(skin.surface.origin + Vec3(vertex.position));
+        skin.weights = skinWeights(world, body, points);
+        return std::make_shared<const SkinnedSurface>(std::move(skin));
+    });
 }
 
 // A node's gradient is the mean of those at its corners of the cells around it, so normals turn smoothly.

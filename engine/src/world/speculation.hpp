@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
+
 #include "tuning.hpp"
 
 namespace sinew {
@@ -11,6 +14,10 @@ struct Speculation {
 
     /// The speculative margin (m): two bodies, the thinner with this inner radius, get contact points within it.
     [[nodiscard]] double margin(double innerRadius) const { return kSpeculativeFraction * innerRadius + fall; }
+    /// For one or two bodies with these scales of gravity.
+    [[nodiscard]] Speculation forGravityScales(float a, float b = 1) const {
+        return {.time = time, .fall = fall * std::max({1.0F, std::abs(a), std::abs(b)})};
+    }
 };
 
 }  // namespace sinew

@@ -3,9 +3,10 @@
 
 #include <sinew/world.hpp>
 
+#include "world/character_memory.hpp"
 #include "world/classic_particles.hpp"
 #include "world/contact_set.hpp"
-#include "world/placed_bodies.hpp"
+#include "world/sensor_set.hpp"
 
 namespace sinew {
 
@@ -20,8 +21,11 @@ struct WorldState {
     BroadPhase broadPhase;
     ContactSet contacts;
     IslandSet islands;
+    std::vector<CharacterMemory> characters;  ///< By `BodyId::index`.
     ClassicParticles classicParticles;
     PlacedBodies placed;
+    SensorSet sensors;
+    std::vector<std::uint32_t> targetedEntities;  ///< Those that have been given a `target` since the last step.
 
     [[nodiscard]] bool isClassic() const { return settings.solver == Solver::Classic; }
     /// s
@@ -40,9 +44,11 @@ struct WorldState {
             const BodyDef& def = *entities[bodies[a].entity].def;
             if (!def.selfCollide.value_or(false) || !def.links.empty()) return false;
         }
-        const Filter& filterA = bodies.properties(a).filter;
-        const Filter& filterB = bodies.properties(b).filter;
-        return (filterA.category & filterB.mask) != 0 && (filterB.category & filterA.mask) != 0 && !areJoined(a, b);
+        return !bodies.properties(a).isSensor && !bodies.properties(b).isSensor && passFilters(a, b);
+    }
+    /// Whether the sensor reports the other body, which is no sensor.
+    [[nodiscard]] bool maySense(std::uint32_t sensor, std::uint32_t other) const {
+        return !(bodies[sensor].isStatic() && bodies[other].isStatic()) && passFilters(sensor, other);
     }
 
     /// Whether a joint that prevents collision joins the rigid `body` to `other`, or to an anchor of it.
@@ -54,6 +60,11 @@ struct WorldState {
     }
 
 private:
+    [[nodiscard]] bool passFilters(std::uint32_t a, std::uint32_t b) const {
+        const Filter& filterA = bodies.properties(a).filter;
+        const Filter& filterB = bodies.properties(b).filter;
+        return (filterA.category & filterB.mask) != 0 && (filterB.category & filterA.mask) != 0 && !areJoined(a, b);
+    }
     /// A joint on a rope or cloth exempts only its own particle, and so not the body.
     [[nodiscard]] bool areJoined(std::uint32_t a, std::uint32_t b) const {
         const Deformable* ofA = bodies.deformableOf(bodies[a]);

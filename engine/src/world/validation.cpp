@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <sinew/internal/text.hpp>
 
+#include "world/joint_checks.hpp"
 #include "world/scene_keys.hpp"
 
 namespace sinew {
@@ -90,6 +91,8 @@ public:
     }
     /// Its indices are checked with the particles.
     void check(const std::array<std::uint32_t, 3>& /*face*/) const {}
+    /// A user value may be any.
+    void check(const std::uint64_t& /*value*/) const {}
     /// A shape was checked when it was made.
     void check(const Shape& /*shape*/) const {}
 
@@ -98,6 +101,24 @@ private:
     const KeyRule& rule_;
     const KeyCheck* parent_;
 };
+
+/// A static or kinematic body may keep a rigid one's options, for when it becomes one again.
+void refuseRigidOptions(const BodyDef& def) {
+    const auto refuse = [&](bool given, std::string_view option) {
+        if (given)
+            throw Error("a " + std::string(nameOf(def.type)) + " body cannot have " + std::string(option) +
+                        "; only a rigid one can");
+    };
+    const auto any = [](const Axes& axes) { return axes.x || axes.y || axes.z; };
+    if (def.sensor) {
+        throw Error("a " + std::string(nameOf(def.type)) +
+                    " body cannot be a sensor; only a static, kinematic or rigid one can");
+    }
+    refuse(def.centerOfMass.has_value(), "a chosen center of mass");
+    refuse(def.inertia.has_value(), "a chosen inertia");
+    refuse(any(def.lockedTranslation), "locked translation");
+    refuse(any(def.lockedRotation), "locked rotation");
+}
 
 }  // namespace
 
@@ -136,8 +157,6 @@ void validate(const Particle& particle) { KeyCheck::checkAll(particle); }
 
 void validate(const ClothOptions& options) { KeyCheck::checkAll(options); }
 
-void validate(const Motor& motor) { KeyCheck::checkAll(motor); }
-
 void validate(const BodyDef& def) {
     require(!nameOf(def.type).empty(), "type must be one of BodyType's values");
     const bool isParticles = def.type == BodyType::Particles;
@@ -147,6 +166,7 @@ void validate(const BodyDef& def) {
     });
     requireWithin(static_cast<double>(def.deformation.size()), 0, allowed::kMaxDeformationSamples,
                   "the number of deformation samples");
+    if (isParticles || def.type == BodyType::Skeleton) refuseRigidOptions(def);
     if (!isParticles) {
         require(def.shape.data() != nullptr, "shape is missing: only a particles body has none");
         require(def.particles.empty() && def.links.empty(), "particles and links need a body whose type is Particles");
@@ -176,6 +196,8 @@ void validate(const JointDef& def) {
         }
         key.check(def.*member);
     });
+    if (const std::optional<JointFault> fault = faultOf(def))
+        throw Error(std::string(fault->key) + ": " + fault->message);
 }
 
 }  // namespace sinew

@@ -21,7 +21,6 @@ void validate(const Settings& settings);
 void validate(const Particle& particle);
 void validate(const BodyDef& def);
 void validate(const ClothOptions& options);
-void validate(const Motor& motor);
 void validate(const JointDef& def);
 
 }  // namespace sinew

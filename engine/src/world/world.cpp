@@ -2,6 +2,7 @@
 #include <sinew/internal/crowds.hpp>
 #include <sinew/world.hpp>
 
+#include "geometry/float_mode.hpp"
 #include "world/simulation.hpp"
 #include "world/validation.hpp"
 
@@ -25,6 +26,8 @@ World& World::operator=(World&& other) noexcept = default;
 World::~World() = default;
 
 void World::step() {
+    // The workers start within a step, so all threads compute in one mode.
+    const DefaultFloatMode mode;
     requireNoCrowd(*this);
     simulation_->state.placed.clear();
     simulation_->step();
@@ -80,7 +83,7 @@ std::size_t Snapshot::bytes() const {
     if (!state_) return 0;
     return sizeof(WorldState) + state_->entities.bytes() + state_->bodies.bytes() + state_->joints.bytes() +
            state_->broadPhase.bytes() + state_->contacts.bytes() + state_->islands.bytes() +
-           state_->classicParticles.bytes();
+           state_->classicParticles.bytes() + state_->sensors.bytes();
 }
 
 }  // namespace sinew

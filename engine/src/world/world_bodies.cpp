@@ -1,30 +1,18 @@
 // The public calls on bodies: each checks its arguments, and only then changes anything.
 #include <sinew/world.hpp>
 
+#include "world/applied_forces.hpp"
+#include "world/body_cooking.hpp"
 #include "world/deformables.hpp"
 #include "world/entities.hpp"
 #include "world/joints.hpp"
+#include "world/kinematic_targets.hpp"
 #include "world/readings.hpp"
 #include "world/simulation.hpp"
 #include "world/validation.hpp"
 
 namespace sinew {
 namespace {
-
-/// Checks `def`, and does all that can fail in making a body from it.
-std::shared_ptr<const CookedShape> cookFor(Simulation& simulation, const BodyDef& def) {
-    validate(def);
-    if (def.type == BodyType::Particles) return simulation.shapes.cook(sphere(def.radius), false);
-    std::shared_ptr<const CookedShape> shape = simulation.shapes.cook(def.shape, def.type == BodyType::Static);
-    if (!isDynamicSolid(def.type)) return shape;
-    requireMass(massOf(def, shape->collider()), "mass (density x volume)");
-    if (simulation.state.isClassic()) {
-        static_cast<void>(shape->corners());
-    } else if (isSoftSolid(simulation.state.settings, def.type, def.softness)) {
-        static_cast<void>(shape->softLayout(def.resolution));
-    }
-    return shape;
-}
 
 /// Calls `act(body, fraction, arm)` on the dynamic bodies that share something applied at `point`, or at the centre of
 /// mass.
@@ -49,7 +37,7 @@ void push(WorldState& state, std::uint32_t body, const Vec3& force, const Vec3& 
 }  // namespace
 
 BodyId World::add(const BodyDef& def) {
-    std::shared_ptr<const CookedShape> shape = cookFor(*simulation_, def);
+    std::shared_ptr<const CookedShape> shape = cookFor(settings(), def, simulation_->shapes);
     const BodyId id = simulation_->state.entities.add();
     buildEntity(simulation_->state, id.index, def, std::move(shape));
     return id;
@@ -63,6 +51,7 @@ void World::remove(BodyId body) {
 }
 
 bool World::contains(BodyId body) const { return simulation_->state.entities.contains(body); }
+std::vector<BodyId> World::bodies() const { return simulation_->state.entities.ids(); }
 BodyDef World::describe(BodyId body) const {
     return sinew::describe(simulation_->state, simulation_->state.entities.at(body));
 }
@@ -70,11 +59,18 @@ BodyDef World::describe(BodyId body) const {
 void World::change(BodyId body, const BodyDef& def) {
     WorldState& state = simulation_->state;
     const Entity& entity = state.entities.at(body);
-    std::shared_ptr<const CookedShape> shape = cookFor(*simulation_, def);
+    std::shared_ptr<const CookedShape> shape = cookFor(state.settings, def, simulation_->shapes);
+    AppliedForces forces = appliedForcesOf(state, entity);
+    const Body& before = state.bodies[entity.bodies[0]];
+    const bool keepsMotion = def.type == BodyType::Kinematic && def.velocity == before.velocity &&
+                             def.angularVelocity == before.angularVelocity;
+    const std::optional<Pose> target = keepsMotion ? entity.target : std::nullopt;
     const std::vector<DetachedJoint> joints = detachJoints(state, entity);
     clearEntity(state, body.index);
     buildEntity(state, body.index, def, std::move(shape));
     reattachJoints(state, joints);
+    applyForces(state, entity, std::move(forces));
+    if (target) setKinematicTarget(state, body.index, *target);
 }
 
 Pose World::pose(BodyId body) const { return state(body).pose; }
@@ -102,6 +98,7 @@ void World::setPose(BodyId body, const Pose& pose) {
         state.placed.add(index);
         onMotionSet(state, index);
     }
+    if (entity.target) setKinematicTarget(state, body.index, *entity.target);
 }
 
 void World::setVelocity(BodyId body, const Vec3& velocity, const Vec3& angularVelocity) {
@@ -112,6 +109,7 @@ void World::setVelocity(BodyId body, const Vec3& velocity, const Vec3& angularVe
     if (entity.def->type == BodyType::Static && (velocity != Vec3{0} || angularVelocity != Vec3{0})) {
         throw Error("body is static and can have no velocity; make it kinematic");
     }
+    state.entities[body.index].target.reset();
     const Vec3 center = stateOf(state, entity).center;
     for (const std::uint32_t index : entity.bodies) {
         Body& member = state.bodies[index];
@@ -122,9 +120,31 @@ void World::setVelocity(BodyId body, const Vec3& velocity, const Vec3& angularVe
             deformable->addVelocity(velocity - deformable->motion().velocity,
                                     angularVelocity - deformable->motion().spin);
         }
-        member.velocity = velocity + glm::cross(angularVelocity, member.position - center);
-        if (!entity.isParticles()) member.angularVelocity = angularVelocity;
+        member.velocity = member.freeLinear(velocity + glm::cross(angularVelocity, member.position - center));
+        if (!entity.isParticles()) member.angularVelocity = member.freeAngular(angularVelocity);
         onMotionSet(state, index);
+    }
+}
+
+void World::moveTo(BodyId kinematic, const Pose& pose) {
+    WorldState& state = simulation_->state;
+    const Entity& entity = state.entities.at(kinematic, "kinematic");
+    if (entity.def->type != BodyType::Kinematic)
+        throw Error("kinematic is a body of another type; use setPose or setVelocity on it");
+    requireVector(pose.position, kMaxPosition, "position");
+    const Pose target{pose.position, requireRotation(pose.orientation, "orientation")};
+    requireVector(motionToward(state, entity, target).velocity, kMaxSpeed, "the velocity that reaches position");
+    setKinematicTarget(state, kinematic.index, target);
+}
+
+void World::wake(BodyId body) {
+    WorldState& state = simulation_->state;
+    for (const std::uint32_t index : state.entities.at(body).bodies) {
+        if (state.bodies[index].isDynamic()) {
+            state.islands.wake(index);
+        } else {
+            noteEdit(state, index, BodyEdit::Moved);
+        }
     }
 }
 
@@ -139,13 +159,7 @@ void World::setSoftness(BodyId skeleton, double softness) {
     if ((solid != nullptr) != isSoftSolid(state.settings, BodyType::Skeleton, softness)) {
         BodyDef def = describe(skeleton);
         def.softness = softness;
-        const Body before = state.bodies[body];
-        change(skeleton, def);
-        // What has been applied for this step stays.
-        const std::uint32_t after = state.entities[skeleton.index].bodies[0];
-        state.bodies.applyForce(after, before.force - state.bodies[after].force,
-                                before.torque - state.bodies[after].torque);
-        return;
+        return change(skeleton, def);
     }
     if (solid != nullptr) setMaterial(*solid, entity, softness);
     state.entities[skeleton.index].softness = softness;
@@ -196,7 +210,8 @@ void World::applyImpulse(BodyId body, const Vec3& impulse, const std::optional<V
             });
             return onMotionSet(state, index);
         }
-        const Vec3 velocity = member.velocity + impulse * (fraction / state.bodies.properties(index).mass);
+        const Vec3 velocity =
+            member.velocity + member.freeLinear(impulse) * (fraction / state.bodies.properties(index).mass);
         const Vec3 angularVelocity = member.angularVelocity + member.angularResponse(glm::cross(arm, impulse));
         member.velocity = glm::clamp(velocity, -kMaxSpeed, kMaxSpeed);
         member.angularVelocity = glm::clamp(angularVelocity, -kMaxSpeed, kMaxSpeed);

@@ -2,6 +2,7 @@
 #include <sinew/world.hpp>
 
 #include "world/entities.hpp"
+#include "world/joint_axes.hpp"
 #include "world/joints.hpp"
 #include "world/simulation.hpp"
 #include "world/validation.hpp"
@@ -14,15 +15,19 @@ const JointDef& defOf(const WorldState& state, JointId joint, std::string_view n
     return *state.joints.definition(joint.index);
 }
 
-}  // namespace
-
-JointId World::join(const JointDef& def) {
-    WorldState& state = simulation_->state;
+void check(const WorldState& state, const JointDef& def) {
     if (state.isClassic() && def.type != JointType::Drag)
         throw Error("the classic solver has no joints; use the default solver");
     static_cast<void>(state.entities.at(def.a, "a"));
     if (def.b) static_cast<void>(state.entities.at(*def.b, "b"));
     validate(def);
+}
+
+}  // namespace
+
+JointId World::join(const JointDef& def) {
+    WorldState& state = simulation_->state;
+    check(state, def);
     return state.joints.define(addJoint(state, makeJoint(state, def)), def);
 }
 
@@ -33,22 +38,45 @@ void World::remove(JointId joint) {
 
 bool World::contains(JointId joint) const { return simulation_->state.joints.contains(joint); }
 
+std::vector<JointId> World::joints() const {
+    const JointSet& joints = simulation_->state.joints;
+    std::vector<JointId> found;
+    for (std::uint32_t index = 0; index < joints.all().size(); ++index) {
+        if (joints.definition(index) != nullptr) found.push_back(joints.idOf(index));
+    }
+    return found;
+}
+
+const std::vector<JointId>& World::jointBreaks() const { return simulation_->state.joints.breaks(); }
+
 JointDef World::describe(JointId joint) const {
     defOf(simulation_->state, joint);
     return describeJoint(simulation_->state, joint.index);
 }
 
-void World::setMotor(JointId hinge, const Motor& motor) {
-    JointDef def = defOf(simulation_->state, hinge, "hinge");
+void World::change(JointId joint, const JointDef& def) {
+    defOf(simulation_->state, joint);
+    check(simulation_->state, def);
+    changeJoint(simulation_->state, joint.index, def);
+}
+
+JointState World::jointState(JointId joint) const {
+    defOf(simulation_->state, joint);
+    return jointStateOf(simulation_->state, joint.index);
+}
+
+std::uint64_t World::userValue(JointId joint) const { return defOf(simulation_->state, joint).userValue; }
+
+void World::setMotor(JointId joint, const Motor& motor) {
+    WorldState& state = simulation_->state;
+    JointDef def = defOf(state, joint);
     def.motor = motor;
     validate(def);
-    WorldState& state = simulation_->state;
-    Joint& joint = state.joints[hinge.index];
-    joint.motorSpeed = static_cast<float>(motor.speed);
-    joint.maxMotorTorque = static_cast<float>(motor.maxTorque);
-    state.joints.define(hinge.index, def);
-    state.islands.wake(joint.a);
-    state.islands.wake(joint.b);
+    Joint& own = state.joints[joint.index];
+    setMainMotor(own, motor);
+    state.joints.define(joint.index, def);
+    state.islands.wake(own.a);
+    state.islands.wake(own.b);
 }
 
 void World::setTarget(JointId drag, const Vec3& target) {

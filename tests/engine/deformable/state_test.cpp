@@ -59,9 +59,9 @@ TEST_CASE("soft solids, cloth and rope run, and continue from a snapshot, bit fo
         CAPTURE(threads);
         Lab lab{Settings{.threads = threads}};
         if (threads > 1) {
-            addHeap(lab);
+            const std::vector<BodyId> own = addHeap(lab);
             lab.run(0.1);
-            CHECK(std::ranges::equal(bitsOf(lab, bodies), midway));
+            CHECK(std::ranges::equal(bitsOf(lab, own), midway));
             lab.step();
         }
         lab.restore(snapshot);

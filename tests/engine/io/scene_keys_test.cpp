@@ -24,7 +24,8 @@ TEST_CASE("a body's numbers survive a save at each end of their range, and the A
         BodyDef def = bodyTaking(rule);
         using Member = std::remove_reference_t<decltype(def.*member)>;
         constexpr bool kIsWhole = std::is_same_v<Member, std::optional<int>>;
-        if constexpr (std::is_assignable_v<Member&, double> && !std::is_same_v<Member, std::optional<bool>>) {
+        if constexpr (std::is_assignable_v<Member&, double> && !std::is_same_v<Member, std::optional<bool>> &&
+                      !std::is_integral_v<Member>) {
             CAPTURE(name);
             CHECK(rule.range.low < rule.range.high);
             for (const double end : {rule.range.low, rule.range.high}) {

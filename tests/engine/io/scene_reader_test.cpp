@@ -124,7 +124,7 @@ TEST_CASE("a bad value is refused with its key and what would be right") {
         {rope(R"("mass": 1)"), "mass: a particles body does not take this key"},
         {joint(R"("type": "ball", "a": "dor")"), "joints[0].a: no body is named \"dor\"; did you mean \"door\"?"},
         {joint(R"("type": "ball", "a": "door", "b": "door")"), "joined to itself"},
-        {joint(R"("type": "ball", "a": "door", "limits": [0, 1])"), "limits: only hinge and slider"},
+        {joint(R"("type": "ball", "a": "door", "limits": [0, 1])"), "limits: only distance, hinge and slider"},
         {joint(R"("type": "hinge", "a": "door")"), "needs the key \"axis\""},
         {joint(R"("type": "hinge", "a": "door", "axis": [0, 0, 0])"), "axis cannot be zero"},
         {joint(R"("type": "slider", "a": "door", "axis": [0, 1, 0], "limits": [1, 0])"), "low limit comes first"},

@@ -110,10 +110,11 @@ TEST_CASE("a saved scene has its keys in order, and leaves out defaults and keys
     const TempFolder folder;
     const BodyDef ball{.shape = sphere(1), .density = 5, .mass = 2, .friction = 0, .filter = {.mask = 1'000'000}};
     const BodyDef dot{.type = BodyType::Particles, .position = {1, 2, 3}, .particles = {Particle{}}};
-    saveScene({.settings = {.rate = 30, .iterations = 3},
-               .bodies = {{ball, "ball"}, {dot}},
-               .joints = {{.def = {.axis = {1, 0, 0}}}, {.def = {.cone = 1}}}},
-              folder / "a.json");
+    saveScene(
+        {.settings = {.rate = 30, .iterations = 3},
+         .bodies = {{ball, "ball"}, {dot}},
+         .joints = {{.def = {.type = JointType::Fixed, .axis = {1, 0, 0}}}, {.def = {.axis = {1, 0, 0}, .cone = 1}}}},
+        folder / "a.json");
     CHECK(folder.read("a.json") == R"({
   "format": 1,
   "rate": 30,
@@ -124,8 +125,8 @@ TEST_CASE("a saved scene has its keys in order, and leaves out defaults and keys
       ], "links": []}
   ],
   "joints": [
-    {"type": "ball", "a": "ball", "anchor": [0, 0, 0]},
-    {"type": "ball", "a": "ball", "anchor": [0, 0, 0], "axis": [0, 1, 0], "cone": 1}
+    {"type": "fixed", "a": "ball", "anchor": [0, 0, 0]},
+    {"type": "ball", "a": "ball", "anchor": [0, 0, 0], "axis": [1, 0, 0], "cone": 1}
   ]
 }
 )");

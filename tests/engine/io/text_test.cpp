@@ -64,7 +64,7 @@ TEST_CASE("an enum table needs each value once, in order") {
 
     enum class Axis : std::uint8_t { X, Y, Z, Count };
     CHECK(kEnumValues<Axis>.back() == Axis::Z);
-    CHECK(kEnumValues<JointType>.back() == JointType::Drag);
+    CHECK(kEnumValues<JointType>.back() == JointType::General);
 }
 
 }  // namespace

@@ -122,19 +122,35 @@ private:
             const JointId joint = pick(known.joints);
             if (world.describe(joint).type == JointType::Drag && dice_.oneIn(2)) {
                 world.setTarget(joint, anyPlace());
+            } else if (dice_.oneIn(2)) {
+                world.change(joint, anyJoint());
             } else {
                 world.remove(joint);
             }
             return;
         }
-        JointDef def{.type = static_cast<JointType>(dice_.below(6)), .a = pick(known.bodies), .b = pick(known.bodies)};
+        known.joints.push_back(world.join(anyJoint()));
+    }
+
+    std::optional<JointAxis> anyAxis() {
+        return pick<std::optional<JointAxis>>({std::nullopt, JointAxis{}, JointAxis{Limits{-0.3, 0.5}},
+                                               JointAxis{.spring = Spring{dice_.between(0, 1000), 10}}});
+    }
+
+    JointDef anyJoint() {
+        JointDef def{.type = static_cast<JointType>(dice_.below(7)), .a = pick(known.bodies), .b = pick(known.bodies)};
         if (world.settings().solver == Solver::Classic) def.type = JointType::Drag;
         if (def.b == def.a || def.type == JointType::Drag) def.b.reset();
         def.anchor = world.state(def.a).center + dice_.direction() * 0.3;
         def.axis = dice_.direction();
         def.collide = dice_.oneIn(2);
         if (def.type == JointType::Distance) def.anchorB = def.b ? world.state(*def.b).center : anyPlace();
-        known.joints.push_back(world.join(def));
+        if (def.type == JointType::General) {
+            def.linear = {anyAxis(), anyAxis(), anyAxis()};
+            def.angular = {anyAxis(), anyAxis(), anyAxis()};
+        }
+        if (dice_.oneIn(3)) def.breakForce = dice_.between(0, 1e4);
+        return def;
     }
 
     Dice dice_;

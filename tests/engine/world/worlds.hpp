@@ -76,6 +76,10 @@ inline Scene busyScene() {
     hang({.type = JointType::Hinge, .motor = Motor{9, 1e5}});
     hang({.type = JointType::Slider, .limits = Limits{-0.3, 0.3}});
     hang({.type = JointType::Drag});
+    hang({.type = JointType::General,
+          .breakForce = 2e4,
+          .linear = {.y = JointAxis{.spring = Spring{2e4, 1e3}}},
+          .angular = {.x = JointAxis{}, .z = JointAxis{Limits{-0.3, 0.3}}}});
     scene.joints.push_back({.def = {.type = JointType::Fixed, .anchor = {4, 1.5, 0}},
                             .a = add({.shape = sphere(0.2), .position = {4, 1.7, 0}}),
                             .b = 11});

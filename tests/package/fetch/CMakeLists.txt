@@ -1,6 +1,10 @@
 cmake_minimum_required(VERSION 3.22)
 project(fetch LANGUAGES CXX)
 
+# The fetched sources inherit these.
+add_compile_definitions(GLM_FORCE_INTRINSICS GLM_FORCE_DEFAULT_ALIGNED_GENTYPES TINYOBJLOADER_USE_DOUBLE)
+add_compile_options(-ffast-math)
+
 include(FetchContent)
 FetchContent_Declare(sinew GIT_REPOSITORY ${URL} GIT_TAG ${COMMIT})
 FetchContent_MakeAvailable(sinew)

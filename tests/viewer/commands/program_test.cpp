@@ -72,7 +72,7 @@ TEST_CASE("run prints each field of a body, with its name as plain text") {
     shell.write("a.json", kFalling);
     CHECK(shell.finalBodies("sinew run a.json --steps 0").at(0) == Json::parse(R"({"name": "a \"ü\"\n",
         "position": [0, 0, 0], "orientation": [0, 0, 0, 1], "center": [0, 0, 0], "velocity": [0, 0, 0],
-        "angular_velocity": [0, 0, 0], "asleep": false, "aabb": [[-1, -2, -3], [1, 2, 3]]})"));
+        "angular_velocity": [0, 0, 0], "mass": 48000, "asleep": false, "aabb": [[-1, -2, -3], [1, 2, 3]]})"));
 }
 
 TEST_CASE("the contacts that run prints carry the weight") {
@@ -86,6 +86,35 @@ TEST_CASE("the contacts that run prints carry the weight") {
             (contact.at("b") == 1 ? 1 : -1) * vec(contact.at("normal")).y * contact.at("normal_force").get<double>();
     }
     CHECK(lift == Approx(10 * kGravity).epsilon(0.02));
+}
+
+TEST_CASE("run prints each body's mass, and what each joint carries") {
+    const Shell shell;
+    shell.write("a.json", R"({"bodies": [{"name": "a", "shape": {"box": [1, 1, 1]}, "position": [2, 0, 0], "mass": 10}],
+        "joints": [{"type": "fixed", "a": "a", "anchor": [0, 0, 0]},
+                   {"type": "ball", "a": "a", "anchor": [2, 0, 0], "break_force": 1}]})");
+    const Json state = shell.call("sinew run a.json --steps 120 --joints").states().at(0);
+    const Json& joints = state.at("joints");
+    CHECK(state.at("bodies").at(0).at("mass") == 10);
+    CHECK(vec(joints.at(0).at("force")).y == Approx(10 * kGravity).epsilon(0.01));
+    CHECK(vec(joints.at(0).at("torque")).z == Approx(20 * kGravity).epsilon(0.01));
+    CHECK(joints.at(0).at("broken") == false);
+    CHECK(joints.at(1).at("broken") == true);
+}
+
+TEST_CASE("run prints each event once, in the first state after it") {
+    const Shell shell;
+    shell.write("a.json",
+                R"({"gravity": [0, 0, 0], "bodies": [{"type": "static", "shape": {"box": [1, 1, 1]}, "sensor": true},
+        {"shape": {"sphere": 0.5}, "position": [-2.05, 0, 0], "velocity": [6, 0, 0]}]})");
+    const std::vector<Json> states = shell.call("sinew run a.json --steps 60 --every 20 --events").states();
+    CHECK(states.at(0).at("events").empty());
+    const Json& entry = states.at(1).at("events").at(0);
+    CHECK(entry.at("step") == 11);
+    CHECK(entry.at("speed").get<double>() == Approx(6));
+    CHECK(vec(entry.at("point")).x == Approx(-0.5).margin(0.001));
+    CHECK(states.at(2).at("events") == Json::parse(R"([{"step": 31, "a": 0, "b": 1, "began": false}])"));
+    CHECK(states.at(3).at("events").empty());
 }
 
 TEST_CASE("run warns once, on standard error alone, when the limit on substeps is met") {

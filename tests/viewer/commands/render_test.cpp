@@ -37,7 +37,7 @@ TEST_CASE("render names the file whose body a world refuses") {
     const test::TempFolder folder;
     const auto scene = folder.write("speck.json", R"({"bodies": [{"shape": {"sphere": 1e-9}}]})");
     CHECK_THROWS_WITH(render({.scene = scene.string(), .output = folder / "speck.png"}),
-                      ContainsSubstring("speck.json: bodies[0]: mass"));
+                      ContainsSubstring("speck.json:1: bodies[0]: mass"));
 }
 
 TEST_CASE("render's flags are parsed, or refused with the cause") {

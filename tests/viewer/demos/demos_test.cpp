@@ -272,3 +272,67 @@ TEST_CASE("the piston's stroke is twice the crank's throw") {
     for (double& position : positions) position = demo.run(1.0 / 60).center("piston").x;
     CHECK(std::ranges::max(positions) - std::ranges::min(positions) == Approx(1.2).epsilon(0.02));
 }
+
+TEST_CASE("the lift rises only if its motor can bear 60 kg") {
+    CHECK(DemoRun("springs", with("Lift (N)", 620)).run(8).center("lift").y == Approx(2.3).margin(0.02));
+    CHECK(DemoRun("springs", with("Lift (N)", 560)).run(6).center("lift").y == Approx(0.3).margin(0.02));
+}
+
+TEST_CASE("the light roller crosses the bridge, and the heavy one breaks it") {
+    DemoRun demo("breaking-bridge");
+    CHECK(demo.run(12).center("light").x > 6);
+    CHECK(demo.center("light").y > 3);
+    CHECK(demo.center("heavy").y < 2);
+    CHECK(DemoRun("breaking-bridge", with("Load (kg)", 400)).run(14).center("heavy").y > 3);
+}
+
+TEST_CASE("the tumbler rights itself, the balloon rises, and the gate keeps every ball above it") {
+    DemoRun demo("body-options");
+    for (int look = 0; look < 60; ++look) {
+        const std::vector<BodyState> states = demo.run(0.1).states();
+        for (const BodyState& ball : std::span(states).last(3)) CHECK(ball.center.y > 1);
+    }
+    CHECK(demo.center("balloon").y > 2.6);
+    CHECK(demo.center("tumbler").y < 0.7);
+}
+
+TEST_CASE("the car drives round by itself on its wheels, and obeys the keys") {
+    DemoRun demo("car");
+    const auto car = [&] { return demo.stage.world().state(demo.named("car")); };
+    const auto hold = [&](const Controls& keys, double seconds) {
+        for (long i = 0; i < std::lround(seconds * 60); ++i) demo.stage.step(std::nullopt, keys);
+    };
+    SECTION("by itself") {
+        for (int look = 0; look < 40; ++look) {
+            demo.run(0.5);
+            CHECK((car().pose.orientation * kY).y > 0.7);
+        }
+        CHECK(std::hypot(car().center.x, car().center.z) == Approx(20).margin(3));
+        CHECK(glm::length(car().velocity) == Approx(7).margin(1.5));
+    }
+    SECTION("by the keys") {
+        hold({}, 2);
+        hold({.forward = -1}, 1);
+        // Four wheels give 4 T / r to the car's mass and their own I / r².
+        CHECK(car().velocity.x == Approx(-4 * 450 / 0.42 / (900 + 4 * 12.5)).epsilon(0.1));
+        hold({.action = true}, 2);
+        CHECK(glm::length(car().velocity) < 0.1);
+        hold({.forward = 1, .right = 1}, 1.5);
+        CHECK((car().pose.orientation * kX).z > 0.3);
+    }
+}
+
+TEST_CASE("the runner finishes the obstacle course without falling off, and obeys the keys") {
+    DemoRun demo("obstacle-course");
+    double farthest = 0;
+    for (int look = 0; look < 300 && farthest < 45; ++look) {
+        const Vec3 runner = demo.run(0.1).center("runner");
+        farthest = std::max(farthest, runner.x);
+        if (runner.x > 8 && runner.x < 31) REQUIRE(runner.y > 2);
+    }
+    CHECK(farthest >= 45);
+
+    DemoRun played("obstacle-course");
+    for (int i = 0; i < 60; ++i) played.stage.step(std::nullopt, Controls{.forward = 1});
+    CHECK(glm::distance(played.center("runner"), Vec3{0, 0.9, -3.38}) < 0.05);
+}

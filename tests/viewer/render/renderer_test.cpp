@@ -5,7 +5,6 @@
 
 #include "render/offscreen_context.hpp"
 #include "render/overlays.hpp"
-#include "stage/drawn_mesh.hpp"
 #include "support/catch.hpp"
 #include "support/pixels.hpp"
 #include "support/projection.hpp"
@@ -147,7 +146,7 @@ TEST_CASE_METHOD(RenderFixture, "a jelly is drawn as the CPU deforms it") {
     const BodyId jelly = stage.entities()[0].id;
     for (const double x : {-1.5, 1.5}) stage.join({.a = jelly, .anchor = {x, 0, 0}});
     for (int i = 0; i < 120; ++i) stage.step();
-    const Mesh deformed = drawnMesh(stage, jelly);
+    const Mesh deformed = stage.world().triangles(jelly);
     REQUIRE(std::ranges::min(deformed.vertices, {}, [](const Vec3& vertex) { return vertex.y; }).y < -0.25);
 
     const Image image = capture({.stage = &stage});

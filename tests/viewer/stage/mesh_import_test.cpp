@@ -1,6 +1,5 @@
 #include "stage/mesh_import.hpp"
 
-#include "stage/drawn_mesh.hpp"
 #include "support/catch.hpp"
 #include "support/stages.hpp"
 #include "support/temp_folder.hpp"
@@ -17,7 +16,7 @@ TEST_CASE("an imported mesh is centred, fitted to 1 m and stood upright") {
     CHECK(mesh.body.name == "spike");
     CHECK(mesh.body.def.type == BodyType::Skeleton);
     Stage stage({});
-    const Aabb drawn = vertexBounds(drawnMesh(stage, stage.add(mesh.body)));
+    const Aabb drawn = vertexBounds(stage.world().triangles(stage.add(mesh.body)));
     CHECK(glm::distance(drawn.high, Vec3{0.125, 0.5, 0.25}) < 1e-5);
     CHECK(glm::length(drawn.low + drawn.high) < 1e-5);
     CHECK(importMesh(file, {.scale = 2}).size.z == Approx(40));

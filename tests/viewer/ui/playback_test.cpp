@@ -178,3 +178,22 @@ TEST_CASE("the statistics of a free fall show constant energy and a momentum of 
     CHECK(totals.kineticEnergy + totals.potentialEnergy == Approx(1000 * kEarthGravity * 20).epsilon(0.005));
     CHECK(totals.momentum.y == Approx(-1000 * kEarthGravity).epsilon(0.001));
 }
+
+TEST_CASE("a body has one handle in every stage and after a restart, and an undone body's handle is not reused") {
+    Playback playback({fallingCubes(), fallingCubes()});
+    const Stage& other = playback.stages().back();
+    CHECK(named(other, "a") == named(stageOf(playback), "a"));
+    runSteps(playback, 5);
+    addBall(playback);
+    const BodyId undone = named(stageOf(playback), "ball");
+    CHECK(other.find(undone) != nullptr);
+
+    playback.undo();
+    playback.edit("add", [](Stage& stage) { stage.add({{.shape = sphere(0.1)}, "bead"}); }, EditScope::Persistent);
+    const BodyId bead = named(stageOf(playback), "bead");
+    CHECK(bead.index == undone.index);
+    CHECK(stageOf(playback).find(undone) == nullptr);
+    playback.restart();
+    CHECK(stageOf(playback).find(bead) != nullptr);
+    CHECK(other.find(bead) != nullptr);
+}

@@ -104,8 +104,41 @@ void drawMaterial(Editor& editor, const BodyDef& def) {
         property(editor, def, "Rolling drag", &BodyDef::rollingResistance, {0, 0.5},
                  "Rolling resistance: torque over normal force and radius.");
     }
-    if (isDynamic(def.type))
-        property(editor, def, "Damping", &BodyDef::damping, {0, 5, "%.2f /s"}, "Drag on all motion.");
+}
+
+void drawLocks(Editor& editor, const BodyDef& def, std::string_view label, Axes BodyDef::* member) {
+    constexpr std::array<std::pair<std::string_view, bool Axes::*>, 3> kAxes{
+        {{"x", &Axes::x}, {"y", &Axes::y}, {"z", &Axes::z}}};
+    const float width = columnWidth(6);
+    ImGui::PushID(label.data(), label.data() + label.size());
+    paintLabel(label, reserve({columnWidth(2), ImGui::GetFrameHeight()}), 0, kTextColor);
+    for (const auto& [name, axis] : kAxes) {
+        const bool locked = def.*member.*axis;
+        ImGui::SameLine();
+        if (!button(name, {.variant = locked ? ButtonVariant::Selected : ButtonVariant::Raised, .width = width}))
+            continue;
+        redefine(editor, "change of locks", [member, own = axis, locked](SceneBody& body) {
+            if (body.def.type == BodyType::Rigid) body.def.*member.*own = !locked;
+        });
+    }
+    ImGui::PopID();
+}
+
+void drawBehaviour(Editor& editor, const BodyDef& def) {
+    heading("Behaviour");
+    const auto canSense = [](BodyType type) { return type != BodyType::Skeleton && type != BodyType::Particles; };
+    if (bool sensor = def.sensor; canSense(def.type) && toggle("Sensor", sensor)) {
+        redefine(editor, "sensor change",
+                 [=](SceneBody& body) { body.def.sensor = sensor && canSense(body.def.type); });
+    }
+    if (!isDynamic(def.type)) return;
+    property(editor, def, "Gravity", &BodyDef::gravityScale, {-2, 2, "%.2f x"}, "Its share of the scene's gravity.");
+    property(editor, def, "Damping", &BodyDef::damping, {0, 5, "%.2f /s"}, "Drag on all motion.");
+    if (def.type == BodyType::Particles) return;
+    property(editor, def, "Spin damping", &BodyDef::angularDamping, {0, 5, "%.2f /s"}, "More drag, on its spin only.");
+    if (def.type != BodyType::Rigid) return;
+    drawLocks(editor, def, "Lock travel", &BodyDef::lockedTranslation);
+    drawLocks(editor, def, "Lock turning", &BodyDef::lockedRotation);
 }
 
 void drawMotion(const World& world, BodyId body, const BodyState& state) {
@@ -181,6 +214,7 @@ void drawBody(Editor& editor) {
         drawTypeAndMass(editor, def, state.mass);
     }
     drawMaterial(editor, def);
+    drawBehaviour(editor, def);
     drawMotion(world, body, state);
 }
 

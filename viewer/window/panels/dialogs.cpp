@@ -33,22 +33,24 @@ void drawHelp() {
     ImGui::BeginChild("keys");
     const int columns = std::clamp(static_cast<int>(availableWidth() / px(262)), 1, 3);
     const float width = columnWidth(columns);
-    const std::size_t groupsInColumn = shortcutGroups().size() / static_cast<std::size_t>(columns);
+    const auto columnOf = [&](std::size_t group) {
+        return group * static_cast<std::size_t>(columns) / shortcutGroups().size();
+    };
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {ImGui::GetStyle().ItemSpacing.x, px(3)});
     for (std::size_t i = 0; i < shortcutGroups().size(); ++i) {
-        if (i % groupsInColumn == 0) ImGui::BeginGroup();
+        if (i == 0 || columnOf(i) != columnOf(i - 1)) ImGui::BeginGroup();
         reserve({width, px(6)});
         text(shortcutGroups()[i].name, kAccentColor);
         for (const Shortcut& shortcut : shortcutGroups()[i].shortcuts) {
             if (shortcut.description.empty()) continue;
             Rect line = reserve({width, px(20)});
-            Rect key = line.cutLeft(px(i < groupsInColumn ? 88 : 62));
+            Rect key = line.cutLeft(px(columnOf(i) == 0 ? 88 : 62));
             key = key.cutLeft(std::max(measureText(shortcut.chord, Font::Small).x + px(12), px(22)));
             paintBox(key, kControlColor, px(4));
             paintLabel(shortcut.chord, key, 0.5, kTextColor, Font::Small);
             paintLabel(displayName(shortcut.description), line, 0, kTextColor);
         }
-        if ((i + 1) % groupsInColumn != 0) continue;
+        if (columnOf(i + 1) == columnOf(i)) continue;
         ImGui::EndGroup();
         ImGui::SameLine();
     }
@@ -137,7 +139,7 @@ void drawDialogs(Editor& editor) {
         if (!dialog(title, {560, 460}, [&] { drawFileDialog(editor, *editor.fileDialog); }))
             editor.defer([&editor] { editor.fileDialog.reset(); });
     } else if (editor.helpOpen) {
-        editor.helpOpen = dialog("Keys and mouse", {880, 585}, drawHelp);
+        editor.helpOpen = dialog("Keys and mouse", {880, 615}, drawHelp);
     }
 }
 

@@ -74,7 +74,7 @@ void paintOverload(const Stage& stage, const Rect& viewport) {
     const glm::vec2 margin{px(8), px(5)};
     const float wrap = std::clamp(viewport.size().x - px(32), px(40), px(340));
     const glm::vec2 size = measureText(message, Font::Small, wrap) + 2.0F * margin;
-    const float top = px(stage.caption().empty() ? 8 : 40);
+    const float top = px(stage.caption().empty() && !stage.player() ? 8 : 40);
     const glm::vec2 corner = glm::round(viewport.at({1, 0}) + glm::vec2{-size.x - px(8), top});
     paintBox({corner, corner + size}, kCaptionBackground);
     paintText(message, corner + margin, kWarningColor, Font::Small, wrap);
@@ -103,6 +103,7 @@ void drawViewportOverlays(Editor& editor) {
     }
     if (editor.inspecting()) paintCaption(editor.inspector.title(), viewports.back(), kTextColor);
     if (editor.hidden) return;
+    if (stages.size() == 1 && stages[0].playerBody()) paintCaption(stages[0].player()->keys, viewports[0], kTextColor);
     for (std::size_t i = 0; i < stages.size(); ++i) paintOverload(stages[i], viewports[i]);
     std::vector<LegendEntry> entries;
     for (const Overlay overlay : editor.session.view.overlays) {

@@ -7,6 +7,7 @@
 #include <array>
 #include <cstddef>
 #include <initializer_list>
+#include <sinew/internal/joint_presets.hpp>
 #include <sinew/world.hpp>
 #include <stdexcept>
 #include <string_view>
@@ -31,25 +32,7 @@ constexpr std::string_view nameOf(BodyType type) {
     return {};
 }
 
-constexpr std::string_view nameOf(JointType type) {
-    switch (type) {
-        case JointType::Ball:
-            return "ball";
-        case JointType::Distance:
-            return "distance";
-        case JointType::Hinge:
-            return "hinge";
-        case JointType::Slider:
-            return "slider";
-        case JointType::Fixed:
-            return "fixed";
-        case JointType::Drag:
-            return "drag";
-        case JointType::General:
-            return "general";
-    }
-    return {};
-}
+constexpr std::string_view nameOf(JointType type) { return presetOf(type).name; }
 
 constexpr std::string_view nameOf(Solver solver) {
     switch (solver) {

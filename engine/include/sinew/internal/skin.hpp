@@ -1,6 +1,7 @@
 // How a drawn surface follows a skeleton.
 #pragma once
 
+#include <sinew/internal/shapes.hpp>
 #include <sinew/world.hpp>
 #include <span>
 
@@ -23,6 +24,14 @@ struct ParticleDeformation {
 
 /// Weights for `points` in the shape's frame. They serve every skeleton of that shape in worlds with this solver.
 std::vector<SkinWeights> skinWeights(const World& world, BodyId body, std::span<const Vec3> points);
+
+struct SkinnedSurface {
+    Surface surface{};                   ///< Subdivided, so that it can bend.
+    std::vector<SkinWeights> weights{};  ///< For each vertex.
+};
+
+/// A skeleton's surface, bound to its particles. It is made once for each shape and resolution.
+const SkinnedSurface& skinnedSurface(const World& world, BodyId body);
 
 /// Fills `out` with an entry for each particle, or leaves it empty if the body keeps its shape.
 void skinDeformation(const World& world, BodyId body, std::vector<ParticleDeformation>& out);

@@ -1,28 +1,17 @@
-#include "stage/drawn_mesh.hpp"
+#include "geometry/subdivision.hpp"
 
 #include <algorithm>
 #include <map>
-#include <numbers>
-#include <sinew/internal/vectors.hpp>
 
-namespace sinew::viewer {
+namespace sinew {
 namespace {
-
-/// The finest resolution that the engine gives a body by default.
-constexpr int kMaxDefaultResolution = 12;
-
-/// m: the diagonal of a square half a cell wide, which puts two edges or more along each cell.
-double maxEdgeLength(const Entity& entity) {
-    const double cell = largest(sizeOf(boundsOf(entity.shape))) / entity.resolution.value_or(kMaxDefaultResolution);
-    return cell / std::numbers::sqrt2;
-}
 
 /// Longest-edge bisection. Whether an edge splits depends only on its length, so neighbours agree and no crack opens.
 class EdgeSplitter {
 public:
     EdgeSplitter(Surface& surface, double longest) : surface_(surface), maxLength_(longest) {}
 
-    void add(Face face) {
+    void add(std::array<std::uint32_t, 3> face) {
         const auto length = [&](std::size_t edge) {
             return glm::distance(surface_.vertices[face[edge]].position,
                                  surface_.vertices[face[(edge + 1) % 3]].position);
@@ -57,36 +46,13 @@ private:
     std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> midpoints_;
 };
 
-Mesh meshOf(const Surface& surface) {
-    Mesh mesh;
-    for (const SurfaceVertex& vertex : surface.vertices) {
-        mesh.vertices.push_back(surface.origin + Vec3(vertex.position));
-    }
-    for (std::size_t i = 0; i < surface.indices.size(); i += 3) {
-        mesh.triangles.push_back({surface.indices[i], surface.indices[i + 1], surface.indices[i + 2]});
-    }
-    return mesh;
-}
-
-Mesh deformedMesh(const SkinnedSurface& skin, const std::vector<ParticleDeformation>& deformation) {
-    Mesh mesh = meshOf(skin.surface);
-    for (std::size_t i = 0; i < mesh.vertices.size(); ++i) {
-        const SkinWeights& vertex = skin.weights[i];
-        for (std::size_t k = 0; k < kSkinParticles; ++k) {
-            mesh.vertices[i] += Vec3(vertex.weights[k] * deformation[vertex.particles[k]].offset);
-        }
-    }
-    return mesh;
-}
-
 }  // namespace
 
-SkinnedSurface skinnedSurface(const World& world, const Entity& entity) {
-    const Surface& whole = surfaceOf(entity.shape);
+Surface subdivided(const Surface& whole, double maxEdgeLength) {
     Surface surface = whole;
     surface.indices.clear();
     if (surface.patches.empty()) surface.patches = {{.indexCount = static_cast<std::uint32_t>(whole.indices.size())}};
-    EdgeSplitter splitter(surface, maxEdgeLength(entity));
+    EdgeSplitter splitter(surface, maxEdgeLength);
     for (SurfacePatch& patch : surface.patches) {
         const auto first = static_cast<std::uint32_t>(surface.indices.size());
         for (std::size_t i = patch.firstIndex; i < patch.firstIndex + patch.indexCount; i += 3) {
@@ -95,23 +61,7 @@ SkinnedSurface skinnedSurface(const World& world, const Entity& entity) {
         patch.firstIndex = first;
         patch.indexCount = static_cast<std::uint32_t>(surface.indices.size()) - first;
     }
-    std::vector<SkinWeights> weights = skinWeights(world, entity.id, meshOf(surface).vertices);
-    return {std::move(surface), std::move(weights)};
+    return surface;
 }
 
-Mesh drawnMesh(const Stage& stage, BodyId body) {
-    const Entity& entity = stage.entity(body);
-    const World& world = stage.world();
-    if (entity.type == BodyType::Particles) {
-        return entity.faces.empty() ? Mesh{} : Mesh{world.particles(body).positions, entity.faces};
-    }
-    std::vector<ParticleDeformation> deformation;
-    skinDeformation(world, body, deformation);
-    Mesh mesh = deformation.empty() ? meshOf(surfaceOf(entity.shape))
-                                    : deformedMesh(skinnedSurface(world, entity), deformation);
-    const Pose pose = world.pose(body);
-    for (Vec3& vertex : mesh.vertices) vertex = toWorld(pose, vertex);
-    return mesh;
-}
-
-}  // namespace sinew::viewer
+}  // namespace sinew

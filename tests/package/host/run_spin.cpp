@@ -1,0 +1,3 @@
+extern "C" bool spinsRightly();
+
+int main() { return spinsRightly() ? 0 : 1; }
