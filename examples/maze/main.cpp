@@ -14,7 +14,7 @@ constexpr std::array<std::string_view, 5> kLevel{
     "###########",  //
     "#@  #    $#",  //
     "#   |  ####",  //
-    "#$  # o  $#",  //
+    "#$  # o $ #",  //
     "###########",
 };
 
@@ -28,9 +28,11 @@ void addDoor(sinew::World& world, const sinew::Vec3& cell) {
 }
 
 void draw(const sinew::World& world) {
+    static const sinew::Shape probe = sinew::sphere(0.3);
     for (std::size_t row = 0; row < kLevel.size(); ++row) {
         for (std::size_t column = 0; column < kLevel[row].size(); ++column) {
-            const auto hit = world.castRay({.origin = {column, 5, row}, .direction = {0, -1, 0}, .hitsSensors = true});
+            const auto hit = world.castShape(
+                probe, sinew::kNoRotation, {.origin = {column, 5, row}, .direction = {0, -1, 0}, .hitsSensors = true});
             std::cout << (hit ? static_cast<char>(world.userValue(hit->body)) : ' ');
         }
         std::cout << '\n';

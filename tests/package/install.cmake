@@ -30,9 +30,9 @@ endif()
 build_project(drop ${SOURCE}/examples/drop -Dsinew_ROOT=${prefix})
 check_example(${WORK}/drop/drop)
 
-# These keys fetch the near coin, go through the door, push the crate on, and fetch the other two.
+# These keys fetch the near coin, go through the door to the second, and push the crate on to reach the third.
 build_project(maze ${SOURCE}/examples/maze -Dsinew_ROOT=${prefix})
-file(WRITE ${WORK}/keys.txt "ss wdddddwddd aaass dddd")
+file(WRITE ${WORK}/keys.txt "ss wdddddwddd aaaass ddd")
 run(${WORK}/maze/maze INPUT_FILE keys.txt)
 if(NOT output MATCHES "You hit the door.*You win")
   message(FATAL_ERROR "The maze was not won:\n${output}")

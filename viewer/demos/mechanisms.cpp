@@ -50,7 +50,7 @@ std::vector<Scenario> breakingBridge(const Parameters& parameters) {
     constexpr double kTowerTop = 7.5;
     constexpr double kApproach = 12;
     const double strength = 1000 * valueOf(parameters, "Stay (kN)");
-    Scene scene = floorScene({-1, 9, 25}, {-5, 3.4, 0});
+    Scene scene = floorScene({-2, 9, 26.5}, {-5.5, 3.4, 0});
     for (const double end : {-1.0, 1.0}) {
         addStatic(scene, box({kApproach, kHeight, 3.2}), {end * (kHalfSpan + 0.03 + kApproach / 2), kHeight / 2, 0});
         const Vec3 top{end * (kHalfSpan + 0.2), kTowerTop, 0};

@@ -173,10 +173,12 @@ SINEW_INLINE std::array<float, 4> inverseModeSizes(const CellMaterial& material)
 }  // namespace
 
 CellResponse applyCellForcesWide(std::span<const CellBatch> batches, std::span<CellHistory> histories,
-                                 const CellMaterial& material, float modulusTime, float relaxation, Nodes& nodes) {
+                                 const CellMaterial& material, float modulusTime, float relaxation,
+                                 const glm::quat& turn, Nodes& nodes) {
     const glm::vec3 perSize = material.inverseSize / material.unit;
     const std::array<float, 4> perModeSize = inverseModeSizes(material);
     const Matrix scales = strainScalesOf(material);
+    const Wide4 bodyTurn{Wide3(glm::vec3{turn.x, turn.y, turn.z}), turn.w};
     Wide energy = 0;
     Wide stiffening = 0;
     for (std::size_t index = 0; index < batches.size(); ++index) {
@@ -192,7 +194,7 @@ CellResponse applyCellForcesWide(std::span<const CellBatch> batches, std::span<C
         }
         differentiate(field, centroid);
         const Matrix gradient{field[1] * perSize.x, field[2] * perSize.y, field[4] * perSize.z};
-        Wide4 rotation = load(history.rotation);
+        Wide4 rotation = compose(bodyTurn, load(history.rotation));
         const Wide turnCompliance = followRotation(rotation, gradient);
         store(history.rotation, rotation);
 
@@ -272,8 +274,10 @@ namespace sinew {
 HWY_EXPORT(applyCellForcesWide);
 
 CellResponse applyCellForces(std::span<const CellBatch> batches, std::span<CellHistory> histories,
-                             const CellMaterial& material, float modulusTime, float relaxation, Nodes& nodes) {
-    return HWY_DYNAMIC_DISPATCH(applyCellForcesWide)(batches, histories, material, modulusTime, relaxation, nodes);
+                             const CellMaterial& material, float modulusTime, float relaxation, const glm::quat& turn,
+                             Nodes& nodes) {
+    return HWY_DYNAMIC_DISPATCH(applyCellForcesWide)(batches, histories, material, modulusTime, relaxation, turn,
+                                                     nodes);
 }
 
 }  // namespace sinew

@@ -42,8 +42,10 @@ struct CellResponse {
 };
 
 /// Adds the impulses for `modulusTime` (J s: modulus x unit³ x time) to the nodes. The material relaxes by the fraction
-/// `relaxation`.
+/// `relaxation`. The search for each cell's frame starts from the last, after the body's `turn` since then: a frame
+/// that lagged behind a stretched cell would spin the body up.
 CellResponse applyCellForces(std::span<const CellBatch> batches, std::span<CellHistory> histories,
-                             const CellMaterial& material, float modulusTime, float relaxation, Nodes& nodes);
+                             const CellMaterial& material, float modulusTime, float relaxation, const glm::quat& turn,
+                             Nodes& nodes);
 
 }  // namespace sinew

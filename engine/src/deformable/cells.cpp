@@ -148,7 +148,7 @@ double Cells::highestFrequency(const Lattice& lattice, double volume) const {
                                   static_cast<float>(1 / (lattice.massFractions[i] * volume))};
             probe.velocities[i] = {};
         }
-        applyCellForces(elements_->batches, histories, material_, 1, 0, probe);
+        applyCellForces(elements_->batches, histories, material_, 1, 0, kNoRotation, probe);
         double after = 0;
         for (std::size_t i = 0; i < count; ++i)
             after += lattice.massFractions[i] * lengthSquared(probe.velocities[i].xyz);
@@ -168,19 +168,20 @@ void Cells::reset(const Quat& frame) { std::ranges::fill(histories_, atRest(fram
 
 void Cells::follow(Nodes& nodes) {
     constexpr int kNewtonSteps = 12;
-    for (int i = 0; i < kNewtonSteps; ++i) evaluate(nodes, 0, 1, ParallelFor());
+    for (int i = 0; i < kNewtonSteps; ++i) evaluate(nodes, 0, 1, kNoRotation, ParallelFor());
 }
 
-void Cells::apply(Nodes& nodes, float time, float fraction, ParallelFor loops) {
+void Cells::apply(Nodes& nodes, float time, float fraction, const glm::vec3& spin, ParallelFor loops) {
     const float excess = std::max(neededRate() * time, 1.0F);
-    evaluate(nodes, modulus_ * time * fraction / (excess * excess), time / (time + relaxationTime_), loops);
+    evaluate(nodes, modulus_ * time * fraction / (excess * excess), time / (time + relaxationTime_),
+             glm::normalize(glm::quat(1, spin * (time / 2))), loops);
 }
 
-void Cells::evaluate(Nodes& nodes, float modulusTime, float relaxation, ParallelFor loops) {
+void Cells::evaluate(Nodes& nodes, float modulusTime, float relaxation, const glm::quat& turn, ParallelFor loops) {
     elements_->schedule.run(loops, [&](std::size_t block, IndexRange range) {
         responses_[block] =
             applyCellForces(range.of(elements_->batches), std::span(histories_).subspan(range.first, range.count),
-                            material_, modulusTime, relaxation, nodes);
+                            material_, modulusTime, relaxation, turn, nodes);
     });
     response_ = {};
     for (const CellResponse& block : responses_)

@@ -22,8 +22,9 @@ public:
     void reset(const Quat& frame);
     /// For nodes that were placed from outside: finds the frames and the energy, and takes the material to be relaxed.
     void follow(Nodes& nodes);
-    /// Applies a `fraction` of the forces for `time` (s), or less as far as they would be unstable.
-    void apply(Nodes& nodes, float time, float fraction, ParallelFor loops);
+    /// Applies a `fraction` of the forces for `time` (s), or less as far as they would be unstable. `spin` is the
+    /// body's (rad/s).
+    void apply(Nodes& nodes, float time, float fraction, const glm::vec3& spin, ParallelFor loops);
 
     /// Hz: the substep rate that they need at their present strain. With implicit damping γ, the limit on ω h is
     /// √(1 + γ h / 2) times that without.
@@ -43,7 +44,7 @@ private:
         BlockSchedule schedule;
     };
 
-    void evaluate(Nodes& nodes, float modulusTime, float relaxation, ParallelFor loops);
+    void evaluate(Nodes& nodes, float modulusTime, float relaxation, const glm::quat& turn, ParallelFor loops);
     [[nodiscard]] double highestFrequency(const Lattice& lattice, double volume) const;
 
     std::shared_ptr<const Elements> elements_;  ///< Shared with snapshots.

@@ -282,7 +282,7 @@ void Deformable::accelerate(NodeUpdate update, ParallelFor loops) {
         nodes_.share = {fraction > 0, fraction, inverseMass, fit_.inverseInertia * inverseMass, fit_.center};
     }
     accelerateNodes(nodes_, fit_, update);
-    if (cells_.batchCount() > 0) cells_.apply(nodes_, update.time, 1 - nodes_.share.fraction, loops);
+    if (cells_.batchCount() > 0) cells_.apply(nodes_, update.time, 1 - nodes_.share.fraction, fit_.spin, loops);
     hinges_.apply(nodes_, update.time, loops);
 }
 

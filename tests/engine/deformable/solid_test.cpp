@@ -187,6 +187,18 @@ TEST_CASE("a jelly keeps its spin and its angular momentum") {
     CHECK(lab.spin(body).y == withinPercent(3, 3));
 }
 
+TEST_CASE("a jelly that spins fast enough to stretch does not spin itself up") {
+    const double softness = GENERATE(0.7, 2.0);
+    const double spin = GENERATE(50.0, 200.0);
+    CAPTURE(softness, spin);
+    Lab lab{kWeightless};
+    const BodyId body = lab.add(jelly(box(Vec3{0.5}), softness));
+    lab.setVelocity(body, Vec3{0}, Vec3{0.1, 0.2, 1} * spin);
+    const Vec3 before = debug::totals(lab).angularMomentum;
+    lab.run(2);
+    CHECK(glm::distance(debug::totals(lab).angularMomentum, before) < 0.01 * glm::length(before));
+}
+
 TEST_CASE("a jelly that is struck in free flight keeps its momentum, gains no energy, and stops ringing") {
     Lab lab{kWeightless};
     const BodyId body = lab.add(jelly(box({0.9, 0.5, 0.6}), GENERATE(0.5, 3.0)));

@@ -13,7 +13,9 @@ using BodyPairs = std::set<std::pair<BodyId, BodyId>>;
 
 class RandomEditor {
 public:
-    RandomEditor(std::uint32_t seed, Solver solver) : world({.threads = 1, .solver = solver}), dice_(seed) {
+    /// With `options`, bodies may also be sensors, and have locks, and gravity and mass properties of their own.
+    RandomEditor(std::uint32_t seed, Solver solver, bool options = false)
+        : world({.threads = 1, .solver = solver}), dice_(seed), options_(options) {
         world.add(floorDef());
         for (const Vec3& side : {Vec3{1, 0, 0}, Vec3{-1, 0, 0}, Vec3{0, 0, 1}, Vec3{0, 0, -1}})
             world.add({.type = BodyType::Static, .shape = box(Vec3{20}), .position = side * 13.0 + kUp * 9.0});
@@ -35,6 +37,8 @@ public:
             known = saved_.second;
         } else if (dice_.oneIn(4)) {
             editJoints();
+        } else if (options_ && dice_.oneIn(4)) {
+            editProperty(pick(known.bodies));
         } else {
             editBody(pick(known.bodies));
         }
@@ -88,6 +92,13 @@ private:
         def.softness = dice_.between(0, 1);
         def.restitution = dice_.oneIn(4) ? 0.5 : 0;
         def.filter = {1 + dice_.below(3), dice_.oneIn(4) ? 1U : ~0U};
+        if (!options_ || def.type == Skeleton) return def;
+        const auto anyAxes = [&] { return Axes{dice_.oneIn(3), dice_.oneIn(3), dice_.oneIn(3)}; };
+        def.sensor = dice_.oneIn(4);
+        if (dice_.oneIn(3)) def.lockedTranslation = anyAxes();
+        if (dice_.oneIn(3)) def.lockedRotation = anyAxes();
+        if (dice_.oneIn(3)) def.centerOfMass = dice_.vector(-0.5, 0.5);
+        if (dice_.oneIn(3)) def.gravityScale = dice_.between(0, 3);
         return def;
     }
 
@@ -114,6 +125,19 @@ private:
             world.setParticle(body, index, particle);
         } else {
             world.applyForce(body, dice_.direction() * world.state(body).mass * 50.0);
+        }
+    }
+
+    void editProperty(BodyId body) {
+        if (world.describe(body).type == BodyType::Kinematic) {
+            world.moveTo(body, {world.pose(body).position + dice_.vector(-0.2, 0.2), dice_.rotation()});
+            step();  // It stops by an edit, which waits for the next step.
+        } else if (dice_.oneIn(2)) {
+            world.setFilter(body, {1 + dice_.below(3), 1 + dice_.below(3)});
+        } else if (dice_.oneIn(2)) {
+            world.setFriction(body, dice_.between(0, 1));
+        } else {
+            world.wake(body);
         }
     }
 
@@ -154,6 +178,7 @@ private:
     }
 
     Dice dice_;
+    bool options_;
     std::vector<Shape> shapes_;
     std::pair<Snapshot, Known> saved_;
 };
@@ -205,6 +230,7 @@ void checkLaws(const RandomEditor& editor) {
     for (const debug::BroadPair& pair : debug::broadPairs(world)) {
         if (pair.touching) touching.insert(std::minmax(pair.a, pair.b));
     }
+    for (const SensorOverlap& overlap : state.sensors.overlaps()) touching.insert(overlap.entities);
     REQUIRE((touching == editor.known.touching));
 }
 
@@ -217,7 +243,7 @@ double energyOf(const World& world) {
 
 TEST_CASE("Random changes keep a world finite, its pairs exact and its events paired") {
     for (std::uint32_t seed = 0; seed < 8; ++seed) {
-        RandomEditor editor(seed, seed % 4 == 3 ? Solver::Classic : Solver::Default);
+        RandomEditor editor(seed, seed % 4 == 3 ? Solver::Classic : Solver::Default, seed >= 3);
         for (int step = 0; step < 600; ++step) {
             CAPTURE(seed, step);
             // Bursts of changes, with lulls in which bodies can fall asleep.

@@ -49,7 +49,7 @@ add_test(NAME own_libraries COMMAND own_libraries)
 
 if(TARGET Qhull::libqhull)
   add_executable(other_qhull other_qhull.cpp)
-  target_link_libraries(other_qhull PRIVATE Qhull::libqhull sinew::core)
+  target_link_libraries(other_qhull PRIVATE -Wl,--no-as-needed Qhull::libqhull sinew::core)
   add_test(NAME other_qhull COMMAND other_qhull)
   set_tests_properties(other_qhull PROPERTIES PASS_REGULAR_EXPRESSION "link only libqhull_r")
 endif()

@@ -88,3 +88,16 @@ TEST_CASE("no overlay draws points for a body that has just been removed") {
         CHECK(overlayGeometry(stage, {overlay}).points.empty());
     }
 }
+
+TEST_CASE("a joint is coloured by the share of its strength that it carries") {
+    const auto colorAt = [](double share) {
+        Stage stage = stageAfter(0, {{.shape = sphere(0.1), .position = {0, 2, 0}, .mass = 10}});
+        stage.join({.a = stage.entities()[1].id, .anchor = {0, 3, 0}, .breakForce = 98.1 / share});
+        for (int i = 0; i < 60; ++i) stage.step();
+        return overlayGeometry(stage, {Overlay::Loads}).points.at(0).color;
+    };
+    const std::vector<LegendEntry> entries = legend(Overlay::Loads);
+    CHECK(glm::distance(colorAt(0.001), entries.at(0).color) < 0.01);
+    CHECK(glm::distance(colorAt(0.5), entries.at(1).color) < 0.01);
+    CHECK(colorAt(2) == entries.back().color);
+}

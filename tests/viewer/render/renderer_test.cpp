@@ -65,6 +65,16 @@ TEST_CASE_METHOD(RenderFixture, "each shape covers its own outline, at any size 
     }
 }
 
+TEST_CASE_METHOD(RenderFixture, "a sensor tints what is behind it, and hides nothing") {
+    const SceneBody ball{.def = {.shape = sphere(1)}, .color = kRed};
+    const Stage bare = stageOf({ball});
+    const Stage veiled = stageOf(
+        {{.def = {.shape = box({3, 3, 0.1}), .position = {0, 0, 2}, .sensor = true}, .color = Color{0, 255, 0}}, ball});
+    const glm::ivec3 color = colorAt(capture({.stage = &veiled}), Vec3{0});
+    CHECK(dominantChannel(color) == 0);
+    CHECK(color.g > colorAt(capture({.stage = &bare}), Vec3{0}).g + 30);
+}
+
 TEST_CASE_METHOD(RenderFixture, "a body darkens the floor beneath it") {
     camera = Camera({{0, 4, 6}, Vec3{0}});
     const Stage bare = stageOf({}, floorScene());

@@ -37,6 +37,18 @@ TEST_CASE("a click selects, a shift-click adds or takes out, and a click on the 
     CHECK(editor.session.selection().empty());
 }
 
+TEST_CASE("a click selects a sensor, unless a body shows through it there") {
+    Scene scene = floorScene();
+    scene.bodies.push_back({{.shape = box(Vec3{0.5}), .position = {0, 1, 0}}, "inside"});
+    scene.bodies.push_back(
+        {{.type = BodyType::Static, .shape = box({3, 2, 3}), .position = {0, 1, 0}, .sensor = true}, "room"});
+    MouseFixture mouse({{.scene = scene}});
+    mouse.click({0, 1, 0});
+    CHECK(mouse.session.selection() == std::vector{mouse.id("inside")});
+    mouse.click({1.2, 1, 0});
+    CHECK(mouse.session.selection() == std::vector{mouse.id("room")});
+}
+
 TEST_CASE("a drag over the ground orbits, at the same distance") {
     MouseFixture editor({twoCubes()});
     const Camera before = editor.session.camera;

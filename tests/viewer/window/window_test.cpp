@@ -1,3 +1,4 @@
+#include "demos/demo.hpp"
 #include "driver.hpp"
 
 using namespace sinew;
@@ -42,6 +43,23 @@ TEST_CASE_METHOD(Driver, "the mouse drags a body, which falls when let go") {
     xdotool("mouseup 1");
     play(1);
     CHECK(center("b").y < 1);
+}
+
+TEST_CASE_METHOD(Driver, "a held arrow walks the player, the camera follows, and a rewind replays the keys") {
+    const Demo& course = *findDemo("obstacle-course");
+    session.open({Playback(course.make(course.parameters))});
+    const Vec3 start = center("runner");
+    xdotool("keydown Left");
+    play(1);
+    xdotool("keyup Left");
+    play(0.5);
+    const Vec3 stop = center("runner");
+    CHECK(glm::distance(stop, start - session.camera.axes()[0] * 3.5) < 0.15);
+    CHECK(glm::distance(session.camera.target(), stop) < 2);
+    const std::uint64_t end = now();
+    session.seek(10);
+    session.seek(end - 1);
+    CHECK(glm::distance(center("runner"), stop) < 1e-5);
 }
 
 TEST_CASE_METHOD(Driver, "a click selects, Delete removes and Ctrl+Z brings back") {
