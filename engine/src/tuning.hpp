@@ -52,11 +52,10 @@ inline constexpr float kContactDampingRatio = 5;
 /// The same for joints, which are not relaxed and so must be softer to stay stable.
 inline constexpr float kJointFrequency = 1.0F / 8;
 inline constexpr float kJointDampingRatio = 4;
-/// Gauss-Seidel passes over the limits, springs and motors of one joint, if it has several.
-inline constexpr int kJointPasses = 8;
-/// rad, ω h: how far a joint's spring may move through its cycle in a substep. Its period is then within 0.2%.
-inline constexpr float kMaxSpringPhase = 0.2F;
-/// The fraction of its energy that a spring with no damping may lose to the locked axes, in each radian of its cycle.
+/// The most Gauss-Seidel passes over the limits, springs and motors of one joint. Two limits that wedge a slender body
+/// need hundreds.
+inline constexpr int kMaxJointPasses = 256;
+/// The fraction of its energy that a spring with no damping may lose to other joints, in each radian of its cycle.
 inline constexpr float kSpringLoss = 1e-3F;
 /// s. A joint breaks by its load smoothed over this time, so it bears a blow of up to its strength times this. The peak
 /// force of a blow between rigid bodies would depend only on the substep.
@@ -202,10 +201,8 @@ inline constexpr float kLoadRateBand = 1.4F;
 
 /// A vertex or an edge has a contact only if its surface rises toward the other at a sine of under this.
 inline constexpr double kMaxRise = 0.15;
-/// Between two searches, features with no contact may close by their thickness, or by this fraction if it is more...
+/// Between two searches, features with no contact may close by their thickness, or by this fraction if it is more.
 inline constexpr float kMinSlideFraction = 0.15F;
-/// ...and patches that are near each other may slide by this fraction.
-inline constexpr float kMaxSlideFraction = 0.5F;
 /// A face that has a side with no link may shear until it is this fraction of its height, or as low as it is thick.
 inline constexpr double kFaceClearance = 0.5;
 /// Surfaces are flush within this fraction.

@@ -9,6 +9,10 @@
 
 namespace sinew {
 
+/// Patches that are near each other may slide by this fraction of their vertices' spacing between two searches. A
+/// search looks that far ahead, so this trades the cost of each against their number.
+inline constexpr float kMaxSlideFraction = 0.5F;
+
 /// One search, between the deformable A and a surface B.
 struct SurfaceQuery {
     const SurfaceView* a = nullptr;

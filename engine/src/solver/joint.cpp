@@ -6,7 +6,7 @@ namespace sinew {
 // substep must then follow its motion, whose rate is ω, or about k / c if it is overdamped. And it may never be stiffer
 // than a joint is.
 //
-// Locked axes that bear its reaction are damped springs, of frequency Ω and ratio Z. They take up to 2 Z (ω / Ω)³ of
+// Other joints that bear its reaction are damped springs, of frequency Ω and ratio Z. They take up to 2 Z (ω / Ω)³ of
 // its energy in each radian, which must be small beside the 2 ζ that its own damper takes.
 float springRateOf(const Joint& joint) {
     constexpr float kJointPhase = 2 * glm::pi<float>() * kJointFrequency;  // Ω h
@@ -15,8 +15,8 @@ float springRateOf(const Joint& joint) {
         if (axis.stiffness == 0) continue;
         const float omega = std::sqrt(axis.stiffness * axis.inverseMass);
         const float ratio = axis.damping * omega / (2 * axis.stiffness);
-        const float loss = kSpringLoss + 2 * ratio / 10;
-        const float phase = std::min(kMaxSpringPhase, kJointPhase * std::cbrt(loss / (2 * kJointDampingRatio)));
+        const float loss = kSpringLoss + 2 * std::min(ratio, 1.0F) / 10;
+        const float phase = kJointPhase * std::cbrt(loss / (2 * kJointDampingRatio));
         rate = std::max({rate, omega / std::max(ratio, 1.0F) / phase, omega / kJointPhase});
     }
     return std::min(rate, kUnlimited);

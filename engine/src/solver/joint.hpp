@@ -68,6 +68,7 @@ struct Joint {
     float size = 1;          ///< m, what its error is judged against
     float stress = 0;        ///< 1/s²: see `jointStress`
     float error = 0;         ///< m and rad: the norm of its rows' errors beyond the slack, at the end of the last step
+    float errorScale = 0;    ///< That norm over the strain: `size` for an error of place alone, and 1 for one of angle.
     float slack = 0;         ///< The error that it ignores for now: see solver/rest_depth.hpp.
     float substepRate = 0;   ///< Hz, at which it was last solved
     float springRate = 0;    ///< Hz, the substep rate that its springs need

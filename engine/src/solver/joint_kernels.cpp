@@ -1,5 +1,9 @@
 // A joint's rows are solved together as a block, so that a hinge or a weld is exact in one pass however thin its bodies
 // are. The locked rows are eliminated first. Limits, springs and motors then act on what is left, the Schur complement.
+//
+// The rows that are left act along motions that the locked ones allow, and their errors are those that would remain if
+// the locked ones held. So the two sets do not disturb each other, and each can be soft in its own way. Otherwise a
+// limit or a motor would be unstable on a small body with a long arm.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "solver/joint_kernels.cpp"
 #include "solver/joint_kernels.hpp"
@@ -124,13 +128,18 @@ public:
 
     /// Its new impulse λ, given the speed that it has with its present one. With v₀ the speed at no impulse, the
     /// spring, damper and motor give λ = -h k (x - rest) - h c (v₀ + λ / m) + μ, where |μ| ≤ h F, the motor's strength.
-    [[nodiscard]] SINEW_INLINE Wide solve(const Substep& substep, const Wide& impulse, const Wide& speed) const {
+    /// A limit holds rigidly if `firmness` is 1, and otherwise gives that fraction of the impulse that it would need.
+    [[nodiscard]] SINEW_INLINE Wide solve(const Wide& impulse, const Wide& speed, float firmness) const {
         const Wide freeSpeed = speed - impulse * inverseMass_;
         const Wide pull = springImpulse_ - drag_ * freeSpeed;
         const Wide driven = clamp(mass_ * (motorSpeed_ - freeSpeed), (pull - maxMotorImpulse_) * dragScale_,
                                   (pull + maxMotorImpulse_) * dragScale_);
-        const Wide softMass = mass_ * substep.jointSoftness.massScale;
-        return clamp(driven, softMass * (minSpeed_ - freeSpeed), softMass * (maxSpeed_ - freeSpeed));
+        const Wide limited = clamp(driven, mass_ * (minSpeed_ - freeSpeed), mass_ * (maxSpeed_ - freeSpeed));
+        return limited + (driven - limited) * (1 - firmness);
+    }
+    /// What its limit adds to λ, given the same.
+    [[nodiscard]] SINEW_INLINE Wide limitImpulse(const Wide& impulse, const Wide& speed) const {
+        return solve(impulse, speed, 1) - solve(impulse, speed, 0);
     }
 
 private:
@@ -141,6 +150,11 @@ private:
     Wide minSpeed_, maxSpeed_;
 };
 
+/// What a locked row's impulse must take from its speed, to be a damped spring. `held` is its part of K λ.
+SINEW_INLINE Wide softened(const Substep& substep, const Wide& speed, const Wide& bias, const Wide& held) {
+    return (speed + bias) * substep.jointSoftness.massScale + held * substep.jointSoftness.impulseScale;
+}
+
 template <JointKind Kind, std::size_t Count>
 SINEW_INLINE void solveRows(const Substep& substep, JointBatch& batch, const Row (&rows)[Count], const Ends& ends) {
     constexpr std::size_t kLocked = Layout<Kind>::kLocked;
@@ -148,34 +162,39 @@ SINEW_INLINE void solveRows(const Substep& substep, JointBatch& batch, const Row
     fillMatrix(batch, rows, ends, matrix);
     const Wide rate = measureError<Kind>(substep, batch, rows, ends);
     Wide residual[Count];
+    Wide errors[Count];
     for (std::size_t i = 0; i < Count; ++i) {
         residual[i] = ends.velocityOf(rows[i]);
-        if (i >= kLocked) continue;
-        residual[i] = (residual[i] + rows[i].error * rate) * substep.jointSoftness.massScale;
-        for (std::size_t j = 0; j < kLocked; ++j)
-            residual[i] = residual[i] + matrix[i][j] * batch.impulses[j] * substep.jointSoftness.impulseScale;
+        errors[i] = rows[i].error;
     }
 
     // Gaussian elimination. The last row is then alone, so it can be bounded before the others are found from it.
     Wide masses[Count];
     for (std::size_t i = 0; i < kLocked; ++i) {
         masses[i] = reciprocal(matrix[i][i]);
+        Wide held = matrix[i][i] * batch.impulses[i];
         for (std::size_t j = i + 1; j < Count; ++j) {
             const Wide factor = matrix[i][j] * masses[i];
             for (std::size_t k = j; k < Count; ++k) matrix[j][k] = matrix[j][k] - factor * matrix[i][k];
             residual[j] = residual[j] - factor * residual[i];
+            errors[j] = errors[j] - factor * errors[i];
+            held = held + matrix[i][j] * batch.impulses[j];
         }
+        residual[i] = softened(substep, residual[i], errors[i] * rate, held);
     }
     for (std::size_t i = Count; i-- > 0;) {
         const Wide before = batch.impulses[i];
         const Wide impulse =
             i < kLocked ? before - residual[i] * masses[i]
-                        : BoundedRow(substep, batch.axes[Layout<Kind>::axisOf(i)], rows[i].error, matrix[i][i], rate)
-                              .solve(substep, before, residual[i]);
+                        : BoundedRow(substep, batch.axes[Layout<Kind>::axisOf(i)], errors[i], matrix[i][i], rate)
+                              .solve(before, residual[i], substep.jointSoftness.massScale);
         for (std::size_t j = 0; j < i; ++j) residual[j] = residual[j] + matrix[j][i] * (impulse - before);
         store(batch.impulses[i], impulse);
     }
 }
+
+/// The square of the relative change in a pass at which the bounded rows have converged.
+constexpr float kConvergedSquared = 1e-10F;
 
 /// Calls `visit` with the index of each bit that is set.
 template <class Visit>
@@ -190,15 +209,11 @@ void solveGeneralRows(const Substep& substep, JointBatch& batch, const Row (&row
     fillMatrix(batch, rows, ends, matrix);
     const Wide rate = measureError<JointKind::General>(substep, batch, rows, ends);
     Wide residual[kJointAxes];
-    for (std::size_t i = 0; i < kJointAxes; ++i) residual[i] = ends.velocityOf(rows[i]);
-    forEachRow(batch.lockedRows, [&](std::size_t i) {
-        Wide held{};
-        for (std::size_t j = 0; j < kJointAxes; ++j)
-            held = held + matrix[i][j] * batch.impulses[j] * batch.axes[j].locked;
-        const Wide soft = (residual[i] + rows[i].error * rate) * substep.jointSoftness.massScale +
-                          held * substep.jointSoftness.impulseScale;
-        residual[i] = ifPositive(batch.axes[i].locked, soft, residual[i]);
-    });
+    Wide errors[kJointAxes];
+    for (std::size_t i = 0; i < kJointAxes; ++i) {
+        residual[i] = ends.velocityOf(rows[i]);
+        errors[i] = rows[i].error;
+    }
 
     Wide masses[kJointAxes];
     forEachRow(batch.lockedRows, [&](std::size_t i) {
@@ -207,22 +222,44 @@ void solveGeneralRows(const Substep& substep, JointBatch& batch, const Row (&row
             const Wide factor = matrix[j][i] * masses[i];
             for (std::size_t k = 0; k < kJointAxes; ++k) matrix[j][k] = matrix[j][k] - factor * matrix[i][k];
             residual[j] = residual[j] - factor * residual[i];
+            errors[j] = errors[j] - factor * errors[i];
         });
+    });
+    forEachRow(batch.lockedRows, [&](std::size_t i) {
+        Wide held{};
+        for (std::size_t j = 0; j < kJointAxes; ++j) held = held + matrix[i][j] * batch.impulses[j];
+        residual[i] =
+            ifPositive(batch.axes[i].locked, softened(substep, residual[i], errors[i] * rate, held), residual[i]);
     });
 
     BoundedRow bounded[kJointAxes];
-    forEachRow(batch.boundedRows, [&](std::size_t i) {
-        bounded[i] = BoundedRow(substep, batch.axes[i], rows[i].error, matrix[i][i], rate);
-    });
-    for (int pass = std::has_single_bit(batch.boundedRows) ? 1 : kJointPasses; pass > 0; --pass) {
+    forEachRow(batch.boundedRows,
+               [&](std::size_t i) { bounded[i] = BoundedRow(substep, batch.axes[i], errors[i], matrix[i][i], rate); });
+    const auto addImpulse = [&](std::size_t i, const Wide& change) {
+        for (std::size_t j = 0; j < kJointAxes; ++j) residual[j] = residual[j] + matrix[j][i] * change;
+        store(batch.impulses[i], batch.impulses[i] + change);
+    };
+    // Each lane stops when it has converged, so that its result does not depend on the others.
+    Wide running = 1;
+    for (int pass = 0; pass < kMaxJointPasses && bitsOfPositive(running) != 0; ++pass) {
+        Wide excess{};
         forEachRow(batch.boundedRows, [&](std::size_t i) {
             const Wide before = batch.impulses[i];
-            const Wide impulse =
-                ifPositive(batch.axes[i].locked, before, bounded[i].solve(substep, before, residual[i]));
-            for (std::size_t j = 0; j < kJointAxes; ++j) residual[j] = residual[j] + matrix[j][i] * (impulse - before);
-            store(batch.impulses[i], impulse);
+            const Wide change =
+                ifPositive(running - batch.axes[i].locked, bounded[i].solve(before, residual[i], 1) - before, 0);
+            addImpulse(i, change);
+            excess = excess + (change * change - before * before * kConvergedSquared) * matrix[i][i] *
+                                  (1 - batch.axes[i].locked);
         });
+        running = std::has_single_bit(batch.boundedRows) ? Wide(0) : ifPositive(excess, 1, 0);
     }
+    // The limits are softened together. Softened one by one, two that wedge a slender body would give far too much.
+    Wide given[kJointAxes];
+    forEachRow(batch.boundedRows, [&](std::size_t i) {
+        given[i] = ifPositive(batch.axes[i].locked, 0, bounded[i].limitImpulse(batch.impulses[i], residual[i]));
+    });
+    forEachRow(batch.boundedRows,
+               [&](std::size_t i) { addImpulse(i, given[i] * -substep.jointSoftness.impulseScale); });
     forEachRow(batch.lockedRows,
                [&](std::size_t i) { store(batch.impulses[i], batch.impulses[i] - residual[i] * masses[i]); });
 }

@@ -153,6 +153,7 @@ void JointSolver::unpack(const SolverBodies& bodies, std::size_t index) const {
         unpackSprings(joint, batch, lane);
         const float peak = std::sqrt(batch.linearErrorSquared.lane[lane] + batch.angularErrorSquared.lane[lane]);
         joint.error = std::max(std::sqrt(batch.errorSquared.lane[lane]) - joint.slack, 0.0F);
+        joint.errorScale = error > 0 ? peak / error : joint.size;
         // After a rise in the rate, the peak is the error that the lower rate left.
         const float last = std::exchange(joint.substepRate, rate);
         const float elastic = last > 0 && last < rate ? joint.error : peak - joint.slack;

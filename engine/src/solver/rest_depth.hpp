@@ -69,7 +69,7 @@ inline void setSpringRate(Manifold& manifold, float springRate) {
 inline void updateSlack(Joint& joint, float rate, float decay) {
     const float ratio = joint.substepRate / rate;
     joint.slack = std::max(joint.slack * decay + joint.error * (1 - ratio * ratio), 0.0F);
-    joint.slack = std::min(joint.slack, 4 * strainToleranceOf(joint) * joint.size);
+    joint.slack = std::min(joint.slack, 4 * strainToleranceOf(joint) * joint.errorScale);
     if (joint.slack < 1e-4F * joint.error || joint.kind == JointKind::Drag) joint.slack = 0;
 }
 

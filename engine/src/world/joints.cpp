@@ -104,6 +104,7 @@ void keepLoad(const Joint& old, Joint& joint) {
     joint.smoothedTorque = old.smoothedTorque;
     joint.stress = old.stress;
     joint.error = old.error;
+    joint.errorScale = old.errorScale;
     joint.slack = old.slack;
     joint.substepRate = old.substepRate;
     if (joint.kind != old.kind) return;

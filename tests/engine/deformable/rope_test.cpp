@@ -169,7 +169,7 @@ TEST_CASE("a rope over a rough drum obeys the capstan equation") {
     CHECK(accelerationOverPulley(1, 2 * grip, kFriction) == withinPercent(10, kG / 3));
 }
 
-TEST_CASE("a rope hangs on a rail that is thinner than the gaps between its particles") {
+TEST_CASE("a rope hangs on a rail that is thinner than the gaps between its particles", "[kMinSlideFraction]") {
     std::vector<Vec3> points;
     points.reserve(24);
     for (int i = 0; i < 24; ++i) points.emplace_back(0.05 * (i - 11.5), 0.1, 0);

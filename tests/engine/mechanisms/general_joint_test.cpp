@@ -115,7 +115,7 @@ TEST_CASE("a joint with its twist locked passes on a shaft's speed round a bend"
     CHECK(lab.peak(2, [&] { return errorOf(lab.spin(output), bend * kX * 6.0); }) < 0.01);
 }
 
-TEST_CASE("the brakes of one joint stop a body together, in one step", "[kJointPasses]") {
+TEST_CASE("the brakes of one joint stop a body together, in one step", "[kMaxJointPasses]") {
     Lab lab{kWeightless};
     JointDef def = general(lab.add({.shape = box(Vec3{0.5}), .position = {0.3, 0.3, 0}, .mass = 1}));
     def.linear.x = def.linear.y = JointAxis{.motor = Motor{.maxForce = 1e4}};

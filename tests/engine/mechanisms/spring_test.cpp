@@ -29,7 +29,7 @@ TEST_CASE("a spring that is faster than the base substep keeps its period") {
     CHECK(lab.overloaded().empty());
 }
 
-TEST_CASE("a fast spring that is critically damped closes as (1 + ω t) exp(-ω t)", "[kMaxSpringPhase]") {
+TEST_CASE("a fast spring that is critically damped closes as (1 + ω t) exp(-ω t)") {
     constexpr double kOmega = 80;
     Lab lab = labAt(240, kWeightless);
     const BodyId body = lab.add(bob(1));
@@ -70,15 +70,17 @@ TEST_CASE("a torsion spring has the period 2π √(I / k), and winds through who
     CHECK(lab.peak(10, angle) == withinPercent(1, 7));
 }
 
-TEST_CASE("a fast spring whose reaction goes through the hinge's pin loses under 0.1% in a radian", "[kSpringLoss]") {
+TEST_CASE("a fast spring whose reaction goes through a hinge's pin loses under 0.1% in a radian", "[kSpringLoss]") {
     const double omega = GENERATE(10.0, 45.0, 300.0);
     CAPTURE(omega);
     Lab lab{kWeightless};
     const BodyId body = lab.add(beam());
-    lab.join({.type = JointType::Hinge,
+    lab.join({.type = JointType::Hinge, .a = body, .axis = kZ});
+    lab.join({.type = JointType::Distance,
               .a = body,
-              .axis = kZ,
-              .spring = Spring{.stiffness = beamInertia() * square(omega), .rest = 0.001}});
+              .anchor = kX * 0.5,
+              .anchorB = Vec3{0.5, 1, 0},
+              .spring = Spring{.stiffness = 4 * beamInertia() * square(omega), .rest = 1.001}});
     const double energy = lab.energy();
     lab.run(100 / omega);
     CHECK(lab.peak(0.5, [&] { return lab.energy(); }) == withinPercent(10, energy));
@@ -147,6 +149,40 @@ TEST_CASE("a motor stalls against a spring at F / k, or else at a limit") {
     CHECK(lab.jointState(slider).travel.x == within(0.004, std::min(limit, 40.0 / 50)));
 }
 
+TEST_CASE("a limit, a brake, a spring and a motor each hold a small bob on a long arm") {
+    const double radius = GENERATE(0.5, 0.05, 0.005);
+    const JointType type = GENERATE(JointType::Hinge, JointType::General);
+    CAPTURE(radius, type);
+    Lab lab;
+    const BodyId body = lab.add(bob(1, kX, radius));
+    const auto hang = [&](const JointAxis& axis) {
+        if (type == JointType::Hinge)
+            return lab.join({.type = type,
+                             .a = body,
+                             .axis = kZ,
+                             .limits = axis.limits,
+                             .motor = axis.motor,
+                             .spring = axis.spring});
+        const JointAxis swing{.limits = Limits{-0.1, 0.1}, .motor = Motor{0, 100}};
+        return lab.join({.type = type, .a = body, .axis = kZ, .angular = {axis, swing, swing}});
+    };
+    const auto checkRestsAt = [&](const JointAxis& axis, double angle) {
+        const JointId joint = hang(axis);
+        lab.run(3);
+        CHECK(lab.peak(1, [&] { return lab.speed(body); }) < 0.005);
+        CHECK(lab.jointState(joint).angles.x == within(0.01, angle));
+        CHECK(glm::length(lab.jointState(joint).travel) < 0.02 * radius);
+    };
+    SECTION("limit") { checkRestsAt({.limits = Limits{-0.3, 0.3}}, -0.3); }
+    SECTION("brake") { checkRestsAt({.motor = Motor{0, 100}}, 0); }
+    SECTION("spring") { checkRestsAt({.spring = Spring{kG * std::cos(0.2) / 0.2, 10}}, -0.2); }
+    SECTION("motor") {
+        hang({.motor = Motor{3, 100}});
+        lab.run(1);
+        CHECK(lab.peak(3, [&] { return std::abs(lab.speed(body) - 3); }) < 0.03);
+    }
+}
+
 TEST_CASE("a tether does nothing until it is taut, and then stops its load without a bounce") {
     const double mass = GENERATE(0.01, 1e4);
     const double speed = GENERATE(0.0, 100.0);
@@ -196,6 +232,23 @@ TEST_CASE("a ball joint's twist stops at its limits, however the joint has swung
     CHECK(std::remainder(2 * std::atan2(turn.x, turn.w) - limit, 2 * kPi) == within(0.01, 0));
     CHECK(lab.jointState(ball).angles.x == within(0.01, limit));
     CHECK(std::acos((turn * kX).x) == within(0.01, gravity == kWeightless ? 0 : 0.9));
+}
+
+TEST_CASE("a slender body gains no energy by striking its cone and its twist limit together") {
+    Dice dice(9);
+    for (int trial = 0; trial < 30; ++trial) {
+        CAPTURE(trial);
+        Lab lab;
+        const BodyId body = lab.add(
+            {.shape = box({0.3, 0.05, 0.03}), .position = dice.direction(), .orientation = dice.rotation(), .mass = 1});
+        lab.join({.a = body, .axis = dice.direction(), .cone = dice.between(0.2, 1), .twist = Limits{-0.4, 0.4}});
+        double least = lab.energy();
+        // J: a twentieth of what it would lose in falling by its arm.
+        CHECK(lab.peak(3, [&] {
+            least = std::min(least, lab.energy());
+            return lab.energy() - least;
+        }) < 0.05 * kG);
+    }
 }
 
 TEST_CASE("a twist limit that is never reached leaves a ball joint's swing as it is") {

@@ -147,3 +147,16 @@ TEST_CASE("a fall of two seconds is out by under 0.3%, however long the step", "
     lab.run(2);
     CHECK(-lab.center(ball).y == withinPercent(0.3, kG * square(2) / 2));
 }
+
+TEST_CASE("a small bead that creeps down a smooth ball keeps to its surface", "[kReuseFraction]") {
+    const double radius = GENERATE(0.001, 0.004);
+    Lab lab;
+    lab.add({.type = BodyType::Static, .shape = sphere(radius), .friction = 0});
+    const BodyId bead = lab.add(
+        {.shape = sphere(radius), .position = rotationBy({0, 0, 0.3}) * Vec3{0, 2 * radius, 0}, .damping = 3 / radius});
+    CHECK(lab.peak(1, [&] {
+        const Vec3 center = lab.center(bead);
+        return center.y > radius ? std::abs(glm::length(center) / (2 * radius) - 1) : 0;
+    }) < 0.003);
+    CHECK(lab.center(bead).y < radius);
+}
