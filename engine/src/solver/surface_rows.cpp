@@ -190,6 +190,14 @@ void SurfacePair::warmStart(float time) {
 bool SurfacePair::solve(float time) {
     bool disturbed = false;
     const float rate = 1 / time;
+    // A rope or cloth that runs through a rigid body cannot be pushed out, and the force would grow with the substep
+    // rate without end. So past half its thickness it is pushed only as hard as would part them in a base substep.
+    float maxPush = std::numeric_limits<float>::infinity();
+    if (rigid_ != nullptr && a_.deformable->embedding() == nullptr) {
+        const float inverseMass = rigid_->inverseMass().linear;
+        maxPush = (static_cast<float>(a_.deformable->mass()) + (inverseMass > 0 ? 1 / inverseMass : 0)) *
+                  kDepenetrationSpeed * static_cast<float>(kBaseSubstepRate);
+    }
     for (Row& row : rows_) {
         const float gap = row.gap + row.slack;
         const glm::vec3 velocity = velocityOf(row);
@@ -198,6 +206,7 @@ bool SurfacePair::solve(float time) {
         float least = gap > (row.force > 0 ? row.tolerance : 0)
                           ? -gap * rate
                           : std::min(-gap * biasRateAt(time), kDepenetrationSpeed);
+        if (row.force > maxPush && -gap > row.tolerance / kSurfaceSlack / 2) least = 0;
         if (row.force == 0) {
             if (parting >= least) continue;
             if (row.impulse == 0) row.impactSpeed = std::max(row.impactSpeed, -parting);

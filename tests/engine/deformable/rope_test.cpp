@@ -169,6 +169,21 @@ TEST_CASE("a rope over a rough drum obeys the capstan equation") {
     CHECK(accelerationOverPulley(1, 2 * grip, kFriction) == withinPercent(10, kG / 3));
 }
 
+TEST_CASE("a rope that is placed through a body does not explode, though it may stay caught") {
+    Dice dice(4);
+    for (std::uint32_t trial = 0; trial < 24; ++trial) {
+        CAPTURE(trial);
+        Lab lab{kWeightless};
+        lab.add({.shape = dice.convex(trial, 0.5),
+                 .position = dice.vector(-0.1, 0.1),
+                 .orientation = dice.rotation(),
+                 .mass = 50});
+        lab.add(ropeThrough({{-0.375, 0, 0}, {-0.125, 0, 0}, {0.125, 0, 0}, {0.375, 0, 0}}, 1, 0.05));
+        // J: parting them does work, but less than a fall of 2 m would.
+        CHECK(lab.peak(2, [&] { return lab.energy(); }) < 54 * kG * 2);
+    }
+}
+
 TEST_CASE("a rope hangs on a rail that is thinner than the gaps between its particles", "[kMinSlideFraction]") {
     std::vector<Vec3> points;
     points.reserve(24);

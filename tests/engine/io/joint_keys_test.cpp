@@ -26,8 +26,8 @@ TEST_CASE("a saved mechanism carries on as the original does") {
         R"("type": "distance", "anchor_b": [0, 1, 0], "limits": [0, 5])",
         R"("type": "ball", "axis": [1, 0, 0], "cone": 0.8, "twist": [0.2, 0.3])",
         R"("type": "fixed", "break_torque": 100, "break_force": 1e4)",
-        R"("type": "general", "axis": [0, 1, 0], "axis_y": [0, 0, 1], "linear": {"x": {"spring": {"stiffness": 3000}}},
-           "angular": {"y": {"motor": {"speed": 9, "max_torque": 900}, "limits": [-1, 12]}})");
+        R"("type": "general", "axis": [0, 1, 0], "axis_y": [0, 0, 1], "linear": {"x": {"spring": {"stiffness": 3000, "damping": 600}}},
+           "angular": {"y": {"motor": {"speed": 9, "max_torque": 9000}, "limits": [-1, 12]}})");
     CAPTURE(keys);
     const Scene scene = withJoint(keys);
     SceneWorld original = start(scene);
