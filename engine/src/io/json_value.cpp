@@ -56,10 +56,10 @@ std::uint32_t JsonValue::whole(std::uint32_t low, std::uint32_t high) const {
 
 std::uint64_t JsonValue::longWhole() const {
     if (kind() == JsonKind::Text) {
-        const char* end = text().data() + text().size();
+        const std::string_view digits = text();
         std::uint64_t value = 0;
-        const auto [stop, error] = std::from_chars(text().data(), end, value);
-        if (stop == end && error == std::errc{}) return value;
+        const auto [stop, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
+        if (stop == digits.data() + digits.size() && error == std::errc{}) return value;
     } else if (const double value = node().number; kind() == JsonKind::Number && value >= 0 &&
                                                    value <= double{kMaxExactWhole} && value == std::floor(value)) {
         return static_cast<std::uint64_t>(value);

@@ -28,7 +28,7 @@ public:
     /// s: when the leg that a rigid body is on at `time` (s) ends.
     [[nodiscard]] double endOfLeg(const WorldState& state, std::uint32_t body, double time) const;
     /// A rigid body at `from`, with its motion until `to`. Both are in s, and on one leg.
-    [[nodiscard]] SweptCollider sweepOf(const WorldState& state, std::uint32_t body, double from, double to) const;
+    [[nodiscard]] SweptCollider sweepOf(const WorldState& state, std::uint32_t index, double from, double to) const;
     /// Where a vertex of a deformable body began the step.
     [[nodiscard]] Vec3 startOf(const WorldState& state, std::uint32_t body, std::uint32_t vertex) const;
     /// Around all that the body has passed through.

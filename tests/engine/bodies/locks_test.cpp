@@ -33,6 +33,7 @@ TEST_CASE("Planar bodies keep exactly to their planes in a pile with free ones, 
     }
     const double energy = lab.energy();
     std::vector<double> depths;
+    depths.reserve(locked.size());
     for (const auto& [body, def] : locked) depths.push_back(lab.center(body).z);
     CHECK(lab.peak(6, [&] { return lab.energy(); }) < 1.002 * energy);
     for (std::size_t i = 0; i < locked.size(); ++i) {

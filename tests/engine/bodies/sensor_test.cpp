@@ -157,6 +157,7 @@ TEST_CASE("Sensors change nothing in a pile, and report alike on any number of t
         lab.add(ground());
         Dice dice(5);
         std::vector<BodyId> bodies;
+        bodies.reserve(150);
         for (std::uint32_t i = 0; i < 150; ++i)
             bodies.push_back(lab.add({.shape = dice.convex(i, 0.3), .position = dice.vector(-3, 3) + Vec3{0, 4, 0}}));
         for (int i = 0; withSensors && i < 4; ++i) lab.add(asSensor(fixedBox({4, 0.1, 4}, {0, 0.2 + i, 0})));
