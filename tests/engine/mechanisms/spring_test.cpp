@@ -220,7 +220,7 @@ TEST_CASE("a limit gives by no more than a lock does, under a load of 1,000 time
 
 TEST_CASE("a ball joint's twist stops at its limits, however the joint has swung") {
     const double torque = GENERATE(-0.05, 0.05);
-    const Vec3 gravity = GENERATE(kWeightless, Vec3{0, -6, 8});
+    const Vec3 gravity = GENERATE(Vec3{0}, Vec3{0, -6, 8});
     Lab lab{gravity};
     BodyDef def = beam();
     def.damping = 1;
