@@ -68,7 +68,8 @@ public:
         Vec3 level = slide(planes, wanted, ground.has_value());
         const std::optional<double> lift = ground ? liftOntoSteps(planes, level) : 0;
         if (!lift) level = slide(planes, wanted, false);
-        const double upward = ground ? upwardOnGround(planes, level) : upwardInAir(planes, level);
+        const double upward =
+            ground ? upwardOnGround(planes, level) : upwardToClear(planes, level, glm::dot(velocity, up_));
         position += up_ * lift.value_or(0);
         // A push is a steady force. As one impulse a step, it would jolt a crate along that friction should hold.
         const Vec3 handedOn = partHandedOn(planes, level - sensing_.level(velocity));
@@ -253,16 +254,12 @@ private:
             // It follows a slope down, but not the rounding of its own foot over a brink.
             if (upward < carried && !sensing_.isOverGround(position, 0)) upward = carried;
         }
-        for (const ContactPlane& plane : planes) {
-            if (sensing_.isWalkable(plane.normal) && !state_.bodies[plane.body].isDynamic())
-                upward = std::max(upward, upwardToMeet(plane, level));
-        }
-        return upward;
+        return upwardToClear(planes, level, upward);
     }
 
-    /// It lands on a slope without glancing down it. A dynamic body is left to take the impact.
-    [[nodiscard]] double upwardInAir(std::span<const ContactPlane> planes, const Vec3& level) const {
-        double upward = glm::dot(velocity, up_);
+    /// m/s: `upward`, raised so that it meets a slope without glancing down it. A dynamic body is left to take the
+    /// impact.
+    [[nodiscard]] double upwardToClear(std::span<const ContactPlane> planes, const Vec3& level, double upward) const {
         for (const ContactPlane& plane : planes) {
             if (sensing_.isWalkable(plane.normal) && !state_.bodies[plane.body].isDynamic())
                 upward = std::max(upward, upwardToMeet(plane, level));

@@ -15,11 +15,12 @@ constexpr int kMaxDropAdvances = 12;
 /// A step's treads are sought at this many distances from its riser, which double up to the capsule's radius.
 constexpr int kTreadProbes = 6;
 
-}  // namespace
-
+/// The axis of a body that is one capsule: the y axis of its shape.
 Vec3 upOf(const Body& capsule) {
     return glm::normalize(capsule.orientation * (glm::conjugate(capsule.collider->frame.orientation) * Vec3{0, 1, 0}));
 }
+
+}  // namespace
 
 CharacterSensing::CharacterSensing(const WorldState& state, std::uint32_t body, double stepHeight, double maxSlope)
     : state_(state),

@@ -51,7 +51,4 @@ private:
     double minGroundCosine_;
 };
 
-/// The axis of a body that is one capsule: the y axis of its shape.
-Vec3 upOf(const Body& capsule);
-
 }  // namespace sinew
