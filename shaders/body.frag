@@ -17,6 +17,7 @@ const int kPatternBevels = 1, kPatternQuarters = 2, kPatternStripes = 3, kPatter
 
 uniform int uColorSource;
 uniform vec3 uMaterialColor;
+uniform int uInside;  // 1 on the broken faces of a piece
 uniform sampler2D uColorMap;
 uniform vec2 uFloor;  // m: the floor's height, and the range of its ambient occlusion
 uniform float uOpacity;
@@ -28,7 +29,10 @@ vec3 baseColor() {
     if (uColorSource == kSourceMaterial) material = uMaterialColor;
     if (uColorSource == kSourceVertices) material = vColor;
     if (uColorSource == kSourceTexture) material = texture(uColorMap, vec2(vUv.x, 1.0 - vUv.y)).rgb;
-    return toLinear(mix(material, vInstanceColor.rgb, vInstanceColor.a));
+    // A broken face has the texture's mean colour, from its last mipmap, and is paler than the outside.
+    if (uColorSource == kSourceTexture && uInside == 1) material = textureLod(uColorMap, vec2(0.5), 99.0).rgb;
+    vec3 color = mix(material, vInstanceColor.rgb, vInstanceColor.a);
+    return toLinear(uInside == 1 ? mix(color, vec3(0.86, 0.84, 0.8), 0.4) : color);
 }
 
 // Shades a box as if its edges were bevelled, so that adjacent boxes can be told apart.
@@ -55,9 +59,9 @@ void main() {
     vec3 smoothNormal = normalize(vNormal) * (gl_FrontFacing ? 1.0 : -1.0);
     vec3 normal = smoothNormal;
     vec3 albedo = baseColor();
-    float gloss = 1.0;
+    float gloss = uInside == 1 ? 0.1 : 1.0;
 
-    int pattern = int(vPattern.w);
+    int pattern = uInside == 1 ? 0 : int(vPattern.w);
     if (pattern == kPatternBevels) bevel(pixel, normal, albedo);
     vec3 side = clamp(vLocal / pixel, -1.0, 1.0);
     if (pattern == kPatternQuarters) albedo = twoTone(albedo, side.x * side.y * side.z);

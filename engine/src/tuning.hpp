@@ -221,4 +221,27 @@ inline constexpr float kDepenetrationSpeed = 1;
 /// m/s. A rope or cloth that lands more slowly does not bounce.
 inline constexpr float kMinSurfaceBounceSpeed = 0.25F;
 
+// ---- Breaking
+
+/// An impact that only just shatters a body makes this many pieces. The count grows with the square root of its energy,
+/// up to the next number.
+inline constexpr double kMinPieceCount = 7;
+inline constexpr double kMaxPieceCount = 40;
+/// Fractions of the unbroken shape's volume. No piece is smaller than the first, and one under the second holds.
+inline constexpr double kMinPieceVolume = 1.0 / 4000;
+inline constexpr double kMinBreakableVolume = 1.0 / 100;
+/// The least piece of a soft solid. Its small cells set the substeps of all that it touches.
+inline constexpr double kMinSoftPieceVolume = 1.0 / 200;
+/// s. Pieces do not break again until the blow has travelled the body's radius, or for this long.
+inline constexpr double kMaxImpactTime = 0.2;
+/// Of the energy that breaking takes from an impact, this fraction drives the pieces apart.
+inline constexpr double kBurstFraction = 0.1;
+/// A link that carries its tear force gives, and parts at this strain. The peak force of a jerk would depend only on
+/// the substep.
+inline constexpr float kLinkTearStrain = 0.03F;
+/// The damping of a solid that yields stresses it by at most about this fraction of its yield stress.
+inline constexpr float kYieldDampingFraction = 0.5F;
+/// A cell stops yielding when the norm of its plastic strain reaches this, at about a third of its height.
+inline constexpr float kMaxPlasticStrain = 1.2F;
+
 }  // namespace sinew

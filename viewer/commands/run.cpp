@@ -3,6 +3,7 @@
 #include <sinew/internal/json_writer.hpp>
 #include <sinew/internal/whole_file.hpp>
 
+#include "commands/body_list.hpp"
 #include "commands/console.hpp"
 #include "commands/stepper.hpp"
 #include "demos/open_scene.hpp"
@@ -10,7 +11,6 @@
 namespace sinew::commands {
 namespace {
 
-using viewer::Entity;
 using viewer::Stage;
 
 /// A line is written in chunks of about this size, so that a large scene's is never held whole.
@@ -21,14 +21,10 @@ struct TimedEvent {
     ContactEvent event;
 };
 
-std::size_t indexOn(const Stage& stage, BodyId body) {
-    return static_cast<std::size_t>(&stage.entity(body) - stage.entities().data());
-}
-
 /// One line of output.
 class StateLine {
 public:
-    explicit StateLine(std::ostream& out) : out_(out) {}
+    StateLine(std::ostream& out, const BodyList& bodies) : out_(out), bodies_(bodies) {}
 
     /// Returns whether anyone is still reading.
     bool print(const Stage& stage, const RunOptions& options, std::span<const TimedEvent> events) {
@@ -36,10 +32,10 @@ public:
         json_.object([&] {
             json_.key("step").whole(stage.steps());
             json_.key("time").number(world.time());
-            json_.key("bodies").array(stage.entities(), [&](const Entity& entity) { writeBody(world, entity); });
+            json_.key("bodies").array(bodies_.rows(), [&](const BodyList::Row& row) { writeBody(world, row); });
             if (options.contacts) writeContacts(stage);
             if (options.joints) writeJoints(stage);
-            if (options.events) writeEvents(stage, events);
+            if (options.events) writeEvents(events);
         });
         json_.buffer() += '\n';
         flushChunk(0);
@@ -53,11 +49,11 @@ private:
         json_.buffer().clear();
     }
 
-    void writeBody(const World& world, const Entity& entity) {
-        const BodyState state = world.state(entity.id);
-        const Aabb bounds = world.bounds(entity.id);
+    void writeBody(const World& world, const BodyList::Row& row) {
+        const BodyState state = row.end ? row.end->state : world.state(row.id);
+        const Aabb bounds = row.end ? row.end->bounds : world.bounds(row.id);
         json_.object([&] {
-            json_.key("name").text(entity.name);
+            json_.key("name").text(row.name);
             json_.key("position").vector(state.pose.position);
             json_.key("orientation").rotation(state.pose.orientation);
             json_.key("center").vector(state.center);
@@ -66,7 +62,9 @@ private:
             json_.key("mass").number(state.mass);
             json_.key("asleep").flag(state.asleep);
             json_.key("aabb").array(std::array{bounds.low, bounds.high}, [&](const Vec3& end) { json_.vector(end); });
-            const ParticleCloud cloud = world.particles(entity.id);
+            if (row.parent) json_.key("parent").whole(*row.parent);
+            if (row.end) return json_.key("broken").flag(true);
+            const ParticleCloud cloud = world.particles(row.id);
             if (!cloud.positions.empty()) writeParticles(cloud);
         });
         flushChunk();
@@ -83,8 +81,8 @@ private:
     void writeContacts(const Stage& stage) {
         json_.key("contacts").array(stage.world().contacts(), [&](const Contact& contact) {
             json_.object([&] {
-                json_.key("a").whole(indexOn(stage, contact.a));
-                json_.key("b").whole(indexOn(stage, contact.b));
+                json_.key("a").whole(bodies_.indexOf(contact.a));
+                json_.key("b").whole(bodies_.indexOf(contact.b));
                 json_.key("point").vector(contact.point);
                 json_.key("normal").vector(contact.normal);
                 json_.key("depth").number(contact.depth);
@@ -106,13 +104,13 @@ private:
         });
     }
 
-    void writeEvents(const Stage& stage, std::span<const TimedEvent> events) {
+    void writeEvents(std::span<const TimedEvent> events) {
         json_.key("events").array(events, [&](const TimedEvent& timed) {
             const ContactEvent& event = timed.event;
             json_.object([&] {
                 json_.key("step").whole(timed.step);
-                json_.key("a").whole(indexOn(stage, event.a));
-                json_.key("b").whole(indexOn(stage, event.b));
+                json_.key("a").whole(bodies_.indexOf(event.a));
+                json_.key("b").whole(bodies_.indexOf(event.b));
                 json_.key("began").flag(event.began);
                 if (!event.began) return;
                 json_.key("point").vector(event.point);
@@ -125,6 +123,7 @@ private:
     }
 
     std::ostream& out_;
+    const BodyList& bodies_;
     JsonWriter json_;
     bool hasReader_ = true;
 };
@@ -159,15 +158,17 @@ void run(const RunOptions& options, std::ostream& out, const Feedback& feedback)
     Stepper stepper(options.scene, feedback);
     if (options.steps > 0) stepper.check(stage);
 
+    BodyList bodies(stage);
     std::vector<TimedEvent> events;
     bool hasReader = true;
     while (hasReader || saves) {
         const bool isLast = stage.steps() == options.steps;
         const bool isDue = isLast || (options.every && stage.steps() % *options.every == 0);
-        if (hasReader && isDue) hasReader = StateLine(out).print(stage, options, events);
+        if (hasReader && isDue) hasReader = StateLine(out, bodies).print(stage, options, events);
         if (isDue) events.clear();
         if (isLast) break;
         stepper.step(stage);
+        bodies.update(stage.world());
         if (!options.events || !hasReader) continue;
         for (const ContactEvent& event : stage.world().events()) events.push_back({stage.steps(), event});
     }

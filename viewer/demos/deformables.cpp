@@ -11,22 +11,6 @@
 namespace sinew::viewer {
 namespace {
 
-/// `columns` x `rows` parallelograms, with a corner at the origin.
-Shape gridShape(const Vec3& across, const Vec3& up, std::uint32_t columns = 1, std::uint32_t rows = 1) {
-    Mesh grid;
-    for (std::uint32_t row = 0; row <= rows; ++row) {
-        for (std::uint32_t column = 0; column <= columns; ++column) {
-            const auto here = static_cast<std::uint32_t>(grid.vertices.size());
-            grid.vertices.push_back(across * static_cast<double>(column) + up * static_cast<double>(row));
-            if (row == 0 || column == 0) continue;
-            const std::uint32_t below = here - columns - 1;
-            grid.triangles.push_back({below - 1, below, here});
-            grid.triangles.push_back({below - 1, here, here - 1});
-        }
-    }
-    return mesh(grid);
-}
-
 /// A pudding mould: a cone with its top cut off, standing on y = 0.
 Shape mouldShape() {
     constexpr int kSides = 16;

@@ -20,6 +20,7 @@ const std::vector<Demo>& demos() {
         append("Skeletons", skeletonDemos());
         append("Particles", particleDemos());
         append("Deformables", deformableDemos());
+        append("Breaking", breakingDemos());
         append("Joints", jointDemos());
         append("Joints", mechanismDemos());
         append("Games", {carDemo(), obstacleCourseDemo()});

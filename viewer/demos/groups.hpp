@@ -10,6 +10,7 @@ std::vector<Demo> collisionDemos();
 std::vector<Demo> skeletonDemos();
 std::vector<Demo> particleDemos();
 std::vector<Demo> deformableDemos();
+std::vector<Demo> breakingDemos();
 std::vector<Demo> jointDemos();
 std::vector<Demo> mechanismDemos();
 Demo carDemo();

@@ -70,6 +70,21 @@ BodyDef capsuleBetween(const Vec3& from, const Vec3& to, double radius) {
             .orientation = yAlong(to - from)};
 }
 
+Shape gridShape(const Vec3& across, const Vec3& up, std::uint32_t columns, std::uint32_t rows) {
+    Mesh grid;
+    for (std::uint32_t row = 0; row <= rows; ++row) {
+        for (std::uint32_t column = 0; column <= columns; ++column) {
+            const auto here = static_cast<std::uint32_t>(grid.vertices.size());
+            grid.vertices.push_back(across * static_cast<double>(column) + up * static_cast<double>(row));
+            if (row == 0 || column == 0) continue;
+            const std::uint32_t below = here - columns - 1;
+            grid.triangles.push_back({below - 1, below, here});
+            grid.triangles.push_back({below - 1, here, here - 1});
+        }
+    }
+    return mesh(grid);
+}
+
 Vec3 aroundY(double angle, double radius, double height) {
     return {radius * std::cos(angle), height, -radius * std::sin(angle)};
 }

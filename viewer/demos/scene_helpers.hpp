@@ -37,6 +37,8 @@ void join(Scene& scene, const JointDef& def, std::size_t a, std::optional<std::s
 Quat yAlong(const Vec3& direction);
 /// A capsule whose caps are centred on two points.
 BodyDef capsuleBetween(const Vec3& from, const Vec3& to, double radius);
+/// `columns` x `rows` parallelograms, with a corner at the origin.
+Shape gridShape(const Vec3& across, const Vec3& up, std::uint32_t columns = 1, std::uint32_t rows = 1);
 /// The point at that angle (rad) and distance (m) from the y axis.
 Vec3 aroundY(double angle, double radius, double height = 0);
 

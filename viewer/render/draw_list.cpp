@@ -15,9 +15,11 @@ constexpr Vec3 kUp{0, 1, 0};
 
 void setPattern(Instance& instance, Pattern pattern) { instance.pattern = static_cast<float>(pattern); }
 
-/// Boxes get bevels; round shapes that move get quarters or stripes, which show their spin.
+/// Boxes get bevels; round shapes that move get quarters or stripes, which show their spin. A piece keeps its whole's.
 void setPattern(Instance& instance, const ShapeSource& source, bool moving) {
-    if (const auto* box = std::get_if<BoxSource>(&source)) {
+    if (const auto* piece = std::get_if<PieceSource>(&source)) {
+        setPattern(instance, sourceOf(piece->whole), moving);
+    } else if (const auto* box = std::get_if<BoxSource>(&source)) {
         instance.halfSize = box->size / 2.0;
         setPattern(instance, Pattern::Bevels);
     } else if (std::holds_alternative<SphereSource>(source) || std::holds_alternative<CylinderSource>(source)) {

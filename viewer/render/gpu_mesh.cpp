@@ -46,6 +46,7 @@ GpuMesh::GpuMesh(const Surface& surface, bool solid, std::span<const SkinWeights
         if (source.color) patch.colorSource = ColorSource::Material;
         if (surface.hasVertexColors) patch.colorSource = ColorSource::Vertices;
         if (patch.texture != 0) patch.colorSource = ColorSource::Texture;
+        patch.inside = source.inside;
         patches_.push_back(patch);
     }
 }
@@ -70,6 +71,7 @@ int GpuMesh::draw(const gl::Buffer& instances, std::size_t first, std::size_t co
     for (const Patch& patch : patches_) {
         materialProgram->set("uColorSource", static_cast<int>(patch.colorSource));
         materialProgram->set("uMaterialColor", patch.color);
+        materialProgram->set("uInside", patch.inside ? 1 : 0);
         gl::bind(gl::Unit::ColorMap, patch.texture);
         drawIndices(patch.firstIndex, patch.indexCount);
     }

@@ -53,6 +53,7 @@ private:
         ColorSource colorSource = ColorSource::Instance;
         glm::vec3 color{1};
         GLuint texture = 0;
+        bool inside = false;
     };
 
     gl::VertexArray vertexArray_;

@@ -66,6 +66,12 @@ std::vector<ProfilePoint> cylinderProfile() {
             {{1, 1}, {1, 0}},   {{1, 1}, {0, 1}},   {{0, 1}, {0, 1}}};
 }
 
+/// The pieces of a shape share its textures, and keep them loaded.
+const Shape& texturedShapeOf(const Shape& shape) {
+    const auto* piece = std::get_if<PieceSource>(&sourceOf(shape));
+    return piece != nullptr ? piece->whole : shape;
+}
+
 gl::Texture loadTexture(const std::filesystem::path& path) {
     const Image image = readImage(path);
     const GLint limit = gl::integer(GL_MAX_TEXTURE_SIZE);
@@ -98,14 +104,15 @@ const GpuMesh& GpuMeshCache::capsule(double screenFraction) const { return capsu
 const GpuMesh& GpuMeshCache::cylinder(double screenFraction) const { return cylinders_[levelOfDetail(screenFraction)]; }
 
 GpuMeshCache::Entry& GpuMeshCache::entryFor(const Shape& shape) {
+    if (&texturedShapeOf(shape) != &shape) entryFor(texturedShapeOf(shape));
     Entry& entry = entries_[shape.data()];
     if (entry.shape.data() == nullptr) entry.shape = shape;
     entry.unusedViews = 0;
     return entry;
 }
 
-FindTexture GpuMeshCache::texturesOf(Entry& entry) const {
-    return [this, &entry](const std::filesystem::path& path) -> GLuint {
+FindTexture GpuMeshCache::texturesOf(const Shape& shape) {
+    return [this, &entry = entryFor(texturedShapeOf(shape))](const std::filesystem::path& path) -> GLuint {
         const auto [found, isNew] = entry.textures.try_emplace(path);
         try {
             if (isNew) found->second = loadTexture(path);
@@ -118,7 +125,7 @@ FindTexture GpuMeshCache::texturesOf(Entry& entry) const {
 
 const GpuMesh& GpuMeshCache::rigid(const Shape& shape) {
     Entry& entry = entryFor(shape);
-    if (!entry.rigid) entry.rigid = GpuMesh(surfaceOf(shape), false, {}, texturesOf(entry));
+    if (!entry.rigid) entry.rigid = GpuMesh(surfaceOf(shape), false, {}, texturesOf(shape));
     return *entry.rigid;
 }
 
@@ -127,7 +134,7 @@ const GpuMesh& GpuMeshCache::skinned(const World& world, const Entity& entity) {
     const std::pair key{world.settings().solver, entity.resolution};
     if (!entry.skinned.contains(key)) {
         const SkinnedSurface& skin = skinnedSurface(world, entity.id);
-        entry.skinned.try_emplace(key, skin.surface, false, skin.weights, texturesOf(entry));
+        entry.skinned.try_emplace(key, skin.surface, false, skin.weights, texturesOf(entity.shape));
     }
     return entry.skinned.at(key);
 }

@@ -36,7 +36,7 @@ private:
     };
 
     Entry& entryFor(const Shape& shape);
-    FindTexture texturesOf(Entry& entry) const;
+    FindTexture texturesOf(const Shape& shape);
 
     Feedback feedback_;
     GpuMesh box_;

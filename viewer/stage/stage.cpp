@@ -37,10 +37,18 @@ struct Stage::EntityTable {
         entity.sensor = body.def.sensor;
     }
 
-    void append(BodyId id, const SceneBody& body) {
-        if (indices.size() <= id.index) indices.resize(id.index + 1);
-        indices[id.index] = entities.size();
-        setAppearance(entities.emplace_back(Entity{.id = id}), body, true);
+    Entity& append(Entity entity) {
+        if (indices.size() <= entity.id.index) indices.resize(entity.id.index + 1);
+        indices[entity.id.index] = entities.size();
+        return entities.emplace_back(std::move(entity));
+    }
+    void append(BodyId id, const SceneBody& body) { setAppearance(append({.id = id}), body, true); }
+
+    /// Drops the bodies and joints that the world no longer has.
+    void prune(const World& world) {
+        std::erase_if(entities, [&](const Entity& entity) { return !world.contains(entity.id); });
+        for (std::size_t i = 0; i < entities.size(); ++i) indices[entities[i].id.index] = i;
+        std::erase_if(joints, [&](JointId joint) { return !world.contains(joint); });
     }
 };
 
@@ -69,6 +77,7 @@ SceneBody withUniqueName(SceneBody body, const std::vector<Entity>& entities, Bo
 bool hasMaterials(const Shape& shape) {
     if (shape.data() == nullptr) return false;
     const ShapeSource& source = sourceOf(shape);
+    if (const auto* piece = std::get_if<PieceSource>(&source)) return hasMaterials(piece->whole);
     if (!std::holds_alternative<MeshSource>(source) && !std::holds_alternative<CompoundSource>(source)) {
         return false;
     }
@@ -125,6 +134,24 @@ void Stage::step(const std::optional<Ray>& pointer, const std::optional<Controls
         throwNamed(crowd);
     }
     ++steps_;
+    if (!world().fractures().empty()) followFractures();
+}
+
+void Stage::followFractures() {
+    EntityTable& table = mutableTable();
+    for (const Fracture& fracture : world().fractures()) {
+        if (find(fracture.body) == nullptr) continue;
+        Entity& broken = table.entities[table.indices[fracture.body.index]];
+        if (fracture.pieces.empty()) table.setAppearance(broken, describe(fracture.body), false);
+        const Entity looks{.color = broken.color, .ownColor = broken.ownColor};
+        for (const BodyId id : fracture.pieces) {
+            Entity& piece = table.append(Entity{.id = id, .color = looks.color});
+            table.setAppearance(piece, {.def = world().describe(id)}, false);
+            piece.ownColor = looks.ownColor;
+        }
+    }
+    table.prune(world());
+    syncHandles();
 }
 
 void Stage::requireNoCrowd() const {
@@ -191,12 +218,8 @@ BodyId Stage::add(const SceneBody& body) {
 }
 
 void Stage::remove(BodyId body) {
-    const std::ptrdiff_t index = &entity(body) - entities().data();
-    world().remove(body);
-    EntityTable& table = mutableTable();
-    table.entities.erase(table.entities.begin() + index);
-    for (std::size_t i = 0; i < table.entities.size(); ++i) table.indices[table.entities[i].id.index] = i;
-    std::erase_if(table.joints, [this](JointId joint) { return !world().contains(joint); });
+    world().remove(entity(body).id);
+    mutableTable().prune(world());
     syncHandles();
 }
 

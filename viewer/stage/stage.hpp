@@ -67,7 +67,8 @@ public:
     /// Where that body was when the scene's camera was placed.
     [[nodiscard]] const Pose& playerStart() const { return playerStart_; }
 
-    /// Runs the scenario's hook, then steps the world. The `Error` for a crowd names its bodies as `namesOf` does.
+    /// Runs the scenario's hook, then steps the world. A body that breaks leaves the stage, and its pieces come on with
+    /// its looks and no name. The `Error` for a crowd names its bodies as `namesOf` does.
     void step(const std::optional<Ray>& pointer = std::nullopt, const std::optional<Controls>& controls = std::nullopt);
     /// Throws that `Error` without stepping.
     void requireNoCrowd() const;
@@ -119,6 +120,7 @@ private:
 
     EntityTable& mutableTable();
     void syncHandles();
+    void followFractures();
     [[noreturn]] void throwNamed(const CrowdError& crowd) const;
     [[nodiscard]] const PreviousState* previousState(BodyId body, double fraction) const;
 

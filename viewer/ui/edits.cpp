@@ -4,6 +4,7 @@
 #include <cmath>
 #include <random>
 #include <sinew/cloth.hpp>
+#include <sinew/internal/enum_table.hpp>
 #include <sinew/internal/shapes.hpp>
 #include <sinew/internal/vectors.hpp>
 
@@ -110,12 +111,35 @@ void setType(BodyDef& def, BodyType type) {
         def.softness = 0;
         def.resolution.reset();
         def.deformation.clear();
+        def.yieldStrain = def.tearStrain = std::nullopt;
+        def.dents.clear();
     } else {
         def.sensor = false;
         def.centerOfMass = def.inertia = std::nullopt;
         def.lockedTranslation = def.lockedRotation = {};
     }
-    if (!isDynamic(type)) def.velocity = def.angularVelocity = Vec3{0};
+    if (isDynamic(type)) return;
+    def.velocity = def.angularVelocity = Vec3{0};
+    def.breakSpeed.reset();
+}
+
+void setMaterial(BodyDef& def, MaterialPreset material) {
+    if (def.type == BodyType::Particles) return;
+    setType(def, withMaterial(def, material).type);
+    def = withMaterial(std::move(def), material);
+}
+
+std::optional<MaterialPreset> materialOf(const BodyDef& def) {
+    if (def.type == BodyType::Particles) return std::nullopt;
+    // A piece has a mass and softness that suit its size.
+    const auto valuesOf = [](const BodyDef& of) {
+        return std::tie(of.density, of.friction, of.restitution, of.breakSpeed, of.yieldStrain, of.tearStrain);
+    };
+    for (const MaterialPreset material : kEnumValues<MaterialPreset>) {
+        if (const BodyDef sample = withMaterial({.type = def.type}, material); valuesOf(sample) == valuesOf(def))
+            return material;
+    }
+    return std::nullopt;
 }
 
 void makeCloth(BodyDef& def) {
@@ -194,6 +218,7 @@ void reshape(Stage& stage, BodyId body, const Shape& shape, const std::optional<
     def.orientation = orientation.value_or(def.orientation);
     def.position = center - def.orientation * middleOf(boundsOf(shape));
     def.deformation.clear();
+    def.dents.clear();
     stage.change(body, changed);
     const double sunk = lowest - stage.world().bounds(body).low.y;
     if (sunk > 0) move(stage, body, {.translation = kUp * sunk});

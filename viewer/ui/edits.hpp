@@ -1,6 +1,7 @@
 // Editing operations on the bodies of a stage.
 #pragma once
 
+#include <sinew/material.hpp>
 #include <span>
 
 #include "ui/mouse_joint.hpp"
@@ -31,6 +32,10 @@ void move(Stage& stage, BodyId body, const RigidTransform& transform);
 std::vector<BodyId> duplicate(Stage& stage, std::span<const BodyId> bodies);
 /// Changes the type, and resets the properties that the new type does not support.
 void setType(BodyDef& def, BodyType type);
+/// As `withMaterial`, but it drops what the new type cannot have, and ignores a `Particles` body.
+void setMaterial(BodyDef& def, MaterialPreset material);
+/// The one whose values it has, if any.
+std::optional<MaterialPreset> materialOf(const BodyDef& def);
 /// Replaces a body whose shape is a mesh with a cloth of that mesh, in the same place. Others are unchanged.
 void makeCloth(BodyDef& def);
 /// Sets the softness, making a rigid body a skeleton first. Other types are unchanged.

@@ -43,14 +43,14 @@ Playback::Playback(const std::vector<Scenario>& scenarios, const TimelineLimits&
 void Playback::step(const StepInput& input) {
     discardFuture();
     for (Stage& stage : stages_) stage.storePreviousState();
+    StepRecord record{input};
     try {
-        advance(input);
+        advance(record);
     } catch (const Error&) {
         restore(timeline_.keyframeBefore(timeline_.last()));
         replay(timeline_.last());
         throw;
     }
-    StepRecord record{input};
     resting_ = !scripted_ && !input.grab;
     for (const Stage& stage : stages_) {
         record.stats.push_back({debug::totals(stage.world()), debug::stageTimes(stage.world())});
@@ -140,16 +140,17 @@ void Playback::restore(const PlaybackState& state) {
     ++revision_;
 }
 
-void Playback::advance(const StepInput& input) {
+void Playback::advance(const StepRecord& record) {
+    const StepInput& input = record.input;
     for (std::size_t i = 0; i < stages_.size(); ++i) {
         mouseJoints_[i].update(stages_[i].world(), input.grab);
-        stages_[i].step(input.pointer, input.controls);
+        record.handles.apply(stages_[i].world(), [&] { stages_[i].step(input.pointer, input.controls); });
     }
     ++revision_;
 }
 
 void Playback::replay(std::uint64_t step) {
-    while (now() < step) advance(timeline_.record(now()).input);
+    while (now() < step) advance(timeline_.record(now()));
 }
 
 void Playback::discardFuture() {

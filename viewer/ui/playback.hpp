@@ -63,7 +63,7 @@ private:
 
     [[nodiscard]] PlaybackState save() const;
     void restore(const PlaybackState& state);
-    void advance(const StepInput& input);
+    void advance(const StepRecord& record);
     void replay(std::uint64_t step);
     void discardFuture();
     void pushUndo(UndoEntry entry);

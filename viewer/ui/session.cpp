@@ -80,6 +80,7 @@ void Session::advance(double seconds, double timeBudget) {
             next.grab->target = glm::mix(lastGrab_->target, next.grab->target, 1.0 / (due - taken));
         }
         document_.playback.step(next);
+        dropMissingSelection();
         lastGrab_ = next.grab;
         if (input.controls) input.controls = heldControls_;
     }
@@ -106,6 +107,7 @@ void Session::stepForward() {
         seek(playback().now() + 1);
     } else {
         document_.playback.step(input);
+        dropMissingSelection();
     }
 }
 

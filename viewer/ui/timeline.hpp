@@ -24,6 +24,7 @@ struct StepStats {
 struct StepRecord {
     StepInput input{};
     std::vector<StepStats> stats{};  ///< For each stage.
+    SharedHandles handles{};  ///< So that a replay gives its pieces the same handles, which later input may name.
 };
 
 /// A snapshot of every stage at one step.

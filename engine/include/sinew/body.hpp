@@ -63,6 +63,13 @@ struct DeformationSample {
     Vec3 velocity{0};  ///< m/s, apart from the rigid motion
 };
 
+/// The strain that stays at one point of a dented skeleton, in the shape's frame.
+struct DentSample {
+    Vec3 point{0};    ///< m, before it was dented
+    Vec3 stretch{0};  ///< The tensor's entries xx, yy and zz.
+    Vec3 shear{0};    ///< Its entries yz, zx and xy.
+};
+
 struct BodyDef {
     BodyType type = BodyType::Rigid;
     Shape shape{};
@@ -103,6 +110,13 @@ struct BodyDef {
     Axes lockedRotation{};        ///< It does not turn about these. Rigid bodies only.
     double angularDamping = 0;    ///< 1/s, drag on its spin, which adds to `damping`
     std::uint64_t userValue = 0;  ///< The caller's own, such as an index or a pointer.
+
+    /// m/s. A rigid body or skeleton shatters when one impact takes more energy than mass x this² / 2.
+    std::optional<double> breakSpeed{};
+    std::optional<double> yieldStrain{};  ///< Soft skeletons: strain beyond this stays, as a dent.
+    std::optional<double> tearStrain{};   ///< Soft skeletons: material that is stretched by more than this parts.
+    std::optional<double> tearForce{};    ///< N. `Particles` bodies: a link that carries more parts.
+    std::vector<DentSample> dents{};      ///< Skeletons with a `yieldStrain` that start dented.
 };
 
 struct BodyState {

@@ -47,7 +47,8 @@ struct SceneWorld {
 /// Throws `Error`, naming the body or joint at fault.
 SceneWorld start(const Scene& scene);
 
-/// `scene`, which `running` was started from, with its bodies and joints as they are now.
+/// `scene`, which `running` was started from, with its bodies and joints as they are now. The pieces of those that
+/// have broken come last, in their colours.
 Scene capture(const Scene& scene, const SceneWorld& running);
 
 }  // namespace sinew

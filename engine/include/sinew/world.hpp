@@ -33,6 +33,8 @@ struct Settings {
     /// contacts as often as its speed needs, up to a quarter of it. It is the only bound on the solver's work, and
     /// `World::overloaded` tells when it is met.
     double maxSubstepRate = 30720;
+    /// Up to 1e6. No solid shatters or tears while that would leave more pieces than this in the world.
+    int maxPieces = 2000;
 };
 
 /// One point at which two bodies touch.
@@ -55,6 +57,18 @@ struct ContactEvent {
     Vec3 normal{0};      ///< From `a` to `b`.
     double speed = 0;    ///< m/s, at which they approached along the normal
     double impulse = 0;  ///< N s, along the normal, in that step; 0 for a sensor
+};
+
+/// A body that shattered or tore.
+struct Fracture {
+    BodyId body{};  ///< It has been removed, unless it is a rope or cloth, which stays one body.
+    /// The new bodies that take its place, each with its material and user value. None for a rope or cloth.
+    std::vector<BodyId> pieces{};
+    Vec3 point{0};                    ///< m: where it was struck, or where the tear is
+    std::optional<BodyId> striker{};  ///< What shattered it, which may have broken too. None for a tear.
+    BodyState state{};                ///< As it came apart.
+    Aabb bounds{};                    ///< Likewise.
+    std::uint64_t userValue = 0;
 };
 
 struct Ray {
@@ -141,8 +155,9 @@ public:
     [[nodiscard]] Aabb bounds(BodyId body) const;
     /// Empty for a body that has none.
     [[nodiscard]] ParticleCloud particles(BodyId body) const;
-    /// The triangles to draw, in world space, deformed as the body is. Only the vertices change from step to step. A
-    /// cloth's particles and faces come first, in their order; rope is given as tubes, and loose particles as balls.
+    /// The triangles to draw, in world space, deformed as the body is. Only the vertices change from step to step,
+    /// until it tears. A cloth's particles and faces come first, in their order; rope is given as tubes, and loose
+    /// particles as balls.
     [[nodiscard]] Mesh triangles(BodyId body) const;
     [[nodiscard]] std::uint64_t userValue(BodyId body) const;
 
@@ -157,7 +172,7 @@ public:
     void setRestitution(BodyId body, double restitution);
     void setFilter(BodyId body, const Filter& filter);
     void setUserValue(BodyId body, std::uint64_t value);
-    /// 0 to 3. Throws for a body of another type.
+    /// 0 to 3. At 0 it loses its yield and tear strains, and its dents. Throws for a body of another type.
     void setSoftness(BodyId skeleton, double softness);
     /// `index` is into `BodyDef::particles`. Throws for a body of another type.
     void setParticle(BodyId body, std::size_t index, const Particle& particle);
@@ -196,6 +211,8 @@ public:
     [[nodiscard]] std::vector<Contact> contactsOf(BodyId body) const;
     /// The joints that broke in the last step, in rising order.
     [[nodiscard]] const std::vector<JointId>& jointBreaks() const;
+    /// The bodies that shattered or tore in the last step, in the order in which they did.
+    [[nodiscard]] const std::vector<Fracture>& fractures() const;
     /// The pairs of bodies that began or ceased to touch in the last step.
     [[nodiscard]] const std::vector<ContactEvent>& events() const;
     /// The awake bodies, in rising order, whose load or speed in the last step needed more than

@@ -1,6 +1,6 @@
 #include "classic/classic.hpp"
 
-#include "lattice/facets.hpp"
+#include "geometry/facets.hpp"
 
 namespace sinew::classic {
 namespace {

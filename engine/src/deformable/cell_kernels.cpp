@@ -6,7 +6,7 @@
 // where Q = qᵀ K q, and q are the hourglass modes in the frame R. R is always a proper rotation, so a cell that is
 // turned inside out has a strain beyond -1 and comes back (Irving, Teran and Fedkiw, 2004). The terms in a stiffen a
 // cell as it is crushed or stretched, and keep a crushed one from buckling. A Maxwell element beside each shear and
-// hourglass spring damps slow vibrations.
+// hourglass spring damps slow vibrations. In a material that yields, ε and q are what is left of the plastic part.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "deformable/cell_kernels.cpp"
 #include "deformable/cell_kernels.hpp"
@@ -107,10 +107,15 @@ SINEW_INLINE Wide3 relax(Lanes3& relaxed, const Wide3& value, float relaxation) 
     return ahead;
 }
 
-SINEW_INLINE Matrix relax(CellHistory& history, const Matrix& strain, float relaxation) {
-    const Wide3 normal = relax(history.relaxed[0], {strain[0].x, strain[1].y, strain[2].z}, relaxation);
-    const Wide3 shear = relax(history.relaxed[1], {strain[1].z, strain[2].x, strain[0].y}, relaxation);
+SINEW_INLINE Wide3 diagonalOf(const Matrix& matrix) { return {matrix[0].x, matrix[1].y, matrix[2].z}; }
+SINEW_INLINE Wide3 shearsOf(const Matrix& matrix) { return {matrix[1].z, matrix[2].x, matrix[0].y}; }
+SINEW_INLINE Matrix symmetric(const Wide3& normal, const Wide3& shear) {
     return {Wide3{normal.x, shear.z, shear.y}, Wide3{shear.z, normal.y, shear.x}, Wide3{shear.y, shear.x, normal.z}};
+}
+
+SINEW_INLINE Matrix relax(CellHistory& history, const Matrix& strain, float relaxation) {
+    return symmetric(relax(history.relaxed[0], diagonalOf(strain), relaxation),
+                     relax(history.relaxed[1], shearsOf(strain), relaxation));
 }
 
 /// What each entry of the strain is multiplied by.
@@ -160,6 +165,53 @@ SINEW_INLINE Wide addCrushStress(const Matrix& strain, const Wide& volume, Matri
     return shortfall * (cofactorSquared * 2 + shortfall * sqrt(stretchSquared)) * (3 * kCrushStiffness);
 }
 
+/// Takes the plastic part out of the strain and the modes.
+SINEW_INLINE void subtractPlastic(const CellPlasticity& plastic, const Matrix& scales, Matrix& strain,
+                                  std::array<Wide3, 4>& modes) {
+    const Matrix kept = symmetric(plastic[0], plastic[1]);
+    for (std::size_t i = 0; i < 3; ++i) {
+        strain[i] = strain[i] - kept[i] * scales[i];
+        modes[i] = modes[i] - plastic[2 + i];
+    }
+}
+
+/// Perfect plasticity, by radial return. With e = ε + the Maxwell element's share, and Q likewise, a cell yields when
+///
+///     3 |dev e|² / (2 (1 + ν)²) + 4 Q / (3 V)
+///
+/// exceeds the yield strain squared. That is von Mises's criterion with Ilyushin's term for bending, so a bar yields at
+/// that strain and a plate at its plastic moment. The plastic stretch is scaled to a determinant of 1, which keeps the
+/// volume.
+SINEW_INLINE void flow(CellPlasticity& plastic, const CellBatch& batch, const CellHistory& history,
+                       const Matrix& strain, const std::array<Wide3, 4>& modes, float yieldStrain) {
+    const auto loaded = [&](std::size_t i, const Wide3& value) {
+        return value + (value - history.relaxed[i]) * kMaxwellStiffness;
+    };
+    Wide3 normal = loaded(0, diagonalOf(strain));
+    const Wide mean = (normal.x + normal.y + normal.z) * (1.0F / 3);
+    normal = normal - Wide3{mean, mean, mean};
+    const Wide3 shear = loaded(1, shearsOf(strain));
+    const std::array<Wide3, 4> bending{loaded(2, modes[0]), loaded(3, modes[1]), loaded(4, modes[2]), Wide3{0, 0, 0}};
+    const std::array<Wide3, 4> moments = hourglassGradient(batch, bending);
+    const Wide twiceEnergy = dot(bending[0], moments[0]) + dot(bending[1], moments[1]) + dot(bending[2], moments[2]);
+    const Wide squared = (dot(normal, normal) + dot(shear, shear) * 2) * (6 * kShearModulus * kShearModulus) +
+                         twiceEnergy * reciprocal(batch.volume) * (4.0F / 3);
+    const Wide excess =
+        ifPositive(batch.volume, 1 - clampFactor(yieldStrain, max(squared, 0)), 0) * (1 / (1 + kMaxwellStiffness));
+    if (bitsOfPositive(excess) == 0) return;
+
+    const Wide3 one{1, 1, 1};
+    const Wide3 nextNormal = plastic[0] + normal * excess;
+    const Wide3 nextShear = plastic[1] + shear * excess;
+    const Wide limit = clampFactor(kMaxPlasticStrain, dot(nextNormal, nextNormal) + dot(nextShear, nextShear) * 2);
+    const Matrix stretch = symmetric(one + nextNormal * limit, nextShear * limit);
+    // One Newton step toward the inverse cube root, from a determinant near 1.
+    const Wide scale = clamp((4 - dot(stretch[0], cross(stretch[1], stretch[2]))) * (1.0F / 3), 0.5F, 1.5F);
+    store(plastic[0], diagonalOf(stretch) * scale - one);
+    store(plastic[1], shearsOf(stretch) * scale);
+    for (std::size_t i = 0; i < 3; ++i) store(plastic[2 + i], plastic[2 + i] + bending[i] * excess);
+}
+
 /// Which derivative each hourglass mode is.
 constexpr std::array<unsigned, 4> kModeAxes{3, 6, 5, 7};
 
@@ -173,8 +225,8 @@ SINEW_INLINE std::array<float, 4> inverseModeSizes(const CellMaterial& material)
 }  // namespace
 
 CellResponse applyCellForcesWide(std::span<const CellBatch> batches, std::span<CellHistory> histories,
-                                 const CellMaterial& material, float modulusTime, float relaxation,
-                                 const glm::quat& turn, Nodes& nodes) {
+                                 std::span<CellPlasticity> plastic, const CellMaterial& material, float modulusTime,
+                                 float relaxation, const glm::quat& turn, Nodes& nodes) {
     const glm::vec3 perSize = material.inverseSize / material.unit;
     const std::array<float, 4> perModeSize = inverseModeSizes(material);
     const Matrix scales = strainScalesOf(material);
@@ -202,13 +254,21 @@ CellResponse applyCellForcesWide(std::span<const CellBatch> batches, std::span<C
         const Matrix axes = matrixOf(rotation);
         const Matrix stretch{transposeTimes(axes, gradient[0]), transposeTimes(axes, gradient[1]),
                              transposeTimes(axes, gradient[2])};
-        const Matrix strain = strainOf(stretch, scales);
+        Matrix strain = strainOf(stretch, scales);
+        std::array<Wide3, 4> modes;
+        for (std::size_t i = 0; i < 4; ++i) modes[i] = transposeTimes(axes, field[kModeAxes[i]]) * perModeSize[i];
+        const Matrix totalStrain = strain;
+        const std::array<Wide3, 4> totalModes = modes;
+        if (!plastic.empty()) {
+            subtractPlastic(plastic[index], scales, strain, modes);
+            if (modulusTime > 0) flow(plastic[index], batch, history, strain, modes, material.yieldStrain);
+            strain = totalStrain;
+            modes = totalModes;
+            subtractPlastic(plastic[index], scales, strain, modes);
+        }
         const Matrix square{times(strain, strain[0]), times(strain, strain[1]), times(strain, strain[2])};
         const Wide dilation = strain[0].x + strain[1].y + strain[2].z;
         const Wide strainSquared = square[0].x + square[1].y + square[2].z;
-
-        std::array<Wide3, 4> modes;
-        for (std::size_t i = 0; i < 4; ++i) modes[i] = transposeTimes(axes, field[kModeAxes[i]]) * perModeSize[i];
 
         std::array<Wide3, 4> moments = hourglassGradient(batch, modes);
         Wide twiceHourglassEnergy = 0;
@@ -223,7 +283,7 @@ CellResponse applyCellForcesWide(std::span<const CellBatch> batches, std::span<C
         Wide3 torque{};
         for (std::size_t i = 0; i < 4; ++i) {
             moments[i] = moments[i] * hardening + passing[i];
-            torque = torque + cross(modes[i], moments[i]);
+            torque = torque + cross(totalModes[i], moments[i]);
         }
 
         // V σ = ∂W/∂ε
@@ -235,7 +295,7 @@ CellResponse applyCellForcesWide(std::span<const CellBatch> batches, std::span<C
         for (std::size_t i = 0; i < 3; ++i)
             stress[i] = strain[i] * linear + times(square, strain[i]) * cubic +
                         strainAhead[i] * (volume * (2 * kShearModulus * kMaxwellStiffness));
-        const Wide crushing = addCrushStress(strain, volume, stress, energy);
+        const Wide crushing = addCrushStress(totalStrain, volume, stress, energy);
         addToDiagonal(stress, pressure);
         for (std::size_t i = 0; i < 3; ++i) {
             stress[i] = stress[i] * scales[i];
@@ -274,10 +334,10 @@ namespace sinew {
 HWY_EXPORT(applyCellForcesWide);
 
 CellResponse applyCellForces(std::span<const CellBatch> batches, std::span<CellHistory> histories,
-                             const CellMaterial& material, float modulusTime, float relaxation, const glm::quat& turn,
-                             Nodes& nodes) {
-    return HWY_DYNAMIC_DISPATCH(applyCellForcesWide)(batches, histories, material, modulusTime, relaxation, turn,
-                                                     nodes);
+                             std::span<CellPlasticity> plastic, const CellMaterial& material, float modulusTime,
+                             float relaxation, const glm::quat& turn, Nodes& nodes) {
+    return HWY_DYNAMIC_DISPATCH(applyCellForcesWide)(batches, histories, plastic, material, modulusTime, relaxation,
+                                                     turn, nodes);
 }
 
 }  // namespace sinew

@@ -28,12 +28,16 @@ struct CellHistory {
     std::array<Lanes3, 5> relaxed;
 };
 
+/// The part of eight cells' strain that stays: its diagonal and its shears, and the three bilinear modes.
+using CellPlasticity = std::array<Lanes3, 5>;
+
 /// What all the cells of a body share.
 struct CellMaterial {
     float unit = 1;            ///< m, the unit of length of a batch, in which its high powers fit single precision
     glm::vec3 inverseSize{0};  ///< In that unit.
     /// A strain counts for the lesser of these along its two axes. It is under 1 across a thin cell.
     glm::vec3 strainScale{1};
+    float yieldStrain = 0;  ///< For cells that have a `CellPlasticity`.
 };
 
 struct CellResponse {
@@ -43,9 +47,9 @@ struct CellResponse {
 
 /// Adds the impulses for `modulusTime` (J s: modulus x unit³ x time) to the nodes. The material relaxes by the fraction
 /// `relaxation`. The search for each cell's frame starts from the last, after the body's `turn` since then: a frame
-/// that lagged behind a stretched cell would spin the body up.
+/// that lagged behind a stretched cell would spin the body up. `plastic` is empty for an elastic material.
 CellResponse applyCellForces(std::span<const CellBatch> batches, std::span<CellHistory> histories,
-                             const CellMaterial& material, float modulusTime, float relaxation, const glm::quat& turn,
-                             Nodes& nodes);
+                             std::span<CellPlasticity> plastic, const CellMaterial& material, float modulusTime,
+                             float relaxation, const glm::quat& turn, Nodes& nodes);
 
 }  // namespace sinew

@@ -90,12 +90,16 @@ CellHistory atRest(const Quat& frame) {
 
 }  // namespace
 
-Cells::Cells(const Lattice& lattice, double mass, double soundSpeed, double damping, double relaxationTime,
-             const Quat& orientation)
-    : damping_(static_cast<float>(damping)), relaxationTime_(static_cast<float>(relaxationTime)) {
+Cells::Cells(const Lattice& lattice, double mass, const SolidMaterial& material, const Quat& orientation)
+    : damping_(material.yieldStrain ? 0 : static_cast<float>(material.damping)),
+      relaxationTime_(static_cast<float>(material.relaxationTime)) {
+    const double soundSpeed = material.soundSpeed;
     const Vec3 scale = strainScaleFor(lattice.cellSize, soundSpeed);
     const double unit = largest(lattice.cellSize);
-    material_ = {.unit = static_cast<float>(unit), .inverseSize = unit / lattice.cellSize, .strainScale = scale};
+    material_ = {.unit = static_cast<float>(unit),
+                 .inverseSize = unit / lattice.cellSize,
+                 .strainScale = scale,
+                 .yieldStrain = static_cast<float>(material.yieldStrain.value_or(0))};
     const auto unitStiffness = std::make_unique<const std::array<QuadraticStiffness, 9>>(stiffnessByCovariance(scale));
 
     auto elements = std::make_shared<Elements>();
@@ -119,6 +123,7 @@ Cells::Cells(const Lattice& lattice, double mass, double soundSpeed, double damp
                                        });
     responses_.resize(elements->schedule.size());
     histories_.assign(batches.size(), atRest(orientation * glm::quat_cast(lattice.axes)));
+    if (material.yieldStrain) plastic_.resize(batches.size());
     elements_ = std::move(elements);
     volume_ = static_cast<float>(volume);
     modulus_ = static_cast<float>(soundSpeed * soundSpeed * mass / volume);
@@ -148,13 +153,26 @@ double Cells::highestFrequency(const Lattice& lattice, double volume) const {
                                   static_cast<float>(1 / (lattice.massFractions[i] * volume))};
             probe.velocities[i] = {};
         }
-        applyCellForces(elements_->batches, histories, material_, 1, 0, kNoRotation, probe);
+        applyCellForces(elements_->batches, histories, {}, material_, 1, 0, kNoRotation, probe);
         double after = 0;
         for (std::size_t i = 0; i < count; ++i)
             after += lattice.massFractions[i] * lengthSquared(probe.velocities[i].xyz);
         eigenvalue = std::sqrt(after / before);
     }
     return std::sqrt(eigenvalue);
+}
+
+CellDent Cells::dentOf(std::size_t cell) const {
+    const auto entry = [&](std::size_t i) { return Vec3(plastic_[cell / kLanes][i].get(cell % kLanes)); };
+    const double unit = material_.unit;
+    return {symmetricMatrix(entry(0), entry(1)), {entry(2) / unit, entry(3) / unit, entry(4) / unit}};
+}
+
+void Cells::setDent(std::size_t cell, const CellDent& dent) {
+    const auto set = [&](std::size_t i, const Vec3& entry) { plastic_[cell / kLanes][i].set(cell % kLanes, entry); };
+    set(0, diagonalOf(dent.strain));
+    set(1, shearsOf(dent.strain));
+    for (std::size_t i = 0; i < 3; ++i) set(2 + i, dent.bending[i] * double{material_.unit});
 }
 
 void Cells::turn(const Quat& rotation) {
@@ -179,9 +197,10 @@ void Cells::apply(Nodes& nodes, float time, float fraction, const glm::vec3& spi
 
 void Cells::evaluate(Nodes& nodes, float modulusTime, float relaxation, const glm::quat& turn, ParallelFor loops) {
     elements_->schedule.run(loops, [&](std::size_t block, IndexRange range) {
-        responses_[block] =
-            applyCellForces(range.of(elements_->batches), std::span(histories_).subspan(range.first, range.count),
-                            material_, modulusTime, relaxation, turn, nodes);
+        responses_[block] = applyCellForces(
+            range.of(elements_->batches), std::span(histories_).subspan(range.first, range.count),
+            yields() ? std::span(plastic_).subspan(range.first, range.count) : std::span<CellPlasticity>(), material_,
+            modulusTime, relaxation, turn, nodes);
     });
     response_ = {};
     for (const CellResponse& block : responses_)

@@ -9,12 +9,31 @@
 
 namespace sinew {
 
+struct SolidMaterial {
+    double soundSpeed = 0;      ///< m/s: √(Young's modulus / density)
+    double damping = 0;         ///< 1/s, on all motion that is not rigid
+    double relaxationTime = 0;  ///< s, of the Maxwell elements
+    std::optional<double> yieldStrain{};
+    bool tears = false;
+};
+
+/// The plastic part of one cell's deformation, along the lattice's axes.
+struct CellDent {
+    Mat3 strain{0};                 ///< At its centroid.
+    std::array<Vec3, 3> bending{};  ///< 1/m: ∂²u/∂x∂y, ∂²u/∂y∂z and ∂²u/∂z∂x
+};
+
 class Cells {
 public:
     Cells() = default;
-    /// In kg, m/s, 1/s and s. The speed of sound is √(Young's modulus / density). The frames start at `orientation`.
-    Cells(const Lattice& lattice, double mass, double soundSpeed, double damping, double relaxationTime,
-          const Quat& orientation);
+    /// `mass` is in kg. The frames start at `orientation`.
+    Cells(const Lattice& lattice, double mass, const SolidMaterial& material, const Quat& orientation);
+
+    [[nodiscard]] bool yields() const { return !plastic_.empty(); }
+    /// Of cells that yield.
+    [[nodiscard]] CellDent dentOf(std::size_t cell) const;
+    void setDent(std::size_t cell, const CellDent& dent);
+    [[nodiscard]] const glm::vec3& strainScale() const { return material_.strainScale; }
 
     /// Turns the cells' frames with the body.
     void turn(const Quat& rotation);
@@ -51,10 +70,11 @@ private:
     CellMaterial material_;
     float modulus_ = 0;         ///< J: Young's modulus x `CellMaterial::unit`³
     float volume_ = 1;          ///< In that unit.
-    float damping_ = 0;         ///< 1/s
+    float damping_ = 0;         ///< 1/s that is implicit
     float relaxationTime_ = 0;  ///< s
     float restRate_ = 0;        ///< Hz
     std::vector<CellHistory> histories_;
+    std::vector<CellPlasticity> plastic_;  ///< For each batch, if they yield.
     std::vector<CellResponse> responses_;  ///< For each block.
     CellResponse response_;
 };

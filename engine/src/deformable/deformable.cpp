@@ -3,6 +3,7 @@
 #include <functional>
 #include <utility>
 
+#include "geometry/triangles.hpp"
 #include "tuning.hpp"
 
 namespace sinew {
@@ -85,7 +86,7 @@ bool hasInvertedCell(const Lattice& lattice, const Nodes& nodes) {
 }  // namespace
 
 Deformable::Deformable(const BodyDef& particles)
-    : links_(particles.links, particles.particles.size(), particles.radius),
+    : links_(particles.links, particles.particles.size(), particles.radius, particles.tearForce),
       layout_(std::make_shared<const SurfaceLayout>(particles)),
       selfCollide_(particles.selfCollide.value_or(!particles.faces.empty())),
       constantForces_(particles.particles.size()) {
@@ -119,11 +120,50 @@ void Deformable::resizeNodes() {
         values->resize(padded);
 }
 
-void Deformable::setMaterial(double soundSpeed, double damping, double relaxationTime) {
-    cells_ = Cells(embedding()->lattice, mass_, soundSpeed, damping, relaxationTime, motion_.pose.orientation);
-    damping_ = static_cast<float>(damping);
+void Deformable::setMaterial(const SolidMaterial& material) {
+    const Lattice& lattice = embedding()->lattice;
+    const std::vector<CellDent> kept = material.yieldStrain ? dents() : std::vector<CellDent>();
+    cells_ = Cells(lattice, mass_, material, motion_.pose.orientation);
+    damping_ = static_cast<float>(material.damping);
+    // The yield stress over the density and the size.
+    maxDampingAcceleration_ =
+        static_cast<float>(kYieldDampingFraction * material.soundSpeed * material.soundSpeed *
+                           material.yieldStrain.value_or(0) / longestSide(boxAround(lattice.nodes)));
+    tears_ = material.tears;
     substepRate = 0;
+    setDents(kept);
+}
+
+void Deformable::setDents(std::span<const CellDent> dents) {
+    for (std::size_t cell = 0; cell < dents.size(); ++cell) cells_.setDent(cell, dents[cell]);
     followEdit();
+}
+
+std::vector<CellDent> Deformable::dents() const {
+    std::vector<CellDent> all(cells_.yields() ? embedding()->lattice.cells.size() : 0);
+    for (std::size_t cell = 0; cell < all.size(); ++cell) all[cell] = cells_.dentOf(cell);
+    return all;
+}
+
+void Deformable::becomeTorn(const BodyDef& particles, std::span<const std::uint32_t> linkOrigins) {
+    Deformable torn(particles);
+    torn.links_.takeLoads(links_, linkOrigins);
+    torn.anchors = std::move(anchors);
+    // They name features that are gone, and are kept only to be reported.
+    torn.contacts = std::move(contacts);
+    for (SurfaceContact& contact : torn.contacts) {
+        contact.spent = true;
+        contact.point += glm::vec3(nodes_.origin - torn.nodes_.origin);
+    }
+    torn.contactTime = contactTime;
+    torn.margin = margin;
+    torn.substepRate = substepRate;
+    torn.loadRate = loadRate;
+    *this = std::move(torn);
+}
+
+void Deformable::dropContactsWith(std::uint32_t body) {
+    for (SurfaceContact& contact : contacts) contact.spent = contact.spent || contact.body == body;
 }
 
 void Deformable::followEdit() {
@@ -219,9 +259,9 @@ std::uint32_t Deformable::cost() const {
 
 std::size_t Deformable::bytes() const {
     return nodes_.starts.size() * (5 * sizeof(Float4) + 2 * sizeof(Vec3) + sizeof(double)) +
-           cells_.batchCount() * sizeof(CellHistory) + links_.batchCount() * sizeof(LinkBatch) +
-           surface_.positions.size() * 2 * sizeof(Float4) + surface_.boxes.size() * sizeof(MovingBox) +
-           contacts.size() * sizeof(SurfaceContact);
+           cells_.batchCount() * (sizeof(CellHistory) + (cells_.yields() ? sizeof(CellPlasticity) : 0)) +
+           links_.batchCount() * sizeof(LinkBatch) + surface_.positions.size() * 2 * sizeof(Float4) +
+           surface_.boxes.size() * sizeof(MovingBox) + contacts.size() * sizeof(SurfaceContact);
 }
 
 bool Deformable::prepareSelfSearch(float time) {
@@ -270,14 +310,21 @@ void Deformable::beginStep() {
                                   (1 + meanSpeed_ * meanSpeed_ / (kRubbingSpeed * kRubbingSpeed * size)));
 }
 
+/// 1/s. A material that yields cannot pass on more than its yield stress, by its viscosity either.
+float Deformable::currentDamping() const {
+    const float damping = damping_ * (1 + kStrainDamping * cells_.strain()) + rubbing_;
+    if (!cells_.yields()) return damping;
+    return std::min(damping, maxDampingAcceleration_ / std::max(deformationSpeed(nodes_, fit_), 1e-20F));
+}
+
 void Deformable::accelerate(NodeUpdate update, ParallelFor loops) {
     if (embedding() != nullptr) {
         fit_ = fitRigidMotion(nodes_, fit_);
         update.spinChange -= (fit_.spin + update.spinChange) * (1 - update.spinFactor);
-        update.deformationFactor =
-            1 / (1 + (damping_ * (1 + kStrainDamping * cells_.strain()) + rubbing_) * update.time);
+        update.deformationFactor = 1 / (1 + currentDamping() * update.time);
         update.retardation = kViscosity * update.time;
-        const float fraction = update.deformationFactor < 1 - kLightDamping ? 1 - update.deformationFactor : 0;
+        const bool isImplicit = update.deformationFactor < 1 - kLightDamping && !cells_.yields();
+        const float fraction = isImplicit ? 1 - update.deformationFactor : 0;
         const auto inverseMass = static_cast<float>(fraction / mass_);
         nodes_.share = {fraction > 0, fraction, inverseMass, fit_.inverseInertia * inverseMass, fit_.center};
     }
@@ -295,6 +342,12 @@ void Deformable::moveNodes(float time) {
     sinew::moveNodes(nodes_, time);
     if (embedding() != nullptr)
         motion_.pose.orientation = rotationBy(Vec3(fit_.spin * time)) * motion_.pose.orientation;
+}
+
+void Deformable::measureStretch() {
+    if (!tears_) return;
+    const PeakStretch now = findPeakStretch(embedding()->lattice, nodes_, cells_.strainScale());
+    if (now.strain > peakStretch_.strain) peakStretch_ = now;
 }
 
 void Deformable::endStep() {

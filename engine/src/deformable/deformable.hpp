@@ -8,6 +8,7 @@
 #include "deformable/hinges.hpp"
 #include "deformable/links.hpp"
 #include "deformable/node_kernels.hpp"
+#include "deformable/stretch.hpp"
 #include "deformable/surface.hpp"
 #include "deformable/surface_contact.hpp"
 
@@ -45,8 +46,13 @@ public:
 
     // Edits between steps.
 
-    /// `soundSpeed` (m/s) is √(Young's modulus / density), and `damping` (1/s) acts on all motion that is not rigid.
-    void setMaterial(double soundSpeed, double damping, double relaxationTime);
+    /// It keeps its dents, if it still yields.
+    void setMaterial(const SolidMaterial& material);
+    /// One for each cell of a solid that yields.
+    void setDents(std::span<const CellDent> dents);
+    /// Becomes the rope or cloth that it has been torn into, with its anchors, forces and tensions. `linkOrigins` has
+    /// the index that each link had, or `kNoIndex`.
+    void becomeTorn(const BodyDef& particles, std::span<const std::uint32_t> linkOrigins);
     /// Calls `edit(nodes)`, which may change their positions, masses and velocities.
     template <class Edit>
     void editNodes(const Edit& edit) {
@@ -62,6 +68,10 @@ public:
     /// N on one node of a rope or cloth, until `clearForces`.
     void applyForce(std::uint32_t node, const Vec3& force);
     void clearForces();
+    /// For a body whose surface has changed. They are kept only to be reported.
+    void dropContactsWith(std::uint32_t body);
+    /// Once `peakStretch` has been acted on.
+    void forgetPeakStretch() { peakStretch_ = {}; }
     /// Ends all its motion, as it falls asleep.
     void stop();
 
@@ -97,6 +107,12 @@ public:
     [[nodiscard]] double maxOffset() const { return maxOffset_; }
     [[nodiscard]] bool isPinned() const { return pinned_; }
     [[nodiscard]] bool collidesWithItself() const { return selfCollide_; }
+    /// For each cell; none unless it yields.
+    [[nodiscard]] std::vector<CellDent> dents() const;
+    /// Of a solid that can tear: the most since `forgetPeakStretch`.
+    [[nodiscard]] const PeakStretch& peakStretch() const { return peakStretch_; }
+    /// Rising. They carry nothing until `becomeTorn`.
+    [[nodiscard]] std::vector<std::uint32_t> partedLinks() const { return links_.parted(); }
     /// J
     [[nodiscard]] double elasticEnergy() const { return cells_.energy() + hinges_.energy(); }
     /// About that of as many rigid contacts, for each step.
@@ -115,6 +131,8 @@ public:
         if (nodes_.share.enabled) applyRigidShare(nodes_);
     }
     void moveNodes(float time);
+    /// As often in a step as a solid's stretch should be sampled.
+    void measureStretch();
     void updateSurface() { surface_.update(*layout_, nodes_); }
     void endStep();
 
@@ -145,6 +163,7 @@ private:
     void resizeNodes();
     void followEdit();
     void measure();
+    [[nodiscard]] float currentDamping() const;
 
     Nodes nodes_;
     Cells cells_;
@@ -153,7 +172,10 @@ private:
     std::shared_ptr<const SurfaceLayout> layout_;
     DeformedSurface surface_;
     bool selfCollide_ = true;
-    float damping_ = 0;  ///< 1/s
+    float damping_ = 0;                 ///< 1/s
+    float maxDampingAcceleration_ = 0;  ///< m/s², in a solid that yields
+    bool tears_ = false;                ///< Of a solid.
+    PeakStretch peakStretch_;
     float rubbing_ = 0;  ///< 1/s more, in this step
 
     std::vector<Vec3> constantForces_;  ///< For each node of a rope or cloth.

@@ -3,6 +3,8 @@
 //
 // The give is L e (p - 1) 8 with p = (1 + |T| / T₀)^(1/8), which is nearly L e ln(1 + |T| / T₀). So a link stiffens in
 // proportion to its load, as yarn does. It never stretches far, and a taut flat cloth still has finite tensions.
+//
+// A link that can tear carries no more than its tear force. It gives at that force, and parts at `kLinkTearStrain`.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "deformable/link_kernels.cpp"
 #include "deformable/link_kernels.hpp"
@@ -21,6 +23,20 @@ namespace {
 SINEW_INLINE void pull(Nodes& nodes, const Slots& between, const Wide& inverseMass, const Wide3& before,
                        const Wide3& after) {
     addToNodes(nodes.velocities.data(), between, (after - before) * inverseMass);
+}
+
+/// For links that can tear, and whose ends part at `opening` (m/s). One that is giving or has parted leaves its
+/// thread's system, and gets the change of impulse (N s) that keeps it at its force. Returns 1 in those lanes, and 0 in
+/// others.
+SINEW_INLINE Wide giveWay(LinkBatch& link, const Wide& opening, const Wide& size, float tearForce, float time,
+                          Wide& change) {
+    const Wide giving = ifPositive(min(opening, link.tension - Wide(0.999F * tearForce * (1 - leakAt(time)))), 1, 0);
+    const Wide extension = Wide(link.distance) - link.length;
+    const Wide parted = max(link.parted, ifPositive(extension - size * kLinkTearStrain, giving, 0));
+    store(link.parted, parted);
+    store(link.slack, ifPositive(giving, max(extension, link.slack), link.slack));
+    change = (ifPositive(parted, 0, tearForce) - link.tension) * time;
+    return max(giving, parted);
 }
 
 }  // namespace
@@ -55,7 +71,8 @@ void warmStartLinksWide(std::span<LinkBatch> threads, float time, Nodes& nodes) 
     pull(nodes, threads.back().b, a.w, before, {0, 0, 0});
 }
 
-float solveLinksWide(std::span<LinkBatch> threads, float time, float minLength, Nodes& nodes) {
+float solveLinksWide(std::span<LinkBatch> threads, float time, const LinkMaterial& material, Nodes& nodes) {
+    const auto [minLength, tearForce] = material;
     const float rate = 1 / time;
     const float biasRate = biasRateAt(time);
     Wide mostTurning = 0;
@@ -73,7 +90,7 @@ float solveLinksWide(std::span<LinkBatch> threads, float time, float minLength, 
         const Wide inverseMass = a.w + b.w;
         const Wide3 velocity = b.xyz - a.xyz;
         const Wide along = dot(velocity, direction);
-        const Wide across = max(dot(velocity, velocity) - along * along, 0);
+        Wide across = max(dot(velocity, velocity) - along * along, 0);
         const Wide reach = max(distance, minLength);
         const Wide swing = across * time / (reach + sqrt(reach * reach + across * (time * time)));
 
@@ -89,14 +106,21 @@ float solveLinksWide(std::span<LinkBatch> threads, float time, float minLength, 
         const Wide error = clamp(whole, -expected - size * kMaxLinkError, expected + size * kMaxLinkError);
 
         const Wide diagonal = inverseMass * 1.00001F + compliance * (biasRate * rate);
-        const Wide pivot = ifPositive(distance, reciprocal(diagonal - lower * upper), 0);
+        Wide pivot = ifPositive(distance, reciprocal(diagonal - lower * upper), 0);
         right = (along + swing + error * biasRate - lower * right) * pivot;
+        Wide strain = ifPositive(inverseMass * distance, (abs(whole) - expected) / size, 0);
+        if (tearForce > 0) {
+            Wide change;
+            const Wide isOut = giveWay(link, along, size, tearForce, time, change);
+            right = ifPositive(isOut, change, right);
+            for (Wide* value : {&pivot, &strain, &across}) *value = ifPositive(isOut, 0, *value);
+        }
         lower = i + 1 < threads.size() ? -b.w * dot(direction, threads[i + 1].direction) : 0;
         upper = lower * pivot;
         store(link.inverseMassA, a.w);
         store(link.upper, upper);
         store(link.right, right);
-        mostError = max(mostError, ifPositive(inverseMass * distance, (abs(whole) - expected) / size, 0));
+        mostError = max(mostError, strain);
         mostTurning = max(mostTurning, across / (reach * reach));
         a = b;
     }
@@ -110,6 +134,7 @@ float solveLinksWide(std::span<LinkBatch> threads, float time, float minLength, 
     for (std::size_t i = threads.size(); i-- > 0;) {
         LinkBatch& link = threads[i];
         change = link.right - link.upper * change;
+        if (tearForce > 0) change = min(change, (tearForce - Wide(link.tension)) * time);
         store(link.right, change);
         const Wide loadPerTension =
             (link.inverseMassA + inverseMassB) / max(link.distance, max(link.length, minLength));
@@ -150,8 +175,8 @@ void warmStartLinks(std::span<LinkBatch> threads, float time, Nodes& nodes) {
     HWY_DYNAMIC_DISPATCH(warmStartLinksWide)(threads, time, nodes);
 }
 
-float solveLinks(std::span<LinkBatch> threads, float time, float minLength, Nodes& nodes) {
-    return HWY_DYNAMIC_DISPATCH(solveLinksWide)(threads, time, minLength, nodes);
+float solveLinks(std::span<LinkBatch> threads, float time, const LinkMaterial& material, Nodes& nodes) {
+    return HWY_DYNAMIC_DISPATCH(solveLinksWide)(threads, time, material, nodes);
 }
 
 }  // namespace sinew

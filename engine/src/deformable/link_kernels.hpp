@@ -16,6 +16,7 @@ struct LinkBatch {
     Lanes length;      ///< m, at rest
     Lanes slack;       ///< m of error that it ignores for now
     Lanes tension;     ///< N
+    Lanes parted;      ///< 1 once it has torn, and 0 until then.
     Lanes3 startSpan;  ///< m, from a to b as the step began
 
     // Within a substep.
@@ -25,9 +26,14 @@ struct LinkBatch {
     Lanes upper, right;  ///< Its row, after forward elimination.
 };
 
+struct LinkMaterial {
+    float minLength = 0;  ///< m, the least that a link counts for
+    float tearForce = 0;  ///< N, or 0 if they never tear
+};
+
 /// Finds the links' directions, and repeats their last tension for `time` (s).
 void warmStartLinks(std::span<LinkBatch> threads, float time, Nodes& nodes);
-/// Returns the substep rate (Hz) that the threads now need. A link counts as no shorter than `minLength` (m).
-float solveLinks(std::span<LinkBatch> threads, float time, float minLength, Nodes& nodes);
+/// Returns the substep rate (Hz) that the threads now need.
+float solveLinks(std::span<LinkBatch> threads, float time, const LinkMaterial& material, Nodes& nodes);
 
 }  // namespace sinew

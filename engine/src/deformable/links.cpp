@@ -104,8 +104,9 @@ std::vector<std::vector<std::uint32_t>> bundleThreads(std::span<const Link> link
 
 }  // namespace
 
-Links::Links(std::span<const Link> links, std::size_t nodeCount, double minLength)
-    : minLength_(static_cast<float>(minLength)) {
+Links::Links(std::span<const Link> links, std::size_t nodeCount, double minLength, std::optional<double> tearForce)
+    : places_(tearForce ? links.size() : 0),
+      material_{static_cast<float>(minLength), static_cast<float>(tearForce.value_or(0))} {
     const std::vector<std::vector<std::uint32_t>> threads = findThreads(links, nodeCount);
     std::vector<IndexRange> blocks;
     for (const std::vector<std::uint32_t>& bundle : bundleThreads(links, nodeCount, threads)) {
@@ -120,6 +121,8 @@ Links::Links(std::span<const Link> links, std::size_t nodeCount, double minLengt
                 batch.b[lane] = nodeAtEnd(links, end ^ 1U);
                 batch.a[lane] = spare ? batch.b[lane] : nodeAtEnd(links, end);
                 batch.length.lane[lane] = spare ? 0 : static_cast<float>(links[end / 2].length.value_or(0));
+                if (!spare && tearForce)
+                    places_[end / 2] = static_cast<std::uint32_t>((batches_.size() - 1) * kLanes + lane);
             }
         }
     }
@@ -147,6 +150,29 @@ void Links::forget() {
     neededRate_ = 0;
 }
 
+void Links::takeLoads(const Links& old, std::span<const std::uint32_t> origins) {
+    for (std::size_t link = 0; link < places_.size(); ++link) {
+        if (origins[link] == kNoIndex) continue;
+        const std::uint32_t from = old.places_[origins[link]];
+        const std::uint32_t to = places_[link];
+        LinkBatch& batch = batches_[to / kLanes];
+        batch.tension.lane[to % kLanes] = old.batches_[from / kLanes].tension.lane[from % kLanes];
+        // One whose end has been moved keeps the slack that that gave it.
+        float& slack = batch.slack.lane[to % kLanes];
+        const float before = old.batches_[from / kLanes].slack.lane[from % kLanes];
+        if (std::abs(slack - before) < kMaxLinkError * batch.length.lane[to % kLanes]) slack = before;
+    }
+    neededRate_ = old.neededRate_;
+}
+
+std::vector<std::uint32_t> Links::parted() const {
+    std::vector<std::uint32_t> found;
+    for (std::uint32_t link = 0; link < places_.size(); ++link) {
+        if (batches_[places_[link] / kLanes].parted.lane[places_[link] % kLanes] > 0) found.push_back(link);
+    }
+    return found;
+}
+
 void Links::beginStep(const Nodes& nodes) {
     for (LinkBatch& batch : batches_) {
         for (std::size_t lane = 0; lane < kLanes; ++lane)
@@ -162,7 +188,7 @@ void Links::warmStart(Nodes& nodes, float time, ParallelFor loops) {
 
 void Links::solve(Nodes& nodes, float time, ParallelFor loops) {
     schedule_.run(loops, [&](std::size_t block, IndexRange range) {
-        rates_[block] = solveLinks(std::span(batches_).subspan(range.first, range.count), time, minLength_, nodes);
+        rates_[block] = solveLinks(std::span(batches_).subspan(range.first, range.count), time, material_, nodes);
     });
     neededRate_ = rates_.empty() ? 0 : std::ranges::max(rates_);
 }

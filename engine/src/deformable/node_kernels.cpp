@@ -42,6 +42,17 @@ RigidFit fitRigidMotionWide(const Nodes& nodes, const RigidFit& near) {
             .inverseInertia = inverseInertia};
 }
 
+float deformationSpeedWide(const Nodes& nodes, const RigidFit& fit) {
+    Wide sum = 0;
+    for (std::size_t i = 0; i < nodes.starts.size(); i += kLanes) {
+        const Wide4 start = loadNodes(&nodes.starts[i]);
+        const Wide3 arm = start.xyz + (loadNodes(&nodes.displacements[i]).xyz - Wide3(fit.center));
+        const Wide3 deforming = loadNodes(&nodes.velocities[i]).xyz - Wide3(fit.velocity) - cross(Wide3(fit.spin), arm);
+        sum = sum + dot(deforming, deforming) * start.w;
+    }
+    return std::sqrt(sumOf(sum));
+}
+
 void accelerateNodesWide(Nodes& nodes, const RigidFit& fit, const NodeUpdate& update) {
     for (std::size_t i = 0; i < nodes.starts.size(); i += kLanes) {
         const Wide3 arm =
@@ -95,6 +106,7 @@ HWY_AFTER_NAMESPACE();
 namespace sinew {
 
 HWY_EXPORT(fitRigidMotionWide);
+HWY_EXPORT(deformationSpeedWide);
 HWY_EXPORT(accelerateNodesWide);
 HWY_EXPORT(deviationAfterWide);
 HWY_EXPORT(applyRigidShareWide);
@@ -102,6 +114,10 @@ HWY_EXPORT(moveNodesWide);
 
 RigidFit fitRigidMotion(const Nodes& nodes, const RigidFit& near) {
     return HWY_DYNAMIC_DISPATCH(fitRigidMotionWide)(nodes, near);
+}
+
+float deformationSpeed(const Nodes& nodes, const RigidFit& fit) {
+    return HWY_DYNAMIC_DISPATCH(deformationSpeedWide)(nodes, fit);
 }
 
 void accelerateNodes(Nodes& nodes, const RigidFit& fit, const NodeUpdate& update) {

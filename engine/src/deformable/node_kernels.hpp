@@ -26,6 +26,8 @@ struct NodePath {
 
 /// `near` is any fit that is close, against which the sums are taken.
 RigidFit fitRigidMotion(const Nodes& nodes, const RigidFit& near);
+/// m/s: the root mean square, by mass, of the motion that is not rigid.
+float deformationSpeed(const Nodes& nodes, const RigidFit& fit);
 void accelerateNodes(Nodes& nodes, const RigidFit& fit, const NodeUpdate& update);
 /// m, the farthest that a node would be from its path at `pathTime`, after moving for `time`. Both are in s.
 float deviationAfter(const Nodes& nodes, std::span<const NodePath> paths, float time, float pathTime);

@@ -27,7 +27,6 @@ public:
         return {foot / base, std::sqrt(std::max(sides.y * sides.y - foot * foot, 0.0)), base};
     }
 
-private:
     /// m, opposite each corner. One side with no link is the diagonal of a weave, which is square at rest.
     [[nodiscard]] Vec3 sidesOf(const std::array<std::uint32_t, 3>& face) const {
         Vec3 sides{0};
@@ -46,6 +45,7 @@ private:
         return sides;
     }
 
+private:
     const std::vector<Particle>* particles_;
     std::map<std::pair<std::uint32_t, std::uint32_t>, double> linked_;
 };

@@ -52,7 +52,8 @@ void subtractOverlaps(const RepairedMesh& mesh, Moments& moments) {
     });
 }
 
-/// Whether the centre lies within the bounds and the covariance is positive definite (Sylvester's criterion).
+}  // namespace
+
 bool isPhysical(const MassProperties& mass, const Aabb& bounds) {
     const Mat3& inertia = mass.inertia;
     const Mat3 covariance = (Mat3{(inertia[0][0] + inertia[1][1] + inertia[2][2]) / 2} - inertia) / mass.volume;
@@ -61,8 +62,6 @@ bool isPhysical(const MassProperties& mass, const Aabb& bounds) {
            covariance[0][0] > 0 && covariance[0][0] * covariance[1][1] > covariance[0][1] * covariance[1][0] &&
            glm::determinant(covariance) > 0;
 }
-
-}  // namespace
 
 std::optional<MassProperties> massOf(const RepairedMesh& mesh) {
     Moments moments(middleOf(mesh.bounds));

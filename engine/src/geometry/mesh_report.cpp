@@ -15,10 +15,7 @@ constexpr std::size_t kMaxFitSamples = 20'000;
 /// The drawn surface of any shape.
 RepairedMesh surfaceMesh(const ShapeData& data) {
     Mesh whole;
-    forEachLeaf(data, {}, [&](const ShapeData& leaf, const Pose& pose) {
-        const auto* source = std::get_if<MeshSource>(&leaf.source());
-        append(whole, source != nullptr ? *source->mesh : meshOf(leaf.solid().parts.front()), pose);
-    });
+    forEachLeaf(data, {}, [&](const ShapeData& leaf, const Pose& pose) { append(whole, meshOfLeaf(leaf), pose); });
     return repaired(std::move(whole));
 }
 

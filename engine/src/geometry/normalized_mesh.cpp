@@ -52,6 +52,11 @@ std::vector<unsigned> simplifiedIndices(const Mesh& mesh, std::vector<unsigned> 
 
 }  // namespace
 
+bool collidesAsSheet(const Mesh& mesh, const Component& component, double area) {
+    return component.kind == ComponentKind::Sheet ||
+           (component.area > kMinContainerAreaFraction * area && hasWideOpening(mesh, component));
+}
+
 NormalizedMesh normalizedMeshOf(const RepairedMesh& source) {
     const Vec3 middle = middleOf(source.bounds);
     const double size = longestSide(source.bounds);
@@ -61,7 +66,7 @@ NormalizedMesh normalizedMeshOf(const RepairedMesh& source) {
     for (const Component& component : source.components) area += component.area;
     for (const Component& component : source.components) {
         Component scaled{.kind = component.kind, .first = component.first, .count = component.count};
-        if (component.area > kMinContainerAreaFraction * area && hasWideOpening(source.mesh, component)) {
+        if (collidesAsSheet(source.mesh, component, area)) {
             scaled.kind = ComponentKind::Sheet;
         } else {
             for (const auto& [a, b, c] : component.caps)

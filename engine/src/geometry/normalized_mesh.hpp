@@ -14,6 +14,9 @@ struct NormalizedMesh {
     std::vector<Component> components{};
 };
 
+/// Whether a component collides as a sheet. `area` (m²) is the whole mesh's.
+bool collidesAsSheet(const Mesh& mesh, const Component& component, double area);
+
 NormalizedMesh normalizedMeshOf(const RepairedMesh& source);
 
 /// The surface simplified to about `triangles` triangles, or to more if the error would be too large.

@@ -3,22 +3,11 @@
 
 #include <cstdint>
 #include <optional>
-#include <sinew/math.hpp>
+#include <sinew/internal/vectors.hpp>
 #include <span>
 #include <vector>
 
 namespace sinew {
-
-/// The solid side is `dot(normal, x) <= offset`.
-struct Plane {
-    Vec3 normal{0};
-    double offset = 0;
-};
-
-/// Positive outside.
-inline double signedDistance(const Plane& plane, const Vec3& point) {
-    return glm::dot(plane.normal, point) - plane.offset;
-}
 
 /// A convex polygon, anticlockwise from outside.
 struct Face {

@@ -4,6 +4,8 @@
 
 #include "geometry/mesh_model.hpp"
 #include "geometry/moments.hpp"
+#include "geometry/piece.hpp"
+#include "geometry/piece_surface.hpp"
 
 namespace sinew {
 namespace {
@@ -44,6 +46,7 @@ struct SolidMaker {
         return onePart(hullPart(*polytope));
     }
     Solid operator()(const MeshSource& mesh) const { return scaled(data.model()->solid(feedback), mesh.options.scale); }
+    Solid operator()(const PieceSource& /*piece*/) const { return solidOf(data.piece()); }
     Solid operator()(const CompoundSource& /*compound*/) const {
         std::vector<Convex> parts;
         Moments moments(middleOf(data.bounds()));
@@ -57,11 +60,13 @@ struct SolidMaker {
 };
 
 Aabb boundsOfLeaf(const ShapeData& leaf, const Pose& pose) {
-    if (const auto* source = std::get_if<MeshSource>(&leaf.source())) {
+    const auto boxAroundPlaced = [&](std::span<const Vec3> vertices) {
         Aabb box = kEmptyBox;
-        for (const Vec3& vertex : source->mesh->vertices) box = merged(box, toWorld(pose, vertex));
+        for (const Vec3& vertex : vertices) box = merged(box, toWorld(pose, vertex));
         return box;
-    }
+    };
+    if (const auto* source = std::get_if<MeshSource>(&leaf.source())) return boxAroundPlaced(source->mesh->vertices);
+    if (std::holds_alternative<PieceSource>(leaf.source())) return boxAroundPlaced(leaf.piece().mesh.vertices);
     Convex part = leaf.solid().parts.front();
     part.pose = toWorld(pose, part.pose);
     return boundsOf(part);
@@ -78,6 +83,20 @@ ShapeData::ShapeData(ShapeSource source, std::shared_ptr<const MeshModel> model)
             leafCount_ += part.shape.data()->leafCount_;
         }
     }
+}
+
+ShapeData::ShapeData(PieceSource source, std::shared_ptr<const Piece> piece) : source_(std::move(source)) {
+    static_cast<void>(piece_.get([&] { return std::move(piece); }));
+}
+
+const Piece& ShapeData::piece() const {
+    return *piece_.get([&] { return std::make_shared<const Piece>(uncutPiece(*this)); });
+}
+
+const RepairedMesh* ShapeData::collisionMesh() const {
+    if (model_) return model_->proxy ? &*model_->proxy : &model_->surface;
+    if (!std::holds_alternative<PieceSource>(source_)) return nullptr;
+    return pieceMesh_.get([&] { return std::make_shared<const RepairedMesh>(repaired(meshOfLeaf(*this))); }).get();
 }
 
 const Solid& ShapeData::solid(const Feedback& feedback) const {
@@ -106,6 +125,8 @@ const Mesh* ShapeData::triangles() const {
 const Surface& ShapeData::surface() const {
     return surface_.get([&] {
         if (model_) return surfaceOf(*std::get<MeshSource>(source_).mesh, kMeshCreaseAngle, model_->attributes);
+        if (const auto* source = std::get_if<PieceSource>(&source_))
+            return surfaceOfPiece(piece().mesh, surfaceOf(source->whole));
         if (depth_ == 0) return surfaceOf(meshOf(solid().parts.front()), kHullCreaseAngle);
         Surface whole{.origin = middleOf(bounds())};
         forEachLeaf(*this, {}, [&](const ShapeData& leaf, const Pose& pose) { append(whole, leaf.surface(), pose); });
@@ -125,6 +146,15 @@ const Aabb& ShapeData::bounds() const {
 const ShapeData& dataOf(const Shape& shape) {
     if (shape.data() == nullptr) throw Error("the shape is empty; make one with box, sphere, mesh or the like");
     return *shape.data();
+}
+
+Mesh meshOfLeaf(const ShapeData& leaf) {
+    if (const auto* source = std::get_if<MeshSource>(&leaf.source())) return *source->mesh;
+    if (!std::holds_alternative<PieceSource>(leaf.source())) return meshOf(leaf.solid().parts.front());
+    const CutMesh& cut = leaf.piece().mesh;
+    Mesh mesh{.vertices = cut.vertices};
+    for (const CutTriangle& triangle : cut.triangles) mesh.triangles.push_back(triangle.corners);
+    return mesh;
 }
 
 void forEachLeaf(const ShapeData& data, const Pose& pose,

@@ -12,6 +12,11 @@ bool hasSameAttributes(const SurfaceVertex& a, const SurfaceVertex& b) {
     return a.normal == b.normal && a.uv == b.uv && a.color == b.color;
 }
 
+Buckets trianglesByMaterial(std::size_t count, const MeshAttributes& attributes) {
+    return {attributes.materials.size(), count,
+            [&](std::uint32_t i) { return attributes.triangles.empty() ? 0 : attributes.triangles[i].material; }};
+}
+
 class SurfaceBuilder {
 public:
     SurfaceBuilder(const Mesh& mesh, double creaseAngle, const MeshAttributes& attributes)
@@ -96,9 +101,7 @@ private:
     }
 
     void addPatches() {
-        Buckets byMaterial(attributes_.materials.size(), mesh_.triangles.size(), [&](std::uint32_t i) {
-            return attributes_.triangles.empty() ? 0 : attributes_.triangles[i].material;
-        });
+        Buckets byMaterial = trianglesByMaterial(mesh_.triangles.size(), attributes_);
         surface_.indices.reserve(vertexOf_.size());
         for (std::size_t material = 0; material < byMaterial.size(); ++material) {
             if (byMaterial[material].empty()) continue;
@@ -139,11 +142,22 @@ Surface surfaceOf(const Mesh& mesh, double creaseAngle, const MeshAttributes& at
     return SurfaceBuilder(mesh, creaseAngle, attributes).build();
 }
 
+std::vector<std::uint32_t> placesInSurface(std::size_t triangleCount, const MeshAttributes& attributes) {
+    Buckets byMaterial = trianglesByMaterial(triangleCount, attributes);
+    std::vector<std::uint32_t> places(triangleCount);
+    std::uint32_t next = 0;
+    for (std::size_t material = 0; material < byMaterial.size(); ++material) {
+        for (const std::uint32_t triangle : byMaterial[material]) places[triangle] = next++;
+    }
+    return places;
+}
+
 void append(Surface& whole, const Surface& part, const Pose& pose) {
     for (SurfacePatch patch : part.patches) {
         patch.firstIndex += static_cast<std::uint32_t>(whole.indices.size());
         SurfacePatch* last = whole.patches.empty() ? nullptr : &whole.patches.back();
-        if (last != nullptr && last->color == patch.color && last->texture == patch.texture) {
+        if (last != nullptr && last->color == patch.color && last->texture == patch.texture &&
+            last->inside == patch.inside) {
             last->indexCount += patch.indexCount;
         } else {
             whole.patches.push_back(std::move(patch));

@@ -42,6 +42,9 @@ MeshAttributes remappedAttributes(MeshAttributes attributes, std::span<const Tri
 /// Corners with no usable normal get a smooth one, split where faces meet at over `creaseAngle` radians.
 Surface surfaceOf(const Mesh& mesh, double creaseAngle, const MeshAttributes& attributes = {});
 
+/// For each triangle of a mesh, which one it is in the mesh's surface.
+std::vector<std::uint32_t> placesInSurface(std::size_t triangleCount, const MeshAttributes& attributes);
+
 /// Adds `part`, placed by `pose`.
 void append(Surface& whole, const Surface& part, const Pose& pose);
 

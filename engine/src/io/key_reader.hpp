@@ -75,6 +75,7 @@ public:
     }
     template <class T>
     void read(const JsonValue& value, std::optional<T>& target) const {
+        if (rule_.takesNull && value.kind() == JsonKind::Null) return target.reset();
         read(value, target.emplace());
     }
     /// A required list cannot be empty.

@@ -13,6 +13,7 @@
 #include "io/text_file.hpp"
 #include "world/body_cooking.hpp"
 #include "world/joint_checks.hpp"
+#include "world/material_values.hpp"
 
 namespace sinew {
 namespace {
@@ -93,11 +94,32 @@ void refuseUnlessTaken(const JsonValue& entry, std::string_view name, TypeSet ty
 
 /// Each once, though the two tables share some.
 std::vector<std::string_view> bodyKeyNames() {
-    std::vector<std::string_view> names = keyNames<BodyDef>({"type", "name", "color"});
+    std::vector<std::string_view> names = keyNames<BodyDef>({"type", "name", "color", "material"});
     for (const std::string_view name : keyNames<ClothOptions>()) {
         if (std::ranges::find(names, name) == names.end()) names.push_back(name);
     }
     return names;
+}
+
+/// Before the body's other keys, which then replace the material's values. A given type stays.
+void readMaterial(const JsonValue& entry, BodyDef& def) {
+    const std::optional<JsonValue> value = entry.find("material");
+    if (!value) return;
+    if (def.type == BodyType::Particles) value->fail("a particles body takes no material");
+    const auto material = readEnum<MaterialPreset>(*value);
+    if (!entry.find("type") && isSoft(material)) def.type = BodyType::Skeleton;
+    setMaterialValues(def, material);
+}
+
+/// A skeleton of softness 0 is rigid, and can neither dent nor tear. It drops a material's limits, and refuses its own.
+void checkSoftLimits(const JsonValue& entry, BodyDef& def) {
+    for (const auto& [key, limit] : {std::pair{"yield_strain", &def.yieldStrain}, {"tear_strain", &def.tearStrain}}) {
+        if (def.softness > 0 || !*limit) continue;
+        if (entry.find(key)) entry[key].fail("only a soft skeleton takes this key; give it a \"softness\" over 0");
+        limit->reset();
+    }
+    if (!def.dents.empty() && !def.yieldStrain)
+        entry["dents"].fail("only a skeleton with a \"yield_strain\" has dents");
 }
 
 JointDef readJointDef(const JsonValue& entry) {
@@ -142,6 +164,8 @@ public:
         for (std::size_t i = 0; i < bodies.size() && scene.settings.solver == Solver::Classic; ++i) {
             for (const std::string_view key : {"center_of_mass", "inertia"})
                 warnOfNoEffect(bodies[i], key, "under the classic solver, whose particles have equal masses");
+            for (const std::string_view key : {"break_speed", "yield_strain", "tear_strain", "tear_force"})
+                warnOfNoEffect(bodies[i], key, "under the classic solver, in which nothing breaks");
         }
         scene.joints.reserve(joints.size());
         for (const JsonValue& entry : joints) scene.joints.push_back(readJoint(entry));
@@ -162,6 +186,7 @@ private:
         if (const auto value = entry.find("type")) def.type = readEnum<BodyType>(*value);
         if (const auto value = entry.find("name")) body.name = registerName(*value, index);
         if (const auto value = entry.find("color")) body.color = readColor(*value);
+        readMaterial(entry, def);
 
         const bool fromMesh = isClothFromMesh(entry, def.type);
         if (fromMesh) {
@@ -178,6 +203,7 @@ private:
             readKey(entry, name, rule, def.type,
                     [&](const JsonValue& value) { readBodyMember(value, rule, def, def.*member); });
         });
+        checkSoftLimits(entry, def);
         body.faces = def.faces;
 
         if (def.type != BodyType::Skeleton && def.softness > 0) {

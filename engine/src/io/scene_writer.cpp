@@ -235,7 +235,24 @@ private:
         }
         if (options.detail != MeshOptions{}.detail) out_.key("detail").number(options.detail);
     }
+    void write(const PieceSource& piece) {
+        out_.key("piece").object([&] {
+            out_.key("of");
+            writeValue(piece.whole);
+            out_.key("cuts").array(piece.cuts, [&](const Cut& cut) {
+                out_.object([&] {
+                    out_.key(cut.removes ? "remove" : "keep").array(cut.planes, [&](const Plane& plane) {
+                        writePlane(plane);
+                    });
+                });
+            });
+        });
+    }
 
+    void writePlane(const Plane& plane) {
+        out_.array(std::array{plane.normal.x, plane.normal.y, plane.normal.z, plane.offset},
+                   [&](double number) { out_.number(number); });
+    }
     void writeRound(std::string_view kind, double radius, double height) {
         out_.key(kind).object([&] {
             out_.key("radius").number(radius);

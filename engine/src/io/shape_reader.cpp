@@ -4,6 +4,7 @@
 #include <sinew/internal/shapes.hpp>
 
 #include "geometry/checks.hpp"
+#include "geometry/piece.hpp"
 #include "io/key_reader.hpp"
 #include "io/mesh_file.hpp"
 #include "io/scene_format.hpp"
@@ -16,9 +17,9 @@ namespace {
 constexpr NumberRange kShapeSize{kMinShapeSize, kMaxShapeCoordinate};              ///< m, and a mesh's scale
 constexpr NumberRange kHullCoordinate{-kMaxShapeCoordinate, kMaxShapeCoordinate};  ///< m
 
-constexpr std::array<std::string_view, 10> kShapeKeys{"box",      "sphere", "capsule", "cylinder", "hull",
-                                                      "compound", "mesh",   "proxy",   "scale",    "detail"};
-constexpr Words kShapeKinds = Words(kShapeKeys).first(7);
+constexpr std::array<std::string_view, 11> kShapeKeys{"box",  "sphere", "capsule", "cylinder", "hull",  "compound",
+                                                      "mesh", "piece",  "proxy",   "scale",    "detail"};
+constexpr Words kShapeKinds = Words(kShapeKeys).first(8);
 static_assert(kShapeKinds.size() == std::variant_size_v<ShapeSource>, "each kind of shape needs a key");
 constexpr Words kMeshOptionKeys = Words(kShapeKeys).subspan(kShapeKinds.size());
 
@@ -52,6 +53,26 @@ Shape cachedShape(std::map<Key, Shape>& cache, Key key, const JsonValue& source,
     return shape;
 }
 
+Plane readPlane(const JsonValue& entry) {
+    const std::vector<JsonValue> items = entry.items(4, 4, "a plane, [x, y, z, offset]");
+    const Vec3 normal{items[0].number(kHullCoordinate), items[1].number(kHullCoordinate),
+                      items[2].number(kHullCoordinate)};
+    const double length = glm::length(normal);
+    if (length < 1e-9) entry.fail("a plane's normal cannot be zero");
+    // One that was saved reads back exactly.
+    const double scale = std::abs(length - 1) < 1e-12 ? 1 : 1 / length;
+    return {normal * scale, items[3].number(kHullCoordinate) * scale};
+}
+
+Cut readCut(const JsonValue& entry) {
+    entry.allowKeys({"keep", "remove"});
+    Cut cut{.removes = entry.find("remove").has_value()};
+    if (cut.removes == entry.find("keep").has_value()) entry.fail("needs either \"keep\" or \"remove\"");
+    for (const JsonValue& item : entry[cut.removes ? "remove" : "keep"].listOf(1, kMaxPiecePlanes, "planes"))
+        cut.planes.push_back(readPlane(item));
+    return cut;
+}
+
 }  // namespace
 
 Shape ShapeReader::read(const JsonValue& entry, bool isSurface) {
@@ -61,6 +82,7 @@ Shape ShapeReader::read(const JsonValue& entry, bool isSurface) {
     if (kind.key() == "hull") return readHull(kind);
     if (kind.key() == "compound") return readCompound(kind);
     if (kind.key() == "mesh") return readMesh(entry, isSurface);
+    if (kind.key() == "piece") return readPiece(kind);
     return readRound(kind);
 }
 
@@ -109,6 +131,22 @@ Shape ShapeReader::readCompound(const JsonValue& list) {
         shapes.push_back(parts.back().shape.data());
     }
     return cachedShape(shapes_, std::move(key), list, [&] { return compound(parts); });
+}
+
+/// Cut by cut, so that the pieces of one body share the work.
+Shape ShapeReader::readPiece(const JsonValue& entry) {
+    entry.allowKeys({"of", "cuts"});
+    Shape shape = read(entry["of"]);
+    for (const JsonValue& item : entry["cuts"].listOf(1, kMaxPiecePlanes, "cuts")) {
+        const Cut cut = readCut(item);
+        if (meshes_ == Meshes::Skip) continue;
+        ShapeKey key{entry.key(), {cut.removes ? 1.0 : 0.0}, {shape.data()}};
+        std::vector<double>& numbers = std::get<1>(key);
+        for (const auto& [normal, offset] : cut.planes)
+            numbers.insert(numbers.end(), {normal.x, normal.y, normal.z, offset});
+        shape = cachedShape(shapes_, std::move(key), item, [&] { return cutShape(shape, cut); });
+    }
+    return shape;
 }
 
 Shape ShapeReader::readMesh(const JsonValue& entry, bool isSurface) {

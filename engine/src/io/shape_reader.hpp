@@ -35,6 +35,7 @@ private:
     Shape readRound(const JsonValue& sizes);
     Shape readHull(const JsonValue& list);
     Shape readCompound(const JsonValue& list);
+    Shape readPiece(const JsonValue& entry);
     Shape readMesh(const JsonValue& entry, bool isSurface);
     std::filesystem::path readPath(const JsonValue& text);
 

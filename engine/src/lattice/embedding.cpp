@@ -1,9 +1,9 @@
 #include "lattice/embedding.hpp"
 
+#include "geometry/facets.hpp"
 #include "lattice/assembly.hpp"
 #include "lattice/bridges.hpp"
 #include "lattice/cell_locator.hpp"
-#include "lattice/facets.hpp"
 #include "lattice/particle_skeleton.hpp"
 #include "lattice/shell.hpp"
 #include "lattice/slivers.hpp"
@@ -20,14 +20,13 @@ constexpr int kMinDefaultResolution = 3;
 /// Node indices fit 16 bits.
 constexpr std::size_t kMaxLatticeNodes = 65535;
 
-/// In `frame`. Round parts get fewer facets when there are many parts.
+/// In `frame`.
 std::vector<Polytope> polytopesOf(const Solid& solid, const Pose& frame) {
-    const int sides = solid.parts.size() <= 8 ? 36 : 16;
     std::vector<Polytope> polytopes;
     polytopes.reserve(solid.parts.size());
     for (Convex part : solid.parts) {
         part.pose = toLocal(frame, part.pose);
-        polytopes.push_back(facetedPart(part, sides));
+        polytopes.push_back(facetedPart(part, facetCountFor(solid)));
     }
     return polytopes;
 }
@@ -79,6 +78,10 @@ Mat3 covarianceInFrame(const MassProperties& mass, const Pose& frame) {
 }  // namespace
 
 std::uint32_t Embedding::cellAt(const Vec3& point) const { return locator->cellAt(point * lattice.axes); }
+
+Vec3 Embedding::materialNear(std::uint32_t cell, const Vec3& point) const {
+    return lattice.axes * locator->pieceOf(cell).closestPoint(point * lattice.axes);
+}
 
 Embedding embed(const ShapeData& shape, const Collider& collider, int resolution) {
     const Solid& solid = shape.solid();

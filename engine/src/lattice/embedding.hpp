@@ -36,6 +36,8 @@ struct Embedding {
 
     /// The cell whose material is nearest `point`.
     [[nodiscard]] std::uint32_t cellAt(const Vec3& point) const;
+    /// The point of a cell's material that is nearest `point`.
+    [[nodiscard]] Vec3 materialNear(std::uint32_t cell, const Vec3& point) const;
 };
 
 /// `resolution` is the number of cells along the longest side, or 0 for what suits the shape.

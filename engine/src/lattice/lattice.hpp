@@ -31,6 +31,10 @@ struct Lattice {
     std::vector<double> massFractions{};  ///< For each node; they sum to 1.
     std::vector<Cell> cells{};            ///< Neighbours in space are near in the list.
 
+    /// Of a cell's material.
+    [[nodiscard]] Vec3 centroidOf(std::uint32_t cell) const {
+        return nodes[cells[cell].nodes[0]] + axes * (cells[cell].centroid * cellSize);
+    }
     /// `point` in the coordinates of `cell`, which it may lie outside.
     [[nodiscard]] CellPoint pointIn(std::uint32_t cell, const Vec3& point) const {
         return {cell, ((point - nodes[cells[cell].nodes[0]]) * axes) / cellSize};

@@ -8,8 +8,6 @@
 namespace sinew {
 namespace {
 
-/// Parts touch if their gap is under this fraction of the longest side. A convex decomposition leaves such gaps.
-constexpr double kTouchingGapFraction = 0.003;
 /// Added to a piece's variance, as a fraction of the cell size squared, to keep it positive definite under rounding.
 constexpr double kVarianceFloorFraction = 1e-10;
 

@@ -5,6 +5,9 @@
 
 namespace sinew {
 
+/// Parts touch if their gap is under this fraction of the longest side. A convex decomposition leaves such gaps.
+inline constexpr double kTouchingGapFraction = 0.003;
+
 struct MaterialPiece {
     glm::ivec3 box{0};
     /// The parts clipped to the box. None if one of them fills it.

@@ -5,8 +5,15 @@
 namespace sinew {
 namespace {
 
-PlacedConvex placedHull(const Polytope& polytope) {
-    return {.kind = ConvexKind::Hull, .size = longestSide(boxAround(polytope.vertices)), .vertices = polytope.vertices};
+PlacedConvex placedHull(std::span<const Vec3> points) {
+    return {.kind = ConvexKind::Hull, .size = longestSide(boxAround(points)), .vertices = points};
+}
+
+GjkResult distanceBetween(const PlacedConvex& a, const PlacedConvex& b, double range) {
+    Simplex simplex{};
+    simplex.corners[0] = support(a, b, Vec3{1, 0, 0});
+    simplex.count = 1;
+    return gjk(a, b, Vec3{0}, range, simplex);
 }
 
 }  // namespace
@@ -39,13 +46,17 @@ Vec3 closestPointIn(const Polytope& polytope, const Vec3& point) {
 }
 
 double gapBetween(const Polytope& a, const Polytope& b, double range) {
+    const GjkResult result = distanceBetween(placedHull(a.vertices), placedHull(b.vertices), range);
+    return result.overlapping ? 0 : result.distance;
+}
+
+std::optional<Plane> planeBetween(std::span<const Vec3> a, std::span<const Vec3> b) {
     const PlacedConvex hullA = placedHull(a);
     const PlacedConvex hullB = placedHull(b);
-    Simplex simplex{};
-    simplex.corners[0] = support(hullA, hullB, Vec3{1, 0, 0});
-    simplex.count = 1;
-    const GjkResult result = gjk(hullA, hullB, Vec3{0}, range, simplex);
-    return result.overlapping ? 0 : result.distance;
+    const GjkResult result = distanceBetween(hullA, hullB, kInfinity);
+    if (result.overlapping) return std::nullopt;
+    const Vec3 middle = (support(hullA, result.normal).point + support(hullB, -result.normal).point) / 2.0;
+    return Plane{result.normal, glm::dot(result.normal, middle)};
 }
 
 }  // namespace sinew

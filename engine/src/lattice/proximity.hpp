@@ -15,5 +15,7 @@ inline double gapBetween(const Aabb& a, const Aabb& b) {
 }
 /// 0 if they overlap. Beyond `range` (m) it is only a lower bound.
 double gapBetween(const Polytope& a, const Polytope& b, double range);
+/// Midway between the hulls of two sets of points, with `a` behind it. None if they overlap.
+std::optional<Plane> planeBetween(std::span<const Vec3> a, std::span<const Vec3> b);
 
 }  // namespace sinew

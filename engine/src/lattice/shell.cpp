@@ -64,11 +64,9 @@ double widthOf(const Polytope& polytope) {
     return width;
 }
 
-const RepairedMesh& collisionMeshOf(const MeshModel& model) { return model.proxy ? *model.proxy : model.surface; }
-
 bool hasSheet(const ShapeData& leaf) {
-    return leaf.model() &&
-           std::ranges::count(collisionMeshOf(*leaf.model()).components, ComponentKind::Sheet, &Component::kind) > 0;
+    return leaf.collisionMesh() != nullptr &&
+           std::ranges::count(leaf.collisionMesh()->components, ComponentKind::Sheet, &Component::kind) > 0;
 }
 
 /// With its holes filled, as they are in the solid.
@@ -188,7 +186,7 @@ private:
             addBox(first.pose, first.halfSize);
         } else if (isAlignedBox) {
             addBox({.position = middleOf(boundsOf(first))}, size / 2.0);
-        } else if (leaf.model()) {
+        } else if (leaf.collisionMesh() != nullptr) {
             addMesh(leaf, pose);
         } else if (first.kind == ConvexKind::Hull) {
             addSurface(smoothed(meshOf(first)), widthOf(first.polytope));
@@ -222,8 +220,8 @@ private:
     }
 
     void addMesh(const ShapeData& leaf, const Pose& pose) {
-        const RepairedMesh& source = collisionMeshOf(*leaf.model());
-        const double scale = std::get<MeshSource>(leaf.source()).options.scale;
+        const RepairedMesh& source = *leaf.collisionMesh();
+        const double scale = leaf.model() ? std::get<MeshSource>(leaf.source()).options.scale : 1;
         double area = 0;
         for (const Component& component : source.components) area += component.area;
         for (const Component& component : source.components) {

@@ -141,6 +141,7 @@ void DeformableSolver::advance(const Substep& substep) {
         left = count > 1 ? left - time : 0;
         takeSubstep(time);
     }
+    for (const Member& member : members_) member.solver.deformable->measureStretch();
     for (Partner& partner : partners_) partner.rigid.end(substep);
 }
 

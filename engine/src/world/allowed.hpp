@@ -34,8 +34,13 @@ inline constexpr NumberRange kGravityScale{-1e3, 1e3};
 inline constexpr NumberRange kInertia{1e-36, 1e39};  ///< kg m²
 inline constexpr NumberRange kFraction{0, 1};
 inline constexpr NumberRange kSoftness{0, 3};
-inline constexpr NumberRange kResolution{1, 32};          ///< Cells along a soft solid's longest side.
-inline constexpr NumberRange kBendingLength{0, 1e3};      ///< m
+inline constexpr NumberRange kResolution{1, 32};            ///< Cells along a soft solid's longest side.
+inline constexpr NumberRange kBendingLength{0, 1e3};        ///< m
+inline constexpr NumberRange kBreakSpeed{1e-6, kMaxSpeed};  ///< m/s
+inline constexpr NumberRange kStrainLimit{1e-4, 10};        ///< Of yielding and tearing.
+inline constexpr NumberRange kTearForce{1e-12, kMaxForce};  ///< N
+inline constexpr NumberRange kDentStrain{-10, 10};
+inline constexpr NumberRange kPieces{0, 1e6};
 inline constexpr NumberRange kCone{0, std::numbers::pi};  ///< rad
 inline constexpr NumberRange kRate{1, 1e6};               ///< Steps per second.
 inline constexpr NumberRange kSubstepRate{1, 1e6};        ///< Hz
@@ -45,6 +50,7 @@ inline constexpr NumberRange kBits{0, 0xFFFF'FFFFU};  ///< Of a collision filter
 inline constexpr double kMaxCenterOffset = 1e3;
 inline constexpr NumberRange kGyration{1e-4, 1e6};
 inline constexpr std::uint32_t kMaxDeformationSamples = 65'535;
+inline constexpr std::uint32_t kMaxDentSamples = 4 * kMaxDeformationSamples;
 
 }  // namespace allowed
 }  // namespace sinew

@@ -16,6 +16,7 @@ std::uint32_t BodySet::add(const Body& body, const BodyProperties& properties) {
     bodies_[index].force = properties.constantForce;
     bodies_[index].torque = properties.constantTorque;
     properties_[index] = properties;
+    brittleCount_ += properties.isBrittle ? 1 : 0;
     markEdited(index);
     return index;
 }
@@ -26,6 +27,7 @@ void BodySet::remove(std::uint32_t index) {
         *deformable = {};
         freeDeformables_.release(bodies_[index].deformable);
     }
+    brittleCount_ -= properties_[index].isBrittle ? 1 : 0;
     bodies_[index] = {};
     properties_[index] = {};
     markEdited(index);

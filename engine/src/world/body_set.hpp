@@ -14,6 +14,7 @@ struct BodyProperties {
     Filter filter{};
     bool isParticle = false;
     bool isSensor = false;
+    bool isBrittle = false;       ///< An impact can shatter it.
     Vec3 constantForce{0};        ///< N, in every step
     glm::vec3 constantTorque{0};  ///< N m, likewise
 };
@@ -51,6 +52,7 @@ public:
     }
     Deformable& makeDeformable(std::uint32_t index, Deformable deformable);
     [[nodiscard]] bool hasDeformables() const { return deformables_.size() > freeDeformables_.size(); }
+    [[nodiscard]] bool hasBrittleBodies() const { return brittleCount_ > 0; }
     /// After a deformable body's nodes have been edited: it and its anchors take their mass and mean motion.
     void followEdit(std::uint32_t index);
 
@@ -91,6 +93,7 @@ private:
     std::vector<Deformable> deformables_;
     FreeList freeBodies_, freeDeformables_;
     std::vector<std::uint32_t> forced_;  ///< The bodies with a force for this step only.
+    std::size_t brittleCount_ = 0;
 };
 
 }  // namespace sinew

@@ -1,45 +1,9 @@
 #include "world/deformables.hpp"
 
-#include <numeric>
-
 namespace sinew {
 namespace {
 
-/// A node follows an affine fit to this many of the nearest samples, among at most the next number.
-constexpr std::size_t kFittedSamples = 10;
-constexpr std::size_t kMaxSearchedSamples = 2000;
-
 double sizeOf(const Entity& entity) { return largest(sizeOf(dataOf(entity.def->shape).solid().bounds)); }
-
-/// Moving least squares (Lancaster and Salkauskas, 1981). It reorders `samples`.
-DeformationSample interpolate(std::vector<DeformationSample>& samples, const Vec3& point, double size) {
-    const auto distanceOf = [&](const DeformationSample& sample) { return lengthSquared(sample.point - point); };
-    const std::span nearest = std::span(samples).first(std::min(samples.size(), kFittedSamples));
-    std::ranges::partial_sort(samples, samples.begin() + std::ssize(nearest), {}, distanceOf);
-    const auto weightOf = [&](const DeformationSample& sample) {
-        return std::pow(distanceOf(sample) / (size * size) + 1e-6, -2);
-    };
-    double total = 0;
-    Vec3 mean{0};
-    for (const DeformationSample& sample : nearest) {
-        total += weightOf(sample);
-        mean += sample.point * weightOf(sample);
-    }
-    mean /= total;
-    Mat3 spread{1e-20 * size * size};
-    for (const DeformationSample& sample : nearest)
-        spread += glm::outerProduct(sample.point - mean, sample.point - mean) * (weightOf(sample) / total);
-    // The samples may lie in a plane or on a line.
-    const Vec3 lever =
-        glm::inverse(spread + Mat3{0.002 * (spread[0][0] + spread[1][1] + spread[2][2])}) * (point - mean);
-    DeformationSample result{.point = point};
-    for (const DeformationSample& sample : nearest) {
-        const double weight = weightOf(sample) / total * (1 + glm::dot(lever, sample.point - mean));
-        result.offset += sample.offset * weight;
-        result.velocity += sample.velocity * weight;
-    }
-    return result;
-}
 
 }  // namespace
 
@@ -65,48 +29,17 @@ void setMaterial(Deformable& solid, const Entity& entity, double softness) {
     const double ratio = kDampingRatio / softness;
     const double most = std::max(kMaxDampingRatio, frequency * kCreepTime * std::sqrt(size) / 2);
     const double dampingRatio = std::min(ratio * std::max(ratio, 1.0), most) * (1 - entity.def->restitution);
-    solid.setMaterial(soundSpeed, 2 * dampingRatio * frequency, kMaxwellTime / frequency);
+    solid.setMaterial({.soundSpeed = soundSpeed,
+                       .damping = 2 * dampingRatio * frequency,
+                       .relaxationTime = kMaxwellTime / frequency,
+                       .yieldStrain = entity.def->yieldStrain,
+                       .tears = entity.def->tearStrain.has_value()});
 }
 
-void deform(Deformable& solid, const Collider& collider, std::span<const DeformationSample> samples) {
-    const std::vector<Vec3>& rest = solid.embedding()->lattice.nodes;
-    const double size = 2 * collider.outerRadius;
-    bool onNodes = samples.size() == rest.size();
-    for (std::size_t i = 0; onNodes && i < rest.size(); ++i)
-        onNodes = glm::distance(samples[i].point, toWorld(collider.frame, rest[i])) < 1e-6 * size;
-    std::vector<DeformationSample> searched;
-    for (std::size_t i = 0; !onNodes && i < samples.size(); i += samples.size() / kMaxSearchedSamples + 1)
-        searched.push_back(samples[i]);
-
-    const RigidMotion motion = solid.motion();
-    const Quat intoWorld = motion.pose.orientation * glm::conjugate(collider.frame.orientation);
-    solid.editNodes([&](Nodes& nodes) {
-        for (std::size_t i = 0; i < rest.size(); ++i) {
-            const DeformationSample sample =
-                onNodes ? samples[i] : interpolate(searched, toWorld(collider.frame, rest[i]), size);
-            const Vec3 offset = intoWorld * glm::clamp(sample.offset, -kMaxOffsetSizes * size, kMaxOffsetSizes * size);
-            nodes.positions[i] += offset;
-            nodes.velocities[i].xyz += glm::vec3(glm::cross(motion.spin, offset) + intoWorld * sample.velocity);
-        }
-    });
-    // The samples may have had some rigid motion in them.
-    solid.move(solid.motion().pose, motion.pose);
-    solid.addVelocity(motion.velocity - solid.motion().velocity, motion.spin - solid.motion().spin);
-}
-
-std::vector<DeformationSample> sampleDeformation(const Deformable& solid, const Collider& collider) {
-    const std::vector<Vec3>& rest = solid.embedding()->lattice.nodes;
-    const RigidMotion& motion = solid.motion();
-    const Quat intoShape = collider.frame.orientation * glm::conjugate(motion.pose.orientation);
-    std::vector<DeformationSample> samples;
-    samples.reserve(rest.size());
-    for (std::size_t i = 0; i < rest.size(); ++i) {
-        const Vec3 arm = solid.nodes().positions[i] - motion.pose.position;
-        const Vec3 velocity = Vec3(solid.nodes().velocities[i].xyz) - motion.velocity - glm::cross(motion.spin, arm);
-        samples.push_back({toWorld(collider.frame, rest[i]), intoShape * (arm - motion.pose.orientation * rest[i]),
-                           intoShape * velocity});
-    }
-    return samples;
+void takeStretchAsGiven(Deformable& solid, Damage& damage) {
+    solid.forgetPeakStretch();
+    solid.measureStretch();
+    damage.borneStrain = solid.peakStretch().strain;
 }
 
 Vec3 deformedPoint(const Deformable& solid, std::uint32_t cell, const Vec3& rest) {
@@ -124,10 +57,6 @@ Vec3 deformedPoint(const Deformable& solid, std::uint32_t cell, const Vec3& rest
 
 Vec3 restPoint(const Deformable& solid, const Vec3& point) {
     const Lattice& lattice = solid.embedding()->lattice;
-    const auto centroidOf = [&](std::size_t cell) {
-        return lattice.nodes[lattice.cells[cell].nodes[0]] +
-               lattice.axes * (lattice.cells[cell].centroid * lattice.cellSize);
-    };
     std::uint32_t cell = 0;
     double least = kInfinity;
     for (std::uint32_t i = 0; i < lattice.cells.size(); ++i) {
@@ -137,7 +66,7 @@ Vec3 restPoint(const Deformable& solid, const Vec3& point) {
         least = std::min(least, distance);
     }
     // Newton's method, with the Jacobian at the centroid.
-    Vec3 rest = centroidOf(cell);
+    Vec3 rest = lattice.centroidOf(cell);
     const double step = 0.1 * smallest(lattice.cellSize);
     Mat3 gradient;
     for (int axis = 0; axis < 3; ++axis)

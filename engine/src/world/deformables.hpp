@@ -12,10 +12,8 @@ std::vector<Link> linksWithLengths(const BodyDef& particles);
 
 /// Gives a soft solid the material of a skeleton of this softness.
 void setMaterial(Deformable& solid, const Entity& entity, double softness);
-/// Takes a deformation from samples in the shape's frame, which need not lie on its nodes.
-void deform(Deformable& solid, const Collider& collider, std::span<const DeformationSample> samples);
-/// One for each node, in the shape's frame.
-std::vector<DeformationSample> sampleDeformation(const Deformable& solid, const Collider& collider);
+/// For a solid that has been given its deformation: that alone does not tear it.
+void takeStretchAsGiven(Deformable& solid, Damage& damage);
 
 /// Where a point of a solid at rest, in the body's frame, is now in the world.
 Vec3 deformedPoint(const Deformable& solid, std::uint32_t cell, const Vec3& rest);

@@ -1,7 +1,9 @@
 #include "world/entities.hpp"
 
 #include "world/anchors.hpp"
+#include "world/breakup.hpp"
 #include "world/deformables.hpp"
+#include "world/deformation_samples.hpp"
 #include "world/joints.hpp"
 #include "world/readings.hpp"
 
@@ -47,6 +49,7 @@ void buildSolid(WorldState& state, std::uint32_t entity, const BodyDef& def) {
     }
     if (body.isDynamic()) {
         properties.mass = massOf(def, *body.collider);
+        properties.isBrittle = def.breakSpeed && !state.isClassic() && isLargeEnoughToBreak(def.shape);
         properties.constantForce = def.force;
         properties.constantTorque = def.torque;
         body.inverseMass = static_cast<float>(1 / properties.mass);
@@ -63,6 +66,8 @@ void buildSolid(WorldState& state, std::uint32_t entity, const BodyDef& def) {
                          {pose, def.velocity, def.angularVelocity});
         if (!def.deformation.empty()) deform(solid, *body.collider, def.deformation);
         setMaterial(solid, state.entities[entity], def.softness);
+        if (!def.dents.empty()) dent(solid, *body.collider, def.dents);
+        takeStretchAsGiven(solid, state.entities[entity].damage);
         state.bodies.makeDeformable(index, std::move(solid));
     }
     enterSimulation(state, index);
@@ -154,6 +159,7 @@ void buildEntity(WorldState& state, std::uint32_t entity, const BodyDef& def,
     }
     BodyDef kept = whole;
     kept.deformation = std::vector<DeformationSample>();
+    kept.dents = std::vector<DentSample>();
     kept.particles = std::vector<Particle>();
     state.entities[entity] = {
         .def = std::make_shared<const BodyDef>(std::move(kept)), .shape = std::move(shape), .softness = def.softness};

@@ -12,14 +12,25 @@
 
 namespace sinew {
 
+/// What a solid that can break remembers of its treatment.
+struct Damage {
+    double impactEnergy = 0;  ///< J so far, of an impact that was still going on after `impactStep`
+    std::uint64_t impactStep = 0;
+    std::uint64_t holdsUntil = 0;  ///< A new piece does not break before this step.
+    double borneStrain = 0;  ///< The least that its peak stretch has been since it was made, or last failed to tear.
+};
+
 /// What a `BodyId` names: one `Body`, or one for each loose particle. Anchors are not listed.
 struct Entity {
-    /// As it was added, without its particles or deformation, and with each link's length. Null in an empty slot.
+    /// As it was added, without its particles, deformation or dents, and with each link's length. Null in an empty
+    /// slot.
     std::shared_ptr<const BodyDef> def{};
     std::shared_ptr<const CookedShape> shape{};
     double softness = 0;
     std::vector<std::uint32_t> bodies{};
-    std::optional<Pose> target{};  ///< Of a kinematic body's shape, for the end of the coming step.
+    std::optional<Pose> target{};    ///< Of a kinematic body's shape, for the end of the coming step.
+    std::optional<BodyId> origin{};  ///< Of a piece: the body that was added, and that it comes from.
+    Damage damage{};
 
     [[nodiscard]] bool isParticles() const { return def->type == BodyType::Particles; }
 };

@@ -60,6 +60,7 @@ struct KeyRule {
     TypeSet requiredBy{};           ///< For these types a file must give it.
     bool alwaysWritten = false;     ///< Otherwise an optional key is left out when it has its default value.
     bool isDirection = false;       ///< A vector that cannot be zero.
+    bool takesNull = false;         ///< An optional key for which `null` means none, in place of a material's value.
     std::size_t maxItems = 0;       ///< Of a list in a file.
     std::string_view replacedBy{};  ///< A key that takes its place. A file cannot give both.
     std::string_view label{};       ///< Its name in the API's errors, if not the key with spaces for underscores.

@@ -2,6 +2,7 @@
 
 #include "world/anchors.hpp"
 #include "world/deformables.hpp"
+#include "world/deformation_samples.hpp"
 
 namespace sinew {
 namespace {
@@ -73,8 +74,10 @@ BodyDef describe(const WorldState& state, const Entity& entity) {
     def.angularVelocity = now.angularVelocity;
     def.softness = entity.softness;
     const Body& body = state.bodies[entity.bodies[0]];
-    if (const Deformable* solid = state.bodies.deformableOf(body))
+    if (const Deformable* solid = state.bodies.deformableOf(body)) {
         def.deformation = sampleDeformation(*solid, *body.collider);
+        def.dents = sampleDents(*solid, *body.collider);
+    }
     return def;
 }
 

@@ -6,6 +6,8 @@
 namespace sinew {
 
 BodyState stateOf(const WorldState& state, const Entity& entity);
+/// Tight around what collides.
+Aabb boundsOf(const WorldState& state, const Entity& entity);
 BodyDef describe(const WorldState& state, const Entity& entity);
 ParticleCloud particlesOf(const WorldState& state, const Entity& entity);
 std::size_t particleCountOf(const WorldState& state, const Entity& particles);

@@ -1,7 +1,9 @@
+#include <map>
 #include <sinew/internal/shared_handles.hpp>
 #include <sinew/scene.hpp>
 
 #include "world/scene_keys.hpp"
+#include "world/simulation.hpp"
 
 namespace sinew {
 namespace {
@@ -52,19 +54,29 @@ Scene capture(const Scene& scene, const SceneWorld& running) {
         throw Error("running was not started from this scene");
     }
     Scene now{.settings = running.world.settings(), .camera = scene.camera};
-    std::vector<std::size_t> places;
-    for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
-        places.push_back(now.bodies.size());
-        if (!running.world.contains(running.bodies[i])) continue;
-        SceneBody& body = now.bodies.emplace_back(scene.bodies[i]);
-        body.def = running.world.describe(running.bodies[i]);
+    const World& world = running.world;
+    std::map<BodyId, std::size_t> givenAt;
+    std::map<BodyId, std::size_t> places;
+    const auto add = [&](BodyId id, SceneBody body) {
+        body.def = world.describe(id);
         body.faces = body.def.faces;
+        places[id] = now.bodies.size();
+        now.bodies.push_back(std::move(body));
+    };
+    for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
+        givenAt[running.bodies[i]] = i;
+        if (world.contains(running.bodies[i])) add(running.bodies[i], scene.bodies[i]);
     }
-    for (std::size_t i = 0; i < scene.joints.size(); ++i) {
-        if (!running.world.contains(running.joints[i])) continue;
-        const SceneJoint& joint = scene.joints[i];
-        now.joints.push_back({running.world.describe(running.joints[i]), places[joint.a],
-                              joint.b ? std::optional(places[*joint.b]) : std::nullopt});
+    for (const BodyId id : world.bodies()) {
+        const auto origin = givenAt.find(world.internals().state.entities.at(id).origin.value_or(BodyId{}));
+        if (origin != givenAt.end() && !places.contains(id)) add(id, {.color = scene.bodies[origin->second].color});
+    }
+    for (const JointId id : running.joints) {
+        if (!world.contains(id)) continue;
+        const JointDef def = world.describe(id);
+        // It may since have been moved to a body that is not of the scene.
+        if (places.contains(def.a) && (!def.b || places.contains(*def.b)))
+            now.joints.push_back({def, places[def.a], def.b ? std::optional(places[*def.b]) : std::nullopt});
     }
     return now;
 }

@@ -11,6 +11,8 @@ namespace sinew {
 inline constexpr TypeSet kParticleBodies{BodyType::Particles};
 inline constexpr TypeSet kShapedBodies = kParticleBodies.complement();
 inline constexpr TypeSet kRigidBodies{BodyType::Rigid};
+inline constexpr TypeSet kSkeletons{BodyType::Skeleton};
+inline constexpr TypeSet kDynamicSolids{BodyType::Rigid, BodyType::Skeleton};
 inline constexpr TypeSet kSensorBodies{BodyType::Static, BodyType::Kinematic, BodyType::Rigid};
 
 /// The most bodies, joints, or particles of one body in a file. A world has no such limit.
@@ -24,6 +26,7 @@ struct Keys<Settings> {
         key("gravity", &Settings::gravity, {.range = kMotion});
         key("rate", &Settings::rate, {.range = kRate});
         key("max_substep_rate", &Settings::maxSubstepRate, {.range = kSubstepRate});
+        key("max_pieces", &Settings::maxPieces, {.range = kPieces});
         key("sleep", &Settings::sleep, {});
         key("solver", &Settings::solver, {});
         key("integrator", &Settings::integrator, {.types = kClassic, .alwaysWritten = true});
@@ -61,11 +64,16 @@ struct Keys<BodyDef> {
         key("inertia", &BodyDef::inertia, {.range = kInertia, .types = kRigidBodies});
         key("locked_translation", &BodyDef::lockedTranslation, {.types = kRigidBodies});
         key("locked_rotation", &BodyDef::lockedRotation, {.types = kRigidBodies});
+        key("break_speed", &BodyDef::breakSpeed, {.range = kBreakSpeed, .types = kDynamicSolids, .takesNull = true});
+        key("yield_strain", &BodyDef::yieldStrain, {.range = kStrainLimit, .types = kSkeletons, .takesNull = true});
+        key("tear_strain", &BodyDef::tearStrain, {.range = kStrainLimit, .types = kSkeletons, .takesNull = true});
+        key("dents", &BodyDef::dents, {.types = kSkeletons, .maxItems = kMaxDentSamples});
         key("deformation", &BodyDef::deformation, {.types = kShapedBodies, .maxItems = kMaxDeformationSamples});
 
         key("radius", &BodyDef::radius, {.range = kSize, .types = kParticleBodies});
         key("self_collide", &BodyDef::selfCollide, {.types = kParticleBodies});
         key("bending_length", &BodyDef::bendingLength, {.range = kBendingLength, .types = kParticleBodies});
+        key("tear_force", &BodyDef::tearForce, {.range = kTearForce, .types = kParticleBodies});
         key("particles", &BodyDef::particles,
             {.types = kParticleBodies, .requiredBy = kParticleBodies, .maxItems = kMaxSceneItems});
         key("links", &BodyDef::links,
@@ -135,6 +143,16 @@ struct Keys<DeformationSample> {
             {.range = kCoordinate, .requiredBy = kAllTypes, .label = "a deformation's point"});
         key("offset", &DeformationSample::offset, {.range = kCoordinate, .label = "a deformation's offset"});
         key("velocity", &DeformationSample::velocity, {.range = kMotion, .label = "a deformation's velocity"});
+    }
+};
+
+template <>
+struct Keys<DentSample> {
+    static void forEach(const auto& key) {
+        using namespace allowed;
+        key("point", &DentSample::point, {.range = kCoordinate, .requiredBy = kAllTypes, .label = "a dent's point"});
+        key("stretch", &DentSample::stretch, {.range = kDentStrain, .label = "a dent's stretch"});
+        key("shear", &DentSample::shear, {.range = kDentStrain, .label = "a dent's shear"});
     }
 };
 

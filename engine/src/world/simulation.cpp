@@ -7,8 +7,15 @@
 #include "world/kinematic_targets.hpp"
 #include "world/overlap_parting.hpp"
 #include "world/sleep.hpp"
+#include "world/tearing.hpp"
 
 namespace sinew {
+namespace {
+
+/// The most times that one step is taken again. What breaks after that breaks as the step ends.
+constexpr int kMaxRetakes = 8;
+
+}  // namespace
 
 Simulation::Simulation(const Settings& settings) : pool_(settings.threads) {
     state.settings = settings;
@@ -35,14 +42,17 @@ std::vector<debug::StageTime> Simulation::stageTimes() const {
 
 void Simulation::step() {
     stageSeconds_ = {};
+    state.fractures.clear();
     deactivateBrokenJoints(state);
-    paths_.clear();
-    state.contacts.applyEdits(state.islands, state.broadPhase);
-    updateAwakeLists();
+    takeUpEdits();
+    std::vector<Shattering> late;
     if (state.settings.solver == Solver::Classic) {
         stepClassic();
+    } else if (state.bodies.hasBrittleBodies()) {
+        late = stepWithShattering();
     } else {
-        stepDefault();
+        findContacts();
+        solveDefault();
     }
     state.contacts.publishEvents(sensorUpdater_.events());
     state.bodies.clearForces();
@@ -54,12 +64,35 @@ void Simulation::step() {
     assert(state.contacts.isValid(state.islands, state.broadPhase));
     assert(state.islands.isValid(state.bodies, state.joints));
 
-    // This is an edit like any between steps.
+    // These are edits like any between steps.
     reachKinematicTargets(state);
+    shatterBodies(state, late);
+    tearBodies(state, shapes);
 }
 
-void Simulation::stepDefault() {
-    findContacts();
+void Simulation::takeUpEdits() {
+    paths_.clear();
+    state.contacts.applyEdits(state.islands, state.broadPhase);
+    updateAwakeLists();
+}
+
+/// Only a solve can tell how hard a body is hit. If that shatters it, the step is taken again with its pieces, which
+/// may let a shot through to shatter another. Returns what shatters from an impact that was not foreseen.
+std::vector<Shattering> Simulation::stepWithShattering() {
+    for (int retakes = 0;; ++retakes) {
+        findContacts();
+        const bool canRetake = retakes < kMaxRetakes && ImpactMeter::foreseesShattering(state);
+        if (canRetake) beforeImpacts_ = state;
+        solveDefault();
+        std::vector<Shattering> shatterings = planShatterings(state, shapes, impactMeter_.finishStep(state));
+        if (shatterings.empty() || !canRetake) return shatterings;
+        std::swap(state, beforeImpacts_);
+        shatterBodies(state, shatterings);
+        takeUpEdits();
+    }
+}
+
+void Simulation::solveDefault() {
     findSolidOverlaps(state);
     const std::uint32_t most = collisionSteps_.plan(state, contactUpdater_.constraints(), couplings_);
     if (most == 1) {
@@ -101,7 +134,10 @@ void Simulation::advance(StepContext context, const CollisionSteps* steps) {
     context.paths = paths_.beginSolve(state, context);
     timed(Stage::Solver, [&] {
         dampDraggedBodies(context);
+        const bool measuresImpacts = state.bodies.hasBrittleBodies();
+        if (measuresImpacts) impactMeter_.beforeSolve(state, context);
         solver_.solve(context, pool_);
+        if (measuresImpacts) impactMeter_.afterSolve(state, context);
         moveKinematicBodies(context.stepTime);
     });
     timed(Stage::Continuous, [&] { sweepBodies(state, context, caster_); });

@@ -8,6 +8,7 @@
 #include "world/contact_updater.hpp"
 #include "world/couplings.hpp"
 #include "world/sensor_updater.hpp"
+#include "world/shattering.hpp"
 
 namespace sinew {
 
@@ -26,7 +27,9 @@ private:
 
     template <class Work>
     void timed(Stage stage, const Work& work);
-    void stepDefault();
+    void takeUpEdits();
+    std::vector<Shattering> stepWithShattering();
+    void solveDefault();
     void stepClassic();
     void stepFastBodies();
     void findContacts(const CollisionSteps* steps = nullptr);
@@ -50,6 +53,8 @@ private:
     SensorUpdater sensorUpdater_;
     IslandSolver solver_;
     SphereCaster caster_;
+    ImpactMeter impactMeter_;
+    WorldState beforeImpacts_;  ///< What a step is taken again from, when something shatters in it.
     std::array<double, static_cast<std::size_t>(Stage::Count)> stageSeconds_{};
 };
 

@@ -26,6 +26,7 @@ struct WorldState {
     PlacedBodies placed;
     SensorSet sensors;
     std::vector<std::uint32_t> targetedEntities;  ///< Those that have been given a `target` since the last step.
+    std::vector<Fracture> fractures;              ///< Of the last step.
 
     [[nodiscard]] bool isClassic() const { return settings.solver == Solver::Classic; }
     /// s

@@ -120,6 +120,16 @@ void refuseRigidOptions(const BodyDef& def) {
     refuse(any(def.lockedRotation), "locked rotation");
 }
 
+void refuseMisplacedLimits(const BodyDef& def) {
+    const bool isSoft = def.type == BodyType::Skeleton && def.softness > 0;
+    require(!def.breakSpeed || kDynamicSolids.contains(def.type), "break speed needs a rigid body or a skeleton");
+    require(!def.yieldStrain || isSoft, "yield strain needs a skeleton whose softness is over 0");
+    require(!def.tearStrain || isSoft, "tear strain needs a skeleton whose softness is over 0");
+    require(!def.tearForce || def.type == BodyType::Particles, "tear force needs a particles body");
+    require(def.dents.empty() || def.yieldStrain, "dents need a skeleton with a yield strain");
+    requireWithin(static_cast<double>(def.dents.size()), 0, allowed::kMaxDentSamples, "the number of dent samples");
+}
+
 }  // namespace
 
 void requireWithin(double value, double low, double high, std::string_view name) {
@@ -166,6 +176,7 @@ void validate(const BodyDef& def) {
     });
     requireWithin(static_cast<double>(def.deformation.size()), 0, allowed::kMaxDeformationSamples,
                   "the number of deformation samples");
+    refuseMisplacedLimits(def);
     if (isParticles || def.type == BodyType::Skeleton) refuseRigidOptions(def);
     if (!isParticles) {
         require(def.shape.data() != nullptr, "shape is missing: only a particles body has none");

@@ -54,6 +54,8 @@ void World::setMaxSubstepRate(double rate) {
 
 const std::vector<ContactEvent>& World::events() const { return simulation_->state.contacts.events(); }
 
+const std::vector<Fracture>& World::fractures() const { return simulation_->state.fractures; }
+
 std::vector<BodyId> World::overloaded() const {
     const WorldState& state = simulation_->state;
     std::vector<BodyId> found;

@@ -66,8 +66,10 @@ void World::change(BodyId body, const BodyDef& def) {
                              def.angularVelocity == before.angularVelocity;
     const std::optional<Pose> target = keepsMotion ? entity.target : std::nullopt;
     const std::vector<DetachedJoint> joints = detachJoints(state, entity);
+    const std::optional<BodyId> origin = entity.origin;
     clearEntity(state, body.index);
     buildEntity(state, body.index, def, std::move(shape));
+    state.entities[body.index].origin = origin;
     reattachJoints(state, joints);
     applyForces(state, entity, std::move(forces));
     if (target) setKinematicTarget(state, body.index, *target);
@@ -156,9 +158,14 @@ void World::setSoftness(BodyId skeleton, double softness) {
     requireWithin(softness, allowed::kSoftness, "softness");
     const std::uint32_t body = entity.bodies[0];
     Deformable* solid = state.bodies.deformableOf(state.bodies[body]);
-    if ((solid != nullptr) != isSoftSolid(state.settings, BodyType::Skeleton, softness)) {
+    const bool losesLimits = softness == 0 && (entity.def->yieldStrain || entity.def->tearStrain);
+    if (losesLimits || (solid != nullptr) != isSoftSolid(state.settings, BodyType::Skeleton, softness)) {
         BodyDef def = describe(skeleton);
         def.softness = softness;
+        if (losesLimits) {
+            def.yieldStrain = def.tearStrain = std::nullopt;
+            def.dents.clear();
+        }
         return change(skeleton, def);
     }
     if (solid != nullptr) setMaterial(*solid, entity, softness);

@@ -1,13 +1,13 @@
 // How far a body reaches.
 #include "world/deformable_queries.hpp"
+#include "world/readings.hpp"
 #include "world/simulation.hpp"
 
 namespace sinew {
 
-Aabb World::bounds(BodyId body) const {
-    const WorldState& state = simulation_->state;
+Aabb boundsOf(const WorldState& state, const Entity& entity) {
     Aabb box = kEmptyBox;
-    for (const std::uint32_t index : state.entities.at(body).bodies) {
+    for (const std::uint32_t index : entity.bodies) {
         if (const Deformable* deformable = state.bodies.deformableOf(state.bodies[index]))
             return tightBounds(*deformable, *state.bodies[index].collider);
         const SweptCollider swept = state.bodies.colliderOf(index);
@@ -20,5 +20,7 @@ Aabb World::bounds(BodyId body) const {
     }
     return box;
 }
+
+Aabb World::bounds(BodyId body) const { return boundsOf(simulation_->state, simulation_->state.entities.at(body)); }
 
 }  // namespace sinew

@@ -7,7 +7,7 @@
 
 int main(int argc, char** argv) try {
     using namespace sinew::bench;
-    std::vector<std::string> names{"scaling"};
+    std::vector<std::string> names{"scaling", "breaking"};
     for (const Case& each : cases()) names.emplace_back(each.name);
 
     Options options;
@@ -25,8 +25,10 @@ int main(int argc, char** argv) try {
     app.add_flag("--scaling", scaling, "Also measure growth with size, memory, sleep and allocations");
     CLI11_PARSE(app, argc, argv);
 
-    const bool right = reportSpeed(options, std::cout);
+    bool right = reportSpeed(options, std::cout);
     if (scaling || std::ranges::count(options.only, "scaling") > 0) reportScaling(options, std::cout);
+    if (options.only.empty() || std::ranges::count(options.only, "breaking") > 0)
+        right = reportBreaking(options, std::cout) && right;
     return right ? 0 : 1;
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';

@@ -10,5 +10,7 @@ namespace sinew::bench {
 bool reportSpeed(const Options& options, std::ostream& out);
 /// How time and memory grow with the number of bodies, the cost of sleeping ones, and allocations in steady steps.
 void reportScaling(const Options& options, std::ostream& out);
+/// What a break costs beside a step of `hull_pile`, and what it costs that bodies could break. False if over a target.
+bool reportBreaking(const Options& options, std::ostream& out);
 
 }  // namespace sinew::bench

@@ -67,6 +67,24 @@ TEST_CASE("run prints step 0, every Kth step and the last") {
     CHECK(shell.call("sinew run 'a b.json' --steps 20").states().size() == 1);
 }
 
+TEST_CASE("run keeps the place of a body that broke, and lists its pieces after the scene's bodies") {
+    const Shell shell;
+    shell.write("a.json", R"({"bodies": [
+        {"name": "pot", "shape": {"sphere": 0.3}, "position": [0, 1, 0], "mass": 4, "material": "pottery"},
+        {"type": "static", "shape": {"box": [20, 2, 20]}, "position": [0, -1, 0]}]})");
+    const Json bodies = shell.finalBodies("sinew run a.json --steps 30 --contacts --events --save b.json");
+    CHECK(bodies.at(0).at("broken") == true);
+    CHECK(vec(bodies.at(0).at("center")).y == Approx(0.3).margin(0.07));
+    CHECK_FALSE(bodies.at(1).contains("parent"));
+    double mass = 0;
+    for (std::size_t i = 2; i < bodies.size(); ++i) {
+        CHECK(bodies[i].at("parent") == 0);
+        mass += bodies[i].at("mass").get<double>();
+    }
+    CHECK(mass == Approx(4));
+    CHECK(shell.finalBodies("sinew run b.json --steps 1").size() == bodies.size() - 1);
+}
+
 TEST_CASE("run prints each field of a body, with its name as plain text") {
     const Shell shell;
     shell.write("a.json", kFalling);

@@ -336,3 +336,36 @@ TEST_CASE("the runner finishes the obstacle course without falling off, and obey
     for (int i = 0; i < 60; ++i) played.stage.step(std::nullopt, Controls{.forward = 1});
     CHECK(glm::distance(played.center("runner"), Vec3{0, 0.9, -3.38}) < 0.05);
 }
+
+TEST_CASE("every target in the shooting gallery shatters") {
+    DemoRun demo("shooting-gallery");
+    std::vector<BodyId> targets;
+    for (const char* name : {"pane", "mug", "globe", "elephant", "bowl"}) targets.push_back(demo.named(name));
+    demo.run(0.5);
+    for (const BodyId target : targets) CHECK(demo.stage.world().contains(target));
+    demo.run(5.3);
+    for (const BodyId target : targets) CHECK_FALSE(demo.stage.world().contains(target));
+}
+
+TEST_CASE("of the dropped figures, pottery shatters, clay is dented and rubber is unharmed") {
+    DemoRun demo("clay-figure");
+    const BodyId pottery = demo.named("pottery");
+    const World& world = demo.run(1).stage.world();
+    CHECK_FALSE(world.contains(pottery));
+    CHECK_FALSE(world.describe(demo.named("clay")).dents.empty());
+    CHECK(world.describe(demo.named("rubber")).dents.empty());
+}
+
+TEST_CASE("the cannonball goes through the sail, unless that is strong") {
+    CHECK(DemoRun("cannonball").run(1.1).center("ball").z < -3);
+    Parameters gentle = with("Strength (N)", 3000);
+    gentle.push_back(with("Shot (m/s)", 8)[0]);
+    CHECK(DemoRun("cannonball", gentle).run(1.6).center("ball").z > -1.5);
+}
+
+TEST_CASE("the wrecking ball breaks the slab, and swings on through it") {
+    DemoRun demo("demolition");
+    const BodyId wall = demo.named("wall");
+    CHECK(demo.run(1.8).center("ball").x > 1);
+    CHECK_FALSE(demo.stage.world().contains(wall));
+}

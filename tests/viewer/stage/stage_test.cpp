@@ -115,3 +115,17 @@ TEST_CASE("a face that names no particle is refused") {
     CHECK_THROWS_WITH(stage.add(cloth), ContainsSubstring("particle 2"));
     CHECK(stage.entities().empty());
 }
+
+TEST_CASE("the pieces of a body take its place on the stage, in its colour") {
+    Stage stage({.scene = floorScene()});
+    SceneBody vase = cubeAt({0, 0.6, 0}, "vase");
+    vase.def.velocity.y = -8;
+    vase.def.breakSpeed = 3;
+    const BodyId whole = stage.add(vase);
+    const Color color = stage.entity(whole).color;
+    stage.step();
+    const std::vector<BodyId> pieces = stage.world().fractures().at(0).pieces;
+    CHECK(stage.find(whole) == nullptr);
+    CHECK(stage.entities().size() == pieces.size() + 1);
+    for (const BodyId piece : pieces) CHECK(stage.entity(piece).color == color);
+}

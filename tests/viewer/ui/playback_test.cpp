@@ -197,3 +197,22 @@ TEST_CASE("a body has one handle in every stage and after a restart, and an undo
     CHECK(stageOf(playback).find(bead) != nullptr);
     CHECK(other.find(bead) != nullptr);
 }
+
+TEST_CASE("seeking goes back and forth across a break, and a drag of one of its pieces") {
+    Scenario scenario = cubesAt({{0, 2, 0}});
+    scenario.scene.bodies.back().def.breakSpeed = 3;
+    Playback playback({scenario});
+    std::vector<std::vector<double>> history;
+    StepInput input;
+    for (int step = 0; step < 80; ++step) {
+        if (step == 40) input.grab = Grab{1, {stageOf(playback).entities().back().id}, {0, 2, 0}};
+        history.push_back(fingerprint(playback));
+        playback.step(input);
+    }
+    REQUIRE(history[40].size() > history[0].size());
+    for (const std::uint64_t step : {79, 5, 35, 30, 47, 0, 62}) {
+        playback.seek(step);
+        INFO("step " << step);
+        CHECK(fingerprint(playback) == history[step]);
+    }
+}

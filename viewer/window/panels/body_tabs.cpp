@@ -97,6 +97,14 @@ void drawTypeAndMass(Editor& editor, const BodyDef& def, double mass) {
 
 void drawMaterial(Editor& editor, const BodyDef& def) {
     heading("Material");
+    if (def.type != BodyType::Particles) {
+        const std::optional<MaterialPreset> present = materialOf(def);
+        std::size_t chosen = present ? static_cast<std::size_t>(*present) : kEnumCount<MaterialPreset>;
+        if (radioGroup("material", chosen, kEnumNames<MaterialPreset>, 4)) {
+            redefine(editor, "change of material",
+                     [chosen](SceneBody& body) { setMaterial(body.def, static_cast<MaterialPreset>(chosen)); });
+        }
+    }
     property(editor, def, "Friction", &BodyDef::friction, {0, 2}, "A pair of bodies uses the geometric mean.");
     property(editor, def, "Restitution", &BodyDef::restitution, {},
              "How much of its speed an impact gives back. A pair uses the larger.");
@@ -104,6 +112,71 @@ void drawMaterial(Editor& editor, const BodyDef& def) {
         property(editor, def, "Rolling drag", &BodyDef::rollingResistance, {0, 0.5},
                  "Rolling resistance: torque over normal force and radius.");
     }
+}
+
+/// A limit at which a body breaks, as a switch and a slider.
+struct BreakingLimit {
+    std::string_view name;
+    std::string_view label;
+    std::optional<double> BodyDef::* member;
+    bool (*takenBy)(const BodyDef&);
+    double first;  ///< The value that it is switched on with.
+    Range range;
+    std::string_view tip;
+};
+
+void drawLimit(Editor& editor, const BodyDef& def, const BreakingLimit& limit) {
+    if (!limit.takenBy(def)) return;
+    const auto set = [&](std::optional<double> value) {
+        redefine(editor, "change of strength", [limit, value](SceneBody& body) {
+            if (limit.takenBy(body.def)) body.def.*limit.member = value;
+            if (!body.def.yieldStrain) body.def.dents.clear();
+        });
+    };
+    const std::optional<double> present = def.*limit.member;
+    if (bool on = present.has_value(); toggle(limit.name, on)) set(on ? std::optional(limit.first) : std::nullopt);
+    tooltip(limit.tip);
+    if (double value = present.value_or(0); present && slider(limit.label, value, limit.range)) set(value);
+}
+
+void drawBreaking(Editor& editor, const BodyDef& def) {
+    if (!isDynamic(def.type)) return;
+    heading("Breaking");
+    const auto isSolid = [](const BodyDef& of) { return isDynamic(of.type) && of.type != BodyType::Particles; };
+    const auto isSoft = [](const BodyDef& of) { return of.type == BodyType::Skeleton && of.softness > 0; };
+    const auto isCloth = [](const BodyDef& of) { return of.type == BodyType::Particles; };
+    drawLimit(editor, def,
+              {"Shatters",
+               "At a speed of",
+               &BodyDef::breakSpeed,
+               isSolid,
+               3,
+               {0.1, 100, "%.1f m/s", true},
+               "It shatters when thrown at a floor at over this speed, or hit as hard."});
+    drawLimit(editor, def,
+              {"Dents",
+               "At a strain of",
+               &BodyDef::yieldStrain,
+               isSoft,
+               0.03,
+               {0.001, 1, "%.3f", true},
+               "Strain beyond this stays."});
+    drawLimit(editor, def,
+              {"Tears",
+               "At a stretch of",
+               &BodyDef::tearStrain,
+               isSoft,
+               0.5,
+               {0.02, 5, "%.2f", true},
+               "Material that is stretched by more than this parts."});
+    drawLimit(editor, def,
+              {"Tears",
+               "At a force of",
+               &BodyDef::tearForce,
+               isCloth,
+               100,
+               {0.1, 1e5, "%.1f N", true},
+               "A link that carries more parts."});
 }
 
 void drawLocks(Editor& editor, const BodyDef& def, std::string_view label, Axes BodyDef::* member) {
@@ -214,6 +287,7 @@ void drawBody(Editor& editor) {
         drawTypeAndMass(editor, def, state.mass);
     }
     drawMaterial(editor, def);
+    drawBreaking(editor, def);
     drawBehaviour(editor, def);
     drawMotion(world, body, state);
 }

@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <initializer_list>
 #include <sinew/internal/joint_presets.hpp>
+#include <sinew/material.hpp>
 #include <sinew/world.hpp>
 #include <stdexcept>
 #include <string_view>
@@ -52,6 +53,28 @@ constexpr std::string_view nameOf(Integrator integrator) {
             return "verlet";
         case Integrator::Naive:
             return "naive";
+    }
+    return {};
+}
+
+constexpr std::string_view nameOf(MaterialPreset material) {
+    switch (material) {
+        case MaterialPreset::Glass:
+            return "glass";
+        case MaterialPreset::Pottery:
+            return "pottery";
+        case MaterialPreset::Stone:
+            return "stone";
+        case MaterialPreset::Wood:
+            return "wood";
+        case MaterialPreset::Steel:
+            return "steel";
+        case MaterialPreset::Rubber:
+            return "rubber";
+        case MaterialPreset::Clay:
+            return "clay";
+        case MaterialPreset::Gelatine:
+            return "gelatine";
     }
     return {};
 }

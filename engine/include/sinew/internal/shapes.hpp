@@ -3,6 +3,7 @@
 
 #include <glm/vec2.hpp>
 #include <sinew/files.hpp>
+#include <sinew/internal/vectors.hpp>
 #include <variant>
 
 namespace sinew {
@@ -20,6 +21,7 @@ struct SurfacePatch {
     std::uint32_t indexCount = 0;
     std::optional<glm::vec3> color{};  ///< sRGB, from the MTL file
     std::filesystem::path texture{};
+    bool inside = false;  ///< The broken faces of a piece. They have no texture coordinates.
 };
 
 /// Triangles ready to draw, with normals split at creases.
@@ -57,8 +59,18 @@ struct MeshSource {
     std::shared_ptr<const Mesh> mesh;   ///< Repaired and scaled.
     std::shared_ptr<const Mesh> proxy;  ///< Likewise; null unless one was given.
 };
-using ShapeSource =
-    std::variant<BoxSource, SphereSource, CapsuleSource, CylinderSource, HullSource, CompoundSource, MeshSource>;
+/// Keeps or removes the convex region behind all its planes.
+struct Cut {
+    std::vector<Plane> planes{};
+    bool removes = false;
+};
+/// What is left of a shape that broke. It has that shape's frame.
+struct PieceSource {
+    Shape whole;  ///< It is no piece itself.
+    std::vector<Cut> cuts;
+};
+using ShapeSource = std::variant<BoxSource, SphereSource, CapsuleSource, CylinderSource, HullSource, CompoundSource,
+                                 MeshSource, PieceSource>;
 
 /// The arguments that the shape was made from.
 const ShapeSource& sourceOf(const Shape& shape);

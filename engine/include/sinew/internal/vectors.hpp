@@ -1,4 +1,4 @@
-// Small operations on vectors, poses and boxes.
+// Small operations on vectors, poses, planes and boxes.
 #pragma once
 
 #include <algorithm>
@@ -33,6 +33,13 @@ inline Vec3 perpendicular(const Vec3& v) {
     return glm::normalize(std::abs(v.x) > std::abs(v.z) ? Vec3{-v.y, v.x, 0} : Vec3{0, -v.z, v.y});
 }
 
+/// A symmetric matrix is its entries xx, yy and zz, and its shears yz, zx and xy.
+inline Vec3 diagonalOf(const Mat3& m) { return {m[0][0], m[1][1], m[2][2]}; }
+inline Vec3 shearsOf(const Mat3& m) { return {m[1][2], m[2][0], m[0][1]}; }
+inline Mat3 symmetricMatrix(const Vec3& diagonal, const Vec3& shears) {
+    return {diagonal.x, shears.z, shears.y, shears.z, diagonal.y, shears.x, shears.y, shears.x, diagonal.z};
+}
+
 /// The rotation by |`turn`| radians about `turn`.
 inline Quat rotationBy(const Vec3& turn) {
     const double angle = glm::length(turn);
@@ -50,6 +57,18 @@ inline Pose toLocal(const Pose& pose, const Pose& world) {
     return {.position = toLocal(pose, world.position),
             .orientation = glm::conjugate(pose.orientation) * world.orientation};
 }
+
+/// The solid side is `dot(normal, x) <= offset`.
+struct Plane {
+    Vec3 normal{0};
+    double offset = 0;
+};
+
+/// Positive outside.
+inline double signedDistance(const Plane& plane, const Vec3& point) {
+    return glm::dot(plane.normal, point) - plane.offset;
+}
+inline Plane flipped(const Plane& plane) { return {.normal = -plane.normal, .offset = -plane.offset}; }
 
 inline Vec3 middleOf(const Aabb& box) { return (box.low + box.high) * 0.5; }
 inline Vec3 sizeOf(const Aabb& box) { return box.high - box.low; }

@@ -1,4 +1,4 @@
-#include "lattice/facets.hpp"
+#include "geometry/facets.hpp"
 
 #include <numbers>
 #include <sinew/error.hpp>
