@@ -240,8 +240,8 @@ inline constexpr double kBurstFraction = 0.1;
 /// the substep.
 inline constexpr float kLinkTearStrain = 0.03F;
 /// The damping of a solid that yields stresses it by at most about this fraction of its yield stress.
-inline constexpr float kYieldDampingFraction = 0.5F;
-/// A cell stops yielding when the norm of its plastic strain reaches this, at about a third of its height.
-inline constexpr float kMaxPlasticStrain = 1.2F;
+inline constexpr float kYieldDampingFraction = 0.25F;
+/// A cell's yield strain rises by this x the norm of its plastic strain, cubed. So no blow flattens it altogether.
+inline constexpr float kPlasticHardening = 0.1F;
 
 }  // namespace sinew

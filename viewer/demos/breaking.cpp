@@ -143,7 +143,7 @@ std::vector<Demo> breakingDemos() {
         {.name = "clay-figure",
          .description =
              "One mesh is dropped in three materials: pottery shatters, clay keeps its dents, and rubber bounces.",
-         .parameters = {{"Height (m)", 2, 0.4, 5}, {"Yield strain", 0.015, 0.005, 0.1}},
+         .parameters = {{"Height (m)", 2, 0.4, 5}, {"Yield strain", 0.006, 0.002, 0.05}},
          .make = clayFigure},
         {.name = "cannonball",
          .description =

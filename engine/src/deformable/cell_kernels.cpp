@@ -6,7 +6,8 @@
 // where Q = qᵀ K q, and q are the hourglass modes in the frame R. R is always a proper rotation, so a cell that is
 // turned inside out has a strain beyond -1 and comes back (Irving, Teran and Fedkiw, 2004). The terms in a stiffen a
 // cell as it is crushed or stretched, and keep a crushed one from buckling. A Maxwell element beside each shear and
-// hourglass spring damps slow vibrations. In a material that yields, ε and q are what is left of the plastic part.
+// hourglass spring damps slow vibrations. In a material that yields, F is the elastic part of the gradient, F B, where
+// B is the inverse of the plastic stretch (Lee, 1969), and q is what is left of the plastic modes.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "deformable/cell_kernels.cpp"
 #include "deformable/cell_kernels.hpp"
@@ -28,6 +29,10 @@ SINEW_INLINE Wide3 times(const Matrix& matrix, const Wide3& v) {
 }
 SINEW_INLINE Wide3 transposeTimes(const Matrix& matrix, const Wide3& v) {
     return {dot(matrix[0], v), dot(matrix[1], v), dot(matrix[2], v)};
+}
+
+SINEW_INLINE Matrix transposeTimes(const Matrix& a, const Matrix& b) {
+    return {transposeTimes(a, b[0]), transposeTimes(a, b[1]), transposeTimes(a, b[2])};
 }
 
 SINEW_INLINE Matrix matrixOf(const Wide4& q) {
@@ -165,23 +170,34 @@ SINEW_INLINE Wide addCrushStress(const Matrix& strain, const Wide& volume, Matri
     return shortfall * (cofactorSquared * 2 + shortfall * sqrt(stretchSquared)) * (3 * kCrushStiffness);
 }
 
-/// Takes the plastic part out of the strain and the modes.
-SINEW_INLINE void subtractPlastic(const CellPlasticity& plastic, const Matrix& scales, Matrix& strain,
-                                  std::array<Wide3, 4>& modes) {
-    const Matrix kept = symmetric(plastic[0], plastic[1]);
-    for (std::size_t i = 0; i < 3; ++i) {
-        strain[i] = strain[i] - kept[i] * scales[i];
-        modes[i] = modes[i] - plastic[2 + i];
-    }
+SINEW_INLINE Matrix product(const Matrix& a, const Matrix& b) {
+    return {times(a, b[0]), times(a, b[1]), times(a, b[2])};
 }
 
-/// Perfect plasticity, by radial return. With e = ε + the Maxwell element's share, and Q likewise, a cell yields when
+/// B
+SINEW_INLINE Matrix inversePlasticStretchOf(const CellPlasticity& plastic) {
+    return symmetric(Wide3(plastic[0]) + Wide3{1, 1, 1}, plastic[1]);
+}
+
+SINEW_INLINE std::array<Wide3, 4> elasticModes(const std::array<Wide3, 4>& modes, const CellPlasticity& plastic) {
+    return {modes[0] - plastic[2], modes[1] - plastic[3], modes[2] - plastic[4], modes[3]};
+}
+
+/// How many times stiffer B makes a cell: a bound on its largest eigenvalue (Gershgorin's), squared.
+SINEW_INLINE Wide stiffeningBy(const Matrix& inverse) {
+    Wide most = 1;
+    for (const Wide3& row : inverse)
+        most = max(most, max(row.x, 0 - row.x) + max(row.y, 0 - row.y) + max(row.z, 0 - row.z));
+    return most * most;
+}
+
+/// Plasticity, by radial return. With e = ε + the Maxwell element's share, and Q likewise, a cell yields when
 ///
 ///     3 |dev e|² / (2 (1 + ν)²) + 4 Q / (3 V)
 ///
 /// exceeds the yield strain squared. That is von Mises's criterion with Ilyushin's term for bending, so a bar yields at
-/// that strain and a plate at its plastic moment. The plastic stretch is scaled to a determinant of 1, which keeps the
-/// volume.
+/// that strain and a plate at its plastic moment. B keeps a determinant of 1, and so the volume. The flow is against
+/// the stress, so it only takes energy.
 SINEW_INLINE void flow(CellPlasticity& plastic, const CellBatch& batch, const CellHistory& history,
                        const Matrix& strain, const std::array<Wide3, 4>& modes, float yieldStrain) {
     const auto loaded = [&](std::size_t i, const Wide3& value) {
@@ -196,18 +212,21 @@ SINEW_INLINE void flow(CellPlasticity& plastic, const CellBatch& batch, const Ce
     const Wide twiceEnergy = dot(bending[0], moments[0]) + dot(bending[1], moments[1]) + dot(bending[2], moments[2]);
     const Wide squared = (dot(normal, normal) + dot(shear, shear) * 2) * (6 * kShearModulus * kShearModulus) +
                          twiceEnergy * reciprocal(batch.volume) * (4.0F / 3);
+    Wide dentSquared = dot(plastic[1], plastic[1]);
+    for (const Lanes3& entry : plastic) dentSquared = dentSquared + dot(entry, entry);
+    const Wide limit = yieldStrain + dentSquared * sqrt(dentSquared) * kPlasticHardening;
     const Wide excess =
-        ifPositive(batch.volume, 1 - clampFactor(yieldStrain, max(squared, 0)), 0) * (1 / (1 + kMaxwellStiffness));
+        ifPositive(batch.volume, 1 - clampFactor(limit, max(squared, 0)), 0) * (1 / (1 + kMaxwellStiffness));
     if (bitsOfPositive(excess) == 0) return;
 
-    const Wide3 one{1, 1, 1};
-    const Wide3 nextNormal = plastic[0] + normal * excess;
-    const Wide3 nextShear = plastic[1] + shear * excess;
-    const Wide limit = clampFactor(kMaxPlasticStrain, dot(nextNormal, nextNormal) + dot(nextShear, nextShear) * 2);
-    const Matrix stretch = symmetric(one + nextNormal * limit, nextShear * limit);
+    const Matrix before = inversePlasticStretchOf(plastic);
+    const Matrix change = product(before, symmetric(normal * excess, shear * excess));
+    const Wide3 otherShears{change[2].y, change[0].z, change[1].x};
+    const Matrix stretch =
+        symmetric(diagonalOf(before) - diagonalOf(change), shearsOf(before) - (shearsOf(change) + otherShears) * 0.5F);
     // One Newton step toward the inverse cube root, from a determinant near 1.
     const Wide scale = clamp((4 - dot(stretch[0], cross(stretch[1], stretch[2]))) * (1.0F / 3), 0.5F, 1.5F);
-    store(plastic[0], diagonalOf(stretch) * scale - one);
+    store(plastic[0], diagonalOf(stretch) * scale - Wide3{1, 1, 1});
     store(plastic[1], shearsOf(stretch) * scale);
     for (std::size_t i = 0; i < 3; ++i) store(plastic[2 + i], plastic[2 + i] + bending[i] * excess);
 }
@@ -232,7 +251,8 @@ CellResponse applyCellForcesWide(std::span<const CellBatch> batches, std::span<C
     const Matrix scales = strainScalesOf(material);
     const Wide4 bodyTurn{Wide3(glm::vec3{turn.x, turn.y, turn.z}), turn.w};
     Wide energy = 0;
-    Wide stiffening = 0;
+    constexpr float kWaveModulus = 2 * kShearModulus * (1 + kMaxwellStiffness) + kLameModulus;
+    Wide greatestStiffness = kWaveModulus;
     for (std::size_t index = 0; index < batches.size(); ++index) {
         const CellBatch& batch = batches[index];
         CellHistory& history = histories[index];
@@ -245,28 +265,28 @@ CellResponse applyCellForcesWide(std::span<const CellBatch> batches, std::span<C
             inverseMasses[i] = node.w;
         }
         differentiate(field, centroid);
-        const Matrix gradient{field[1] * perSize.x, field[2] * perSize.y, field[4] * perSize.z};
+        const Matrix totalGradient{field[1] * perSize.x, field[2] * perSize.y, field[4] * perSize.z};
+        const Matrix gradient =
+            plastic.empty() ? totalGradient : product(totalGradient, inversePlasticStretchOf(plastic[index]));
         Wide4 rotation = compose(bodyTurn, load(history.rotation));
         const Wide turnCompliance = followRotation(rotation, gradient);
         store(history.rotation, rotation);
 
         // In the cell's frame from here on.
         const Matrix axes = matrixOf(rotation);
-        const Matrix stretch{transposeTimes(axes, gradient[0]), transposeTimes(axes, gradient[1]),
-                             transposeTimes(axes, gradient[2])};
+        Matrix stretch = transposeTimes(axes, gradient);
         Matrix strain = strainOf(stretch, scales);
         std::array<Wide3, 4> modes;
         for (std::size_t i = 0; i < 4; ++i) modes[i] = transposeTimes(axes, field[kModeAxes[i]]) * perModeSize[i];
-        const Matrix totalStrain = strain;
         const std::array<Wide3, 4> totalModes = modes;
         if (!plastic.empty()) {
-            subtractPlastic(plastic[index], scales, strain, modes);
-            if (modulusTime > 0) flow(plastic[index], batch, history, strain, modes, material.yieldStrain);
-            strain = totalStrain;
-            modes = totalModes;
-            subtractPlastic(plastic[index], scales, strain, modes);
+            if (modulusTime > 0)
+                flow(plastic[index], batch, history, strain, elasticModes(modes, plastic[index]), material.yieldStrain);
+            stretch = transposeTimes(axes, product(totalGradient, inversePlasticStretchOf(plastic[index])));
+            strain = strainOf(stretch, scales);
+            modes = elasticModes(totalModes, plastic[index]);
         }
-        const Matrix square{times(strain, strain[0]), times(strain, strain[1]), times(strain, strain[2])};
+        const Matrix square = product(strain, strain);
         const Wide dilation = strain[0].x + strain[1].y + strain[2].z;
         const Wide strainSquared = square[0].x + square[1].y + square[2].z;
 
@@ -295,7 +315,7 @@ CellResponse applyCellForcesWide(std::span<const CellBatch> batches, std::span<C
         for (std::size_t i = 0; i < 3; ++i)
             stress[i] = strain[i] * linear + times(square, strain[i]) * cubic +
                         strainAhead[i] * (volume * (2 * kShearModulus * kMaxwellStiffness));
-        const Wide crushing = addCrushStress(totalStrain, volume, stress, energy);
+        const Wide crushing = addCrushStress(strain, volume, stress, energy);
         addToDiagonal(stress, pressure);
         for (std::size_t i = 0; i < 3; ++i) {
             stress[i] = stress[i] * scales[i];
@@ -303,6 +323,14 @@ CellResponse applyCellForcesWide(std::span<const CellBatch> batches, std::span<C
         }
         // R turns with F. That adds a skew stress, which is just what leaves the forces with no net torque.
         subtractSkew(stress, torque * turnCompliance);
+        Wide stiffness =
+            kWaveModulus + (strainSquared + hourglassSquared) * (6 * kStrainHardening * kShearModulus) + crushing;
+        if (!plastic.empty()) {
+            const Matrix inverse = inversePlasticStretchOf(plastic[index]);
+            stress = product(stress, inverse);
+            stiffness = stiffness * stiffeningBy(inverse);
+        }
+        greatestStiffness = max(greatestStiffness, ifPositive(volume, stiffness, 0));
 
         field[0] = {0, 0, 0};
         for (unsigned i = 0; i < 3; ++i)
@@ -316,13 +344,8 @@ CellResponse applyCellForcesWide(std::span<const CellBatch> batches, std::span<C
         const Wide fourth = dot(square[0], square[0]) + dot(square[1], square[1]) + dot(square[2], square[2]);
         energy = energy + volume * strainSquared * kShearModulus + pressure * dilation * 0.5F + cubic * fourth * 0.25F +
                  twiceHourglassEnergy * (hardening - hourglassSquared * (kStrainHardening / 2)) * 0.5F;
-        stiffening =
-            max(stiffening,
-                ifPositive(volume,
-                           (strainSquared + hourglassSquared) * (6 * kStrainHardening * kShearModulus) + crushing, 0));
     }
-    constexpr float kWaveModulus = 2 * kShearModulus * (1 + kMaxwellStiffness) + kLameModulus;
-    return {.energy = sumOf(energy), .stiffening = 1 + maxOf(stiffening) / kWaveModulus};
+    return {.energy = sumOf(energy), .stiffening = maxOf(greatestStiffness) / kWaveModulus};
 }
 
 }  // namespace sinew::HWY_NAMESPACE

@@ -28,7 +28,8 @@ struct CellHistory {
     std::array<Lanes3, 5> relaxed;
 };
 
-/// The part of eight cells' strain that stays: its diagonal and its shears, and the three bilinear modes.
+/// What stays of eight cells' deformation: the inverse plastic stretch less I, as its diagonal and its shears, and the
+/// three bilinear modes.
 using CellPlasticity = std::array<Lanes3, 5>;
 
 /// What all the cells of a body share.

@@ -88,6 +88,9 @@ CellHistory atRest(const Quat& frame) {
     return history;
 }
 
+/// The strain that undoes this one.
+Mat3 invertedStrain(const Mat3& strain) { return glm::inverse(Mat3{1} + strain) - Mat3{1}; }
+
 }  // namespace
 
 Cells::Cells(const Lattice& lattice, double mass, const SolidMaterial& material, const Quat& orientation)
@@ -165,13 +168,14 @@ double Cells::highestFrequency(const Lattice& lattice, double volume) const {
 CellDent Cells::dentOf(std::size_t cell) const {
     const auto entry = [&](std::size_t i) { return Vec3(plastic_[cell / kLanes][i].get(cell % kLanes)); };
     const double unit = material_.unit;
-    return {symmetricMatrix(entry(0), entry(1)), {entry(2) / unit, entry(3) / unit, entry(4) / unit}};
+    return {invertedStrain(symmetricMatrix(entry(0), entry(1))), {entry(2) / unit, entry(3) / unit, entry(4) / unit}};
 }
 
 void Cells::setDent(std::size_t cell, const CellDent& dent) {
     const auto set = [&](std::size_t i, const Vec3& entry) { plastic_[cell / kLanes][i].set(cell % kLanes, entry); };
-    set(0, diagonalOf(dent.strain));
-    set(1, shearsOf(dent.strain));
+    const Mat3 inverse = invertedStrain(dent.strain);
+    set(0, diagonalOf(inverse));
+    set(1, shearsOf(inverse));
     for (std::size_t i = 0; i < 3; ++i) set(2 + i, dent.bending[i] * double{material_.unit});
 }
 

@@ -4,7 +4,9 @@
 // The give is L e (p - 1) 8 with p = (1 + |T| / T₀)^(1/8), which is nearly L e ln(1 + |T| / T₀). So a link stiffens in
 // proportion to its load, as yarn does. It never stretches far, and a taut flat cloth still has finite tensions.
 //
-// A link that can tear carries no more than its tear force. It gives at that force, and parts at `kLinkTearStrain`.
+// A link that can tear carries no more than its tear force. It gives at that force, and parts at `kLinkTearStrain`. A
+// weight W that is let go on a thread of n links gains W n L e of kinetic energy as they stretch. So a link may also
+// give by 5 n L e, or a long rope would part under a small share of its strength.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "deformable/link_kernels.cpp"
 #include "deformable/link_kernels.hpp"
@@ -28,11 +30,11 @@ SINEW_INLINE void pull(Nodes& nodes, const Slots& between, const Wide& inverseMa
 /// For links that can tear, and whose ends part at `opening` (m/s). One that is giving or has parted leaves its
 /// thread's system, and gets the change of impulse (N s) that keeps it at its force. Returns 1 in those lanes, and 0 in
 /// others.
-SINEW_INLINE Wide giveWay(LinkBatch& link, const Wide& opening, const Wide& size, float tearForce, float time,
+SINEW_INLINE Wide giveWay(LinkBatch& link, const Wide& opening, const Wide& maxGive, float tearForce, float time,
                           Wide& change) {
     const Wide giving = ifPositive(min(opening, link.tension - Wide(0.999F * tearForce * (1 - leakAt(time)))), 1, 0);
     const Wide extension = Wide(link.distance) - link.length;
-    const Wide parted = max(link.parted, ifPositive(extension - size * kLinkTearStrain, giving, 0));
+    const Wide parted = max(link.parted, ifPositive(extension - maxGive, giving, 0));
     store(link.parted, parted);
     store(link.slack, ifPositive(giving, max(extension, link.slack), link.slack));
     change = (ifPositive(parted, 0, tearForce) - link.tension) * time;
@@ -73,6 +75,7 @@ void warmStartLinksWide(std::span<LinkBatch> threads, float time, Nodes& nodes) 
 
 float solveLinksWide(std::span<LinkBatch> threads, float time, const LinkMaterial& material, Nodes& nodes) {
     const auto [minLength, tearForce] = material;
+    const float tearStrain = std::max(kLinkTearStrain, 5 * kLinkStrain * static_cast<float>(threads.size()));
     const float rate = 1 / time;
     const float biasRate = biasRateAt(time);
     Wide mostTurning = 0;
@@ -111,7 +114,7 @@ float solveLinksWide(std::span<LinkBatch> threads, float time, const LinkMateria
         Wide strain = ifPositive(inverseMass * distance, (abs(whole) - expected) / size, 0);
         if (tearForce > 0) {
             Wide change;
-            const Wide isOut = giveWay(link, along, size, tearForce, time, change);
+            const Wide isOut = giveWay(link, along, size * tearStrain, tearForce, time, change);
             right = ifPositive(isOut, change, right);
             for (Wide* value : {&pivot, &strain, &across}) *value = ifPositive(isOut, 0, *value);
         }

@@ -3,6 +3,8 @@
 // across the line to it: whichever leaves the less slender pieces.
 #include "fracture/shatter.hpp"
 
+#include <map>
+#include <numeric>
 #include <random>
 
 #include "fracture/crack.hpp"
@@ -30,6 +32,19 @@ double gyrationRadiusOf(const MassProperties& mass) {
     return std::sqrt((mass.inertia[0][0] + mass.inertia[1][1] + mass.inertia[2][2]) / (2 * mass.volume));
 }
 
+/// m: the least and greatest distances in front of the plane.
+std::pair<double, double> extentOf(const Piece& piece, const Plane& plane) {
+    double low = kInfinity;
+    double high = -kInfinity;
+    for (const PiecePart& part : piece.parts) {
+        for (const Vec3& vertex : part.polytope.vertices) {
+            low = std::min(low, signedDistance(plane, vertex));
+            high = std::max(high, signedDistance(plane, vertex));
+        }
+    }
+    return {low, high};
+}
+
 class Shatterer {
 public:
     Shatterer(const Shape& shape, const ShatterPattern& pattern)
@@ -42,16 +57,18 @@ public:
     }
 
     [[nodiscard]] double distanceOf(const Piece& piece) const { return glm::distance(piece.mass.center, focus_); }
+    /// 0 for a piece that is too small to divide.
     [[nodiscard]] double apparentSizeOf(const Piece& piece) const {
-        return piece.mass.volume < 3 * limits_.minVolume ? 0
-                                                         : gyrationRadiusOf(piece.mass) / (distanceOf(piece) + core_);
+        if (piece.mass.volume < 3 * limits_.minVolume) return 0;
+        return gyrationRadiusOf(piece.mass) /
+               (std::midpoint(distanceOf(piece), distanceTo(piece.parts, focus_)) + core_);
     }
 
     /// Later tries are nearer the piece's centre, where they are surer to succeed.
     std::vector<Piece> divide(const Piece& piece) {
         std::vector<Piece> pieces;
         for (int tries = 0; pieces.empty() && tries < kMaxCrackTries; ++tries) {
-            Plane plane = chooseCrack(piece.mass);
+            Plane plane = chooseCrack(piece);
             plane.offset += signedDistance(plane, piece.mass.center) * tries / (kMaxCrackTries - 1);
             pieces = crack(piece, plane, piece.mass.center - plane.normal * signedDistance(plane, piece.mass.center),
                            limits_);
@@ -64,7 +81,8 @@ private:
     double scatter() { return static_cast<double>(random_()) * 0x1p-31 - 1; }
     Vec3 scatterVector() { return Vec3{scatter(), scatter(), scatter()}; }
 
-    Plane chooseCrack(const MassProperties& mass) {
+    Plane chooseCrack(const Piece& piece) {
+        const MassProperties& mass = piece.mass;
         const double radius = gyrationRadiusOf(mass);
         const Mat3 covariance = covarianceOf(mass) / (radius * radius);
         const auto spreadAlong = [&](const Vec3& unit) {
@@ -82,15 +100,10 @@ private:
 
         // The geometric mean of its nearest and farthest distances gives both pieces one apparent size.
         const Vec3 normal = unitOr(radial + covariance * scatterVector() * kCrackScatter, radial);
-        const double middle = glm::dot(normal, mass.center - focus_);
-        const double half = std::sqrt(3.0) * spreadAlong(normal);
-        const double nearest = middle - half;
-        const double distance =
-            nearest < -core_
-                ? 0
-                : std::sqrt((std::max(nearest, 0.0) + core_) * (std::max(middle, 0.0) + half + core_)) - core_;
-        return {normal,
-                glm::dot(normal, focus_) + distance + kCrackScatter * scatter() * (distance - std::max(nearest, 0.0))};
+        const auto [low, high] = extentOf(piece, {normal, glm::dot(normal, focus_)});
+        const double nearest = std::max(low, 0.0);
+        const double distance = low < -core_ ? 0 : std::sqrt((nearest + core_) * (std::max(high, 0.0) + core_)) - core_;
+        return {normal, glm::dot(normal, focus_) + distance + kCrackScatter * scatter() * (distance - nearest)};
     }
 
     CrackLimits limits_;
@@ -103,19 +116,23 @@ private:
 
 std::vector<Piece> shatter(const Shape& shape, const ShatterPattern& pattern) {
     Shatterer shatterer(shape, pattern);
-    std::vector<Piece> pieces = shatterer.divide(dataOf(shape).piece());
-    std::vector<Piece> finished;
-    while (!pieces.empty() && pieces.size() + finished.size() < pattern.count) {
-        const auto largest =
-            std::ranges::max_element(pieces, {}, [&](const Piece& piece) { return shatterer.apparentSizeOf(piece); });
-        if (shatterer.apparentSizeOf(*largest) == 0) break;
-        Piece piece = std::move(*largest);
-        pieces.erase(largest);
+    std::multimap<double, Piece, std::greater<>> byApparentSize;
+    const auto divide = [&](const Piece& piece) {
         std::vector<Piece> parts = shatterer.divide(piece);
-        if (parts.empty()) finished.push_back(std::move(piece));
-        std::ranges::move(parts, std::back_inserter(pieces));
+        for (Piece& part : parts) {
+            const double size = shatterer.apparentSizeOf(part);
+            byApparentSize.emplace(size, std::move(part));
+        }
+        return !parts.empty();
+    };
+    if (!divide(dataOf(shape).piece())) return {};
+    while (byApparentSize.size() < pattern.count && byApparentSize.begin()->first > 0) {
+        Piece largest = std::move(byApparentSize.extract(byApparentSize.begin()).mapped());
+        if (!divide(largest)) byApparentSize.emplace(0, std::move(largest));
     }
-    std::ranges::move(finished, std::back_inserter(pieces));
+    std::vector<Piece> pieces;
+    pieces.reserve(byApparentSize.size());
+    for (auto& [size, piece] : byApparentSize) pieces.push_back(std::move(piece));
     std::ranges::stable_sort(pieces, {}, [&](const Piece& piece) { return shatterer.distanceOf(piece); });
     return pieces;
 }

@@ -130,8 +130,21 @@ void adoptWarmStartWide(const Substep& substep, std::span<BodyBatch> batches, bo
     }
 }
 
-void updateWarmStartWide(const Substep& substep, std::span<BodyBatch> batches) {
-    for (BodyBatch& batch : batches) remember(batch, takeUpImpulses(substep, batch));
+void updateWarmStartWide(const Substep& substep, std::span<BodyBatch> batches, const SpatialVector* held) {
+    for (BodyBatch& batch : batches) {
+        const WideSpatialVector now = takeUpImpulses(substep, batch);
+        const WideSpatialVector due = held != nullptr ? gather(held, slotsOf(batch)) : WideSpatialVector{};
+        remember(batch, {now.linear - due.linear, now.angular - due.angular});
+    }
+}
+
+void holdBackImpulsesWide(const Substep& substep, std::span<BodyBatch> batches, SpatialVector* held) {
+    for (BodyBatch& batch : batches) {
+        const Slots slots = slotsOf(batch);
+        const WideSpatialVector now = gather(substep.velocities, slots);
+        scatter({now.linear - batch.velocity, now.angular - batch.angularVelocity}, held, slots);
+        remember(batch, now);
+    }
 }
 
 void integrateVelocitiesWide(const Substep& substep, std::span<BodyBatch> batches) {
@@ -199,6 +212,7 @@ namespace sinew {
 HWY_EXPORT(prepareBodiesWide);
 HWY_EXPORT(adoptWarmStartWide);
 HWY_EXPORT(updateWarmStartWide);
+HWY_EXPORT(holdBackImpulsesWide);
 HWY_EXPORT(integrateVelocitiesWide);
 HWY_EXPORT(integratePositionsWide);
 HWY_EXPORT(updateOrientationsWide);
@@ -212,8 +226,12 @@ void adoptWarmStart(const Substep& substep, std::span<BodyBatch> batches, bool l
     HWY_DYNAMIC_DISPATCH(adoptWarmStartWide)(substep, batches, last);
 }
 
-void updateWarmStart(const Substep& substep, std::span<BodyBatch> batches) {
-    HWY_DYNAMIC_DISPATCH(updateWarmStartWide)(substep, batches);
+void updateWarmStart(const Substep& substep, std::span<BodyBatch> batches, const SpatialVector* held) {
+    HWY_DYNAMIC_DISPATCH(updateWarmStartWide)(substep, batches, held);
+}
+
+void holdBackImpulses(const Substep& substep, std::span<BodyBatch> batches, SpatialVector* held) {
+    HWY_DYNAMIC_DISPATCH(holdBackImpulsesWide)(substep, batches, held);
 }
 
 void integrateVelocities(const Substep& substep, std::span<BodyBatch> batches) {

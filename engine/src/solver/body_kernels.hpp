@@ -42,9 +42,12 @@ struct BodyBatch {
 void prepareBodies(const Substep& substep, std::span<BodyBatch> batches);
 /// Takes up that sum, from the constraints of `substep`'s level. After the `last`, it puts the real velocities back.
 void adoptWarmStart(const Substep& substep, std::span<BodyBatch> batches, bool last);
-/// Takes up what the constraints of `substep`'s level have done since the bodies were last seen.
-void updateWarmStart(const Substep& substep, std::span<BodyBatch> batches);
-/// That, and then v = (v + h F / m) x damping factor + h x warm start.
+/// Takes up what the constraints of `substep`'s level have done since the bodies were last seen. What has been `held`
+/// back, if that is not null, is then taken up the next time.
+void updateWarmStart(const Substep& substep, std::span<BodyBatch> batches, const SpatialVector* held);
+/// Keeps what has been done since then out of the warm start, and writes it to `held`, which is indexed by slot.
+void holdBackImpulses(const Substep& substep, std::span<BodyBatch> batches, SpatialVector* held);
+/// Updates the warm start, and then v = (v + h F / m) x damping factor + h x warm start.
 void integrateVelocities(const Substep& substep, std::span<BodyBatch> batches);
 /// x += h v. The orientation advances with the gyroscopic term, which changes y too.
 void integratePositions(const Substep& substep, std::span<BodyBatch> batches);

@@ -77,11 +77,12 @@ void GroupSolver::advance(Level level, std::uint32_t substeps) {
     while (finer < finest_ && !bodies_.hasBodies(finer)) ++finer;
 
     for (std::uint32_t i = 0; i < substeps; ++i) {
+        if (i > 0) bodies_.updateFinerWarmStarts(level);
         solveAndMove(level);
         if (level < finest_) {
-            bodies_.updateFinerWarmStarts(level, level);
+            bodies_.beginFinerSubsteps(level);
             advance(static_cast<Level>(level + 1), 2);
-            bodies_.updateFinerWarmStarts(level, finer);
+            bodies_.endFinerSubsteps(level, finer);
         }
         // Joints are not relaxed: the velocity that keeps one closed is real, and removing it would damp every swing.
         levels_[level].contacts.relax(bodies_);

@@ -191,9 +191,22 @@ void SolverBodies::adoptWarmStart(Level level) {
     }
 }
 
-void SolverBodies::updateFinerWarmStarts(Level level, Level source) {
+void SolverBodies::updateFinerWarmStarts(Level level) {
     for (Level own = finest_; own > level; --own)
-        forEachBatch(own, [&](std::span<BodyBatch> batches) { updateWarmStart(substep(source), batches); });
+        forEachBatch(own, [&](std::span<BodyBatch> batches) { updateWarmStart(substep(level), batches, nullptr); });
+}
+
+void SolverBodies::beginFinerSubsteps(Level level) {
+    growTo(levels_[level].held, slotCount());
+    SpatialVector* held = levels_[level].held.data();
+    for (Level own = finest_; own > level; --own)
+        forEachBatch(own, [&](std::span<BodyBatch> batches) { holdBackImpulses(substep(level), batches, held); });
+}
+
+void SolverBodies::endFinerSubsteps(Level level, Level finer) {
+    const SpatialVector* held = levels_[level].held.data();
+    for (Level own = finest_; own > level; --own)
+        forEachBatch(own, [&](std::span<BodyBatch> batches) { updateWarmStart(substep(finer), batches, held); });
 }
 
 void SolverBodies::integrateVelocities(Level level) {

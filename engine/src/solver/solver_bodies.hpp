@@ -19,8 +19,12 @@ public:
     void load(bool keepOrientations);
     /// Once the constraints at `level` have applied their warm start, from the coarsest level on.
     void adoptWarmStart(Level level);
-    /// The bodies finer than `level` take up what the constraints at `source` have done to them.
-    void updateFinerWarmStarts(Level level, Level source);
+    /// The bodies finer than `level` take up what its constraints did to them in its last substep.
+    void updateFinerWarmStarts(Level level);
+    /// Around their substeps within one of `level`; `finer` is the next level that has bodies. They have had the
+    /// impulses of its solve, which must not reach their warm start until its next substep, or momentum would be made.
+    void beginFinerSubsteps(Level level);
+    void endFinerSubsteps(Level level, Level finer);
     void integrateVelocities(Level level);
     void integratePositions(Level level);
     void store();
@@ -43,6 +47,7 @@ private:
     struct LevelBodies {
         Substep substep;
         std::vector<BodyBatch> batches;
+        std::vector<SpatialVector> held;  ///< For each slot of a finer body: see `beginFinerSubsteps`.
         std::size_t batchCount = 0;
         std::uint32_t nextSlot = 1;  ///< In its last batch.
         double time = 0;             ///< s since the world's step began, to which its bodies have moved

@@ -27,6 +27,17 @@ std::uint32_t limitOf(const WorldState& state) {
     return std::bit_floor(static_cast<std::uint32_t>(std::max(allowed, 1.0)));
 }
 
+/// rad in `time` (s). Spin about a round body's axis moves no surface, but it swings any wobble round the angular
+/// momentum at |L| / I, where I is across the axis. That counts once the wobble is about as large as the body is thick.
+double precessionOf(const Body& body, double time) {
+    if (!body.isDynamic() || body.collider->roundRadius == 0 || body.angularMotionBound <= kMaxTurn * body.innerRadius)
+        return 0;
+    const Vec3& inertia = body.collider->unitInertia;
+    const Vec3 across = perpendicular(body.collider->roundAxis);
+    return glm::length(inertia * (glm::conjugate(body.orientation) * body.angularVelocity)) /
+           glm::dot(across, inertia * across) * time;
+}
+
 /// The contact's own count stops at what it can hold.
 std::uint32_t stepsNeededBy(const WorldState& state, const ContactConstraint& contact) {
     if (contact.collisionSteps < kMaxCollisionSteps) return contact.collisionSteps;
@@ -41,7 +52,7 @@ std::uint32_t collisionStepsFor(const Manifold& manifold, const Body& a, const B
     double turn = 0;
     for (const Body* body : {&a, &b}) {
         const double motion = std::max(body->angularMotionBound, body->isDynamic() ? closing : 0);
-        turn = std::max(turn, motion / body->collider->outerRadius);
+        turn = std::max({turn, motion / body->collider->outerRadius, precessionOf(*body, time)});
     }
     constexpr double kBeyondAnyLimit = 1U << 31U;
     return std::bit_ceil(static_cast<std::uint32_t>(std::min(kBeyondAnyLimit, std::ceil(turn / kMaxTurn))));

@@ -71,6 +71,19 @@ std::vector<Vec3> dentProbesOf(const Lattice& lattice, const Collider& collider)
     return points;
 }
 
+/// Samples may come from anywhere. This lessens one that would turn a cell inside out, and makes it keep the volume.
+Mat3 possibleDent(Mat3 strain) {
+    constexpr double kMinStretch = 0.15;
+    const auto isPositiveDefinite = [](const Mat3& m) {
+        return m[0][0] > 0 && m[0][0] * m[1][1] > m[0][1] * m[1][0] && glm::determinant(m) > 0;
+    };
+    for (;; strain *= 0.9) {
+        const Mat3 stretch = Mat3{1} + strain;
+        const double scale = std::cbrt(glm::determinant(stretch));
+        if (scale > 0 && isPositiveDefinite(stretch - Mat3{kMinStretch * scale})) return stretch / scale - Mat3{1};
+    }
+}
+
 }  // namespace
 
 void deform(Deformable& solid, const Collider& collider, std::span<const DeformationSample> samples) {
@@ -131,8 +144,7 @@ void dent(Deformable& solid, const Collider& collider, std::span<const DentSampl
             return (strainAt(4 * cell + 1 + axis) - strain) / (kDentProbeFraction * lattice.cellSize[axis]);
         };
         const std::array slopes{slope(0), slope(1), slope(2)};
-        const double norm = std::sqrt(lengthSquared(strain[0]) + lengthSquared(strain[1]) + lengthSquared(strain[2]));
-        dents[cell].strain = strain / std::max(norm / (1.05 * kMaxPlasticStrain), 1.0);
+        dents[cell].strain = possibleDent(strain);
         for (int j = 0; j < 3; ++j) {
             const int k = (j + 1) % 3;
             for (int i = 0; i < 3; ++i) dents[cell].bending[j][i] = slopes[k][i][j] + slopes[j][i][k] - slopes[i][j][k];

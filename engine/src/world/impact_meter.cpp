@@ -1,5 +1,7 @@
 #include "world/impact_meter.hpp"
 
+#include <numeric>
+
 #include "world/couplings.hpp"
 
 namespace sinew {
@@ -70,7 +72,11 @@ void ImpactMeter::beforeSolve(const WorldState& state, const StepContext& contex
     watches_.clear();
     const auto watch = [&](std::uint32_t a, std::uint32_t b, const Manifold* manifold) {
         if (canShatter(state, a) || canShatter(state, b))
-            watches_.push_back({rigidMotionOf(state.bodies[a]), rigidMotionOf(state.bodies[b]), {a, b}, manifold});
+            watches_.push_back({rigidMotionOf(state.bodies[a]),
+                                rigidMotionOf(state.bodies[b]),
+                                {a, b},
+                                manifold,
+                                manifold != nullptr ? manifold->totalNormalForce() : 0});
     };
     for (const ContactConstraint& contact : context.contacts) watch(contact.a, contact.b, contact.manifold);
     for (const auto& [a, b] : context.couplings) {
@@ -91,8 +97,9 @@ void ImpactMeter::afterSolve(const WorldState& state, const StepContext& solved)
 void ImpactMeter::measureManifold(const WorldState& state, const Watch& watch, double time) {
     const Manifold& manifold = *watch.manifold;
     const Vec3 normal = manifold.normal;
-    for (std::size_t i = 0; i < manifold.count; ++i) {
-        if (manifold.meanNormalForces[i] <= 0) continue;
+    const double force = std::accumulate(manifold.meanNormalForces.begin(), manifold.meanNormalForces.end(), 0.0);
+    const double load = std::min(watch.force, manifold.totalNormalForce());
+    for (std::size_t i = 0; i < manifold.count && force > load; ++i) {
         const Vec3 armB = manifold.points[i].armB;
         const auto closing = [&](const RigidMotion& a, const RigidMotion& b) {
             return speedAlong(a, armB + Vec3(manifold.offset), normal) - speedAlong(b, armB, normal);
@@ -100,7 +107,8 @@ void ImpactMeter::measureManifold(const WorldState& state, const Watch& watch, d
         // The point is on B, and may be some way from A.
         Watch touching = watch;
         touching.a.pose.position += normal * double{manifold.points[i].separation};
-        record(state, touching, watch.b.pose.position + armB, normal, manifold.meanNormalForces[i] * time,
+        record(state, touching, watch.b.pose.position + armB, normal,
+               manifold.meanNormalForces[i] * (1 - load / force) * time,
                {closing(watch.a, watch.b),
                 closing(rigidMotionOf(state.bodies[watch.bodies.a]), rigidMotionOf(state.bodies[watch.bodies.b]))});
     }
@@ -133,7 +141,7 @@ void ImpactMeter::record(const WorldState& state, const Watch& watch, const Vec3
                          double impulse, const std::array<double, 2>& speeds) {
     const auto [before, after] = speeds;
     const double energy = impulse * (after >= 0 ? before + after : before * before / (before - after)) / 2;
-    if (!(before > 0 && energy > 0)) return;
+    if (!(before > std::max(after, 0.0) && energy > 0)) return;
     const auto add = [&](std::uint32_t index, std::uint32_t striker, const Pose& pose, const Vec3& direction) {
         if (!canShatter(state, index)) return;
         blows_.push_back({index, striker, energy, toLocal(pose, point), glm::conjugate(pose.orientation) * direction,

@@ -1,7 +1,8 @@
 // Measures the energy that impacts take from the bodies that can shatter.
 //
 // An impulse J that slows an approach from u to v takes J (u + v) / 2. In a bounce only the part that stops it counts.
-// The solver's own impulses are used, so whatever backs either body, a floor or a joint, is allowed for.
+// The solver's own impulses are used, so whatever backs either body, a floor or a joint, is allowed for. A load
+// that is borne both before and after a solve is no impact, though a soft contact gives under it.
 #pragma once
 
 #include "solver/step_context.hpp"
@@ -42,6 +43,7 @@ private:
         RigidMotion b;
         BodyPair bodies;
         const Manifold* manifold = nullptr;  ///< Null if `a` is deformable.
+        float force = 0;                     ///< N, that the manifold bore.
     };
 
     /// `point` (m) and `normal`, from A to B, go with the poses in `watch`. `impulse` is in N s, and the closing

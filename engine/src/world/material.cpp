@@ -24,7 +24,7 @@ constexpr EnumTable<MaterialPreset, MaterialValues> kMaterials{
     {MaterialPreset::Wood, {.density = 600, .friction = 0.5, .restitution = 0.3, .breakSpeed = 14}},
     {MaterialPreset::Steel, {.density = 7850, .friction = 0.4, .restitution = 0.3}},
     {MaterialPreset::Rubber, {.density = 1100, .friction = 1, .restitution = 0.8, .softness = 0.4}},
-    {MaterialPreset::Clay, {.density = 1800, .friction = 0.9, .softness = 0.25, .yieldStrain = 0.015, .tearStrain = 1}},
+    {MaterialPreset::Clay, {.density = 1800, .friction = 0.9, .softness = 0.25, .yieldStrain = 0.006, .tearStrain = 1}},
     {MaterialPreset::Gelatine, {.density = 1050, .friction = 0.5, .softness = 2.5, .tearStrain = 1.2}}};
 
 }  // namespace

@@ -44,22 +44,23 @@ TEST_CASE("a ball leaves a dent where it struck, which a description keeps at an
     slab.resolution = 10;
     Lab lab;
     const std::vector<BodyId> bodies = lab.addAll(
-        {ground(), slab, {.shape = sphere(0.2), .position = {0.1, 0.51, 0}, .velocity = -kY * 4.0, .mass = 40}});
+        {ground(), slab, {.shape = sphere(0.2), .position = {0.1, 0.51, 0}, .velocity = -kY * 4.0, .mass = 10}});
     lab.run(0.4);
     lab.remove(bodies[2]);
     lab.run(0.4);
     const double depth = topAt(lab, -0.4, 0.4) - topAt(lab, 0.1, 0);
     CHECK(depth > 0.02);
 
+    // Another lattice resamples the strain, which blunts the dent.
     BodyDef dented = lab.describe(bodies[1]);
-    dented.resolution = GENERATE(10, 13);
+    dented.resolution = GENERATE(10, 20);
     Lab other;
     other.addAll({ground(), dented});
     other.run(0.5);
-    CHECK(topAt(other, -0.4, 0.4) - topAt(other, 0.1, 0) == withinPercent(dented.resolution == 10 ? 2 : 25, depth));
+    CHECK(topAt(other, -0.4, 0.4) - topAt(other, 0.1, 0) == withinPercent(dented.resolution == 10 ? 2 : 35, depth));
 }
 
-TEST_CASE("clay under a crushing fall stays a solid of its own volume, and sleeps", "[kMaxPlasticStrain]") {
+TEST_CASE("clay under a crushing fall stays a solid of its own volume, and sleeps", "[kPlasticHardening]") {
     Lab lab{Settings{.threads = 1}};
     const BodyId cube = lab.addAll({ground(), landing(clayCube(0.5, 0.002), 12)})[1];
     CHECK(fallsAsleep(lab, 10));

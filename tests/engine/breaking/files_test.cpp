@@ -79,13 +79,14 @@ TEST_CASE("a piece keeps its texture where it was, and its broken faces are an i
     const Surface& surface = surfaceOf(scene.bodies[0].def.shape);
     REQUIRE(surface.patches.size() == 2);
     for (const SurfacePatch& patch : surface.patches) {
-        CHECK(patch.texture.filename() == (patch.inside ? "" : "a.png"));
+        CHECK(patch.texture.filename() == "a.png");
         for (std::uint32_t i = patch.firstIndex; i < patch.firstIndex + patch.indexCount; ++i) {
             const SurfaceVertex& vertex = surface.vertices[surface.indices[i]];
+            const glm::vec3 position = surface.origin + Vec3(vertex.position);
             if (patch.inside) {
-                CHECK((vertex.position.x == 0.5F && vertex.normal.x > 0.999F));
+                CHECK((position.x == 0.5F && vertex.normal.x > 0.999F));
             } else {
-                CHECK(glm::distance(vertex.uv, glm::vec2(vertex.position)) < 1e-6);
+                CHECK(glm::distance(vertex.uv, glm::vec2(position)) < 1e-6);
             }
         }
     }

@@ -87,7 +87,7 @@ TEST_CASE("a ring that spins itself apart keeps its momenta, and gains no energy
 TEST_CASE("a rope holds a weight under its tear force, and parts over it", "[kLinkTearStrain]") {
     const std::uint32_t count = GENERATE(2U, 11U, 60U);
     const double strength = GENERATE(0.5, 5e4);
-    for (const double share : {0.8, 1.2}) {
+    for (const double share : {0.65, 1.1}) {
         CAPTURE(count, strength, share);
         const double load = share * strength / kG;
         BodyDef def = rope(count, -kY / (count - 1.0), load / 100 / count);

@@ -50,6 +50,25 @@ TEST_CASE("No throw gains energy or dips a tenth of its length into the floor", 
     }
 }
 
+TEST_CASE("A thin coin that wobbles as it spins stays out of the floor", "[energy]") {
+    for (const std::uint32_t seed : seeds(30)) {
+        Trial trial(seed);
+        TiltedLab lab(trial.anyFrame());
+        const double radius = trial.logUniform("radius", 0.01, 0.03);
+        const Quat tilt = trial.rotation();
+        const Vec3 spin = kAlongY * trial.uniform("spin", 60, 100) + kAlongX * trial.uniform("wobble", 5, 30);
+        const BodyDef coin{.shape = cylinder(radius, radius / 80),
+                           .position = kAlongY * 0.3,
+                           .orientation = tilt,
+                           .angularVelocity = tilt * spin,
+                           .friction = 1};
+        INFO(trial.record());
+        lab.place(slab(400, 2, 1));
+        const BodyId body = lab.place(coin);
+        CHECK(lab.peak(2, [&] { return -lowestPoint(coin.shape, lab.localPose(body)); }) <= 0.2 * radius);
+    }
+}
+
 TEST_CASE("Thin sticks that fall in a heap move no faster than their fall allows", "[energy]") {
     for (const std::uint32_t seed : seeds(3)) {
         Trial trial(seed);

@@ -100,3 +100,20 @@ TEST_CASE("Balls of very different densities rest in a bin without overlapping",
         CHECK(greatest(balls, [&](BodyId body) { return 0.5 - lab.localCenter(body).y / diameter; }) <= 0.03);
     }
 }
+
+TEST_CASE("Bodies that take different substeps keep their momentum as they collide", "[load]") {
+    for (const std::uint32_t seed : seeds(5)) {
+        Trial trial(seed);
+        Lab lab(kWeightless);
+        for (int i = 0; i < 27; ++i) {
+            const Vec3 place = Vec3(glm::ivec3{i % 3, i / 3 % 3, i / 9}) - 1.0;
+            lab.add({.shape = box(Vec3{0.1}), .position = place * 0.1, .mass = trial.logUniform(0.01, 10)});
+        }
+        const Vec3 way = trial.direction();
+        const double speed = trial.logUniform("speed", 3, 60);
+        lab.add({.shape = sphere(0.05), .position = -way * 0.5, .velocity = way * speed, .mass = 5});
+        INFO(trial.record());
+        lab.run(0.3);
+        CHECK(glm::distance(debug::totals(lab).momentum, way * (5 * speed)) <= 1e-3 * 5 * speed);
+    }
+}
