@@ -55,7 +55,7 @@ std::vector<Scenario> shootingGallery(const Parameters& parameters) {
 }
 
 std::vector<Scenario> clayFigure(const Parameters& parameters) {
-    Scene scene = floorScene({0.6, 1.9, 4.6}, {0, 0.8, 0});
+    Scene scene = floorScene({0.6, 2.3, 5.8}, {0, 1.25, 0});
     const auto addFigure = [&](double x, MaterialPreset material, const Color& color, const char* name) {
         BodyDef def = withMaterial({.shape = shapeOf<models::figure>(),
                                     .position = {x, valueOf(parameters, "Height (m)"), 0},

@@ -199,7 +199,7 @@ SINEW_INLINE Wide stiffeningBy(const Matrix& inverse) {
 /// that strain and a plate at its plastic moment. B keeps a determinant of 1, and so the volume. The flow is against
 /// the stress, so it only takes energy.
 SINEW_INLINE void flow(CellPlasticity& plastic, const CellBatch& batch, const CellHistory& history,
-                       const Matrix& strain, const std::array<Wide3, 4>& modes, float yieldStrain) {
+                       const Matrix& strain, const std::array<Wide3, 4>& modes, const CellMaterial& material) {
     const auto loaded = [&](std::size_t i, const Wide3& value) {
         return value + (value - history.relaxed[i]) * kMaxwellStiffness;
     };
@@ -210,13 +210,15 @@ SINEW_INLINE void flow(CellPlasticity& plastic, const CellBatch& batch, const Ce
     const std::array<Wide3, 4> bending{loaded(2, modes[0]), loaded(3, modes[1]), loaded(4, modes[2]), Wide3{0, 0, 0}};
     const std::array<Wide3, 4> moments = hourglassGradient(batch, bending);
     const Wide twiceEnergy = dot(bending[0], moments[0]) + dot(bending[1], moments[1]) + dot(bending[2], moments[2]);
-    const Wide squared = (dot(normal, normal) + dot(shear, shear) * 2) * (6 * kShearModulus * kShearModulus) +
-                         twiceEnergy * reciprocal(batch.volume) * (4.0F / 3);
+    const Wide deviatorSquared = dot(normal, normal) + dot(shear, shear) * 2;
+    const Wide squared =
+        deviatorSquared * (6 * kShearModulus * kShearModulus) + twiceEnergy * reciprocal(batch.volume) * (4.0F / 3);
     Wide dentSquared = dot(plastic[1], plastic[1]);
     for (const Lanes3& entry : plastic) dentSquared = dentSquared + dot(entry, entry);
-    const Wide limit = yieldStrain + dentSquared * sqrt(dentSquared) * kPlasticHardening;
-    const Wide excess =
-        ifPositive(batch.volume, 1 - clampFactor(limit, max(squared, 0)), 0) * (1 / (1 + kMaxwellStiffness));
+    const Wide limit = material.yieldStrain + dentSquared * sqrt(dentSquared) * material.hardening;
+    // The step is linear, so a large one could turn B inside out.
+    const Wide fraction = min(1 - clampFactor(limit, max(squared, 0)), clampFactor(0.3F, deviatorSquared));
+    const Wide excess = ifPositive(batch.volume, fraction, 0) * (1 / (1 + kMaxwellStiffness));
     if (bitsOfPositive(excess) == 0) return;
 
     const Matrix before = inversePlasticStretchOf(plastic);
@@ -280,8 +282,8 @@ CellResponse applyCellForcesWide(std::span<const CellBatch> batches, std::span<C
         for (std::size_t i = 0; i < 4; ++i) modes[i] = transposeTimes(axes, field[kModeAxes[i]]) * perModeSize[i];
         const std::array<Wide3, 4> totalModes = modes;
         if (!plastic.empty()) {
-            if (modulusTime > 0)
-                flow(plastic[index], batch, history, strain, elasticModes(modes, plastic[index]), material.yieldStrain);
+            if (material.yieldStrain > 0)
+                flow(plastic[index], batch, history, strain, elasticModes(modes, plastic[index]), material);
             stretch = transposeTimes(axes, product(totalGradient, inversePlasticStretchOf(plastic[index])));
             strain = strainOf(stretch, scales);
             modes = elasticModes(totalModes, plastic[index]);

@@ -38,7 +38,8 @@ struct CellMaterial {
     glm::vec3 inverseSize{0};  ///< In that unit.
     /// A strain counts for the lesser of these along its two axes. It is under 1 across a thin cell.
     glm::vec3 strainScale{1};
-    float yieldStrain = 0;  ///< For cells that have a `CellPlasticity`.
+    float yieldStrain = 0;  ///< 0 if nothing is to yield.
+    float hardening = 0;    ///< As `kPlasticHardening`.
 };
 
 struct CellResponse {

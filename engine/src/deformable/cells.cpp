@@ -102,7 +102,8 @@ Cells::Cells(const Lattice& lattice, double mass, const SolidMaterial& material,
     material_ = {.unit = static_cast<float>(unit),
                  .inverseSize = unit / lattice.cellSize,
                  .strainScale = scale,
-                 .yieldStrain = static_cast<float>(material.yieldStrain.value_or(0))};
+                 .yieldStrain = static_cast<float>(material.yieldStrain.value_or(0)),
+                 .hardening = kPlasticHardening};
     const auto unitStiffness = std::make_unique<const std::array<QuadraticStiffness, 9>>(stiffnessByCovariance(scale));
 
     auto elements = std::make_shared<Elements>();
@@ -186,24 +187,33 @@ void Cells::turn(const Quat& rotation) {
     }
 }
 
-void Cells::reset(const Quat& frame) { std::ranges::fill(histories_, atRest(frame)); }
+void Cells::reset(const Quat& frame) {
+    std::ranges::fill(histories_, atRest(frame));
+    std::ranges::fill(plastic_, CellPlasticity{});
+}
 
-void Cells::follow(Nodes& nodes) {
+void Cells::follow(Nodes& nodes, bool letsYield) {
     constexpr int kNewtonSteps = 12;
-    for (int i = 0; i < kNewtonSteps; ++i) evaluate(nodes, 0, 1, kNoRotation, ParallelFor());
+    CellMaterial material = material_;
+    material.yieldStrain = material.hardening = 0;
+    for (int i = 0; i < kNewtonSteps * (letsYield ? 3 : 1); ++i) {
+        if (i == kNewtonSteps) material.yieldStrain = material_.yieldStrain;
+        evaluate(nodes, material, 0, 1, kNoRotation, ParallelFor());
+    }
 }
 
 void Cells::apply(Nodes& nodes, float time, float fraction, const glm::vec3& spin, ParallelFor loops) {
     const float excess = std::max(neededRate() * time, 1.0F);
-    evaluate(nodes, modulus_ * time * fraction / (excess * excess), time / (time + relaxationTime_),
+    evaluate(nodes, material_, modulus_ * time * fraction / (excess * excess), time / (time + relaxationTime_),
              glm::normalize(glm::quat(1, spin * (time / 2))), loops);
 }
 
-void Cells::evaluate(Nodes& nodes, float modulusTime, float relaxation, const glm::quat& turn, ParallelFor loops) {
+void Cells::evaluate(Nodes& nodes, const CellMaterial& material, float modulusTime, float relaxation,
+                     const glm::quat& turn, ParallelFor loops) {
     elements_->schedule.run(loops, [&](std::size_t block, IndexRange range) {
         responses_[block] = applyCellForces(
             range.of(elements_->batches), std::span(histories_).subspan(range.first, range.count),
-            yields() ? std::span(plastic_).subspan(range.first, range.count) : std::span<CellPlasticity>(), material_,
+            yields() ? std::span(plastic_).subspan(range.first, range.count) : std::span<CellPlasticity>(), material,
             modulusTime, relaxation, turn, nodes);
     });
     response_ = {};

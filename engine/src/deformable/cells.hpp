@@ -40,7 +40,8 @@ public:
     /// Gives every cell this frame.
     void reset(const Quat& frame);
     /// For nodes that were placed from outside: finds the frames and the energy, and takes the material to be relaxed.
-    void follow(Nodes& nodes);
+    /// If it `letsYield`, strain beyond the yield strain then becomes a dent.
+    void follow(Nodes& nodes, bool letsYield = false);
     /// Applies a `fraction` of the forces for `time` (s), or less as far as they would be unstable. `spin` is the
     /// body's (rad/s).
     void apply(Nodes& nodes, float time, float fraction, const glm::vec3& spin, ParallelFor loops);
@@ -63,7 +64,8 @@ private:
         BlockSchedule schedule;
     };
 
-    void evaluate(Nodes& nodes, float modulusTime, float relaxation, const glm::quat& turn, ParallelFor loops);
+    void evaluate(Nodes& nodes, const CellMaterial& material, float modulusTime, float relaxation,
+                  const glm::quat& turn, ParallelFor loops);
     [[nodiscard]] double highestFrequency(const Lattice& lattice, double volume) const;
 
     std::shared_ptr<const Elements> elements_;  ///< Shared with snapshots.

@@ -139,6 +139,10 @@ void Deformable::setDents(std::span<const CellDent> dents) {
     followEdit();
 }
 
+void Deformable::fitDents() {
+    if (cells_.yields()) cells_.follow(nodes_, true);
+}
+
 std::vector<CellDent> Deformable::dents() const {
     std::vector<CellDent> all(cells_.yields() ? embedding()->lattice.cells.size() : 0);
     for (std::size_t cell = 0; cell < all.size(); ++cell) all[cell] = cells_.dentOf(cell);
@@ -375,6 +379,7 @@ void Deformable::endStep() {
     substepRate = loadRate = margin = 0;
     measure();
     links_.forget();
+    forgetPeakStretch();
     if (embedding() != nullptr) cells_.reset(motion_.pose.orientation * glm::quat_cast(embedding()->lattice.axes));
     followEdit();
 }

@@ -50,6 +50,8 @@ public:
     void setMaterial(const SolidMaterial& material);
     /// One for each cell of a solid that yields.
     void setDents(std::span<const CellDent> dents);
+    /// For dents that came from another lattice: whatever of its shape they do not account for is dented too.
+    void fitDents();
     /// Becomes the rope or cloth that it has been torn into, with its anchors, forces and tensions. `linkOrigins` has
     /// the index that each link had, or `kNoIndex`.
     void becomeTorn(const BodyDef& particles, std::span<const std::uint32_t> linkOrigins);

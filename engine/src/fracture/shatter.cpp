@@ -119,6 +119,7 @@ std::vector<Piece> shatter(const Shape& shape, const ShatterPattern& pattern) {
     std::multimap<double, Piece, std::greater<>> byApparentSize;
     const auto divide = [&](const Piece& piece) {
         std::vector<Piece> parts = shatterer.divide(piece);
+        if (byApparentSize.size() + parts.size() > pattern.maxCount) return false;
         for (Piece& part : parts) {
             const double size = shatterer.apparentSizeOf(part);
             byApparentSize.emplace(size, std::move(part));

@@ -12,6 +12,8 @@ struct ShatterPattern {
     std::size_t count = 2;
     double minVolume = 0;  ///< Of a piece, as a fraction of the shape that has not been cut.
     std::uint32_t seed = 0;
+    /// A crack may free more than two pieces, and so pass `count`, but never this.
+    std::size_t maxCount = SIZE_MAX;
 };
 
 /// About `pattern.count` pieces that fill the shape, nearest the blow first; or none, if it is too small to break.

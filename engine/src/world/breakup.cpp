@@ -69,6 +69,7 @@ void takeDeformation(WorldState& state, std::uint32_t index, std::uint32_t paren
         }
     });
     state.bodies.followEdit(index);
+    piece.fitDents();
     takeStretchAsGiven(piece, state.entities[state.bodies[index].entity].damage);
 }
 

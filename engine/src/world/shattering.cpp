@@ -52,8 +52,8 @@ std::vector<Shattering> planShatterings(const WorldState& state, ShapeCache& sha
                                         .direction = frame.orientation * impact.direction,
                                         .count = count,
                                         .minVolume = minPieceVolumeOf(state, entity),
-                                        .seed = static_cast<std::uint32_t>(state.steps * 7919 + body.entity)});
-        if (pieces.size() > room) continue;
+                                        .seed = static_cast<std::uint32_t>(state.steps * 7919 + body.entity),
+                                        .maxCount = room});
         if (std::optional<Breakup> breakup = planBreakup(state, shapes, body.entity, std::move(pieces))) {
             room -= breakup->pieces.size();
             plans.push_back({impact, std::move(*breakup)});

@@ -32,7 +32,7 @@ void Simulation::timed(Stage stage, const Work& work) {
 }
 
 std::vector<debug::StageTime> Simulation::stageTimes() const {
-    constexpr std::array kNames{"broad phase", "narrow phase", "solver", "fast bodies", "sleep"};
+    constexpr std::array kNames{"broad phase", "narrow phase", "solver", "fast bodies", "sleep", "breaking"};
     static_assert(kNames.size() == static_cast<std::size_t>(Stage::Count));
     std::vector<debug::StageTime> times;
     times.reserve(kNames.size());
@@ -66,8 +66,10 @@ void Simulation::step() {
 
     // These are edits like any between steps.
     reachKinematicTargets(state);
-    shatterBodies(state, late);
-    tearBodies(state, shapes);
+    timed(Stage::Breaking, [&] {
+        shatterBodies(state, late);
+        tearBodies(state, shapes);
+    });
 }
 
 void Simulation::takeUpEdits() {
@@ -82,12 +84,13 @@ std::vector<Shattering> Simulation::stepWithShattering() {
     for (int retakes = 0;; ++retakes) {
         findContacts();
         const bool canRetake = retakes < kMaxRetakes && ImpactMeter::foreseesShattering(state);
-        if (canRetake) beforeImpacts_ = state;
+        if (canRetake) timed(Stage::Breaking, [&] { beforeImpacts_ = state; });
         solveDefault();
-        std::vector<Shattering> shatterings = planShatterings(state, shapes, impactMeter_.finishStep(state));
+        std::vector<Shattering> shatterings;
+        timed(Stage::Breaking, [&] { shatterings = planShatterings(state, shapes, impactMeter_.finishStep(state)); });
         if (shatterings.empty() || !canRetake) return shatterings;
         std::swap(state, beforeImpacts_);
-        shatterBodies(state, shatterings);
+        timed(Stage::Breaking, [&] { shatterBodies(state, shatterings); });
         takeUpEdits();
     }
 }

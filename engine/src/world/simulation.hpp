@@ -23,7 +23,7 @@ struct Simulation {
     ShapeCache shapes;
 
 private:
-    enum class Stage : std::uint8_t { BroadPhase, NarrowPhase, Solver, Continuous, Sleep, Count };
+    enum class Stage : std::uint8_t { BroadPhase, NarrowPhase, Solver, Continuous, Sleep, Breaking, Count };
 
     template <class Work>
     void timed(Stage stage, const Work& work);

@@ -34,6 +34,7 @@ Shape lumpyRing() {
 
 /// ms
 struct BreakCost {
+    double breaking = 0;  ///< Finding the pattern, cutting the mesh and its parts, and making the bodies.
     double step = 0;      ///< The whole step in which it breaks, with the solve of its pieces.
     double surfaces = 0;  ///< Their triangles to draw, which are made on first use.
     std::size_t pieces = 0;
@@ -42,9 +43,11 @@ struct BreakCost {
 BreakCost costOfBreaking(const Shape& shape, int threads) {
     World world({.threads = threads, .maxPieces = 30});
     world.add({.type = BodyType::Static, .shape = box({20, 2, 20}), .position = {0, -1, 0}});
-    world.add({.shape = shape, .position = {0, 2, 0}, .orientation = rotationBy({0.5, 0, 0}), .breakSpeed = 1});
+    world.add({.shape = shape, .position = {0, 2, 0}, .orientation = rotationBy({0.5, 0, 0}), .breakSpeed = 0.5});
     BreakCost cost;
     while (world.fractures().empty()) cost.step = timeStep(world);
+    const std::vector<debug::StageTime> stages = debug::stageTimes(world);
+    cost.breaking = 1000 * std::ranges::find(stages, std::string_view("breaking"), &debug::StageTime::name)->seconds;
     for (const BodyId piece : world.fractures().front().pieces) {
         const Shape part = world.describe(piece).shape;
         cost.surfaces += test::millisecondsFor([&] { surfaceOf(part); });
@@ -75,11 +78,11 @@ bool reportBreaking(const Options& options, std::ostream& out) {
     const Shape ring = lumpyRing();
     double pile = kInfinity;
     double brittlePile = kInfinity;
-    BreakCost best{.step = kInfinity};
+    BreakCost best{.breaking = kInfinity};
     for (int round = 0; round < options.runs; ++round) {
         pile = std::min(pile, timeOfPile(options, std::nullopt));
         brittlePile = std::min(brittlePile, timeOfPile(options, 1000));
-        if (const BreakCost cost = costOfBreaking(ring, options.threads); cost.step < best.step) best = cost;
+        if (const BreakCost cost = costOfBreaking(ring, options.threads); cost.breaking < best.breaking) best = cost;
     }
     printHeading(out, {"Breaking", "ms", "Steps of hull_pile"});
     const auto print = [&](const std::string& title, double time) {
@@ -87,9 +90,10 @@ bool reportBreaking(const Options& options, std::ostream& out) {
     };
     print("A step of hull_pile", pile);
     print("The same, if each hull could break and none does", brittlePile);
-    print("The step in which 10,000 triangles break into " + std::to_string(best.pieces) + " pieces", best.step);
+    print("Breaking 10,000 triangles into " + std::to_string(best.pieces) + " pieces", best.breaking);
+    print("That whole step, with the impact of the pieces", best.step);
     print("The pieces' surfaces, for drawing", best.surfaces);
-    return best.step <= pile;
+    return best.breaking <= pile;
 }
 
 }  // namespace sinew::bench

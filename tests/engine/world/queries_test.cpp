@@ -207,7 +207,7 @@ TEST_CASE("The debug views show a world's tree, pairs, islands and totals") {
     CHECK(islands[0].bodies == BodyIds{lower, upper});
     CHECK(islands[0].box.high.y == Approx(2).margin(0.01));
     CHECK(islands[1].bodies == BodyIds{lone});
-    CHECK(debug::stageTimes(world).size() == 5);
+    CHECK(debug::stageTimes(world).size() == 6);
     std::vector<debug::Segment> edges;
     debug::appendProxyEdges(world, floor, edges);
     CHECK(edges.size() == 12);
