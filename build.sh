@@ -18,11 +18,11 @@ build=$root/build
 build_packages=(
     g++ cmake ninja-build pkg-config ccache
     libglm-dev libhwy-dev libqhull-dev libmeshoptimizer-dev libeigen3-dev libtinyobjloader-dev nlohmann-json3-dev
-    libcli11-dev
-    libglfw3-dev libimgui-dev libstb-dev python3-glad libegl-dev libgl1 libegl-mesa0 libgl1-mesa-dri
+    libassimp-dev libpugixml-dev libzip-dev libcli11-dev libstb-dev
+    libglfw3-dev libimgui-dev python3-glad libegl-dev libgl1 libegl-mesa0 libgl1-mesa-dri
     fonts-inter catch2
 )
-test_packages=(xvfb xauth xdotool git dpkg-dev file)
+test_packages=(xvfb xauth xdotool git dpkg-dev file ffmpeg)
 
 has() { command -v "$1" >/dev/null; }
 

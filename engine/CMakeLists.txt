@@ -1,11 +1,16 @@
+find_package(assimp REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(glm REQUIRED)
 find_package(hwy REQUIRED)
 find_package(Qhull REQUIRED)
 find_package(meshoptimizer REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(pugixml REQUIRED)
 find_package(tinyobjloader REQUIRED)
 find_package(Threads REQUIRED)
+# libzip's own CMake package fails unless its programs are installed too.
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(sinew_libzip REQUIRED IMPORTED_TARGET libzip)
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.cpp)
 file(GLOB_RECURSE io_sources CONFIGURE_DEPENDS src/io/*.cpp)
@@ -38,11 +43,13 @@ set_source_files_properties(src/geometry/linear_algebra.cpp PROPERTIES COMPILE_D
   COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O1>)
 sinew_compile_options(sinew_core)
 
-# OBJ and scene files.
+# Mesh files, scene files and bundles.
 add_library(sinew_io STATIC ${io_sources})
 sinew_isolate_from_host(sinew_io)
 target_include_directories(sinew_io PRIVATE src)
-target_link_libraries(sinew_io PUBLIC sinew_core PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+target_link_libraries(sinew_io PUBLIC sinew_core 
+                      PRIVATE assimp::assimp pugixml::pugixml PkgConfig::sinew_libzip
+                              $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 # Only tinyobjloader's header is used: see src/io/tinyobj.hpp.
 target_include_directories(sinew_io SYSTEM PRIVATE
   $<TARGET_PROPERTY:tinyobjloader::tinyobjloader,INTERFACE_INCLUDE_DIRECTORIES>)

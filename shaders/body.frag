@@ -1,37 +1,30 @@
 // Shades a body: its base colour and pattern, lit by the sun (Blinn-Phong, with shadows) and the sky.
+#include "alpha.glsl"
 #include "lighting.glsl"
 #include "rotate.glsl"
 
 in vec3 vPosition;
 in vec3 vNormal;
 in vec3 vLocal;
-in vec2 vUv;
 in vec3 vColor;
 flat in vec4 vOrientation;
-flat in vec4 vInstanceColor;
 flat in vec4 vPattern;
 
-// The values of `ColorSource` and `Pattern` in render/gpu_mesh.hpp.
-const int kSourceMaterial = 1, kSourceVertices = 2, kSourceTexture = 3;
+// The values of `Pattern` in render/gpu_mesh.hpp.
 const int kPatternBevels = 1, kPatternQuarters = 2, kPatternStripes = 3, kPatternCloth = 4;
 
-uniform int uColorSource;
-uniform vec3 uMaterialColor;
-uniform int uInside;  // 1 on the broken faces of a piece
-uniform sampler2D uColorMap;
+uniform int uHasColor;  // 0 if the material leaves the colour to the instance
+uniform int uVertexColors;
+uniform int uBlends;  // 0 if its alpha only masks
 uniform vec2 uFloor;  // m: the floor's height, and the range of its ambient occlusion
 uniform float uOpacity;
 
 out vec4 oColor;
 
-vec3 baseColor() {
-    vec3 material = vInstanceColor.rgb;
-    if (uColorSource == kSourceMaterial) material = uMaterialColor;
-    if (uColorSource == kSourceVertices) material = vColor;
-    if (uColorSource == kSourceTexture) material = texture(uColorMap, vec2(vUv.x, 1.0 - vUv.y)).rgb;
-    // A broken face has the texture's mean colour, from its last mipmap, and is paler than the outside.
-    if (uColorSource == kSourceTexture && uInside == 1) material = textureLod(uColorMap, vec2(0.5), 99.0).rgb;
-    vec3 color = mix(material, vInstanceColor.rgb, vInstanceColor.a);
+// A broken face is paler than the outside.
+vec3 baseColor(vec3 material) {
+    if (uVertexColors == 1) material *= vColor;
+    vec3 color = mix(material, vInstanceColor.rgb, uHasColor == 1 ? vInstanceColor.a : 1.0);
     return toLinear(uInside == 1 ? mix(color, vec3(0.86, 0.84, 0.8), 0.4) : color);
 }
 
@@ -58,7 +51,8 @@ void main() {
     vec3 toEye = normalize(-vPosition);
     vec3 smoothNormal = normalize(vNormal) * (gl_FrontFacing ? 1.0 : -1.0);
     vec3 normal = smoothNormal;
-    vec3 albedo = baseColor();
+    vec4 material = materialColor();
+    vec3 albedo = baseColor(material.rgb);
     float gloss = uInside == 1 ? 0.1 : 1.0;
 
     int pattern = uInside == 1 ? 0 : int(vPattern.w);
@@ -80,5 +74,6 @@ void main() {
     float fresnel = 0.015 + 0.22 * pow(1.0 - nDotV, 4.0);
     vec3 reflection = fresnel * ambientVisibility * sky(reflect(-toEye, normal));
     vec3 color = albedo * light + gloss * (0.32 * specular * kSunlight + reflection);
-    oColor = vec4(toDisplay(color), mix(uOpacity, min(1.0, 2.2 * uOpacity), pow(1.0 - nDotV, 2.0)));
+    float opacity = mix(uOpacity, min(1.0, 2.2 * uOpacity), pow(1.0 - nDotV, 2.0));
+    oColor = vec4(toDisplay(color), uBlends == 1 ? opacity * material.a : opacity);
 }

@@ -1,2 +1,8 @@
 // Shadow maps need only depth.
-void main() {}
+#include "alpha.glsl"
+
+void main() {
+#ifdef ALPHA
+    materialColor();
+#endif
+}

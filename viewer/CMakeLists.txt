@@ -1,4 +1,6 @@
 find_package(CLI11 REQUIRED)
+find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
+find_library(STB_LIBRARY stb)
 
 # A running scene with its appearance. No graphics.
 file(GLOB_RECURSE stage_sources CONFIGURE_DEPENDS stage/*.cpp)
@@ -6,6 +8,19 @@ add_library(sinew_stage STATIC ${stage_sources})
 target_include_directories(sinew_stage PUBLIC .)
 target_link_libraries(sinew_stage PUBLIC sinew::sinew)
 sinew_compile_options(sinew_stage)
+
+# Pictures, clips and recordings. No graphics.
+file(GLOB media_sources CONFIGURE_DEPENDS media/*.cpp)
+add_library(sinew_media STATIC ${media_sources})
+target_include_directories(sinew_media SYSTEM PRIVATE ${STB_INCLUDE_DIR})
+target_link_libraries(sinew_media PUBLIC sinew_stage)
+if(STB_LIBRARY)
+  target_link_libraries(sinew_media PRIVATE ${STB_LIBRARY})
+else() # Some distributions ship only the headers.
+  set_source_files_properties(media/image.cpp PROPERTIES COMPILE_DEFINITIONS
+                                                         "STB_IMAGE_IMPLEMENTATION;STB_IMAGE_WRITE_IMPLEMENTATION")
+endif()
+sinew_compile_options(sinew_media)
 
 # The demos, and opening a scene by its name.
 file(GLOB_RECURSE demo_sources CONFIGURE_DEPENDS demos/*.cpp)
@@ -19,7 +34,7 @@ if(NOT SINEW_VIEWER)
   list(FILTER command_sources EXCLUDE REGEX "/render\\.cpp$")
 endif()
 add_library(sinew_commands STATIC ${command_sources})
-target_link_libraries(sinew_commands PUBLIC sinew_demos)
+target_link_libraries(sinew_commands PUBLIC sinew_demos sinew_media)
 sinew_compile_options(sinew_commands)
 
 add_executable(sinew main.cpp)

@@ -1,14 +1,19 @@
 // The command line: reads the arguments, calls one command, and turns its outcome into an exit code.
+#include <unistd.h>
+
 #include <CLI/CLI.hpp>
 #include <charconv>
 #include <csignal>
 #include <iostream>
+#include <sinew/internal/text.hpp>
+#include <sinew/internal/whole_file.hpp>
 
 #include "commands/console.hpp"
 #include "commands/inspect.hpp"
 #include "commands/render.hpp"
 #include "commands/run.hpp"
 #include "demos/demo.hpp"
+#include "media/clip_writer.hpp"
 #include "window/window.hpp"
 
 namespace sinew {
@@ -54,18 +59,53 @@ CLI::Option* addPath(CLI::App& command, const std::string& name, std::filesystem
     return addParsed(command, name, path, parse, help)->type_name("FILE");
 }
 
-void addProxy(CLI::App& command, std::filesystem::path& proxy) {
-    addPath(command, "--proxy", proxy, "An OBJ file that collides in the mesh's place (default: NAME.proxy.obj)");
+/// A file to write, whose extension says what it is to hold. A stream needs none.
+CLI::Option* addOutput(CLI::App& command, const std::string& name, std::filesystem::path& path,
+                       std::vector<std::string_view> extensions, const std::string& help) {
+    const auto parse = [extensions = std::move(extensions)](const std::string& text) {
+        std::filesystem::path file(text);
+        if (std::ranges::count(extensions, extensionOf(file)) > 0 ||
+            (!text.empty() && !file.has_extension() && isStream(file)))
+            return file;
+        throw Error('"' + text + "\" must end in " + listed(extensions, " or "));
+    };
+    return addParsed(command, name, path, parse, help)->type_name("FILE");
+}
+
+template <typename Enum>
+Enum named(const std::string& text) {
+    const auto found = std::ranges::find(kEnumNames<Enum>, lowerCase(text));
+    if (found == kEnumNames<Enum>.end())
+        throw Error("must be " + listed(kEnumNames<Enum>, " or ") + ", not \"" + text + '"');
+    return static_cast<Enum>(found - kEnumNames<Enum>.begin());
+}
+
+/// `options` are those of an import, or of `inspect`, which always keeps the real size.
+void addMeshOptions(CLI::App& command, auto& options) {
+    addPath(command, "--proxy", options.proxy, "A mesh that collides in the mesh's place (default: NAME.proxy.obj)");
+    const auto parseUnits = [&options](const std::string& text) -> std::optional<LengthUnit> {
+        if (text != "file") return named<LengthUnit>(text);
+        if constexpr (requires { options.scale; }) options.scale = 1;
+        return std::nullopt;
+    };
+    addParsed(command, "--units", options.units, parseUnits,
+              "Keep the mesh's real size: m, cm, mm, in, or file for what it states")
+        ->type_name("U");
+    addParsed(command, "--up", options.up, named<UpAxis>,
+              "The mesh's up axis: y, z or x (default: what it states, or y)")
+        ->type_name("A");
 }
 
 /// The arguments that `run` and `render` share.
 void addSceneAndSteps(CLI::App& command, auto& options, const std::string& everyHelp) {
-    command.add_option("SCENE", options.scene, "A scene file, a demo's name or an OBJ file")->type_name("")->required();
+    command.add_option("SCENE", options.scene, "A scene file, a bundle, a demo's name or a mesh file")
+        ->type_name("")
+        ->required();
     addParsed(command, "--steps", options.steps, between<std::uint64_t>(0, kMaxSteps), "How many steps to simulate")
         ->type_name("N")
         ->required();
     addParsed(command, "--every", options.every, between<std::uint64_t>(1, kMaxSteps), everyHelp)->type_name("K");
-    addProxy(command, options.import.proxy);
+    addMeshOptions(command, options.import);
 }
 
 CLI::App* addRun(CLI::App& app, commands::RunOptions& options) {
@@ -78,15 +118,16 @@ CLI::App* addRun(CLI::App& app, commands::RunOptions& options) {
     command.add_flag("--contacts", options.contacts, "Print the contact points too");
     command.add_flag("--joints", options.joints, "Print what each joint carries too");
     command.add_flag("--events", options.events, "Print the pairs that began or ceased to touch too");
-    addPath(command, "--save", options.save, "Write the last state as a scene file");
+    addPath(command, "--save", options.save, "Write the last state as a scene file, or as a bundle: OUT.sinew");
+    addOutput(command, "--record", options.record, {".glb"}, "Write the run as a glTF animation: OUT.glb");
     return &command;
 }
 
 CLI::App* addInspect(CLI::App& app, commands::InspectOptions& options) {
     CLI::App& command = *app.add_subcommand("inspect", "Report on a mesh and the body made from it");
-    addPath(command, "MESH", options.mesh, "An OBJ file")->required();
+    addPath(command, "MESH", options.mesh, "An OBJ, STL, PLY, glTF, GLB, FBX, COLLADA or 3MF file")->required();
     command.add_flag("--json", options.json, "Print the report as JSON");
-    addProxy(command, options.proxy);
+    addMeshOptions(command, options);
     addParsed(command, "--detail", options.detail, between(0.0, 1.0), "Of a generated proxy, from 0 (one hull) to 1")
         ->type_name("D");
     addPath(command, "--write-proxy", options.writeProxy, "Write the proxy's convex parts as an OBJ file");
@@ -96,8 +137,8 @@ CLI::App* addInspect(CLI::App& app, commands::InspectOptions& options) {
 #if SINEW_VIEWER
 
 CLI::App* addRender(CLI::App& app, commands::RenderOptions& options) {
-    CLI::App& command = *app.add_subcommand("render", "Draw a scene to a PNG file, with no display");
-    addSceneAndSteps(command, options, "Write steps 0, K, 2K... as OUT-0000.png, OUT-0001.png...");
+    CLI::App& command = *app.add_subcommand("render", "Draw a scene to a picture or a clip, with no display");
+    addSceneAndSteps(command, options, "Write steps 0, K, 2K... as OUT-0000.png, OUT-0001.png..., or to the clip");
     std::string overlays = "Any of:";
     for (const std::string_view name : kEnumNames<viewer::Overlay>) overlays.append(" ").append(name);
     addParsed(command, "--size", options.size, commands::parseImageSize, "Default: 1280x720")->type_name("WxH");
@@ -108,7 +149,11 @@ CLI::App* addRender(CLI::App& app, commands::RenderOptions& options) {
     addParsed(command, "--camera", options.camera, commands::parseCamera, "The eye, then the point that it looks at")
         ->type_name("X,Y,Z,X,Y,Z");
     command.add_flag("--see-through", options.seeThrough, "Show the overlays through the bodies");
-    addPath(command, "-o,--output", options.output, "The PNG file to write")->required();
+    std::vector<std::string_view> extensions(viewer::kPictureExtensions.begin(), viewer::kPictureExtensions.end());
+    extensions.insert(extensions.end(), viewer::kClipExtensions.begin(), viewer::kClipExtensions.end());
+    addOutput(command, "-o,--output", options.output, extensions, "A PNG or JPEG picture, or a GIF or MP4 clip")
+        ->required();
+    options.showsProgress = isatty(STDERR_FILENO) != 0;
     return &command;
 }
 
@@ -132,10 +177,10 @@ void view(const viewer::WindowOptions&) { refuseGraphics(); }
 
 void addWindow(CLI::App& app, viewer::WindowOptions& options) {
     const auto open = [&](const std::vector<std::string>& files) { options.files.assign(files.begin(), files.end()); };
-    app.add_option_function<std::vector<std::string>>("FILE", open, "Scene files and OBJ meshes to view")
+    app.add_option_function<std::vector<std::string>>("FILE", open, "Scene files, bundles and meshes to view")
         ->type_name("");
     addParsed(app, "--demo", options.demo, std::identity{}, "A demo to view")->type_name("NAME");
-    addProxy(app, options.proxy);
+    addMeshOptions(app, options.import);
 }
 
 void listDemos() {
@@ -169,7 +214,9 @@ int dispatch(int argc, char** argv) {
     };
     try {
         app.parse(argc, argv);
-        if (!commandName().empty() && app.count("FILE") + app.count("--demo") + app.count("--proxy") > 0) {
+        if (!commandName().empty() &&
+            app.count("FILE") + app.count("--demo") + app.count("--proxy") + app.count("--units") + app.count("--up") >
+                0) {
             throw CLI::ValidationError("the command must come before its files and options");
         }
     } catch (const CLI::Success& request) {

@@ -1,8 +1,9 @@
 # Each fuzzer is always compiled, so that it cannot rot, but links only with Clang's libFuzzer.
 file(GLOB obj_seeds ../engine/io/format1/*.obj)
 file(GLOB scene_seeds ../engine/io/format1/*.json)
+file(GLOB formats_seeds seeds/*)
 
-foreach(name obj scene)
+foreach(name obj scene formats)
   if(SINEW_FUZZ)
     add_executable(fuzz_${name} ${name}.cpp)
     target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)

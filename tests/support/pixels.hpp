@@ -4,9 +4,14 @@
 #include <algorithm>
 #include <glm/vec3.hpp>
 
-#include "render/image.hpp"
+#include "io/text_file.hpp"
+#include "media/image.hpp"
 
 namespace sinew::test {
+
+inline viewer::Image readImage(const std::filesystem::path& file) {
+    return viewer::decoded({.name = file.string(), .bytes = readFile(file, 1U << 30U)}, 3);
+}
 
 inline glm::ivec3 pixel(const viewer::Image& image, int x, int y) {
     const std::size_t first = std::size_t{3} * static_cast<std::size_t>(y * image.width + x);

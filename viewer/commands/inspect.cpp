@@ -3,6 +3,7 @@
 #include <iomanip>
 #include <sinew/error.hpp>
 #include <sinew/internal/json_writer.hpp>
+#include <sinew/internal/mesh_files.hpp>
 #include <sinew/internal/mesh_report.hpp>
 #include <sinew/internal/text.hpp>
 #include <sinew/internal/whole_file.hpp>
@@ -131,11 +132,15 @@ void inspect(const InspectOptions& options, std::ostream& out, std::ostream& mes
     if (options.proxy.empty() && std::filesystem::equivalent(proxy, options.writeProxy, unknown)) proxy.clear();
 
     const Feedback feedback = consoleFeedback(messages);
-    const Shape shape = loadMesh(options.mesh, {.proxy = proxy, .detail = options.detail}, feedback);
+    const Shape shape = loadMesh(
+        options.mesh, {.proxy = proxy, .detail = options.detail, .units = options.units, .up = options.up}, feedback);
+    std::vector<std::filesystem::path> inputs = filesOf(shape);
+    if (!proxy.empty()) inputs.pop_back();
+    refuseToReplace(options.writeProxy, inputs);
     const MeshReport mesh = reportOf(shape, feedback);
     const SkeletonReport skeleton = skeletonOf(shape, mesh);
     if (!options.writeProxy.empty()) {
-        const NamedMesh parts{.name = "proxy", .mesh = proxyOf(shape)};
+        const NamedMesh parts{.name = "proxy", .mesh = proxyForFile(shape)};
         writeFileWhole(options.writeProxy, objText({&parts, 1}));
     }
     send(out, options.json ? jsonText(mesh, skeleton) : plainText(mesh, skeleton));

@@ -1,8 +1,8 @@
 // sinew inspect: a report on a mesh and the body made from it.
 #pragma once
 
-#include <filesystem>
 #include <iosfwd>
+#include <sinew/files.hpp>
 
 namespace sinew::commands {
 
@@ -12,6 +12,8 @@ struct InspectOptions {
     std::filesystem::path writeProxy{};  ///< Where to write the convex parts as an OBJ file, if anywhere.
     double detail = 0.5;                 ///< As in `MeshOptions`.
     bool json = false;
+    std::optional<LengthUnit> units{};
+    std::optional<UpAxis> up{};
 };
 
 /// Prints the report to `out`, and warnings and progress to `messages`. On an `Error`, `out` has had nothing.

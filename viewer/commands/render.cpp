@@ -7,6 +7,7 @@
 
 #include "commands/stepper.hpp"
 #include "demos/open_scene.hpp"
+#include "media/clip_writer.hpp"
 #include "render/offscreen_context.hpp"
 #include "render/overlays.hpp"
 #include "render/renderer.hpp"
@@ -49,6 +50,17 @@ std::filesystem::path framePath(const std::filesystem::path& output, std::uint64
     number.insert(0, 4 - std::min<std::size_t>(number.size(), 4), '0');
     std::filesystem::path path = output.parent_path() / output.stem();
     return (path += '-' + number) += output.extension();
+}
+
+/// Only a frame whose number ends an input's name is likely to be that input.
+void refuseToReplaceByFrames(const std::filesystem::path& output, std::uint64_t lastFrame,
+                             std::span<const std::filesystem::path> inputs) {
+    for (const std::filesystem::path& input : inputs) {
+        const std::string stem = withLinksFollowed(input).stem().string();
+        for (const std::uint64_t frame : parseNumbers<std::uint64_t>(stem.substr(stem.rfind('-') + 1), ",")) {
+            if (frame <= lastFrame) refuseToReplace(framePath(output, frame), inputs);
+        }
+    }
 }
 
 /// The stages side by side, each `paneWidth` wide.
@@ -108,12 +120,26 @@ SceneCamera parseCamera(std::string_view text) {
 }
 
 void render(const RenderOptions& options, const Feedback& feedback) {
-    requireWritable(options.every ? framePath(options.output, 0) : options.output);
+    const bool isClip = viewer::isClipFile(options.output);
+    const bool isNumbered = options.every && !isClip && !isStream(options.output);
+    const std::uint64_t every = options.every.value_or(isClip ? 1 : 0);
+    requireWritable(isNumbered ? framePath(options.output, 0) : options.output);
     Stepper stepper(options.scene, feedback);
     std::vector<Stage> stages;
     for (const viewer::Scenario& scenario : openScene(options.scene, options.import, feedback)) {
         stages.push_back(startScenario(scenario, options.scene));
         if (options.steps > 0) stepper.check(stages.back());
+    }
+    const std::vector<std::filesystem::path> inputs = viewer::inputsOf(options.scene, stages.front());
+    if (isNumbered) {
+        refuseToReplaceByFrames(options.output, (options.steps + every - 1) / every, inputs);
+    } else {
+        refuseToReplace(options.output, inputs);
+    }
+    std::optional<viewer::ClipWriter> clip;
+    if (isClip) {
+        clip.emplace(options.output, options.size.width, options.size.height,
+                     stages.front().world().settings().rate / static_cast<double>(every));
     }
     const viewer::OffscreenContext context;
     viewer::Renderer renderer(feedback);
@@ -124,15 +150,22 @@ void render(const RenderOptions& options, const Feedback& feedback) {
     if (options.camera) camera.emplace(*options.camera);
     std::uint64_t frames = 0;
     for (std::uint64_t step = 0;; ++step) {
-        if (step == options.steps || (options.every && step % *options.every == 0)) {
+        if (step == options.steps || (every > 0 && step % every == 0)) {
             if (!camera) camera = initialCamera(stages.front(), static_cast<double>(paneWidth) / options.size.height);
             if (!options.camera) followPlayer(*camera, stages.front());
-            writePng(drawPanes(renderer, stages, *camera, paneWidth, options),
-                     options.every ? framePath(options.output, frames++) : options.output);
+            const Image image = drawPanes(renderer, stages, *camera, paneWidth, options);
+            if (clip) {
+                clip->add(image);
+            } else {
+                writePicture(image, isNumbered ? framePath(options.output, frames++) : options.output);
+            }
         }
-        if (step == options.steps) return;
+        if (step == options.steps) break;
+        if (options.showsProgress && feedback.progress)
+            feedback.progress("Rendering", static_cast<double>(step) / static_cast<double>(options.steps));
         for (Stage& stage : stages) stepper.step(stage);
     }
+    if (clip) clip->finish();
 }
 
 }  // namespace sinew::commands

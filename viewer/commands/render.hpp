@@ -1,4 +1,4 @@
-// `sinew render`: images of a scene, with no display.
+// `sinew render`: pictures and clips of a scene, with no display.
 #pragma once
 
 #include "stage/mesh_import.hpp"
@@ -13,15 +13,17 @@ struct ImageSize {
 
 struct RenderOptions {
     std::string scene{};             ///< SCENE
-    viewer::ImportOptions import{};  ///< --proxy
+    viewer::ImportOptions import{};  ///< --proxy, --units and --up
     std::uint64_t steps = 0;
     /// --every K: in place of OUT.png, writes steps 0, K, 2K... and the last as OUT-0000.png, OUT-0001.png...
+    /// A clip has those steps, and by default all.
     std::optional<std::uint64_t> every{};
     ImageSize size{};
     viewer::Overlays overlays{};
     std::optional<SceneCamera> camera{};
     bool seeThrough = false;  ///< --see-through
     std::filesystem::path output{};
+    bool showsProgress = false;
 };
 
 // Parsers for the flags' values. An `Error` from these means that the command line is wrong.

@@ -7,6 +7,7 @@
 #include "commands/console.hpp"
 #include "commands/stepper.hpp"
 #include "demos/open_scene.hpp"
+#include "media/recording.hpp"
 
 namespace sinew::commands {
 namespace {
@@ -145,7 +146,8 @@ Stage openStage(const RunOptions& options, const Feedback& feedback) {
 }
 
 void checkSavePath(const std::filesystem::path& path) {
-    if (viewer::isObjFile(path)) throw Error(path.string() + ": --save writes a scene, not a mesh; name a .json file");
+    if (isMeshFile(path))
+        throw Error(path.string() + ": --save writes a scene, not a mesh; name a .json or .sinew file");
     requireWritable(path);
 }
 
@@ -154,14 +156,22 @@ void checkSavePath(const std::filesystem::path& path) {
 void run(const RunOptions& options, std::ostream& out, const Feedback& feedback) {
     const bool saves = !options.save.empty();
     if (saves) checkSavePath(options.save);
+    if (!options.record.empty()) requireWritable(options.record);
     Stage stage = openStage(options, feedback);
+    if (saves) refuseToReplace(options.save, stage.files());
+    std::optional<viewer::Recording> recording;
+    if (!options.record.empty()) {
+        refuseToReplace(options.record, viewer::inputsOf(options.scene, stage));
+        recording.emplace(feedback);
+    }
     Stepper stepper(options.scene, feedback);
     if (options.steps > 0) stepper.check(stage);
 
     BodyList bodies(stage);
     std::vector<TimedEvent> events;
     bool hasReader = true;
-    while (hasReader || saves) {
+    while (hasReader || saves || recording) {
+        if (recording) recording->add(stage);
         const bool isLast = stage.steps() == options.steps;
         const bool isDue = isLast || (options.every && stage.steps() % *options.every == 0);
         if (hasReader && isDue) hasReader = StateLine(out, bodies).print(stage, options, events);
@@ -172,6 +182,7 @@ void run(const RunOptions& options, std::ostream& out, const Feedback& feedback)
         if (!options.events || !hasReader) continue;
         for (const ContactEvent& event : stage.world().events()) events.push_back({stage.steps(), event});
     }
+    if (recording) recording->write(options.record);
     if (saves) saveScene(stage.capture(), options.save);
 }
 

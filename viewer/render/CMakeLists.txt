@@ -1,7 +1,5 @@
 find_package(OpenGL REQUIRED COMPONENTS EGL)
 find_program(GLAD_PROGRAM glad REQUIRED)
-find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
-find_library(STB_LIBRARY stb)
 
 # The OpenGL loader. --reproducible uses the specification that glad ships with, so nothing is fetched.
 set(glad_dir ${CMAKE_CURRENT_BINARY_DIR}/glad)
@@ -26,13 +24,6 @@ add_custom_command(
 file(GLOB render_sources CONFIGURE_DEPENDS *.cpp)
 add_library(sinew_render STATIC ${render_sources} ${embedded})
 target_include_directories(sinew_render PUBLIC ..)
-target_include_directories(sinew_render SYSTEM PRIVATE ${STB_INCLUDE_DIR})
-target_link_libraries(sinew_render PUBLIC sinew_stage sinew_glad PRIVATE OpenGL::EGL)
-if(STB_LIBRARY)
-  target_link_libraries(sinew_render PRIVATE ${STB_LIBRARY})
-else() # Some distributions ship only the headers.
-  set_source_files_properties(image.cpp PROPERTIES COMPILE_DEFINITIONS
-                                                   "STB_IMAGE_IMPLEMENTATION;STB_IMAGE_WRITE_IMPLEMENTATION")
-endif()
+target_link_libraries(sinew_render PUBLIC sinew_media sinew_glad PRIVATE OpenGL::EGL)
 target_compile_options(sinew_render PRIVATE -ffp-contract=off) # It sorts by distance, as the engine does.
 sinew_compile_options(sinew_render)

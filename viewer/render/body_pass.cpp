@@ -84,7 +84,7 @@ int BodyPass::draw(const RenderView& view, const glm::ivec2& size, GLuint frameb
             program.set("uOpacity", opacity);
         });
     };
-    if (!view.seeThrough) drawBodies(BatchMode::WithMaterials, 1);
+    if (!view.seeThrough) drawBodies(BatchMode::Opaque, 1);
     if (floor) {
         floor_.use();
         setLighting(floor_, shadows, clipFromEye);
@@ -93,7 +93,8 @@ int BodyPass::draw(const RenderView& view, const glm::ivec2& size, GLuint frameb
     glDepthMask(GL_FALSE);
     drawSky(view.camera, aspect);
     glEnable(GL_BLEND);
-    if (view.seeThrough) drawBodies(BatchMode::WithMaterials, kSeeThroughOpacity);
+    drawBodies(view.seeThrough ? BatchMode::SeenThrough : BatchMode::Translucent,
+               view.seeThrough ? kSeeThroughOpacity : 1);
     drawBodies(BatchMode::Sensors, kSensorOpacity);
     if (outlined) {
         glDisable(GL_DEPTH_TEST);
@@ -118,21 +119,38 @@ void BodyPass::upload(const DrawList& list) {
     gl::bind(gl::Unit::Deformation, deformationTexture_, GL_TEXTURE_BUFFER);
 }
 
-void BodyPass::drawBatches(const DrawList& list, const Programs& programs, BatchMode mode,
+const gl::Program& BodyPass::Programs::of(const GpuMesh& mesh) {
+    std::optional<gl::Program>& program = variants[(mesh.skinned() ? 1 : 0) + (mesh.hasAlpha() ? 2 : 0)];
+    if (!program)
+        program.emplace("body.vert", fragment,
+                        std::string(mesh.skinned() ? "SKINNED " : "") + (mesh.hasAlpha() ? "ALPHA" : ""));
+    return *program;
+}
+
+void BodyPass::drawBatches(const DrawList& list, Programs& programs, BatchMode mode,
                            const std::function<void(const gl::Program&)>& prepare) {
-    for (const gl::Program* program : {&programs.rigid, &programs.skinned}) {
-        program->use();
-        prepare(*program);
-        std::size_t first = 0;
-        for (const DrawList::Batch& batch : list.batches()) {
-            const bool wanted =
-                mode == BatchMode::SelectedGeometry ? batch.selected : batch.sensor == (mode == BatchMode::Sensors);
-            if (wanted && batch.mesh->skinned() == (program == &programs.skinned)) {
-                drawCalls_ +=
-                    batch.mesh->draw(instances_, first, batch.instances.size(), &programs == &lit_ ? program : nullptr);
-            }
-            first += batch.instances.size();
+    const auto isWanted = [mode](const DrawList::Batch& batch) {
+        if (mode == BatchMode::SelectedGeometry) return batch.selected;
+        return batch.sensor == (mode == BatchMode::Sensors) &&
+               (mode != BatchMode::Translucent || batch.mesh->hasAlpha());
+    };
+    const Layer layer = mode == BatchMode::Shadows       ? Layer::Shadow
+                        : mode == BatchMode::Opaque      ? Layer::Opaque
+                        : mode == BatchMode::Translucent ? Layer::Translucent
+                                                         : Layer::Visible;
+    const gl::Program* current = nullptr;
+    std::size_t end = 0;
+    for (const DrawList::Batch& batch : list.batches()) {
+        const std::size_t first = std::exchange(end, end + batch.instances.size());
+        if (!isWanted(batch)) continue;
+        const gl::Program& program = programs.of(*batch.mesh);
+        if (std::exchange(current, &program) != &program) {
+            program.use();
+            prepare(program);
         }
+        const bool hasMaterials = &programs == &lit_ || (layer == Layer::Shadow && batch.mesh->hasAlpha());
+        drawCalls_ +=
+            batch.mesh->draw(instances_, first, batch.instances.size(), hasMaterials ? &program : nullptr, layer);
     }
 }
 
@@ -147,7 +165,7 @@ BodyPass::Shadows BodyPass::drawShadows(const DrawList& list, const Camera& came
         const double radius = cascade == 0 ? nearRadius : farRadius;
         const glm::dmat4 view = orthographicView(camera, toSun(), radius, kShadowSize);
         glViewport(cascade * kShadowSize, 0, kShadowSize, kShadowSize);
-        drawBatches(list, depth_, BatchMode::Geometry,
+        drawBatches(list, depth_, BatchMode::Shadows,
                     [&view](const gl::Program& program) { program.set("uClipFromEye", glm::mat4(view)); });
         shadows.fromEye[static_cast<std::size_t>(cascade)] =
             glm::scale(glm::translate(glm::dmat4{1}, Vec3{0.5}), Vec3{0.5}) * view;

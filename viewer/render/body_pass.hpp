@@ -14,12 +14,12 @@ public:
     int draw(const RenderView& view, const glm::ivec2& size, GLuint framebuffer, const gl::RenderTexture& mask);
 
 private:
-    /// One fragment shader, for rigid and for skinned meshes.
+    /// One fragment shader, for meshes that are rigid or skinned, with alpha or without. Each is compiled on first use.
     struct Programs {
-        explicit Programs(std::string_view fragment)
-            : rigid("body.vert", fragment), skinned("body.vert", fragment, "SKINNED") {}
-        gl::Program rigid;
-        gl::Program skinned;
+        std::string_view fragment;
+        std::array<std::optional<gl::Program>, 4> variants{};
+
+        const gl::Program& of(const GpuMesh& mesh);
     };
 
     /// The cascades of the shadow map: a near one around the camera's target, and a far one if bodies lie beyond that.
@@ -39,11 +39,19 @@ private:
         glm::mat4 occlusionFromEye{1};
     };
 
-    enum class BatchMode : std::uint8_t { Geometry, SelectedGeometry, WithMaterials, Sensors };
+    enum class BatchMode : std::uint8_t {
+        Geometry,
+        SelectedGeometry,
+        Shadows,
+        Opaque,
+        Translucent,
+        SeenThrough,
+        Sensors
+    };
 
     void upload(const DrawList& list);
     /// `prepare` sets the uniforms of each program that is needed.
-    void drawBatches(const DrawList& list, const Programs& programs, BatchMode mode,
+    void drawBatches(const DrawList& list, Programs& programs, BatchMode mode,
                      const std::function<void(const gl::Program&)>& prepare);
     Shadows drawShadows(const DrawList& list, const Camera& camera);
     std::optional<Floor> drawOcclusion(const DrawList& list, const RenderView& view);

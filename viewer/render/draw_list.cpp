@@ -56,12 +56,16 @@ DrawList::DrawList(const RenderView& view, GpuMeshCache& meshes)
 
     // Opaque instances go front to back, for early depth rejection, and translucent ones back to front, for blending.
     for (Batch& batch : batches_) {
-        const float order = view.seeThrough || batch.sensor ? -1.0F : 1.0F;
+        const float order = view.seeThrough || batch.sensor || batch.mesh->hasAlpha() ? -1.0F : 1.0F;
         std::ranges::sort(batch.instances, {}, [order](const Instance& instance) {
             const float squared = glm::dot(instance.position, instance.position);
             return std::isnan(squared) ? 0 : order * squared;
         });
     }
+    std::ranges::stable_sort(batches_, {}, [](const Batch& batch) {
+        const float distance = glm::length(batch.instances.front().position);
+        return batch.mesh->hasAlpha() && distance > 0 ? 1 / distance : 0;
+    });
 }
 
 void DrawList::addEntity(const Entity& entity) {

@@ -4,6 +4,7 @@
 #include <glm/gtc/type_ptr.hpp>
 #include <sinew/error.hpp>
 #include <sinew/internal/enum_table.hpp>
+#include <sinew/internal/text.hpp>
 #include <string>
 
 #include "render/shader_files.hpp"
@@ -17,8 +18,12 @@ constexpr EnumTable<Unit, const char*> kSamplers{
 };
 
 /// Compiles a shader and attaches it to the program. Returns the compiler's log.
-std::string attach(GLuint program, GLenum stage, std::string_view file, std::string_view macro) {
-    const std::string text = "#version 330 core\n#define " + std::string(macro) + '\n' + std::string(shaderFile(file));
+std::string attach(GLuint program, GLenum stage, std::string_view file, std::string_view macros) {
+    std::string text = "#version 330 core\n";
+    for (const std::string_view macro : split(macros, " ")) {
+        if (!macro.empty()) text.append("#define ").append(macro) += '\n';
+    }
+    text += shaderFile(file);
     const char* source = text.c_str();
     const GLuint shader = glCreateShader(stage);
     glShaderSource(shader, 1, &source, nullptr);
@@ -44,10 +49,10 @@ void bind(Unit unit, GLuint texture, GLenum target) {
     glActiveTexture(GL_TEXTURE0);
 }
 
-Program::Program(std::string_view vertex, std::string_view fragment, std::string_view macro)
+Program::Program(std::string_view vertex, std::string_view fragment, std::string_view macros)
     : name_(glCreateProgram()) {
     const std::string compileLog =
-        attach(name_, GL_VERTEX_SHADER, vertex, macro) + attach(name_, GL_FRAGMENT_SHADER, fragment, macro);
+        attach(name_, GL_VERTEX_SHADER, vertex, macros) + attach(name_, GL_FRAGMENT_SHADER, fragment, macros);
     glLinkProgram(name_);
     GLint linked = GL_FALSE;
     glGetProgramiv(name_, GL_LINK_STATUS, &linked);

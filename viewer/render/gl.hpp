@@ -58,10 +58,11 @@ enum class Unit : std::uint8_t { ColorMap, ShadowMap, Occlusion, Deformation, So
 
 void bind(Unit unit, GLuint texture, GLenum target = GL_TEXTURE_2D);
 
-/// A vertex and a fragment shader from shaders/, compiled with one macro defined.
+/// A vertex and a fragment shader from shaders/, compiled with some macros defined.
 class Program {
 public:
-    Program(std::string_view vertex, std::string_view fragment, std::string_view macro = "PLAIN");
+    /// `macros` are names with spaces between them.
+    Program(std::string_view vertex, std::string_view fragment, std::string_view macros = {});
     Program(const Program&) = delete;
     Program& operator=(const Program&) = delete;
     ~Program();

@@ -10,6 +10,11 @@ constexpr GLuint kInstanceLocation = 4;
 constexpr GLuint kParticlesLocation = 9;
 constexpr GLuint kWeightsLocation = 11;
 
+// Of a material that blends: what is drawn at all, what casts a shadow, and what hides what is behind it.
+constexpr float kClearAlpha = 0.004F;
+constexpr float kShadowAlpha = 0.5F;
+constexpr float kOpaqueAlpha = 0.98F;
+
 static_assert(sizeof(Instance) == 5 * sizeof(glm::vec4) && kSkinParticles == 8, "body.vert relies on these");
 
 }  // namespace
@@ -41,18 +46,33 @@ GpuMesh::GpuMesh(const Surface& surface, bool solid, std::span<const SkinWeights
 
     const std::vector<SurfacePatch> whole{{.indexCount = indexCount_}};
     for (const SurfacePatch& source : surface.patches.empty() ? whole : surface.patches) {
-        Patch patch{source.firstIndex, source.indexCount, ColorSource::Instance, source.color.value_or(glm::vec3{1})};
-        if (findTexture && !source.texture.empty()) patch.texture = findTexture(source.texture);
-        if (source.color) patch.colorSource = ColorSource::Material;
-        if (surface.hasVertexColors) patch.colorSource = ColorSource::Vertices;
-        if (patch.texture != 0) patch.colorSource = ColorSource::Texture;
-        patch.inside = source.inside;
-        patches_.push_back(patch);
+        const Material& material = source.material;
+        const GpuTexture texture = findTexture && material.hasMaps() ? findTexture(material) : GpuTexture{};
+        const bool hasAlpha = material.alphaMode != AlphaMode::Opaque && (texture.hasAlpha || material.opacity < 1);
+        patches_.push_back({source, texture.name, hasAlpha && material.alphaMode == AlphaMode::Blend});
+        hasAlpha_ = hasAlpha_ || hasAlpha;
     }
 }
 
-int GpuMesh::draw(const gl::Buffer& instances, std::size_t first, std::size_t count,
-                  const gl::Program* materialProgram) const {
+void GpuMesh::setMaterial(const gl::Program& program, const Patch& patch, Layer layer) {
+    const Material& material = patch.material;
+    glm::vec2 range{material.alphaMode == AlphaMode::Mask ? material.alphaCutoff : 0, 2};
+    if (patch.blends)
+        range.x = layer == Layer::Opaque ? kOpaqueAlpha : layer == Layer::Shadow ? kShadowAlpha : kClearAlpha;
+    if (layer == Layer::Translucent) range.y = kOpaqueAlpha;
+    program.set("uAlphaRange", range);
+    program.set("uBlends", patch.blends ? 1 : 0);
+    program.set("uHasColor",
+                material.color || material.vertexColors || (material.texture && patch.texture != 0) ? 1 : 0);
+    program.set("uMaterialColor", glm::vec4(material.color.value_or(glm::vec3{1}), material.opacity));
+    program.set("uVertexColors", material.vertexColors ? 1 : 0);
+    program.set("uTextured", patch.texture != 0 ? 1 : 0);
+    program.set("uInside", patch.inside ? 1 : 0);
+    gl::bind(gl::Unit::ColorMap, patch.texture);
+}
+
+int GpuMesh::draw(const gl::Buffer& instances, std::size_t first, std::size_t count, const gl::Program* materialProgram,
+                  Layer layer) const {
     glBindVertexArray(vertexArray_);
     glBindBuffer(GL_ARRAY_BUFFER, instances);
     for (GLuint field = 0; field < sizeof(Instance) / sizeof(glm::vec4); ++field) {
@@ -68,14 +88,24 @@ int GpuMesh::draw(const gl::Buffer& instances, std::size_t first, std::size_t co
         drawIndices(0, indexCount_);
         return 1;
     }
-    for (const Patch& patch : patches_) {
-        materialProgram->set("uColorSource", static_cast<int>(patch.colorSource));
-        materialProgram->set("uMaterialColor", patch.color);
-        materialProgram->set("uInside", patch.inside ? 1 : 0);
-        gl::bind(gl::Unit::ColorMap, patch.texture);
-        drawIndices(patch.firstIndex, patch.indexCount);
+    int calls = 0;
+    const auto drawPatches = [&] {
+        for (const Patch& patch : patches_) {
+            if (layer == Layer::Translucent && !patch.blends) continue;
+            setMaterial(*materialProgram, patch, layer);
+            drawIndices(patch.firstIndex, patch.indexCount);
+            ++calls;
+        }
+    };
+    // Blending needs the far side first.
+    if (layer == Layer::Translucent) {
+        glEnable(GL_CULL_FACE);
+        glCullFace(GL_FRONT);
+        drawPatches();
+        glCullFace(GL_BACK);
     }
-    return static_cast<int>(patches_.size());
+    drawPatches();
+    return calls;
 }
 
 }  // namespace sinew::viewer

@@ -24,8 +24,15 @@ struct Instance {
     float pattern = 0;
 };
 
-/// Returns the texture loaded from a file, or 0 if it cannot be loaded.
-using FindTexture = std::function<GLuint(const std::filesystem::path&)>;
+/// A material's maps as one texture, which is 0 if they cannot be read.
+struct GpuTexture {
+    GLuint name = 0;
+    bool hasAlpha = false;
+};
+using FindTexture = std::function<GpuTexture(const Material&)>;
+
+/// Which of a mesh's fragments to draw, by their alpha.
+enum class Layer : std::uint8_t { Opaque, Translucent, Visible, Shadow };
 
 class GpuMesh {
 public:
@@ -34,6 +41,8 @@ public:
             const FindTexture& findTexture = {});
 
     [[nodiscard]] bool skinned() const { return skinned_; }
+    /// Whether any of it may be clear or translucent. It then needs programs that are compiled with ALPHA.
+    [[nodiscard]] bool hasAlpha() const { return hasAlpha_; }
     /// The point in the shape's frame that the vertices are relative to, and the bounding radius (m) about it.
     [[nodiscard]] const Vec3& origin() const { return origin_; }
     [[nodiscard]] float radius() const { return radius_; }
@@ -41,20 +50,15 @@ public:
     /// Draws `count` of the `Instance`s in a buffer. `materialProgram`, if given, must be the current program, and
     /// receives each patch's material uniforms. Returns the number of draw calls.
     [[nodiscard]] int draw(const gl::Buffer& instances, std::size_t first, std::size_t count,
-                           const gl::Program* materialProgram) const;
+                           const gl::Program* materialProgram, Layer layer = Layer::Visible) const;
 
 private:
-    /// Where body.frag finds a patch's colour.
-    enum class ColorSource : std::uint8_t { Instance, Material, Vertices, Texture };
-
-    struct Patch {
-        std::uint32_t firstIndex = 0;
-        std::uint32_t indexCount = 0;
-        ColorSource colorSource = ColorSource::Instance;
-        glm::vec3 color{1};
+    struct Patch : SurfacePatch {
         GLuint texture = 0;
-        bool inside = false;
+        bool blends = false;
     };
+
+    static void setMaterial(const gl::Program& program, const Patch& patch, Layer layer);
 
     gl::VertexArray vertexArray_;
     gl::Buffer vertices_;
@@ -66,6 +70,7 @@ private:
     float radius_ = 0;
     bool solid_;
     bool skinned_;
+    bool hasAlpha_ = false;
 };
 
 }  // namespace sinew::viewer

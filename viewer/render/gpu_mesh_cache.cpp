@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "render/image.hpp"
+#include "media/image.hpp"
 
 namespace sinew::viewer {
 namespace {
@@ -72,20 +72,25 @@ const Shape& texturedShapeOf(const Shape& shape) {
     return piece != nullptr ? piece->whole : shape;
 }
 
-gl::Texture loadTexture(const std::filesystem::path& path) {
-    const Image image = readImage(path);
+/// Its alpha is premultiplied, so that the colour of clear texels does not bleed into their neighbours.
+gl::Texture loadTexture(Image image, const Material& material) {
     const GLint limit = gl::integer(GL_MAX_TEXTURE_SIZE);
-    if (image.width > limit || image.height > limit) {
-        throw Error(path.string() + ": the graphics driver takes textures of up to " + std::to_string(limit) +
-                    " pixels a side");
+    if (image.width > limit || image.height > limit)
+        throw Error("the graphics driver takes textures of up to " + std::to_string(limit) + " pixels a side");
+    for (std::size_t i = 0; i < image.pixels.size(); ++i) {
+        if (i % 4 != 3)
+            image.pixels[i] = static_cast<std::uint8_t>((image.pixels[i] * image.pixels[i | 3U] + 127) / 255);
     }
     gl::Texture texture;
     gl::bind(gl::Unit::ColorMap, texture);
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGB8, image.width, image.height, 0, GL_RGB, GL_UNSIGNED_BYTE,
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, image.width, image.height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
                  image.pixels.data());
     glGenerateMipmap(GL_TEXTURE_2D);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+    constexpr std::array kWrapModes{GL_REPEAT, GL_CLAMP_TO_EDGE, GL_MIRRORED_REPEAT};
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, kWrapModes[static_cast<std::size_t>(material.wrap[0])]);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, kWrapModes[static_cast<std::size_t>(material.wrap[1])]);
     return texture;
 }
 
@@ -112,14 +117,24 @@ GpuMeshCache::Entry& GpuMeshCache::entryFor(const Shape& shape) {
 }
 
 FindTexture GpuMeshCache::texturesOf(const Shape& shape) {
-    return [this, &entry = entryFor(texturedShapeOf(shape))](const std::filesystem::path& path) -> GLuint {
-        const auto [found, isNew] = entry.textures.try_emplace(path);
+    return [this, &entry = entryFor(texturedShapeOf(shape))](const Material& material) {
+        const Material maps{.texture = material.texture,
+                            .opacityMap = material.opacityMap,
+                            .wrap = material.wrap,
+                            .alphaMode = material.alphaMode};
+        const auto found = std::ranges::find(entry.textures, maps, &LoadedMaps::material);
+        const bool isNew = found == entry.textures.end();
+        LoadedMaps& loaded = isNew ? entry.textures.emplace_back(LoadedMaps{maps}) : *found;
         try {
-            if (isNew) found->second = loadTexture(path);
+            if (isNew) {
+                Image image = mapsOf(maps);
+                loaded.hasAlpha = hasAlpha(image);
+                loaded.texture = loadTexture(std::move(image), maps);
+            }
         } catch (const Error& error) {
             if (feedback_.warn) feedback_.warn(std::string(error.what()) + "; drawing without this texture");
         }
-        return found->second ? GLuint{*found->second} : 0;
+        return loaded.texture ? GpuTexture{*loaded.texture, loaded.hasAlpha} : GpuTexture{};
     };
 }
 

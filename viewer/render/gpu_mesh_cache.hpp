@@ -27,9 +27,14 @@ public:
     void evictUnused();
 
 private:
+    struct LoadedMaps {
+        Material material{};  ///< Only what its texture depends on.
+        std::optional<gl::Texture> texture{};
+        bool hasAlpha = false;
+    };
     struct Entry {
         Shape shape;  ///< Keeps the shape alive, so that its address stays a unique key.
-        std::map<std::filesystem::path, std::optional<gl::Texture>> textures;
+        std::vector<LoadedMaps> textures;
         std::optional<GpuMesh> rigid;
         std::map<std::pair<Solver, std::optional<int>>, GpuMesh> skinned;  ///< By solver and resolution.
         int unusedViews = 0;

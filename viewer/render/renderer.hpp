@@ -3,9 +3,9 @@
 
 #include <sinew/files.hpp>
 
+#include "media/image.hpp"
 #include "render/camera.hpp"
 #include "render/debug_geometry.hpp"
-#include "render/image.hpp"
 #include "stage/stage.hpp"
 
 namespace sinew::viewer {

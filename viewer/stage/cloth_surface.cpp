@@ -6,17 +6,6 @@
 namespace sinew::viewer {
 namespace {
 
-/// Weighted by area.
-std::vector<Vec3> vertexNormals(std::span<const Vec3> positions, std::span<const Face> faces) {
-    std::vector<Vec3> normals(positions.size(), Vec3{0});
-    for (const auto& [a, b, c] : faces) {
-        const Vec3 area = glm::cross(positions[b] - positions[a], positions[c] - positions[a]);
-        for (const std::uint32_t corner : {a, b, c}) normals[corner] += area;
-    }
-    for (Vec3& normal : normals) normal = unitOr(normal, {0, 1, 0});
-    return normals;
-}
-
 /// For each particle on the border, the direction in the surface that leads off it.
 std::vector<Vec3> borderNormals(std::span<const Vec3> positions, std::span<const Vec3> normals,
                                 std::span<const Edge> border) {
@@ -29,6 +18,16 @@ std::vector<Vec3> borderNormals(std::span<const Vec3> positions, std::span<const
 }
 
 }  // namespace
+
+std::vector<Vec3> vertexNormals(std::span<const Vec3> positions, std::span<const Face> faces) {
+    std::vector<Vec3> normals(positions.size(), Vec3{0});
+    for (const auto& [a, b, c] : faces) {
+        const Vec3 area = glm::cross(positions[b] - positions[a], positions[c] - positions[a]);
+        for (const std::uint32_t corner : {a, b, c}) normals[corner] += area;
+    }
+    for (Vec3& normal : normals) normal = unitOr(normal, {0, 1, 0});
+    return normals;
+}
 
 std::vector<Edge> borderOf(std::span<const Face> faces) {
     std::vector<Edge> edges;

@@ -10,6 +10,9 @@ using Face = std::array<std::uint32_t, 3>;
 /// From one particle to another.
 using Edge = std::array<std::uint32_t, 2>;
 
+/// Unit vectors, from the faces around each vertex, weighted by area.
+std::vector<Vec3> vertexNormals(std::span<const Vec3> positions, std::span<const Face> faces);
+
 /// The edges that have only one face, directed as in that face.
 std::vector<Edge> borderOf(std::span<const Face> faces);
 

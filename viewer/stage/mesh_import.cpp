@@ -2,7 +2,6 @@
 
 #include <sinew/internal/mesh_report.hpp>
 #include <sinew/internal/shapes.hpp>
-#include <sinew/internal/text.hpp>
 #include <sinew/internal/vectors.hpp>
 
 #include "stage/scenario.hpp"
@@ -17,30 +16,19 @@ fs::path chooseProxy(const fs::path& mesh, const ImportOptions& options) {
     return options.proxy.empty() ? proxyBeside(mesh) : options.proxy;
 }
 
-Quat uprightRotation(UpAxis up) {
-    if (up == UpAxis::Y) return kNoRotation;
-    return {up == UpAxis::Z ? Vec3{0, 0, 1} : Vec3{1, 0, 0}, Vec3{0, 1, 0}};
-}
-
 }  // namespace
 
 ImportedMesh importMesh(const fs::path& path, const ImportOptions& options, const Feedback& feedback) {
     const fs::path proxy = chooseProxy(path, options);
-    const Shape original = loadMesh(path, {.proxy = proxy, .detail = options.detail}, feedback);
+    const Shape original =
+        loadMesh(path, {.proxy = proxy, .detail = options.detail, .units = options.units, .up = options.up}, feedback);
     const Aabb bounds = boundsOf(original);
     const Vec3 size = sizeOf(bounds);
-    const double scale = options.scale.value_or(1 / largest(size));
+    const double scale = options.scale.value_or(options.units ? 1 : 1 / largest(size));
     const Shape shape = rescaled(original, scale);
     prepareShape(shape, feedback);
-    const Quat rotation = uprightRotation(options.up);
-    const BodyDef def{.type = BodyType::Skeleton,
-                      .shape = shape,
-                      .position = rotation * (bounds.low + bounds.high) * (-scale / 2),
-                      .orientation = rotation};
-    return {.body = {.def = def, .name = path.stem().string()},
-            .size = glm::abs(rotation * size) * scale,
-            .scale = scale,
-            .proxy = proxy};
+    const BodyDef def{.type = BodyType::Skeleton, .shape = shape, .position = middleOf(bounds) * -scale};
+    return {.body = {.def = def, .name = path.stem().string()}, .size = size * scale, .scale = scale, .proxy = proxy};
 }
 
 Scene dropScene(const ImportedMesh& mesh) {
@@ -54,7 +42,5 @@ Scene dropScene(const ImportedMesh& mesh) {
     scene.camera = {target + Vec3{1.4, 1, 2.3} * (0.9 * span + 0.45 * mesh.size.y), target};
     return scene;
 }
-
-bool isObjFile(const fs::path& path) { return lowerCase(path.extension().string()) == ".obj"; }
 
 }  // namespace sinew::viewer

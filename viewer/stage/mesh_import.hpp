@@ -1,31 +1,18 @@
-// Imports an OBJ file as a skeleton body. Failures throw `Error`.
+// Imports a mesh file as a skeleton body. Failures throw `Error`.
 #pragma once
 
-#include <sinew/files.hpp>
+#include <sinew/internal/mesh_files.hpp>
 
 namespace sinew::viewer {
 
-/// Which of the file's axes points up.
-enum class UpAxis : std::uint8_t { Y, Z, X };
-
-constexpr std::string_view nameOf(UpAxis axis) {
-    switch (axis) {
-        case UpAxis::Y:
-            return "Y";
-        case UpAxis::Z:
-            return "Z";
-        case UpAxis::X:
-            return "X";
-    }
-    return {};
-}
-
 struct ImportOptions {
-    std::optional<double> scale{};  ///< By default, whatever makes the longest side 1 m.
-    UpAxis up = UpAxis::Y;
+    std::optional<double>
+        scale{};  ///< By default 1 if `units` are given, and else whatever makes the longest side 1 m.
+    std::optional<UpAxis> up{};
     std::filesystem::path proxy{};  ///< By default NAME.proxy.obj beside the mesh, if there is one.
     bool generateProxy = false;     ///< Ignores any proxy file.
-    double detail = 0.5;            ///< As in `MeshOptions`.
+    double detail = 0.5;            ///< As in `MeshOptions`, like `up` and `units`.
+    std::optional<LengthUnit> units{};
 };
 
 struct ImportedMesh {
@@ -41,8 +28,5 @@ ImportedMesh importMesh(const std::filesystem::path& path, const ImportOptions& 
 
 /// A scene with the mesh a little above a floor, and a camera that covers wherever it may topple.
 Scene dropScene(const ImportedMesh& mesh);
-
-/// Goes by the extension, ignoring case.
-bool isObjFile(const std::filesystem::path& path);
 
 }  // namespace sinew::viewer

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 #include <sinew/internal/crowds.hpp>
+#include <sinew/internal/mesh_files.hpp>
 #include <sinew/internal/shapes.hpp>
 #include <sinew/internal/text.hpp>
 #include <sinew/internal/vectors.hpp>
@@ -81,10 +83,9 @@ bool hasMaterials(const Shape& shape) {
     if (!std::holds_alternative<MeshSource>(source) && !std::holds_alternative<CompoundSource>(source)) {
         return false;
     }
-    const Surface& surface = surfaceOf(shape);
-    return surface.hasVertexColors || std::ranges::any_of(surface.patches, [](const SurfacePatch& patch) {
-               return patch.color || !patch.texture.empty();
-           });
+    return std::ranges::any_of(surfaceOf(shape).patches, [](const SurfacePatch& patch) {
+        return patch.material.hasColor() || patch.material.hasMaps() || patch.material.opacity < 1;
+    });
 }
 
 }  // namespace
@@ -186,6 +187,16 @@ const Entity& Stage::entity(BodyId body) const {
     const Entity* found = find(body);
     if (found == nullptr) throw Error("that body is no longer on the stage");
     return *found;
+}
+
+std::vector<std::filesystem::path> Stage::files() const {
+    std::set<const ShapeData*> seen;
+    std::set<std::filesystem::path> files;
+    for (const Entity& each : entities()) {
+        if (seen.insert(each.shape.data()).second)
+            std::ranges::copy(filesOf(each.shape), std::inserter(files, files.end()));
+    }
+    return {files.begin(), files.end()};
 }
 
 Aabb Stage::foregroundBounds() const {

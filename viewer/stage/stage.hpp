@@ -83,6 +83,8 @@ public:
     /// For a message: the first few, such as `bodies[1] ("lid"), bodies[2], bodies[3] and 9 more`.
     [[nodiscard]] std::string namesOf(std::span<const BodyId> bodies) const;
     [[nodiscard]] const std::vector<JointId>& joints() const;
+    /// Those that its shapes were read from.
+    [[nodiscard]] std::vector<std::filesystem::path> files() const;
     /// The bounds of every body but the ground.
     [[nodiscard]] Aabb foregroundBounds() const;
 

@@ -2,18 +2,17 @@
 
 #include <algorithm>
 #include <sinew/internal/path_text.hpp>
-
-#include "ui/file_chooser.hpp"
+#include <sinew/internal/whole_file.hpp>
 
 namespace sinew::viewer::ui {
 namespace fs = std::filesystem;
 namespace {
 
-/// Whether `file` is a material, a texture or a proxy that was dropped along with a mesh among `files`.
+/// Whether `file` is a material, a texture, a buffer or a proxy that was dropped along with a mesh among `files`.
 bool isCompanion(const fs::path& file, const std::vector<fs::path>& files) {
-    if (!isObjFile(file)) {
-        const std::set<std::string> kinds{".mtl", ".png", ".jpg", ".jpeg", ".tga", ".bmp"};
-        return kinds.contains(extensionOf(file)) && std::ranges::any_of(files, isObjFile);
+    if (!isMeshFile(file)) {
+        const std::set<std::string> kinds{".mtl", ".png", ".jpg", ".jpeg", ".tga", ".bmp", ".gif", ".bin"};
+        return kinds.contains(extensionOf(file)) && std::ranges::any_of(files, isMeshFile);
     }
     return std::ranges::any_of(files, [&](fs::path owner) { return owner.replace_extension(".proxy.obj") == file; });
 }
@@ -21,17 +20,24 @@ bool isCompanion(const fs::path& file, const std::vector<fs::path>& files) {
 }  // namespace
 
 void EditorCore::update(double seconds) {
+    if (exporting) {
+        constexpr double kExportSeconds = 0.1;
+        bool goesOn = false;
+        session.notices.tryRun([&] { goesOn = !exporting->advance(kExportSeconds); });
+        if (!goesOn) exporting.reset();
+        return;
+    }
     jobs.collect();
     hotReload.update(seconds);
 }
 
-void EditorCore::openFiles(const std::vector<fs::path>& files, const fs::path& proxy) {
+void EditorCore::openFiles(const std::vector<fs::path>& files, const ImportOptions& options) {
     // Scenes first, so that the meshes are dropped into them.
     for (const fs::path& file : files) {
-        if (!isObjFile(file) && !isCompanion(file, files)) loader.openFile(file);
+        if (!isMeshFile(file) && !isCompanion(file, files)) loader.openFile(file);
     }
     for (const fs::path& file : files) {
-        if (isObjFile(file) && !isCompanion(file, files)) meshes.importFile(file, proxy);
+        if (isMeshFile(file) && !isCompanion(file, files)) meshes.importFile(file, options);
     }
 }
 
@@ -46,6 +52,7 @@ void EditorCore::reload() {
 void EditorCore::save(const fs::path& file) {
     Scene scene = session.stage().capture();
     scene.camera = session.camera.placement();
+    refuseToReplace(file, session.stage().files());
     saveScene(scene, file);
     session.markSaved();
     watcher.watch(fs::absolute(file));  // So that this write does not trigger a reload.

@@ -3,18 +3,19 @@
 
 #include "ui/hot_reload.hpp"
 #include "ui/inspector.hpp"
+#include "ui/timeline_export.hpp"
 #include "ui/tools.hpp"
 
 namespace sinew::viewer::ui {
 
 struct EditorCore {
-    /// Finishes background jobs and polls for changed files.
+    /// Finishes background jobs and polls for changed files. An export of the timeline runs in their place.
     void update(double seconds);
-    /// A scene file replaces the scene, and a mesh is dropped into it. `proxy` collides in each mesh's place.
-    void openFiles(const std::vector<std::filesystem::path>& files, const std::filesystem::path& proxy = {});
+    /// A scene file replaces the scene, and a mesh is dropped into it. `options` are for each mesh.
+    void openFiles(const std::vector<std::filesystem::path>& files, const ImportOptions& options = {});
     /// Reads the scene's file again, or else the current mesh's.
     void reload();
-    /// Saves the current state as a scene, with the camera and colours. Throws `Error`.
+    /// Saves the current state as a scene or a bundle, with the camera and colours. Throws `Error`.
     void save(const std::filesystem::path& file);
 
     Session session{};
@@ -25,6 +26,7 @@ struct EditorCore {
     HotReload hotReload{session, loader, meshes, watcher};
     Tools tools{session};
     Inspector inspector{};
+    std::optional<TimelineExport> exporting{};
 };
 
 }  // namespace sinew::viewer::ui

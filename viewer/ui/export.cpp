@@ -6,7 +6,15 @@
 
 namespace sinew::viewer::ui {
 
+void requireExportable(const Session& session, const std::filesystem::path& file) {
+    std::vector<std::filesystem::path> inputs = session.stage().files();
+    inputs.push_back(session.source().file);
+    refuseToReplace(file, inputs);
+    requireWritable(file);
+}
+
 void exportMeshes(Session& session, const std::filesystem::path& file) {
+    requireExportable(session, file);
     const Stage& stage = session.stage();
     std::vector<NamedMesh> meshes;
     for (const BodyId body : session.selection().empty() ? foregroundBodies(stage) : session.selection()) {
@@ -21,8 +29,8 @@ void exportMeshes(Session& session, const std::filesystem::path& file) {
 }
 
 void exportProxy(Session& session, const MeshAsset& asset, const std::filesystem::path& file) {
-    NamedMesh proxy{"proxy", proxyOf(asset.imported.body.def.shape)};
-    for (Vec3& vertex : proxy.mesh.vertices) vertex /= asset.imported.scale;
+    refuseToReplace(file, {&asset.file, 1});
+    const NamedMesh proxy{"proxy", proxyForFile(asset.imported.body.def.shape)};
     writeFileWhole(file, objText({&proxy, 1}));
     session.notices.post(Severity::Info, "Exported the proxy to " + utf8Of(file));
 }

@@ -6,6 +6,9 @@
 
 namespace sinew::viewer::ui {
 
+/// Throws if the file cannot be written, or is one that the scene was read from.
+void requireExportable(const Session& session, const std::filesystem::path& file);
+
 /// Exports the selection, or else the foreground bodies, posed and deformed as they are drawn.
 void exportMeshes(Session& session, const std::filesystem::path& file);
 /// Exports a mesh's proxy in the units of the mesh's file, so that it can serve as that file's proxy.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <sinew/internal/mesh_files.hpp>
 #include <sinew/internal/path_text.hpp>
 #include <sinew/internal/text.hpp>
 
@@ -73,7 +74,5 @@ fs::path unusedName(const fs::path& folder, const std::string& stem, const std::
         if (!fs::exists(file)) return file;
     }
 }
-
-std::string extensionOf(const fs::path& file) { return lowerCase(utf8Of(file.extension())); }
 
 }  // namespace sinew::viewer::ui

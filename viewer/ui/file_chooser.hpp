@@ -50,7 +50,5 @@ private:
 /// The first of STEM-001.EXT, STEM-002.EXT... that `folder` does not hold.
 std::filesystem::path unusedName(const std::filesystem::path& folder, const std::string& stem,
                                  const std::string& extension);
-/// In lower case, with its dot.
-std::string extensionOf(const std::filesystem::path& file);
 
 }  // namespace sinew::viewer::ui

@@ -43,11 +43,15 @@ MeshAsset meshAssetOf(const Entity& entity, const Feedback& feedback) {
     const Aabb box = boundsOf(entity.shape);
     const SceneBody body{{.type = BodyType::Skeleton, .shape = entity.shape, .position = -middleOf(box)},
                          entity.name.empty() ? "mesh" : entity.name};
-    return withReport(
-        {source.file,
-         {.scale = read.scale, .proxy = read.proxy, .generateProxy = read.proxy.empty(), .detail = read.detail},
-         {body, sizeOf(box), read.scale, read.proxy}},
-        {.progress = feedback.progress});
+    return withReport({source.file,
+                       {.scale = read.scale,
+                        .up = read.up,
+                        .proxy = read.proxy,
+                        .generateProxy = read.proxy.empty(),
+                        .detail = read.detail,
+                        .units = read.units},
+                       {body, sizeOf(box), read.scale, read.proxy}},
+                      {.progress = feedback.progress});
 }
 
 }  // namespace sinew::viewer::ui

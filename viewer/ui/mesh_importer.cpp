@@ -12,23 +12,25 @@ constexpr double kReframeScale = 2.5;
 
 }  // namespace
 
-void MeshImporter::importFile(const std::filesystem::path& file, const std::filesystem::path& proxy) {
-    jobs_.add("Reading " + utf8Of(file.filename()), [this, file, proxy](const Feedback& feedback) -> JobQueue::Finish {
-        return [this, asset = loadMeshAsset(file, {.proxy = proxy}, feedback)] {
-            add(asset);
-            const SceneSource& source = session_.source();
-            const bool emptyFloor =
-                source.file.empty() && std::ranges::all_of(session_.stage().entities(), &Entity::ground);
-            if (emptyFloor || source.isDefault) {
-                showAlone();
-            } else {
-                drop(1);
-            }
-            session_.notices.post(Severity::Info,
-                                  asset.name() + " was fitted to 1 m: × " + figure(asset.imported.scale, 4));
-            onImport();
-        };
-    });
+void MeshImporter::importFile(const std::filesystem::path& file, const ImportOptions& options) {
+    jobs_.add(
+        "Reading " + utf8Of(file.filename()), [this, file, options](const Feedback& feedback) -> JobQueue::Finish {
+            return [this, asset = loadMeshAsset(file, options, feedback)] {
+                add(asset);
+                const SceneSource& source = session_.source();
+                const bool emptyFloor =
+                    source.file.empty() && std::ranges::all_of(session_.stage().entities(), &Entity::ground);
+                if (emptyFloor || source.isDefault) {
+                    showAlone();
+                } else {
+                    drop(1);
+                }
+                if (!asset.options.scale && !asset.options.units)
+                    session_.notices.post(Severity::Info,
+                                          asset.name() + " was fitted to 1 m: × " + figure(asset.imported.scale, 4));
+                onImport();
+            };
+        });
 }
 
 void MeshImporter::reimport(std::size_t index, const ImportOptions& options) {

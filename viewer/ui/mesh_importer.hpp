@@ -14,8 +14,8 @@ public:
     MeshImporter(Session& session, JobQueue& jobs, FileWatcher& watcher)
         : session_(session), jobs_(jobs), watcher_(watcher) {}
 
-    /// Reads a mesh and drops it into the scene. `proxy`, if not empty, collides in its place.
-    void importFile(const std::filesystem::path& file, const std::filesystem::path& proxy);
+    /// Reads a mesh and drops it into the scene.
+    void importFile(const std::filesystem::path& file, const ImportOptions& options);
     /// Reads one of `all` again, and replaces the shape of every copy of it.
     void reimport(std::size_t index, const ImportOptions& options);
 

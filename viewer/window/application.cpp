@@ -28,6 +28,7 @@ Application::Application(const WindowOptions& options, const glm::ivec2& size)
       }}) {
     editor_.session.onOpen = [this] { editor_.tools.reset(); };
     editor_.meshes.onImport = [this] { editor_.tab = Tab::Mesh; };
+    editor_.makeDraw = [this] { return sceneDrawer(); };
     editor_.session.notices.tryRun([&] { open(options); });
 }
 
@@ -37,7 +38,7 @@ void Application::open(const WindowOptions& options) {
     } else if (options.files.empty()) {
         editor_.loader.openDemo(defaultDemo(), true);
     }
-    editor_.openFiles(options.files, options.proxy);
+    editor_.openFiles(options.files, options.import);
 }
 
 void Application::run() {
@@ -47,7 +48,7 @@ void Application::run() {
     for (int framesToDraw = kSettlingFrames; !finished();) {
         const bool working = editor_.jobs.progress().has_value();
         const bool visible = platform_.size().x > 0 && platform_.size().y > 0;
-        const bool redrawing = visible && (animated() || framesToDraw > 0);
+        const bool redrawing = visible && (animated() || editor_.exporting || framesToDraw > 0);
         platform_.pollEvents(redrawing ? kMinFrameSeconds - sinceLast() : working ? kProgressWait : kIdleWait);
         const double seconds = sinceLast();
         last = Clock::now();
@@ -55,7 +56,7 @@ void Application::run() {
             platform_.events.clear();
             continue;
         }
-        if (working || animated() || !platform_.events.empty()) framesToDraw = kSettlingFrames;
+        if (working || animated() || editor_.exporting || !platform_.events.empty()) framesToDraw = kSettlingFrames;
         if (framesToDraw > 0) {
             frame(seconds, kStepTimeBudget);
             --framesToDraw;
@@ -77,7 +78,8 @@ void Application::frame(double seconds, double timeBudget) {
     drawInterface(editor_);
     for (const Chord& chord : input.chords)
         editor_.defer([this, chord] { runShortcut(editor_, chord.name, chord.repeated); });
-    if (!input.dropped.empty()) editor_.defer([this, files = input.dropped] { editor_.openFiles(files); });
+    if (!input.dropped.empty() && !editor_.exporting)
+        editor_.defer([this, files = input.dropped] { editor_.openFiles(files); });
     // The inspector has its own use for the arrows.
     editor_.session.setControls(editor_.inspecting() || editor_.fileDialog ? Controls{} : input.controls);
     update(seconds, timeBudget);
@@ -163,10 +165,25 @@ void Application::drawStage(const Stage& stage, const Rect& rect) {
                    viewportOf(rect));
 }
 
+TimelineExport::Draw Application::sceneDrawer() {
+    const Viewport size = viewportOf(editor_.viewports().front());
+    return [this, size] {
+        Session& session = editor_.session;
+        followPlayer(session.camera, session.stage());
+        const DebugGeometry geometry = overlayGeometry(session.stage(), session.view.overlays);
+        return renderer_.capture({.stage = &session.stage(),
+                                  .camera = session.camera,
+                                  .seeThrough = session.view.seeThrough,
+                                  .debugGeometry = {&geometry, 1},
+                                  .pixelScale = px(platform_.density())},
+                                 size.width, size.height);
+    };
+}
+
 /// Captures the viewports, before the panels are drawn.
 void Application::takeScreenshot() {
     const std::filesystem::path file = unusedName(std::filesystem::canonical(editor_.folder), "sinew", ".png");
-    writePng(readPixels(viewportOf(editor_.layout.view)), file);
+    writePicture(readPixels(viewportOf(editor_.layout.view)), file);
     editor_.session.notices.post(Severity::Info, "Saved " + utf8Of(file));
 }
 

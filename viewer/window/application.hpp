@@ -30,6 +30,7 @@ private:
     [[nodiscard]] Viewport viewportOf(const Rect& rect) const;
     void drawViewports();
     void drawStage(const Stage& stage, const Rect& rect);
+    [[nodiscard]] TimelineExport::Draw sceneDrawer();
     void takeScreenshot();
 
     Platform platform_;

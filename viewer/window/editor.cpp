@@ -26,24 +26,41 @@ std::vector<Rect> Editor::viewports() const {
 void Editor::openFileDialog(FileAction action) {
     using Mode = FileChooser::Mode;
     const std::string scene = utf8Of(pathFromUtf8(session.source().title).stem());
+    std::vector<std::string> readable(kMeshExtensions.begin(), kMeshExtensions.end());
     switch (action) {
         case FileAction::Open:
-            fileDialog = {action, {Mode::Read, {".obj", ".json", ".jsonc"}, folder}};
+            readable.insert(readable.end(), {".json", ".jsonc", ".sinew"});
+            fileDialog = {action, {Mode::Read, readable, folder}};
             break;
         case FileAction::ChooseProxy:
-            fileDialog = {action, {Mode::Read, {".obj"}, meshes.current()->file.parent_path()}};
+            fileDialog = {action, {Mode::Read, readable, meshes.current()->file.parent_path()}};
             break;
         case FileAction::SaveScene:
-            fileDialog = {action, {Mode::Write, {".json", ".jsonc"}, folder}, scene + ".json"};
+            fileDialog = {action,
+                          {Mode::Write, {".json", ".jsonc", ".sinew"}, folder},
+                          scene + (extensionOf(session.source().file) == ".sinew" ? ".sinew" : ".json")};
             break;
-        case FileAction::ExportMeshes:
-            fileDialog = {action, {Mode::Write, {".obj"}, folder}, scene + "-posed.obj"};
+        case FileAction::Export:
+            fileDialog = {action,
+                          {Mode::Write, {".obj", ".glb", ".gif", ".mp4", ".png", ".jpg", ".jpeg"}, folder},
+                          scene + "-posed.obj"};
             break;
         case FileAction::ExportProxy:
             fileDialog = {action, {Mode::Write, {".obj"}, folder}, meshes.current()->imported.body.name + ".proxy.obj"};
             break;
     }
     helpOpen = false;
+}
+
+void Editor::exportTo(const std::filesystem::path& file) {
+    if (extensionOf(file) == ".obj") return exportMeshes(session, file);
+    if (std::ranges::count(kPictureExtensions, extensionOf(file)) == 0) {
+        exporting.emplace(session, file, makeDraw());
+        return;
+    }
+    requireExportable(session, file);
+    writePicture(makeDraw()(), file);
+    session.notices.post(Severity::Info, "Saved " + utf8Of(file));
 }
 
 void Editor::submit(const std::string& name) {
@@ -67,8 +84,8 @@ void Editor::submit(const std::string& name) {
         case FileAction::SaveScene:
             save(*file);
             break;
-        case FileAction::ExportMeshes:
-            exportMeshes(session, *file);
+        case FileAction::Export:
+            exportTo(*file);
             break;
         case FileAction::ExportProxy:
             exportProxy(session, *meshes.current(), *file);

@@ -10,7 +10,7 @@ namespace sinew::viewer::ui {
 enum class Tab : std::uint8_t { Demos, World, Tools, Body, Mesh, Overlays, Collide, Compare, Plots, Count };
 
 /// What the file dialog does with the chosen file.
-enum class FileAction : std::uint8_t { Open, ChooseProxy, SaveScene, ExportMeshes, ExportProxy };
+enum class FileAction : std::uint8_t { Open, ChooseProxy, SaveScene, Export, ExportProxy };
 
 struct FileDialog {
     FileAction action;
@@ -32,6 +32,11 @@ struct Editor : EditorCore {
     /// If the chooser accepts the name, performs the dialog's action and closes it.
     void submit(const std::string& name);
 
+    /// Writes whatever the file's extension says.
+    void exportTo(const std::filesystem::path& file);
+
+    /// Makes a function that draws the scene alone, at the size that the viewport has now.
+    std::function<TimelineExport::Draw()> makeDraw{};
     Tab tab = Tab::Demos;
     bool panelOpen = true;
     bool hidden = false;  ///< Hides everything but the viewports.

@@ -32,7 +32,8 @@ void frameAll(Editor& editor) {
 
 /// Closes a dialog, or else cancels jobs, dismisses notices or deselects, in that order.
 void escape(Editor& editor) {
-    if (editor.fileDialog || editor.helpOpen) {
+    if (editor.exporting || editor.fileDialog || editor.helpOpen) {
+        editor.exporting.reset();
         editor.fileDialog.reset();
         editor.helpOpen = false;
     } else if (editor.jobs.progress()) {
@@ -95,7 +96,8 @@ ShortcutGroup fileShortcuts() {
             {{"Ctrl+O", "Open a mesh or scene", [](Editor& editor) { editor.openFileDialog(FileAction::Open); }},
              {"Ctrl+N", "Empty floor", [](Editor& editor) { editor.loader.openFloor(); }},
              {"Ctrl+S", "Save the scene", [](Editor& editor) { editor.openFileDialog(FileAction::SaveScene); }},
-             {"Ctrl+E", "Export as OBJ", [](Editor& editor) { editor.openFileDialog(FileAction::ExportMeshes); }},
+             {"Ctrl+E", "Export a mesh, clip or recording",
+              [](Editor& editor) { editor.openFileDialog(FileAction::Export); }},
              {"F5", "Reload", [](Editor& editor) { editor.reload(); }},
              {"F12", "Screenshot", [](Editor& editor) { editor.wantsScreenshot = true; }},
              {"Ctrl+Q", "Quit", [](Editor& editor) { editor.wantsQuit = true; }}}};
@@ -136,7 +138,7 @@ const std::vector<ShortcutGroup>& shortcutGroups() {
 }
 
 void runShortcut(Editor& editor, std::string_view chord, bool repeated) {
-    if (editor.fileDialog && chord != "Esc") return;
+    if ((editor.fileDialog || editor.exporting) && chord != "Esc") return;
     for (const ShortcutGroup& group : shortcutGroups()) {
         for (const Shortcut& shortcut : group.shortcuts) {
             if (shortcut.chord == chord && shortcut.run && (shortcut.repeats || !repeated)) shortcut.run(editor);

@@ -71,6 +71,7 @@ void NarrowPhase::findManifolds(const SweptCollider& a, const SweptCollider& b, 
             oldChecks_.push_back({old.subShapes, old.normal, old.uncheckedTurn});
     }
     cache.manifolds.clear();
+    if (a.parts().size() > 1 && b.parts().size() > 1) thinPatches(a, b);
     mergePatches(a, b, cache.manifolds);
     for (const Manifold& old : oldManifolds_)
         transferWarmStart(old, cache.manifolds, static_cast<float>(minInnerRadius(a, b)));
@@ -81,6 +82,35 @@ void NarrowPhase::findManifolds(const SweptCollider& a, const SweptCollider& b, 
                 std::min(manifold.uncheckedTurn, old.turn + glm::distance(old.normal, manifold.normal));
         }
     }
+}
+
+/// Two bodies of n parts can have n² patches within the margin, but have only six ways to move. So a patch that is
+/// still apart is dropped if a nearer one, that is close beside it and faces much the same way, stands in for it.
+void NarrowPhase::thinPatches(const SweptCollider& a, const SweptCollider& b) {
+    constexpr std::size_t kFewPatches = 6;
+    constexpr double kAlikeCosine = 0.8;
+    constexpr double kAlikeRadii = 0.4;
+    if (patches_.size() <= kFewPatches) return;
+    const auto nearestOf = [&](const Patch& patch) -> const PatchPoint& {
+        return *std::ranges::min_element(std::span(points_).subspan(patch.first, patch.count), {},
+                                         &PatchPoint::distance);
+    };
+    std::ranges::sort(patches_, {}, [&](const Patch& patch) {
+        return std::tuple(patch.time, nearestOf(patch).distance, patch.first);
+    });
+    const double reach = kAlikeRadii * std::min(a.collider->outerRadius, b.collider->outerRadius);
+    const double touching = kAirborneFraction * minInnerRadius(a, b);
+    std::size_t kept = 0;
+    for (const Patch& patch : patches_) {
+        const PatchPoint& point = nearestOf(patch);
+        const auto standsIn = [&](const Patch& other) {
+            return glm::dot(other.normal, patch.normal) > kAlikeCosine &&
+                   glm::distance(nearestOf(other).coreB, point.coreB) < reach;
+        };
+        const bool touches = patch.time == 0 && point.distance <= touching;
+        if (touches || std::ranges::none_of(std::span(patches_).first(kept), standsIn)) patches_[kept++] = patch;
+    }
+    patches_.resize(kept);
 }
 
 /// Rigid bodies need only the outline of each plane in which they touch. A part that is still in the air keeps its own

@@ -96,6 +96,7 @@ private:
     void addPatch(const PlacedPair& placed, const TimeOfImpact& impact, double range);
     void addVertices(const PlacedPair& placed, bool ofB, const Vec3& normal, double range);
     void closePatch(Patch patch);
+    void thinPatches(const SweptCollider& a, const SweptCollider& b);
     void mergePatches(const SweptCollider& a, const SweptCollider& b, std::vector<Manifold>& manifolds);
 
     void correctGhosts(const SweptCollider& a, const SweptCollider& b, double margin,

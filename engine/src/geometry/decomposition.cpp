@@ -1,10 +1,12 @@
 // Split, then merge. The concavity of a part is the greatest distance from its convex hull's surface to the mesh. The
 // most concave part is split by a plane until all are within tolerance, and neighbours are then merged greedily while
-// their common hull stays within it. Lengths are fractions of the mesh's longest side.
+// their common hull stays within it. Beside a bore the tolerance is tighter. Lengths are fractions of the mesh's
+// longest side.
 #include "geometry/decomposition.hpp"
 
 #include <queue>
 
+#include "geometry/bores.hpp"
 #include "geometry/checks.hpp"
 #include "geometry/normalized_mesh.hpp"
 
@@ -25,6 +27,13 @@ constexpr double kMergeSlack = 1.2;
 /// Merge cost = concavity + this x the fraction of the merged hull's volume that is new. It discourages overlap between
 /// parts.
 constexpr double kAddedVolumeCost = 0.04;
+/// A part that reaches within this many radii of a bore's centre may narrow it by this fraction of its radius, at the
+/// default detail, or by the least concavity that the distance field can measure.
+constexpr double kBoreReach = 1.25;
+constexpr double kBoreTolerance = 0.016;
+/// For a mesh with bores: how many times finer its distance field is, and how many times more parts it may have.
+constexpr double kBoreFieldRefinement = 1.6;
+constexpr std::size_t kBorePartFactor = 3;
 constexpr HullLimits kMergedHullLimits{.tolerance = 0.003, .vertexBudget = 48, .relaxedTolerance = 0.006};
 
 /// The targets for one value of `MeshOptions::detail`.
@@ -37,8 +46,23 @@ struct DecompositionTargets {
     double concavity;       ///< The tolerance.
     std::size_t parts;      ///< With more parts than this, the tolerance doubles.
     std::size_t triangles;  ///< The surface is simplified to this many before splitting.
+    std::vector<Bore> bores{};
 
     [[nodiscard]] std::size_t maxPartsBeforeMerging() const { return 4 * parts - 3; }
+    /// How many times more the concavity of this hull counts, for the bores that it lines.
+    [[nodiscard]] double weightOf(const ApproximateHull& hull, const DistanceField& field) const {
+        const Aabb box = boxAround(hull.vertices());
+        double weight = 1;
+        for (const auto& [center, radius] : bores) {
+            const double tolerance =
+                std::max(kBoreTolerance * radius * concavity / DecompositionTargets(MeshOptions{}.detail).concavity,
+                         0.6 * field.spacing());
+            if (concavity > weight * tolerance && overlap(grown({center, center}, kBoreReach * radius), box) &&
+                hull.distanceTo(center) < kBoreReach * radius)
+                weight = concavity / tolerance;
+        }
+        return weight;
+    }
 };
 
 /// The hull of each component, if all are convex solids of at most `maxVertices` vertices.
@@ -71,49 +95,53 @@ std::vector<Convex> partsFrom(const std::vector<Polytope>& hulls) {
 /// One or more parts that share a hull.
 struct Cluster {
     ApproximateHull hull;
-    double concavity = 0;
+    double concavity = 0;  ///< Times its weight.
     bool sheet = false;
     bool merged = false;  ///< Into a cluster later in the list.
 };
 
 /// Repeatedly splits the most concave part.
-std::vector<Cluster> splitParts(const NormalizedMesh& normalized, const DistanceField& field,
+std::vector<Cluster> splitParts(std::vector<PartTriangle> surface, const DistanceField& field,
                                 const DecompositionTargets& targets, const Feedback& feedback) {
     // Splitting below the tolerance gives merging more choices. Concavity under the grid spacing is sampling noise.
     const double splitTolerance = 0.8 * std::max(targets.concavity, field.spacing());
-    std::vector<MeshPart> parts{
-        meshPartOf(boxPolytope(Vec3{1}), simplifiedSurface(normalized, targets.triangles), field)};
+    const auto weightedConcavityOf = [&](const MeshPart& part) {
+        return part.concavity.distance * targets.weightOf(part.hull, field);
+    };
+    std::vector<MeshPart> parts{meshPartOf(boxPolytope(Vec3{1}), std::move(surface), field)};
+    std::vector<double> concavities{weightedConcavityOf(parts[0])};
     for (std::size_t processed = 0;
          parts.size() < targets.maxPartsBeforeMerging() && processed < kMaxSplitPasses * targets.triangles;) {
         reportProgress(
             feedback, kDecompositionStage,
             0.2 + 0.7 * static_cast<double>(parts.size()) / static_cast<double>(targets.maxPartsBeforeMerging()));
-        MeshPart& worst =
-            *std::ranges::max_element(parts, {}, [](const MeshPart& part) { return part.concavity.distance; });
-        if (worst.concavity.distance <= splitTolerance) break;
+        const auto greatest = std::ranges::max_element(concavities);
+        if (*greatest <= splitTolerance) break;
+        MeshPart& worst = parts[static_cast<std::size_t>(greatest - concavities.begin())];
         processed += worst.surface.size();
         if (auto halves = splitPart(worst, field)) {
             worst = std::move((*halves)[0]);
-            parts.push_back(std::move((*halves)[1]));
+            *greatest = weightedConcavityOf(worst);
+            concavities.push_back(weightedConcavityOf(parts.emplace_back(std::move((*halves)[1]))));
         } else {
-            worst.concavity = {};
+            *greatest = 0;
         }
     }
     std::vector<Cluster> clusters;
     clusters.reserve(parts.size());
     for (MeshPart& part : parts) {
         clusters.push_back({.hull = std::move(part.hull),
-                            .concavity = part.concavity.distance,
+                            .concavity = concavities[clusters.size()],
                             .sheet = std::ranges::any_of(part.surface, &PartTriangle::sheet)});
     }
     return clusters;
 }
 
-Cluster unionOf(const Cluster& a, const Cluster& b, const DistanceField& field) {
+Cluster unionOf(const Cluster& a, const Cluster& b, const DistanceField& field, const DecompositionTargets& targets) {
     std::vector<Vec3> points = a.hull.vertices();
     points.insert(points.end(), b.hull.vertices().begin(), b.hull.vertices().end());
     ApproximateHull hull(points, kMergedHullLimits);
-    const double concavity = concavityOf(hull, field).distance;
+    const double concavity = concavityOf(hull, field).distance * targets.weightOf(hull, field);
     return {.hull = std::move(hull), .concavity = concavity, .sheet = a.sheet || b.sheet};
 }
 
@@ -138,7 +166,7 @@ void mergeClusters(std::vector<Cluster>& clusters, const DistanceField& field, c
         const Aabb searchBox = grown(boxAround(clusters[a].hull.vertices()), tolerance);
         for (std::size_t b = 0; b < a; ++b) {
             if (clusters[b].merged || !overlap(searchBox, boxAround(clusters[b].hull.vertices()))) continue;
-            const Cluster both = unionOf(clusters[a], clusters[b], field);
+            const Cluster both = unionOf(clusters[a], clusters[b], field, targets);
             if (both.concavity > relaxedTolerance) continue;
             const double added = 1 - (clusters[a].hull.volume() + clusters[b].hull.volume()) / both.hull.volume();
             const bool withinSlack =
@@ -157,7 +185,7 @@ void mergeClusters(std::vector<Cluster>& clusters, const DistanceField& field, c
         if (exceedsTolerance && count <= targets.parts) break;
         if (clusters[a].merged || clusters[b].merged) continue;
         clusters[a].merged = clusters[b].merged = true;
-        clusters.push_back(unionOf(clusters[a], clusters[b], field));
+        clusters.push_back(unionOf(clusters[a], clusters[b], field, targets));
         pairWithEarlier(clusters.size() - 1);
         --count;
     }
@@ -178,11 +206,14 @@ std::vector<std::vector<Vec3>> hullPointsOf(const std::vector<Cluster>& clusters
 }
 
 std::vector<Convex> splitAndMerge(const RepairedMesh& source, const NormalizedMesh& normalized,
-                                  const DecompositionTargets& targets, const Feedback& feedback) {
+                                  DecompositionTargets targets, const Feedback& feedback) {
     reportProgress(feedback, kDecompositionStage, 0);
-    const DistanceField field(normalized.mesh, normalized.components);
+    std::vector<PartTriangle> surface = simplifiedSurface(normalized, targets.triangles);
+    if (targets.parts > 1) targets.bores = boresOf(surface);
+    if (!targets.bores.empty()) targets.parts *= kBorePartFactor;
+    const DistanceField field(normalized.mesh, normalized.components, targets.bores.empty() ? 1 : kBoreFieldRefinement);
     reportProgress(feedback, kDecompositionStage, 0.1);
-    std::vector<Cluster> clusters = splitParts(normalized, field, targets, feedback);
+    std::vector<Cluster> clusters = splitParts(std::move(surface), field, targets, feedback);
     mergeClusters(clusters, field, targets, feedback);
     std::vector<std::vector<Vec3>> corners = hullPointsOf(clusters, normalized);
     std::vector<Polytope> hulls;

@@ -30,10 +30,11 @@ std::array<Triangle, 2> bisected(const Triangle& t) {
 
 }  // namespace
 
-DistanceField::DistanceField(const Mesh& mesh, std::span<const Component> components) {
+DistanceField::DistanceField(const Mesh& mesh, std::span<const Component> components, double refinement) {
     const Aabb bounds = boxAround(mesh.vertices);
     const Vec3 size = sizeOf(bounds);
-    spacing_ = std::max(std::cbrt(size.x * size.y * size.z / kTargetNodeCount), largest(size) / kMaxCellsPerSide);
+    spacing_ =
+        std::max(std::cbrt(size.x * size.y * size.z / kTargetNodeCount), largest(size) / kMaxCellsPerSide) / refinement;
     origin_ = bounds.low - kGridPadding * spacing_;
     count_ = glm::ivec3(size / spacing_ + 2 * kGridPadding) + 2;
 

@@ -7,8 +7,8 @@ namespace sinew {
 /// A signed distance field of a mesh, sampled on a uniform grid. Negative inside.
 class DistanceField {
 public:
-    /// The caps over holes in `components` count as surface.
-    DistanceField(const Mesh& mesh, std::span<const Component> components);
+    /// The caps over holes in `components` count as surface. The grid is `refinement` times finer than usual.
+    DistanceField(const Mesh& mesh, std::span<const Component> components, double refinement = 1);
 
     /// Trilinear interpolation: exact beside a flat face, and within about half the spacing elsewhere.
     [[nodiscard]] double at(const Vec3& point) const;

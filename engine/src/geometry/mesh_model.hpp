@@ -1,4 +1,4 @@
-// A repaired mesh in its file's units, shared by all the shapes that scale it.
+// A repaired mesh before `MeshOptions::scale`, shared by all the shapes that scale it.
 #pragma once
 
 #include "geometry/lazy.hpp"
@@ -12,6 +12,9 @@ struct MeshModel {
     MeshAttributes attributes{};
     double detail = MeshOptions{}.detail;
     std::vector<std::string> warnings{};
+    std::vector<std::filesystem::path> files{};  ///< All that were read for it.
+    /// The turn and the factor by which `MeshOptions::units` and `up` changed it from what its file states.
+    Mat3 correction{1};
 
     [[nodiscard]] const Solid& solid(const Feedback& feedback) const;
 

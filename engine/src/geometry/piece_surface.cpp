@@ -78,10 +78,7 @@ CutMesh cutMeshOfLeaf(const ShapeData& leaf) {
 class PieceSurfaceBuilder {
 public:
     PieceSurfaceBuilder(const CutMesh& mesh, const Surface& whole)
-        : mesh_(mesh),
-          whole_(whole),
-          surface_{.origin = whole.origin, .hasVertexColors = whole.hasVertexColors},
-          latest_(mesh.vertices.size(), kNoIndex) {}
+        : mesh_(mesh), whole_(whole), surface_{.origin = whole.origin}, latest_(mesh.vertices.size(), kNoIndex) {}
 
     Surface build() && {
         const std::vector<std::uint32_t> order = drawingOrderOf(mesh_);

@@ -169,6 +169,7 @@ private:
         result_.closed = holes == 0 && sheets == 0;
         const auto flipped =
             static_cast<std::size_t>(std::ranges::count(result_.origins, true, &TriangleOrigin::flipped));
+        result_.welded = welded_;
         note("welded", welded_, "vertex that lay on another", "vertices that lay on others");
         note("dropped", degenerate_, "triangle with no area", "triangles with no area");
         note("dropped", duplicates_, "repeated triangle", "repeated triangles");

@@ -22,7 +22,8 @@ struct RepairedMesh {
     std::vector<TriangleOrigin> origins{};
     Aabb bounds{};
     bool closed = false;
-    std::vector<std::string> repairs{};   ///< One message for each kind of repair.
+    std::size_t welded = 0;               ///< How many vertices lay on others.
+    std::vector<std::string> repairs{};   ///< One message for each kind of repair, welding first.
     std::vector<std::string> openings{};  ///< Likewise for holes and sheets, which a static body keeps as they are.
 };
 

@@ -26,12 +26,13 @@ public:
           vertexOf_(3 * mesh.triangles.size()) {
         const Aabb bounds = boxAround(mesh.vertices);
         surface_.origin = middleOf(bounds);
-        surface_.hasVertexColors = !attributes.colors.empty();
         const double perArea = 1 / lengthSquared(sizeOf(bounds));
         for (const TriangleIndices& corners : mesh.triangles) {
             const Vec3 area = areaVector(triangleOf(mesh, corners)) * perArea;
             faces_.push_back({.normal = unitOr(area, {0, 1, 0}), .weight = static_cast<float>(glm::length(area))});
         }
+        for (std::size_t i = 0; i < attributes.triangles.size(); ++i)
+            faces_[i].group = attributes.triangles[i].smoothingGroup;
     }
 
     Surface build() && {
@@ -46,6 +47,7 @@ private:
     struct WeightedNormal {
         glm::vec3 normal{0};
         float weight = 0;
+        std::uint32_t group = kNoIndex;
     };
 
     /// The weight is corner angle x face area. The angle makes it independent of the triangulation, and the area keeps
@@ -55,15 +57,20 @@ private:
         const Vec3 next = mesh_.vertices[edgeEnd(mesh_, corner)] - at;
         const Vec3 previous = mesh_.vertices[mesh_.triangles[corner / 3][(corner + 2) % 3]] - at;
         const double angle = std::atan2(glm::length(glm::cross(next, previous)), glm::dot(next, previous));
-        return {.normal = faces_[corner / 3].normal, .weight = faces_[corner / 3].weight * static_cast<float>(angle)};
+        WeightedNormal weighted = faces_[corner / 3];
+        weighted.weight *= static_cast<float>(angle);
+        return weighted;
     }
 
-    [[nodiscard]] glm::vec3 smoothNormal(const glm::vec3& own) const {
+    [[nodiscard]] glm::vec3 smoothNormal(const WeightedNormal& own) const {
+        if (own.group == TriangleAttributes::kFlat) return own.normal;
         Vec3 sum{0};
         for (const WeightedNormal& other : incident_) {
-            if (glm::dot(own, other.normal) >= creaseCosine_) sum += other.normal * other.weight;
+            if (other.group == own.group &&
+                (own.group != kNoIndex || glm::dot(own.normal, other.normal) >= creaseCosine_))
+                sum += other.normal * other.weight;
         }
-        return unitOr(sum, own);
+        return unitOr(sum, own.normal);
     }
 
     [[nodiscard]] SurfaceVertex vertexAt(std::uint32_t corner) const {
@@ -73,13 +80,13 @@ private:
         SurfaceVertex vertex{.position = mesh_.vertices[edgeStart(mesh_, corner)] - surface_.origin};
         if (given.color < attributes_.colors.size()) vertex.color = attributes_.colors[given.color];
         if (given.uv < attributes_.uvs.size()) {
-            const Material& material = attributes_.materials[attributes_.triangles[corner / 3].material];
+            const MeshMaterial& material = attributes_.materials[attributes_.triangles[corner / 3].material];
             vertex.uv = attributes_.uvs[given.uv] * material.uvScale + material.uvOffset;
         }
         if (given.normal < attributes_.normals.size()) vertex.normal = attributes_.normals[given.normal];
         const float cosine = glm::dot(vertex.normal, faceNormal);
         vertex.normal =
-            std::abs(cosine) < kMinNormalCosine ? smoothNormal(faceNormal) : vertex.normal * glm::sign(cosine);
+            std::abs(cosine) < kMinNormalCosine ? smoothNormal(faces_[corner / 3]) : vertex.normal * glm::sign(cosine);
         return vertex;
     }
 
@@ -107,8 +114,7 @@ private:
             if (byMaterial[material].empty()) continue;
             surface_.patches.push_back({.firstIndex = static_cast<std::uint32_t>(surface_.indices.size()),
                                         .indexCount = static_cast<std::uint32_t>(3 * byMaterial[material].size()),
-                                        .color = attributes_.materials[material].color,
-                                        .texture = attributes_.materials[material].texture});
+                                        .material = attributes_.materials[material].material});
             for (const std::size_t triangle : byMaterial[material]) {
                 for (std::size_t i = 0; i < 3; ++i) surface_.indices.push_back(vertexOf_[3 * triangle + i]);
             }
@@ -156,8 +162,7 @@ void append(Surface& whole, const Surface& part, const Pose& pose) {
     for (SurfacePatch patch : part.patches) {
         patch.firstIndex += static_cast<std::uint32_t>(whole.indices.size());
         SurfacePatch* last = whole.patches.empty() ? nullptr : &whole.patches.back();
-        if (last != nullptr && last->color == patch.color && last->texture == patch.texture &&
-            last->inside == patch.inside) {
+        if (last != nullptr && last->material == patch.material && last->inside == patch.inside) {
             last->indexCount += patch.indexCount;
         } else {
             whole.patches.push_back(std::move(patch));
@@ -170,7 +175,6 @@ void append(Surface& whole, const Surface& part, const Pose& pose) {
         vertex.normal = pose.orientation * Vec3(vertex.normal);
         whole.vertices.push_back(vertex);
     }
-    whole.hasVertexColors = whole.hasVertexColors || part.hasVertexColors;
 }
 
 }  // namespace sinew

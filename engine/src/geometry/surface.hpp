@@ -8,9 +8,8 @@
 
 namespace sinew {
 
-struct Material {
-    std::optional<glm::vec3> color{};  ///< sRGB
-    std::filesystem::path texture{};
+struct MeshMaterial {
+    Material material{};
     glm::vec2 uvScale{1};
     glm::vec2 uvOffset{0};
 };
@@ -23,8 +22,12 @@ struct CornerAttributes {
 };
 
 struct TriangleAttributes {
+    static constexpr std::uint32_t kFlat = 0;
+
     std::array<CornerAttributes, 3> corners{};
     std::uint32_t material = 0;
+    /// Where corners have no normal, it is smooth with the faces of this group. With `kNoIndex` it goes by the angle.
+    std::uint32_t smoothingGroup = kNoIndex;
 };
 
 /// The vertex attributes and materials of a mesh, indexed by face corner as in an OBJ file.
@@ -32,8 +35,8 @@ struct MeshAttributes {
     std::vector<glm::vec3> colors{};
     std::vector<glm::vec2> uvs{};
     std::vector<glm::vec3> normals{};
-    std::vector<Material> materials{Material{}};  ///< The first is for faces that name none.
-    std::vector<TriangleAttributes> triangles{};  ///< Empty for a plain mesh.
+    std::vector<MeshMaterial> materials{MeshMaterial{}};  ///< The first is for faces that name none.
+    std::vector<TriangleAttributes> triangles{};          ///< Empty for a plain mesh.
 };
 
 /// `attributes`, reordered to match the triangles of the repaired mesh.

@@ -3,10 +3,13 @@
 
 #include <sinew/files.hpp>
 
+#include "io/file_store.hpp"
+
 namespace sinew {
 
 /// Warns of everything but the mesh's holes and sheets.
-Shape readMeshFile(const std::filesystem::path& path, const MeshOptions& options, const Feedback& feedback);
+Shape readMeshFile(const FileStore& store, const std::filesystem::path& path, const MeshOptions& options,
+                   const Feedback& feedback);
 /// Warns that the holes of a shape from `readMeshFile` are filled, and its sheets thickened.
 void warnOfOpenings(const Shape& shape, const std::filesystem::path& path, const Feedback& feedback);
 

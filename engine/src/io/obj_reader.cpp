@@ -20,28 +20,17 @@
 namespace sinew {
 namespace {
 
-constexpr std::size_t kMaxCorners = 100'000;
-constexpr std::size_t kMaxMaterials = 100'000;
 constexpr std::size_t kMaxLibraries = 1000;
 constexpr std::size_t kStatementsPerReport = 50'000;
 
 /// Statements that do not describe the surface, and are skipped without a warning.
-constexpr std::array<std::string_view, 16> kIgnoredKeywords{
-    "g",     "o",   "s",      "l",      "p",        "mg",       "vp",         "vc",
-    "bevel", "lod", "usemap", "maplib", "c_interp", "d_interp", "shadow_obj", "trace_obj"};
+constexpr std::array<std::string_view, 15> kIgnoredKeywords{
+    "g",   "o",      "l",      "p",        "mg",       "vp",         "vc",       "bevel",
+    "lod", "usemap", "maplib", "c_interp", "d_interp", "shadow_obj", "trace_obj"};
 
 [[noreturn]] void refuseFormat(std::string_view format) {
-    throw Error("this is " + std::string(format) + ", not a Wavefront OBJ file; export or download the model as OBJ");
-}
-
-/// Text copied from a web page has no-break spaces, and concatenated files have byte-order marks in the middle.
-std::string withPlainSpacing(std::string text) {
-    constexpr std::array<std::array<std::string_view, 2>, 2> kPlain{{{"\u00A0", "  "}, {"\uFEFF", "   "}}};
-    for (const auto& [fancy, plain] : kPlain) {
-        for (std::size_t at = text.find(fancy); at != std::string::npos; at = text.find(fancy, at))
-            text.replace(at, fancy.size(), plain);
-    }
-    return text;
+    throw Error("this is " + std::string(format) +
+                ", not a Wavefront OBJ file; give it the extension of its format, or export the model again");
 }
 
 /// Whether `word` is like "-0.25": digits with at most a leading minus sign and one point.
@@ -88,6 +77,7 @@ private:
     struct Polygon {
         std::uint32_t end = 0;  ///< In `corners_`.
         std::uint32_t material = 0;
+        std::uint32_t smoothingGroup = kNoIndex;
         std::size_t line = 0;
     };
 
@@ -148,11 +138,20 @@ private:
         if (keyword == "f" || keyword == "fo") return passFace();
         if (keyword == "vt" || keyword == "vn") return passAttribute();
         if (keyword == "mtllib") return addLibrary();
+        if (keyword == "s") return readSmoothingGroup();
         if (keyword == "usemtl") {
             plainLine_.append("usemtl ").append(statements_.rest());
         } else if (std::ranges::find(kIgnoredKeywords, keyword) == kIgnoredKeywords.end()) {
             unknown_.add(statements_.line());
         }
+    }
+
+    /// "s off", "s on" or a group's number, where 0 is off.
+    void readSmoothingGroup() {
+        const std::string word = lowerCase(statements_.word());
+        const double number = numberIn(word).value_or(word == "off" || word.empty() ? 0 : 1);
+        smoothingGroup_ = number > 0 ? static_cast<std::uint32_t>(std::clamp(number, 1.0, kNoIndex - 1.0))
+                                     : TriangleAttributes::kFlat;
     }
 
     void readVertex() {
@@ -267,8 +266,10 @@ private:
                                 .normal = absoluteIndex(corner.normal_index, contents_.attributes.normals.size())});
         }
         removeRepeatedLoop(first);
-        polygons_.push_back(
-            {.end = static_cast<std::uint32_t>(corners_.size()), .material = material_, .line = statements_.line()});
+        polygons_.push_back({.end = static_cast<std::uint32_t>(corners_.size()),
+                             .material = material_,
+                             .smoothingGroup = smoothingGroup_,
+                             .line = statements_.line()});
         checkAtMost(triangleCount(), kMaxTriangles, "triangles; simplify the model");
     }
 
@@ -327,15 +328,22 @@ private:
         std::vector<glm::vec3>& colors = contents_.attributes.colors;
         const bool bytes = std::ranges::any_of(colors, [](const glm::vec3& color) { return largest(color) > 2; });
         for (glm::vec3& color : colors) {
-            color = color.r == kUncolored ? glm::vec3{1} : glm::min(color / (bytes ? 255.0F : 1.0F), 1.0F);
+            if (color.r != kUncolored) color = glm::min(color / (bytes ? 255.0F : 1.0F), 1.0F);
         }
+    }
+
+    [[nodiscard]] CornerAttributes cornerAt(std::size_t index) const {
+        CornerAttributes corner = corners_[index];
+        const std::vector<glm::vec3>& colors = contents_.attributes.colors;
+        if (corner.color < colors.size() && colors[corner.color].r == kUncolored) corner.color = kNoIndex;
+        return corner;
     }
 
     void triangulateFaces() {
         MeshAttributes& attributes = contents_.attributes;
         for (glm::vec3& normal : attributes.normals) normal = unitOr(normal, Vec3{0});
-        const bool plain =
-            attributes.colors.empty() && attributes.uvs.empty() && attributes.normals.empty() && materials_.empty();
+        const bool plain = attributes.colors.empty() && attributes.uvs.empty() && attributes.normals.empty() &&
+                           materials_.empty() && smoothingGroup_ == kNoIndex;
         contents_.mesh.triangles.reserve(triangleCount());
         attributes.triangles.reserve(plain ? 0 : triangleCount());
         std::vector<Vec3> points;
@@ -351,8 +359,9 @@ private:
                 contents_.mesh.triangles.push_back({vertexOf(first + a), vertexOf(first + b), vertexOf(first + c)});
                 if (plain) continue;
                 attributes.triangles.push_back(
-                    {.corners = {corners_[first + a], corners_[first + b], corners_[first + c]},
-                     .material = polygon.material});
+                    {.corners = {cornerAt(first + a), cornerAt(first + b), cornerAt(first + c)},
+                     .material = polygon.material,
+                     .smoothingGroup = polygon.smoothingGroup});
             }
             first = polygon.end;
         }
@@ -376,6 +385,7 @@ private:
     std::vector<Polygon> polygons_;
     std::map<std::string, std::uint32_t> materials_;
     std::uint32_t material_ = 0;
+    std::uint32_t smoothingGroup_ = kNoIndex;
     std::map<std::size_t, Misspelling> misspelt_;  ///< By vertex.
     Tally shortFaces_;
     Tally unknown_;

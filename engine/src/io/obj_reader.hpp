@@ -1,17 +1,14 @@
 // OBJ text to triangles.
 #pragma once
 
-#include "geometry/surface.hpp"
+#include "io/mesh_contents.hpp"
 
 namespace sinew {
 
-/// What a file says, checked but not yet repaired.
-struct ObjContents {
-    Mesh mesh{};
-    MeshAttributes attributes{};               ///< Its materials are placeholders until `readMaterials`.
+/// Its materials are placeholders until `readMaterials`.
+struct ObjContents : MeshContents {
     std::vector<std::string> materialNames{};  ///< For `attributes.materials`, from index 1.
     std::vector<std::string> libraries{};      ///< What followed each `mtllib`.
-    std::vector<std::string> warnings{};
 };
 
 /// `bytes` may be in any encoding. Throws `Error`, naming the line and the cause.

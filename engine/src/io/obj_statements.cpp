@@ -1,6 +1,7 @@
 #include "io/obj_statements.hpp"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <limits>
 #include <sinew/internal/text.hpp>
@@ -75,6 +76,15 @@ std::optional<double> numberIn(std::string_view word) {
     std::string dotted(word);
     std::ranges::replace(dotted, ',', '.');
     return plainNumber(dotted);
+}
+
+std::string withPlainSpacing(std::string text) {
+    constexpr std::array<std::array<std::string_view, 2>, 2> kPlain{{{"\u00A0", "  "}, {"\uFEFF", "   "}}};
+    for (const auto& [fancy, plain] : kPlain) {
+        for (std::size_t at = text.find(fancy); at != std::string::npos; at = text.find(fancy, at))
+            text.replace(at, fancy.size(), plain);
+    }
+    return text;
 }
 
 std::string_view withoutComment(std::string_view text) { return trimmed(text.substr(0, text.find('#'))); }

@@ -1,5 +1,5 @@
-// The forms of OBJ and MTL text that tinyobjloader lacks: line continuations, trailing comments, upper-case keywords,
-// control characters as spaces, and decimal commas.
+// OBJ text, and that of MTL, STL and PLY, in the forms that people save: line continuations, trailing comments,
+// upper-case keywords, control characters as spaces, and decimal commas.
 #pragma once
 
 #include <optional>
@@ -43,6 +43,9 @@ private:
 
 /// The correctly rounded value of `word`, which may have a plus sign or a decimal comma. It may be NaN or infinite.
 std::optional<double> numberIn(std::string_view word);
+
+/// Text copied from a web page has no-break spaces, and concatenated files have byte-order marks in the middle.
+std::string withPlainSpacing(std::string text);
 
 /// `text` up to its first '#', trimmed.
 std::string_view withoutComment(std::string_view text);

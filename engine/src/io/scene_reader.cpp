@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <set>
+#include <sinew/internal/mesh_files.hpp>
 #include <sinew/internal/shapes.hpp>
 #include <unordered_map>
 
@@ -138,8 +139,8 @@ JointDef readJointDef(const JsonValue& entry) {
 /// Holds what the entries of one file share: shapes, names, and the warnings already given.
 class SceneReader {
 public:
-    SceneReader(const std::filesystem::path& path, Meshes meshes, const Feedback& feedback)
-        : shapes_(withResolvedFolder(path).parent_path(), meshes, feedback), meshes_(meshes), feedback_(feedback) {}
+    SceneReader(FileStore store, const std::filesystem::path& path, Meshes meshes, const Feedback& feedback)
+        : shapes_(std::move(store), path, meshes, feedback), meshes_(meshes), feedback_(feedback) {}
 
     Scene readScene(const JsonValue& root) {
         checkVersion(root);
@@ -302,7 +303,7 @@ private:
 
 Scene parseScene(std::string text, const std::filesystem::path& path, const Feedback& feedback) {
     const JsonDocument document(utf8Of(path), std::move(text));
-    return SceneReader(path, Meshes::Read, feedback).readScene(JsonValue(document));
+    return SceneReader({}, path, Meshes::Read, feedback).readScene(JsonValue(document));
 }
 
 void checkScene(std::string text, const std::filesystem::path& path) {
@@ -311,11 +312,17 @@ void checkScene(std::string text, const std::filesystem::path& path) {
                     " MiB");
     }
     const JsonDocument document("", std::move(text));
-    SceneReader(path, Meshes::Skip, {}).readScene(JsonValue(document));
+    SceneReader({}, path, Meshes::Skip, {}).readScene(JsonValue(document));
 }
 
 Scene loadScene(const std::filesystem::path& path, const Feedback& feedback) {
-    return parseScene(readTextFile(path, JsonDocument::kMaxBytes), path, feedback);
+    std::string bytes =
+        readFile(path, extensionOf(path) == kBundleExtension ? kMaxUnpackedBytes : JsonDocument::kMaxBytes);
+    if (!isZip(bytes)) return parseScene(decodedText(std::move(bytes)), path, feedback);
+    const FileStore bundle(path, std::move(bytes));
+    const std::filesystem::path scene = path / kBundleScene;
+    const JsonDocument document(utf8Of(scene), decodedText(bundle.read(scene, JsonDocument::kMaxBytes)));
+    return SceneReader(bundle, scene, Meshes::Read, feedback).readScene(JsonValue(document));
 }
 
 }  // namespace sinew

@@ -1,14 +1,17 @@
 #include <map>
 #include <set>
 #include <sinew/internal/json_writer.hpp>
+#include <sinew/internal/mesh_files.hpp>
 #include <sinew/internal/mesh_report.hpp>
 #include <sinew/internal/shapes.hpp>
 #include <sinew/internal/whole_file.hpp>
 
 #include "io/json_value.hpp"
+#include "io/mesh_exporter.hpp"
 #include "io/scene_format.hpp"
 #include "io/scene_reader.hpp"
 #include "io/text_file.hpp"
+#include "io/zip.hpp"
 #include "world/body_cooking.hpp"
 #include "world/scene_keys.hpp"
 #include "world/validation.hpp"
@@ -18,12 +21,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string hexadecimal(std::uint64_t value, std::size_t digits) {
-    std::string text(digits, '0');
-    for (auto digit = text.rbegin(); digit != text.rend(); ++digit, value /= 16)
-        *digit = "0123456789abcdef"[value % 16];
-    return text;
-}
+/// Where a saved scene finds its meshes.
+enum class MeshPlace : std::uint8_t {
+    Files,   ///< In their own files, or else in new ones beside it.
+    Bundle,  ///< All in new files.
+    Stream,  ///< In their own files, by absolute paths, or else in the scene's text.
+};
 
 bool isSaved(const SceneJoint& joint) { return kSavedJoints.contains(joint.def.type); }
 
@@ -98,7 +101,8 @@ bool isWritten(const T& owner, const KeyRule& rule, bool given) {
 /// Turns a scene into text, leaving out every value that is at its default.
 class SceneWriter {
 public:
-    SceneWriter(const Scene& scene, const fs::path& path) : path_(withResolvedFolder(path)), names_(namesOf(scene)) {
+    SceneWriter(const Scene& scene, const fs::path& path, MeshPlace place)
+        : path_(path), place_(place), names_(namesOf(scene)) {
         out_.object([&] {
             out_.newLine().key("format").whole(kSceneFormatVersion);
             writeKeys(scene.settings);
@@ -118,8 +122,8 @@ public:
     }
 
     [[nodiscard]] const std::string& text() { return out_.buffer(); }
-    /// The OBJ files, by name, that must lie beside the scene.
-    [[nodiscard]] const std::map<std::string, std::string>& meshFiles() const { return meshFiles_; }
+    /// The files, by name, that must lie beside the scene.
+    [[nodiscard]] std::map<std::string, std::string>& meshFiles() { return exporter_.files(); }
 
 private:
     /// The keys of `owner`'s table, into the open object. Each setting has a line of its own.
@@ -180,7 +184,14 @@ private:
         out_.array(face, [&](std::uint32_t corner) { out_.whole(corner); });
     }
     void writeValue(const Shape& shape) {
-        out_.object([&] { std::visit([&](const auto& source) { write(source); }, sourceOf(shape)); });
+        const auto writeSource = [&]<class Source>(const Source& source) {
+            if constexpr (std::is_same_v<Source, MeshSource>) {
+                this->writeMesh(shape, source);
+            } else {
+                this->write(source);
+            }
+        };
+        out_.object([&] { std::visit(writeSource, sourceOf(shape)); });
     }
 
     void writeBody(const SceneBody& body, const std::string& name) {
@@ -223,15 +234,24 @@ private:
             });
         });
     }
-    void write(const MeshSource& source) {
+    void writeMesh(const Shape& shape, const MeshSource& source) {
         const MeshOptions& options = source.options;
-        if (isReadable(source.file) && (!source.proxy || isReadable(options.proxy))) {
+        if (place_ != MeshPlace::Bundle && isReadable(source.file) && (!source.proxy || isReadable(options.proxy))) {
             out_.key("mesh").text(relativeName(source.file));
             if (source.proxy) out_.key("proxy").text(relativeName(options.proxy));
             if (options.scale != 1) out_.key("scale").number(options.scale);
+            if (options.units) out_.key("units").text(nameOf(*options.units));
+            if (options.up) out_.key("up").text(nameOf(*options.up));
+        } else if (place_ == MeshPlace::Stream) {
+            const auto hasColor = [](const SurfacePatch& patch) { return patch.material.hasColor(); };
+            if (!isPlainMesh(shape) && std::ranges::any_of(surfaceOf(shape).patches, hasColor))
+                throw Error(
+                    "a mesh's colours and textures have no file, and a stream has no folder for one; save to a file");
+            writeTriangles("mesh", *source.mesh);
+            if (source.proxy) writeTriangles("proxy", *source.proxy);
         } else {
-            out_.key("mesh").text(exported(*source.mesh));
-            if (source.proxy) out_.key("proxy").text(exported(*source.proxy));
+            out_.key("mesh").text(exporter_.addDrawn(shape));
+            if (source.proxy) out_.key("proxy").text(exporter_.add(*source.proxy));
         }
         if (options.detail != MeshOptions{}.detail) out_.key("detail").number(options.detail);
     }
@@ -249,6 +269,14 @@ private:
         });
     }
 
+    void writeTriangles(std::string_view key, const Mesh& mesh) {
+        out_.key(key).object([&] {
+            out_.key("vertices");
+            writeValue(mesh.vertices);
+            out_.key("triangles");
+            writeValue(mesh.triangles);
+        });
+    }
     void writePlane(const Plane& plane) {
         out_.array(std::array{plane.normal.x, plane.normal.y, plane.normal.z, plane.offset},
                    [&](double number) { out_.number(number); });
@@ -267,26 +295,15 @@ private:
     }
 
     [[nodiscard]] std::string relativeName(const fs::path& file) const {
-        return utf8Of(withResolvedFolder(file).lexically_proximate(path_.parent_path()));
-    }
-
-    /// The name comes from the content, so it never replaces a different mesh that an earlier save still needs.
-    const std::string& exported(const Mesh& mesh) {
-        std::string& name = exportedNames_[&mesh];
-        if (name.empty()) {
-            const NamedMesh object{"mesh", mesh};
-            std::string text = objText({&object, 1});
-            name = "mesh-" + hexadecimal(std::hash<std::string>{}(text), 12) + ".obj";
-            meshFiles_[name] = std::move(text);
-        }
-        return name;
+        const fs::path whole = withResolvedFolder(file);
+        return utf8Of(place_ == MeshPlace::Stream ? whole : whole.lexically_proximate(path_.parent_path()));
     }
 
     fs::path path_;
+    MeshPlace place_;
     std::vector<std::string> names_;
     JsonWriter out_{JsonWriter::Spacing::Readable};
-    std::map<const Mesh*, std::string> exportedNames_;
-    std::map<std::string, std::string> meshFiles_;
+    MeshExporter exporter_;
 };
 
 /// Refuses what `World::add` would. The reader cannot tell that without the meshes.
@@ -301,12 +318,19 @@ void checkBodies(const Scene& scene) {
     }
 }
 
-/// Passes the text through the reader, so that only a scene that will open again is saved.
-SceneWriter prepareSave(const Scene& scene, const fs::path& path) try {
-    SceneWriter writer(scene, path);
+/// The files to write beside the scene, by name, and the bytes of its own. The text passes through the reader, so that
+/// only a scene that will open again is saved.
+std::pair<std::map<std::string, std::string>, std::string> prepareSave(const Scene& scene, const fs::path& path) try {
+    const bool isBundle = extensionOf(path) == kBundleExtension;
+    SceneWriter writer(scene, withLinksFollowed(path),
+                       isBundle         ? MeshPlace::Bundle
+                       : isStream(path) ? MeshPlace::Stream
+                                        : MeshPlace::Files);
     checkScene(writer.text(), path);
     checkBodies(scene);
-    return writer;
+    if (!isBundle) return {std::move(writer.meshFiles()), writer.text()};
+    writer.meshFiles()[kBundleScene] = writer.text();
+    return {{}, zipped(writer.meshFiles())};
 } catch (const Error& error) {
     throw Error(utf8Of(path) + ": cannot be saved: " + error.what());
 }
@@ -315,10 +339,10 @@ SceneWriter prepareSave(const Scene& scene, const fs::path& path) try {
 
 void saveScene(const Scene& scene, const fs::path& path) {
     requireWritable(path);
-    SceneWriter writer = prepareSave(scene, path);
+    const auto [beside, own] = prepareSave(scene, path);
     // The meshes go first, so the scene never refers to one that is not there.
-    for (const auto& [name, text] : writer.meshFiles()) writeFileWhole(path.parent_path() / name, text);
-    writeFileWhole(path, writer.text());
+    for (const auto& [name, bytes] : beside) writeFileWhole(withLinksFollowed(path).parent_path() / name, bytes);
+    writeFileWhole(path, own);
 }
 
 }  // namespace sinew

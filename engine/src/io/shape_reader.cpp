@@ -1,9 +1,12 @@
 #include "io/shape_reader.hpp"
 
+#include <sinew/internal/mesh_files.hpp>
 #include <sinew/internal/mesh_report.hpp>
 #include <sinew/internal/shapes.hpp>
+#include <sinew/internal/whole_file.hpp>
 
 #include "geometry/checks.hpp"
+#include "geometry/mesh_model.hpp"
 #include "geometry/piece.hpp"
 #include "io/key_reader.hpp"
 #include "io/mesh_file.hpp"
@@ -17,8 +20,9 @@ namespace {
 constexpr NumberRange kShapeSize{kMinShapeSize, kMaxShapeCoordinate};              ///< m, and a mesh's scale
 constexpr NumberRange kHullCoordinate{-kMaxShapeCoordinate, kMaxShapeCoordinate};  ///< m
 
-constexpr std::array<std::string_view, 11> kShapeKeys{"box",  "sphere", "capsule", "cylinder", "hull",  "compound",
-                                                      "mesh", "piece",  "proxy",   "scale",    "detail"};
+constexpr std::array<std::string_view, 13> kShapeKeys{"box",      "sphere", "capsule", "cylinder", "hull",
+                                                      "compound", "mesh",   "piece",   "proxy",    "scale",
+                                                      "detail",   "units",  "up"};
 constexpr Words kShapeKinds = Words(kShapeKeys).first(8);
 static_assert(kShapeKinds.size() == std::variant_size_v<ShapeSource>, "each kind of shape needs a key");
 constexpr Words kMeshOptionKeys = Words(kShapeKeys).subspan(kShapeKinds.size());
@@ -73,7 +77,26 @@ Cut readCut(const JsonValue& entry) {
     return cut;
 }
 
+Mesh readTriangles(const JsonValue& entry) {
+    entry.allowKeys({"vertices", "triangles"});
+    Mesh mesh;
+    for (const JsonValue& item : entry["vertices"].listOf(3, kMaxVertices, "points"))
+        mesh.vertices.push_back(item.vector(kHullCoordinate));
+    const auto last = static_cast<std::uint32_t>(mesh.vertices.size() - 1);
+    for (const JsonValue& item : entry["triangles"].listOf(1, kMaxTriangles, "triangles")) {
+        const std::vector<JsonValue> corners = item.items(3, 3, "a triangle, [a, b, c]");
+        mesh.triangles.push_back({corners[0].whole(0, last), corners[1].whole(0, last), corners[2].whole(0, last)});
+    }
+    return mesh;
+}
+
 }  // namespace
+
+ShapeReader::ShapeReader(FileStore store, const std::filesystem::path& scene, Meshes meshes, const Feedback& feedback)
+    : store_(std::move(store)), folders_{scene.parent_path()}, meshes_(meshes), feedback_(feedback) {
+    if (!store_.isBundle())
+        folders_ = {withResolvedFolder(scene).parent_path(), withLinksFollowed(scene).parent_path()};
+}
 
 Shape ShapeReader::read(const JsonValue& entry, bool isSurface) {
     const JsonValue kind = shapeKindOf(entry);
@@ -151,31 +174,64 @@ Shape ShapeReader::readPiece(const JsonValue& entry) {
 
 Shape ShapeReader::readMesh(const JsonValue& entry, bool isSurface) {
     const JsonValue name = entry["mesh"];
-    const std::filesystem::path file = readPath(name);
     MeshOptions options;
-    if (const auto value = entry.find("proxy")) options.proxy = readPath(*value);
     if (const auto value = entry.find("detail")) options.detail = value->number(allowed::kFraction);
     const auto scaleKey = entry.find("scale");
     const double scale = scaleKey ? scaleKey->number(kShapeSize) : 1;
-    if (meshes_ == Meshes::Skip) return sphere(1);
-
-    Shape original = cachedShape(originals_, MeshFiles{utf8Of(file), utf8Of(options.proxy), options.detail}, name,
-                                 [&] { return readMeshFile(file, options, feedback_); });
-    if (!isSurface && solidMeshes_.insert(original.data()).second) warnOfOpenings(original, file, feedback_);
+    Shape original;
+    if (name.kind() == JsonKind::Object) {
+        original = readInlineMesh(entry, options.detail);
+    } else {
+        const std::filesystem::path file = readPath(name);
+        if (const auto value = entry.find("proxy")) options.proxy = readPath(*value);
+        if (const auto value = entry.find("units")) options.units = readEnum<LengthUnit>(*value);
+        if (const auto value = entry.find("up")) options.up = readEnum<UpAxis>(*value);
+        if (meshes_ == Meshes::Skip) return sphere(1);
+        original = cachedShape(
+            originals_, MeshFiles{utf8Of(file), utf8Of(options.proxy), options.detail, options.units, options.up}, name,
+            [&] { return readMeshFile(store_, file, options, feedback_); });
+        if (!isSurface && solidMeshes_.insert(original.data()).second) warnOfOpenings(original, file, feedback_);
+    }
     if (scale == 1) return original;
     return cachedShape(shapes_, ShapeKey{name.key(), {scale}, {original.data()}}, *scaleKey,
                        [&] { return rescaled(original, scale); });
 }
 
+Shape ShapeReader::readInlineMesh(const JsonValue& entry, double detail) {
+    for (const std::string_view key : {"units", "up"}) {
+        if (entry.find(key)) entry[key].fail("only a mesh file takes this key");
+    }
+    std::vector<Mesh> meshes{readTriangles(entry["mesh"])};
+    if (const auto value = entry.find("proxy")) meshes.push_back(readTriangles(*value));
+    ShapeKey key{"triangles", {detail}, {}};
+    std::vector<double>& numbers = std::get<1>(key);
+    for (const Mesh& mesh : meshes) {
+        numbers.insert(numbers.end(),
+                       {static_cast<double>(mesh.vertices.size()), static_cast<double>(mesh.triangles.size())});
+        for (const Vec3& vertex : mesh.vertices) numbers.insert(numbers.end(), {vertex.x, vertex.y, vertex.z});
+        for (const TriangleIndices& corners : mesh.triangles)
+            numbers.insert(numbers.end(), corners.begin(), corners.end());
+    }
+    return cachedShape(shapes_, std::move(key), entry["mesh"], [&] {
+        auto model = std::make_shared<MeshModel>();
+        model->detail = detail;
+        model->surface = repaired(std::move(meshes[0]));
+        if (meshes.size() > 1) model->proxy = repaired(std::move(meshes[1]));
+        return meshShape(std::move(model), {}, {.detail = detail});
+    });
+}
+
 std::filesystem::path ShapeReader::readPath(const JsonValue& text) {
     const std::string_view name = text.text();
-    if (name.empty() || name.find('\0') != std::string_view::npos) text.mustBe("the path of an OBJ file");
+    if (name.empty() || name.find('\0') != std::string_view::npos) text.mustBe("the path of a mesh file");
     std::filesystem::path& path = paths_[name];
-    if (path.empty()) {
-        path = folder_;
-        for (const std::filesystem::path& step : pathWithEitherSlash(name)) path = entryIn(path, step);
-        path = withResolvedFolder(path);
-    }
+    if (!path.empty()) return path;
+    const auto within = [&](const std::filesystem::path& folder) {
+        return store_.locate(folder, pathWithEitherSlash(name));
+    };
+    path = within(folders_.front());
+    if (!store_.has(path) && store_.has(within(folders_.back()))) path = within(folders_.back());
+    if (!store_.isBundle()) path = withResolvedFolder(path);
     return path;
 }
 

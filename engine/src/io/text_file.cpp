@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <clocale>
+#include <cwctype>
 #include <fstream>
 #include <set>
 #include <sinew/error.hpp>
@@ -51,9 +53,9 @@ const char* encodingOf(std::string_view bytes) {
     return "UTF-8";
 }
 
-std::string megabytes(std::uintmax_t bytes) { return std::to_string((bytes + (1U << 20U) - 1) >> 20U) + " MB"; }
-
 }  // namespace
+
+std::string megabytes(std::uintmax_t bytes) { return std::to_string((bytes + (1U << 20U) - 1) >> 20U) + " MB"; }
 
 std::string readFile(const std::filesystem::path& path, std::uintmax_t maxBytes) {
     const auto failure = [&](const std::string& cause) { return Error(utf8Of(path) + ": " + cause); };
@@ -96,24 +98,33 @@ std::string decodedText(std::string bytes) {
     return text;
 }
 
-std::string readTextFile(const std::filesystem::path& path, std::uintmax_t maxBytes) {
-    return decodedText(readFile(path, maxBytes));
-}
-
 std::filesystem::path pathWithEitherSlash(std::string_view text) {
     std::u8string name(text.begin(), text.end());
     std::ranges::replace(name, u8'\\', u8'/');
     return name;
 }
 
+std::string caseFolded(std::string_view name) {
+    static const locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+    const bool isAscii = std::ranges::all_of(name, [](unsigned char byte) { return byte < 0x80; });
+    if (isAscii || unicode == nullptr) return lowerCase(name);
+    try {
+        std::u32string letters = pathFromUtf8(decodedText(std::string(name))).u32string();
+        for (char32_t& letter : letters) letter = towlower_l(letter, unicode);
+        return utf8Of(letters);
+    } catch (const std::system_error&) {
+        return lowerCase(name);
+    }
+}
+
 std::filesystem::path entryIn(const std::filesystem::path& folder, const std::filesystem::path& name) {
     std::error_code error;
     if (std::filesystem::exists(folder / name, error)) return folder / name;
     std::set<std::filesystem::path> matches;
+    const std::string wanted = caseFolded(utf8Of(name));
     for (std::filesystem::directory_iterator entry(folder.empty() ? "." : folder, error);
          !error && entry != std::filesystem::directory_iterator(); entry.increment(error)) {
-        if (lowerCase(utf8Of(entry->path().filename())) == lowerCase(utf8Of(name)))
-            matches.insert(entry->path().filename());
+        if (caseFolded(utf8Of(entry->path().filename())) == wanted) matches.insert(entry->path().filename());
     }
     return folder / (matches.empty() ? name : *matches.begin());
 }

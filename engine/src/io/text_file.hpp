@@ -7,6 +7,9 @@
 
 namespace sinew {
 
+/// "64 MB", rounded up.
+std::string megabytes(std::uintmax_t bytes);
+
 /// The file's bytes. Throws `Error`, naming the file, if it is missing, unreadable or over `maxBytes`.
 std::string readFile(const std::filesystem::path& path, std::uintmax_t maxBytes);
 
@@ -14,8 +17,8 @@ std::string readFile(const std::filesystem::path& path, std::uintmax_t maxBytes)
 /// Latin-1, and an unpaired surrogate becomes U+FFFD. Line ends stay as they are.
 std::string decodedText(std::string bytes);
 
-/// The file's decoded text.
-std::string readTextFile(const std::filesystem::path& path, std::uintmax_t maxBytes);
+/// For comparing file names: every letter of any script is in lower case.
+std::string caseFolded(std::string_view name);
 
 /// Either slash separates folders.
 std::filesystem::path pathWithEitherSlash(std::string_view text);

@@ -67,7 +67,7 @@ TEST_CASE("a piece is what its cuts keep and do not remove") {
 
 TEST_CASE("a piece keeps its texture where it was, and its broken faces are an inside") {
     const TempFolder folder;
-    folder.write("a.png", "");
+    folder.write("a.png", "\211PNG");
     folder.write("a.mtl", "newmtl skin\nmap_Kd a.png\n");
     // A tetrahedron whose texture coordinates are x and y.
     folder.write("a.obj",
@@ -79,7 +79,7 @@ TEST_CASE("a piece keeps its texture where it was, and its broken faces are an i
     const Surface& surface = surfaceOf(scene.bodies[0].def.shape);
     REQUIRE(surface.patches.size() == 2);
     for (const SurfacePatch& patch : surface.patches) {
-        CHECK(patch.texture.filename() == "a.png");
+        CHECK(patch.material.texture);
         for (std::uint32_t i = patch.firstIndex; i < patch.firstIndex + patch.indexCount; ++i) {
             const SurfaceVertex& vertex = surface.vertices[surface.indices[i]];
             const glm::vec3 position = surface.origin + Vec3(vertex.position);

@@ -1,3 +1,4 @@
+#include <sinew/internal/mesh_files.hpp>
 #include <sinew/internal/mesh_report.hpp>
 
 #include "geometry/mesh_model.hpp"

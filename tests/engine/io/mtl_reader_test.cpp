@@ -20,7 +20,7 @@ Loaded load(const std::filesystem::path& file, const MeshOptions& options = {}) 
 
 TEST_CASE("materials are found as Windows would find them, and colour their own faces") {
     const TempFolder folder;
-    const auto texture = folder.write("Textures/old wood.png", "pixels");
+    folder.write("Textures/old wood.png", "\211PNG");
     folder.write("My Looks.MTL",
                  "newmtl Material #1\r\nKd 1 0,5 0\r\nNEWMTL Material #2\r\nKd 0 0 0\r\nmap_Kd -s 2 4 1 C:\\art\\Old "
                  "Wood.PNG\r\n");
@@ -31,9 +31,10 @@ TEST_CASE("materials are found as Windows would find them, and colour their own 
     const Surface& surface = surfaceOf(cube.shape);
     REQUIRE(surface.patches.size() == 2);
     CHECK(surface.patches[0].indexCount == 30);
-    CHECK(surface.patches[0].color == glm::vec3{1, 0.5, 0});
-    CHECK(surface.patches[1].color == glm::vec3{1});
-    CHECK(std::filesystem::equivalent(surface.patches[1].texture, texture));
+    CHECK(surface.patches[0].material.color == glm::vec3{1, 0.5, 0});
+    CHECK(!surface.patches[1].material.color);
+    REQUIRE(surface.patches[1].material.texture);
+    CHECK(surface.patches[1].material.texture->name == "old wood.png");
     CHECK(surface.vertices[surface.indices.back()].uv == glm::vec2{1});
 }
 
@@ -60,7 +61,7 @@ TEST_CASE("a diffuse colour may be grey, run to 255, or be absent") {
     const TempFolder folder;
     folder.write("cube.mtl", "newmtl\n" + statement);
     const Loaded cube = load(folder.write("cube.obj", "mtllib cube.mtl\nusemtl\n" + kCube));
-    CHECK(surfaceOf(cube.shape).patches.at(0).color == color);
+    CHECK(surfaceOf(cube.shape).patches.at(0).material.color == color);
 }
 
 }  // namespace

@@ -90,7 +90,7 @@ TEST_CASE("vertex colours stay with their corners when faces are turned") {
     const TempFolder folder;
     const std::string colored = replaced(replaced(kCorners, "0.5\n", "0.5 255 0 0\n"), "3.0\n", "3.0 0 0 255\n");
     const Shape cube = loadMesh(folder.write("cube.obj", colored + replaced(kFaces, "1 2 6 5", "5 6 2 1")));
-    CHECK(surfaceOf(cube).hasVertexColors);
+    CHECK(surfaceOf(cube).patches.at(0).material.vertexColors);
     for (const SurfaceVertex& vertex : surfaceOf(cube).vertices) {
         CHECK(vertex.color == (vertex.position.z < 0 ? glm::vec3{1, 0, 0} : glm::vec3{0, 0, 1}));
     }

@@ -69,7 +69,7 @@ TEST_CASE("a drag joint is no type of a scene file") {
 }
 
 TEST_CASE("the manual mentions every key") {
-    const std::string manual = readTextFile(SINEW_SOURCE_DIR "/docs/commands.md", 1U << 20U);
+    const std::string manual = readFile(SINEW_SOURCE_DIR "/docs/commands.md", 1U << 20U);
     for (const std::string_view name :
          keyNames<Settings>(keyNames<BodyDef>(keyNames<JointDef>(keyNames<Particle>(keyNames<ClothOptions>()))))) {
         const std::string key(name);

@@ -5,6 +5,7 @@
 #include <sinew/math.hpp>
 
 #include "support/catch.hpp"
+#include "support/format_samples.hpp"
 #include "support/temp_folder.hpp"
 
 namespace sinew::test {
@@ -84,6 +85,40 @@ TEST_CASE("run keeps the place of a body that broke, and lists its pieces after 
     CHECK(mass == Approx(4));
     CHECK(shell.finalBodies("sinew run b.json --steps 1").size() == bodies.size() - 1);
 }
+
+TEST_CASE("a save to redirected output is added to it, and puts no mesh anywhere") {
+    const Shell shell;
+    shell.write("log", "before\n");
+    CHECK(shell.call("sinew run clay-figure --steps 0 --save /dev/stdout >>log").status == 0);
+    CHECK(shell.read("log").starts_with("before\n{\"step\""));
+    CHECK(shell.finalBodies("tail -n +3 log >a.json && sinew run a.json --steps 0").size() == 4);
+    CHECK(shell.call("ls").out == "a.json\nlog\n");
+}
+
+TEST_CASE("--units keeps a mesh's size, --up stands it, and --record never replaces it") {
+    const Shell shell;
+    shell.write("a.glb", glbOf(gltfDocument()));
+    const Json box = shell.finalBodies("sinew run a.glb --steps 0 --units cm --up z --record b.glb").at(1).at("aabb");
+    CHECK(glm::distance(vec(box.at(1)) - vec(box.at(0)), Vec3{0.01, 0.03, 0.02}) < 1e-6);
+    CHECK(shell.read("b.glb").starts_with("glTF"));
+    CHECK_THAT(shell.call("sinew run a.glb --steps 1 --record ./a.glb").err,
+               ContainsSubstring("would replace an input"));
+    CHECK(shell.read("a.glb") == glbOf(gltfDocument()));
+    for (const std::string wrong : {"--record a.obj", "--units ft", "--up w"})
+        CHECK(shell.call("sinew run a.glb --steps 1 " + wrong).status == 2);
+}
+
+#if SINEW_VIEWER
+TEST_CASE("render refuses an unknown extension, and names the program that a clip needs") {
+    const Shell shell;
+    const Outcome unknown = shell.call("sinew render tower --steps 0 -o a.obj");
+    CHECK(unknown.status == 2);
+    CHECK_THAT(unknown.err, ContainsSubstring("must end in .png"));
+    CHECK_THAT(shell.call("PATH=/nowhere; sinew render tower --steps 0 -o a.mp4").err,
+               ContainsSubstring("needs the program ffmpeg"));
+    CHECK(shell.call("ls").out.empty());
+}
+#endif
 
 TEST_CASE("run prints each field of a body, with its name as plain text") {
     const Shell shell;

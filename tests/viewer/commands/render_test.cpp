@@ -65,3 +65,29 @@ TEST_CASE("render warns once when the limit on substeps is met") {
     REQUIRE(warnings.size() == 1);
     CHECK_THAT(warnings[0], ContainsSubstring("bodies[1]") && ContainsSubstring("max_substep_rate"));
 }
+
+TEST_CASE("render writes what the name says") {
+    const test::TempFolder folder;
+    const auto scene = folder.write("fall.json", R"({"bodies": [{"shape": {"sphere": 1}, "color": "#ff0000"}]})");
+    for (const auto& [name, signature] : {std::pair{"a.JPG", "JFIF"}, {"a.gif", "GIF8"}, {"-a b;.mp4", "ftyp"}}) {
+        render({.scene = scene.string(), .steps = 10, .size = {65, 47}, .output = folder / name});
+        CHECK(folder.read(name).find(signature) < 8);
+    }
+    CHECK(countRed(readImage(folder / "a.JPG")) > 100);
+    CHECK(countRed(readImage(folder / "a.gif")) > 100);
+    CHECK(std::distance(std::filesystem::directory_iterator(folder.path()), {}) == 4);
+}
+
+TEST_CASE("no picture replaces a texture, under any name") {
+    const test::TempFolder folder;
+    writePicture({1, 1, {0, 0, 0}}, folder / "skin-0002.png");
+    std::filesystem::create_symlink("skin-0002.png", folder / "link.png");
+    folder.write("a.mtl", "newmtl m\nmap_Kd skin-0002.png\n");
+    const std::string mesh =
+        folder.write("a.obj", "mtllib a.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n").string();
+    CHECK_THROWS_WITH(render({.scene = mesh, .output = folder / "link.png"}),
+                      ContainsSubstring("would replace an input"));
+    CHECK_THROWS_WITH(render({.scene = mesh, .steps = 3, .every = 2, .output = folder / "skin.png"}),
+                      ContainsSubstring("would replace an input"));
+    CHECK(readImage(folder / "skin-0002.png").width == 1);
+}

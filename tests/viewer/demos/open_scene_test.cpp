@@ -22,5 +22,5 @@ TEST_CASE("SCENE may be an OBJ file, a scene file or a demo") {
     CHECK(openScene("stiff-and-soft").size() == 2);
     CHECK_THROWS_WITH(openScene("towr"), ContainsSubstring("towr") && ContainsSubstring("tower"));
     CHECK_THROWS_WITH(openScene("missing.obj"), ContainsSubstring("missing.obj"));
-    CHECK_THROWS_WITH(openScene("tower", {.proxy = "a.obj"}), ContainsSubstring("OBJ"));
+    CHECK_THROWS_WITH(openScene("tower", {.proxy = "a.obj"}), ContainsSubstring("a mesh file"));
 }

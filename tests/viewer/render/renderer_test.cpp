@@ -6,6 +6,7 @@
 #include "render/offscreen_context.hpp"
 #include "render/overlays.hpp"
 #include "support/catch.hpp"
+#include "support/format_samples.hpp"
 #include "support/pixels.hpp"
 #include "support/projection.hpp"
 #include "support/temp_folder.hpp"
@@ -132,8 +133,8 @@ TEST_CASE_METHOD(RenderFixture, "textures and MTL colours are drawn, unless the 
         const Color color = y < 4 ? Color{0, 255, 0} : Color{0, 0, 255};
         greenOverBlue.pixels.insert(greenOverBlue.pixels.end(), color.begin(), color.end());
     }
-    writePng(greenOverBlue, folder / "flag.png");
-    folder.write("broken.png", "not a picture");
+    writePicture(greenOverBlue, folder / "flag.png");
+    folder.write("broken.png", "\211PNG, cut short");
     folder.write("sign.mtl", "newmtl flag\nmap_Kd flag.png\nnewmtl plain\nKd 0 1 0\nmap_Kd broken.png\n");
     const Shape sign = loadMesh(folder.write("sign.obj",
                                              "mtllib sign.mtl\nv -1 -1 0\nv 0 -1 0\nv 0 1 0\nv -1 1 0\nv 1 -1 0\n"
@@ -148,6 +149,31 @@ TEST_CASE_METHOD(RenderFixture, "textures and MTL colours are drawn, unless the 
     CHECK_THAT(warnings, ContainsSubstring("broken.png"));
     const Stage repainted = stageOf({{.def = def, .color = kRed}});
     CHECK(dominantChannel(colorAt(capture({.stage = &repainted}), {-0.5, 0.5, 0})) == 0);
+}
+
+TEST_CASE_METHOD(RenderFixture, "a colour multiplies its texture, and alpha shows what is behind") {
+    const TempFolder folder;
+    folder.write("white.tga", kWhiteTga);
+    folder.write("half.tga", tgaOf({{255, 0, 0, 255}, {0, 0, 0, 0}}));
+    folder.write("mask.tga", tgaOf({{255, 255, 255, 255}, {0, 0, 0, 255}}));
+    const SceneBody wall{
+        {.type = BodyType::Static, .shape = box({9, 9, 0.1}), .position = {0, 0, -3}}, "", Color{0, 0, 255}};
+    const auto halvesOf = [&](const std::string& statements) {
+        folder.write("a.mtl", "newmtl m\n" + statements);
+        const Shape sign = loadMesh(folder.write(
+            "a.obj",
+            "mtllib a.mtl\nusemtl m\nv -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nvt 0 0\nvt 1 0\nf 1/1 2/2 3/2 4/1\n"));
+        const Stage stage = stageOf({{{.type = BodyType::Static, .shape = sign}}, wall});
+        const Image image = capture({.stage = &stage});
+        return std::pair(colorAt(image, {-0.5, 0, 0}), colorAt(image, {0.75, 0, 0}));
+    };
+    CHECK(dominantChannel(halvesOf("Kd 1 0 0\nmap_Kd white.tga").first) == 0);
+    for (const char* statements : {"map_Kd -clamp on half.tga", "Kd 1 0 0\nmap_d -clamp on mask.tga"}) {
+        const auto [left, right] = halvesOf(statements);
+        CHECK((dominantChannel(left) == 0 && dominantChannel(right) == 2 && right.r < 60));
+    }
+    const glm::ivec3 blended = halvesOf("Kd 1 0 0\nd 0.5").first;
+    CHECK((blended.r > 70 && blended.b > 70));
 }
 
 TEST_CASE_METHOD(RenderFixture, "a jelly is drawn as the CPU deforms it") {

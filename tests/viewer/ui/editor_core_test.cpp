@@ -2,6 +2,7 @@
 
 #include "editor_fixture.hpp"
 #include "support/catch.hpp"
+#include "support/format_samples.hpp"
 
 using namespace sinew;
 using namespace sinew::test;
@@ -40,4 +41,41 @@ TEST_CASE_METHOD(EditorFixture, "a saved scene has the camera and colours, and i
     const Scene saved = loadScene(folder / "cubes.json");
     CHECK(glm::distance(saved.camera->position, session.camera.eye()) < 1e-9);
     CHECK(saved.bodies.back().color == color);
+}
+
+TEST_CASE_METHOD(EditorFixture, "a mesh of any format opens with its buffer and its textures, at its real size") {
+    nlohmann::json document = gltfDocument();
+    document["buffers"][0]["uri"] = "a.bin";
+    openFiles({folder.write("a.gif", "GIF89a"), folder.write("a.bin", gltfBuffer()),
+               folder.write("part.gltf", document.dump())},
+              {.units = LengthUnit::Centimetre});
+    jobs.drain();
+    CHECK(errorsOf(session.notices).empty());
+    CHECK(hasSize("part", {0.01, 0.02, 0.03}));
+    save(folder / "a.sinew");
+    std::filesystem::remove(folder / "part.gltf");
+    open({folder / "a.sinew"});
+    CHECK(session.source().title == "a.sinew");
+    CHECK(hasSize("part", {0.01, 0.02, 0.03}));
+}
+
+TEST_CASE_METHOD(EditorFixture, "the timeline is exported whole, and the scene is then where it was") {
+    openBrick();
+    for (int i = 0; i < 30; ++i) session.stepForward();
+    session.seek(10);
+    CHECK_THROWS_WITH(exporting.emplace(session, folder / "brick.obj", nullptr),
+                      ContainsSubstring("would replace an input"));
+    std::vector<std::uint64_t> drawn;
+    for (const char* name : {"a.glb", "a.gif"}) {
+        exporting.emplace(session, folder / name, [&] {
+            drawn.push_back(session.playback().now());
+            return Image{1, 1, {0, 0, 0}};
+        });
+        while (exporting) update(0);
+        CHECK(session.playback().now() == 10);
+    }
+    CHECK(errorsOf(session.notices).empty());
+    CHECK(folder.read("a.glb").starts_with("glTF"));
+    CHECK(folder.read("a.gif").starts_with("GIF8"));
+    CHECK((drawn.size() == 31 && std::ranges::is_sorted(drawn)));
 }

@@ -7,6 +7,7 @@
 #include <cstdlib>
 
 #include "support/catch.hpp"
+#include "support/pixels.hpp"
 #include "support/projection.hpp"
 #include "support/temp_folder.hpp"
 #include "support/viewer_scenes.hpp"
@@ -74,7 +75,7 @@ public:
     viewer::Image screenshot() {
         const std::filesystem::path file = viewer::ui::unusedName(folder.path(), "sinew", ".png");
         keys("F12");
-        return viewer::readImage(file);
+        return readImage(file);
     }
 
     [[nodiscard]] std::uint64_t now() const { return session.playback().now(); }

@@ -100,7 +100,7 @@ std::string subtitleOf(const Editor& editor) {
     if (editor.tools.tool == Tool::Add) return "Click where the body should go. Esc goes back to grabbing.";
     if (editor.session.source().demo != nullptr) return editor.session.source().demo->description;
     if (editor.session.paused) return "Drag a body to slide it, or select it and use its arrows and rings.";
-    return "Drag a body to throw it, or drop an OBJ file here. Press ? for more.";
+    return "Drag a body to throw it, or drop a mesh file here. Press ? for more.";
 }
 
 }  // namespace
@@ -114,9 +114,10 @@ void drawToolbar(Editor& editor) {
                        {.icon = icon, .variant = ButtonVariant::Flat, .iconOnly = narrow, .tip = tip});
         ImGui::SameLine();
     };
-    fileButton(Icon::Open, "Open", "Ctrl+O", "Open an OBJ mesh or a scene");
-    fileButton(Icon::Save, "Save", "Ctrl+S", "Save this moment as a scene, with its camera and colours");
-    fileButton(Icon::Export, "Export", "Ctrl+E", "Export the selection, or every body, as OBJ, deformed as it is now");
+    fileButton(Icon::Open, "Open", "Ctrl+O", "Open a mesh, a scene or a bundle");
+    fileButton(Icon::Save, "Save", "Ctrl+S", "Save this moment as a scene or a bundle, with its camera and colours");
+    fileButton(Icon::Export, "Export", "Ctrl+E",
+               "Export this moment as OBJ or a picture, or the timeline as a recording or a clip");
     divider();
     for (const Tool tool : kEnumValues<Tool>) toolButton(editor, tool, narrow);
     divider();

@@ -81,6 +81,17 @@ void drawEntry(Editor& editor, FileDialog& fileDialog, const FileChooser::Entry&
     }
 }
 
+std::string hintOf(FileAction action) {
+    if (action == FileAction::SaveScene) return ".json refers to its meshes.  .sinew is one file that holds them.";
+    return action == FileAction::Export ? ".obj, .png or .jpg: this moment.  .glb, .gif or .mp4: the whole timeline."
+                                        : "";
+}
+
+void drawExportProgress(const Progress& progress) {
+    paintLabel(progress.title, reserve({availableWidth(), px(22)}), 0, kDimColor);
+    paintProgressBar(reserve({availableWidth(), px(4)}), progress.done);
+}
+
 void drawFileDialog(Editor& editor, FileDialog& fileDialog) {
     const FileChooser& chooser = fileDialog.chooser;
     if (iconButton(Icon::Up, "The folder above")) editor.defer([&editor] { editor.submit(".."); });
@@ -103,7 +114,9 @@ void drawFileDialog(Editor& editor, FileDialog& fileDialog) {
     ImGui::EndChild();
     ImGui::PopStyleColor();
 
-    paintLabel(chooser.error(), reserve({availableWidth(), px(15)}), 0, kWarningColor, Font::Small);
+    const bool failed = !chooser.error().empty();
+    paintLabel(failed ? chooser.error() : hintOf(fileDialog.action), reserve({availableWidth(), px(15)}), 0,
+               failed ? kWarningColor : kDimColor, Font::Small);
     if (std::exchange(fileDialog.focusName, false)) ImGui::SetKeyboardFocusHere();
     ImGui::SetNextItemWidth(availableWidth() - px(86));
     ImGui::SetCursorPosY(ImGui::GetCursorPosY() + px(1));
@@ -123,8 +136,8 @@ const char* titleOf(FileAction action) {
             return "Choose a proxy";
         case FileAction::SaveScene:
             return "Save the scene";
-        case FileAction::ExportMeshes:
-            return "Export as OBJ";
+        case FileAction::Export:
+            return "Export";
         case FileAction::ExportProxy:
             return "Export the proxy";
     }
@@ -134,7 +147,10 @@ const char* titleOf(FileAction action) {
 }  // namespace
 
 void drawDialogs(Editor& editor) {
-    if (editor.fileDialog) {
+    if (editor.exporting) {
+        if (!dialog("Exporting", {340, 110}, [&] { drawExportProgress(editor.exporting->progress()); }))
+            editor.defer([&editor] { editor.exporting.reset(); });
+    } else if (editor.fileDialog) {
         const char* title = titleOf(editor.fileDialog->action);
         if (!dialog(title, {560, 460}, [&] { drawFileDialog(editor, *editor.fileDialog); }))
             editor.defer([&editor] { editor.fileDialog.reset(); });

@@ -23,6 +23,18 @@ void drawProxyFit(const MeshAsset& mesh) {
                                countedWithCommas(mesh.links, "link", "links"));
 }
 
+/// A choice of what the file states, or any value in its place. Returns whether it was changed.
+template <class Enum>
+bool drawOverride(std::string_view label, std::optional<Enum>& value, int columns) {
+    std::vector<std::string_view> names{"file"};
+    names.insert(names.end(), kEnumNames<Enum>.begin(), kEnumNames<Enum>.end());
+    std::size_t chosen = value ? static_cast<std::size_t>(*value) + 1 : 0;
+    rowLabel(label);
+    if (!radioGroup(label, chosen, names, columns)) return false;
+    value = chosen > 0 ? std::optional(static_cast<Enum>(chosen - 1)) : std::nullopt;
+    return true;
+}
+
 /// Returns whether anything was changed.
 bool drawPlacement(const MeshAsset& mesh, ImportOptions& options) {
     double scale = options.scale.value_or(mesh.imported.scale);
@@ -31,16 +43,20 @@ bool drawPlacement(const MeshAsset& mesh, ImportOptions& options) {
     ImGui::InputDouble("##scale", &scale, 0, 0, "%.4g", ImGuiInputTextFlags_AutoSelectAll);
     if (ImGui::IsItemEdited()) options.scale = scale;
     bool changed = ImGui::IsItemDeactivatedAfterEdit();
-    tooltip("Metres for each of the file's units");
+    tooltip("Times its real size");
     rowLabel("");
-    std::size_t preset = !options.scale ? 0 : *options.scale == 1 ? 1 : 2;
-    constexpr std::array<std::string_view, 2> kScalePresets{"Fit 1 m", "As is"};
+    std::size_t preset = !options.scale && !options.units ? 0 : options.scale.value_or(1) == 1 ? 1 : 2;
+    constexpr std::array<std::string_view, 2> kScalePresets{"Fit 1 m", "Real size"};
     if (radioGroup("preset", preset, kScalePresets, 2)) {
         options.scale = preset == 0 ? std::nullopt : std::optional(1.0);
+        if (preset == 0) options.units.reset();
         changed = true;
     }
-    rowLabel("Up axis");
-    changed |= radioGroup("up", options.up);
+    if (drawOverride("Units", options.units, 3)) {
+        options.scale = 1;
+        changed = true;
+    }
+    changed |= drawOverride("Up axis", options.up, 4);
     labelValue("Size", figure(size.x) + " × " + figure(size.y) + " × " + figure(size.z) + " m");
     return changed;
 }
@@ -100,7 +116,7 @@ void drawMesh(Editor& editor) {
     const MeshAsset* mesh = editor.meshes.current();
     if (mesh == nullptr) {
         heading("Mesh");
-        hint("Drop an OBJ file on the window to make a body of it, or click a mesh that is in the scene.");
+        hint("Drop a mesh file on the window to make a body of it, or click a mesh that is in the scene.");
         shortcutButton(editor, "Open a mesh", "Ctrl+O",
                        {.icon = Icon::Open, .variant = ButtonVariant::Primary, .width = availableWidth()});
         return;

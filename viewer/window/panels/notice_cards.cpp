@@ -58,12 +58,15 @@ void drawProgress(Editor& editor, const Progress& progress) {
     rect = {rect.low + glm::vec2{px(13), px(8)}, rect.high - glm::vec2{px(35), px(10)}};
     paintLabel(progress.title, rect.cutTop(px(18)), 0, kTextColor);
     paintLabel(progress.stage, rect.cutTop(px(18)), 0, kDimColor, Font::Small);
-    Rect bar = rect.cutBottom(px(4));
-    paintBox(bar, kHoverColor);
-    paintBox(bar.cutLeft(bar.size().x * static_cast<float>(std::clamp(progress.done, 0.03, 1.0))), kAccentColor);
+    paintProgressBar(rect.cutBottom(px(4)), progress.done);
 }
 
 }  // namespace
+
+void paintProgressBar(Rect bar, double done) {
+    paintBox(bar, kHoverColor);
+    paintBox(bar.cutLeft(bar.size().x * static_cast<float>(std::clamp(done, 0.03, 1.0))), kAccentColor);
+}
 
 void drawNotices(Editor& editor) {
     const std::vector<Notice>& notices = editor.session.notices.all();

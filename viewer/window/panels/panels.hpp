@@ -17,6 +17,8 @@ void drawHeading(Editor& editor);
 void drawViewportOverlays(Editor& editor);
 /// Cuts its space from the bottom of the panel, if that is open.
 void drawNotices(Editor& editor);
+/// `done` is from 0 to 1.
+void paintProgressBar(Rect bar, double done);
 void drawDialogs(Editor& editor);
 
 // The tabs.

@@ -242,7 +242,8 @@ bool radioGroup(std::string_view id, std::size_t& chosen, std::span<const std::s
     ImGui::BeginGroup();
     for (std::size_t i = 0; i < names.size(); ++i) {
         if (i % perLine != 0) ImGui::SameLine();
-        if (button(capitalized(names[i]),
+        // A name as short as "mm" is a symbol.
+        if (button(names[i].size() > 2 ? capitalized(names[i]) : std::string(names[i]),
                    {.variant = i == before ? ButtonVariant::Selected : ButtonVariant::Raised, .width = width}))
             chosen = i;
     }

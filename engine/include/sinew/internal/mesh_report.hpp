@@ -45,9 +45,6 @@ Mesh proxyOf(const Shape& shape);
 /// An OBJ file with one object for each mesh. Coordinates read back exactly.
 std::string objText(std::span<const NamedMesh> meshes);
 
-/// NAME.proxy.obj beside NAME.obj, in any case; empty if there is none.
-std::filesystem::path proxyBeside(const std::filesystem::path& mesh);
-
 /// A mesh shape `factor` times as large, about its origin. It shares the original's reading and decomposition.
 Shape rescaled(const Shape& shape, double factor);
 

@@ -15,12 +15,38 @@ struct SurfaceVertex {
     glm::vec3 color{1};  ///< sRGB
 };
 
+/// An image file, undecoded.
+struct Texture {
+    std::string name{};       ///< For messages.
+    std::string extension{};  ///< What its bytes are, such as ".png".
+    std::string bytes{};
+};
+
+enum class Wrap : std::uint8_t { Repeat, Clamp, Mirror };
+/// As in glTF.
+enum class AlphaMode : std::uint8_t { Blend, Mask, Opaque };
+
+/// The colour, the texture and the vertices' colours multiply. With none of them, a body has its own colour.
+struct Material {
+    std::optional<glm::vec3> color{};  ///< sRGB
+    std::shared_ptr<const Texture> texture{};
+    bool vertexColors = false;
+    float opacity = 1;
+    std::shared_ptr<const Texture> opacityMap{};  ///< It has the texture's coordinates.
+    std::array<Wrap, 2> wrap{};
+    AlphaMode alphaMode = AlphaMode::Blend;
+    float alphaCutoff = 0.5F;  ///< For a mask.
+
+    [[nodiscard]] bool hasColor() const { return color || texture || vertexColors; }
+    [[nodiscard]] bool hasMaps() const { return texture || opacityMap; }
+    friend bool operator==(const Material&, const Material&) = default;
+};
+
 /// A range of a surface's indices that share a material.
 struct SurfacePatch {
     std::uint32_t firstIndex = 0;
     std::uint32_t indexCount = 0;
-    std::optional<glm::vec3> color{};  ///< sRGB, from the MTL file
-    std::filesystem::path texture{};
+    Material material{};
     bool inside = false;  ///< The broken faces of a piece. They have no texture coordinates.
 };
 
@@ -30,7 +56,6 @@ struct Surface {
     std::vector<SurfaceVertex> vertices{};
     std::vector<std::uint32_t> indices{};
     std::vector<SurfacePatch> patches{};
-    bool hasVertexColors = false;
 };
 
 struct BoxSource {
@@ -54,7 +79,7 @@ struct CompoundSource {
     std::vector<ShapePart> parts;
 };
 struct MeshSource {
-    std::filesystem::path file;  ///< Absolute; empty for a mesh made in memory.
+    std::filesystem::path file;  ///< Absolute; empty for a mesh made in memory, or from a bundle.
     MeshOptions options;
     std::shared_ptr<const Mesh> mesh;   ///< Repaired and scaled.
     std::shared_ptr<const Mesh> proxy;  ///< Likewise; null unless one was given.

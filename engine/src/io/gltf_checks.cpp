@@ -1,0 +1,51 @@
+// What Assimp lets pass in a glTF file: a cut in its container, and extensions that it ignores.
+#include "io/byte_order.hpp"
+#include "io/json_value.hpp"
+#include "io/mesh_readers.hpp"
+
+namespace sinew {
+namespace {
+
+/// The JSON of a file. None for a GLB of version 1, which is laid out differently.
+std::optional<std::string_view> gltfJsonOf(std::string_view bytes) {
+    constexpr std::size_t kJsonStart = 20;
+    if (!bytes.starts_with("glTF")) return bytes;
+    if (bytes.size() < kJsonStart) throw Error("the file is cut short");
+    if (numberAt<std::uint32_t>(bytes, 4) == 1) return std::nullopt;
+    const std::size_t size =
+        std::max<std::size_t>(numberAt<std::uint32_t>(bytes, 8), kJsonStart + numberAt<std::uint32_t>(bytes, 12));
+    if (size > bytes.size())
+        throw Error("the file is cut short: it claims " + std::to_string(size) + " bytes, and has " +
+                    std::to_string(bytes.size()));
+    return trimmed(bytes.substr(kJsonStart, numberAt<std::uint32_t>(bytes, 12)));
+}
+
+/// Whether the mesh and its base colours are right without it, or Assimp reads it.
+bool isHarmless(std::string_view extension) {
+    constexpr std::array<std::string_view, 5> kPrefixes{"KHR_materials_", "KHR_lights_", "KHR_xmp",
+                                                        "KHR_texture_transform", "KHR_draco_mesh_compression"};
+    return std::ranges::any_of(kPrefixes, [&](std::string_view prefix) { return extension.starts_with(prefix); });
+}
+
+}  // namespace
+
+void checkGltf(std::string_view bytes, Companions& companions) {
+    const std::optional<std::string_view> text = gltfJsonOf(bytes);
+    if (!text) return;
+    checkCount(text->size(), JsonDocument::kMaxBytes, "bytes of JSON; save it as GLB");
+    const JsonDocument document("its JSON", std::string(*text));
+    for (const std::string_view key : {"extensionsRequired", "extensionsUsed"}) {
+        const std::optional<JsonValue> list = JsonValue(document).find(key);
+        if (!list) continue;
+        for (const JsonValue& item : list->listOf(0, 1000, "names")) {
+            const std::string_view name = item.text();
+            if (isHarmless(name)) continue;
+            const std::string message = "Sinew does not read the extension " + inQuotes(name);
+            if (key == "extensionsRequired" && name.find("_texture_") == std::string_view::npos)
+                throw Error(message + ", which the file needs; export it without that");
+            companions.warn(message);
+        }
+    }
+}
+
+}  // namespace sinew

@@ -1,0 +1,54 @@
+// Meshes that are made to fit each other, with their generated proxies.
+#include "geometry/bores.hpp"
+#include "support/lab.hpp"
+#include "support/sample_meshes.hpp"
+
+using namespace sinew;
+using namespace sinew::test;
+
+namespace {
+
+std::size_t boreCountOf(const Mesh& mesh) {
+    std::vector<PartTriangle> surface;
+    surface.reserve(mesh.triangles.size());
+    for (const TriangleIndices& corners : mesh.triangles) surface.push_back({triangleOf(mesh, corners)});
+    return boresOf(surface).size();
+}
+
+Mesh tubeMesh(double inner, double outer, double height) {
+    return spun({{inner, 0}, {outer, 0}, {outer, height}, {inner, height}, {inner, 0}}, 48);
+}
+
+}  // namespace
+
+TEST_CASE("a tube has a bore, and a ring, a rod and a slot have none") {
+    CHECK(boreCountOf(tubeMesh(0.3, 0.5, 0.4)) > 30);
+    CHECK(boreCountOf(torusMesh(0.35, 0.15)) == 0);
+    CHECK(boreCountOf(spun({{0, 0}, {0.3, 0}, {0.3, 1}, {0, 1}})) == 0);
+    CHECK(boreCountOf(joined({boxMesh({0.2, 1, 1}), boxMesh({0.2, 1, 1}, {0.5, 0, 0})})) == 0);
+}
+
+TEST_CASE("a nut slides down a peg that has 3% of its radius to spare") {
+    const double size = GENERATE(0.01, 3.0);
+    Lab lab;
+    lab.addAll({ground(), {.type = BodyType::Static, .shape = cylinder(0.29 * size, 4 * size)}});
+    const BodyId nut =
+        lab.add({.shape = mesh(tubeMesh(0.3 * size, 0.5 * size, 0.4 * size)), .position = {0, 2.02 * size, 0}});
+    lab.run(1.5 * std::sqrt(size));
+    CHECK(lab.bounds(nut).low.y == within(0.01 * size, 0));
+}
+
+TEST_CASE("thin cups nest, each on the floor of the last") {
+    Lab lab;
+    lab.add(ground());
+    std::vector<BodyId> cups;
+    for (int i = 0; i < 3; ++i) {
+        // Walls of 2 mm, with 1.5 mm of room.
+        const double r = 0.04 - 0.0035 * i;
+        const Mesh cup = spun({{0, 0}, {r, 0}, {r, 0.06}, {r - 0.002, 0.06}, {r - 0.002, 0.002}, {0, 0.002}}, 48);
+        cups.push_back(
+            lab.add({.shape = mesh(cup), .position = {0, 0.062 * i, 0}, .orientation = rotationBy({0, i, 0})}));
+    }
+    lab.run(1);
+    for (int i = 0; i < 3; ++i) CHECK(lab.bounds(cups[static_cast<std::size_t>(i)]).low.y == within(0.001, 0.002 * i));
+}
