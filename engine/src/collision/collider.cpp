@@ -41,6 +41,37 @@ void findNeighbours(TriangleMesh& mesh) {
     first.back() = static_cast<std::uint32_t>(mesh.neighbours.size());
 }
 
+/// Only hulls and boxes are tried.
+bool isWithinParts(const Collider& collider, const Vec3& point) {
+    const auto holds = [&](const Part& part) {
+        const Vec3 local = part.pose ? toLocal(*part.pose, point) : point;
+        return !part.vertices.empty() && std::ranges::all_of(part.topology.faces, [&](const Face& face) {
+            return signedDistance(face.plane, local) <= 1e-3 * part.innerRadius;
+        });
+    };
+    if (!collider.hasTree()) return std::ranges::any_of(collider.parts, holds);
+    bool found = false;
+    collider.tree.query(toFloatAabb({point, point}),
+                        [&](std::uint32_t i) { found = found || holds(collider.parts[i]); });
+    return found;
+}
+
+/// m, of a ball at the part's centre that fits inside the body. A slice of a thick body is no thin plate, so the ball
+/// may reach through a face into the next parts. Otherwise a body's cost would grow with the fineness of its parts.
+double innerRadiusAround(const Collider& collider, const Part& part) {
+    constexpr double kGrowth = 1.4;
+    const auto fits = [&](double radius) {
+        return std::ranges::all_of(part.topology.faces, [&](const Face& face) {
+            return isWithinParts(
+                collider,
+                part.center + (part.pose ? part.pose->orientation * face.plane.normal : face.plane.normal) * radius);
+        });
+    };
+    double radius = part.innerRadius;
+    while (collider.parts.size() > 1 && !part.vertices.empty() && fits(kGrowth * radius)) radius *= kGrowth;
+    return radius;
+}
+
 }  // namespace
 
 Part makePart(const Convex& convex, const Pose& frame) {
@@ -91,7 +122,6 @@ Collider makeCollider(const Solid& solid, const Pose& frame, const Vec3& unitIne
         const Part& part = collider.parts.emplace_back(makePart(convex, collider.frame));
         const double reach = coreReach(part);
         collider.box = merged(collider.box, part.box);
-        collider.innerRadius += part.innerRadius / static_cast<double>(solid.parts.size());
         collider.minInnerRadius = std::min(collider.minInnerRadius, part.innerRadius);
         collider.angularMotionRadius = std::max(collider.angularMotionRadius, reach);
         collider.outerRadius = std::max(collider.outerRadius, reach + place(part, Mat3{1}, Vec3{0}).radius);
@@ -106,6 +136,8 @@ Collider makeCollider(const Solid& solid, const Pose& frame, const Vec3& unitIne
             collider.tree.insert(i, toFloatAabb(collider.parts[i].box));
         collider.tree.flush();
     }
+    for (const Part& part : collider.parts)
+        collider.innerRadius += innerRadiusAround(collider, part) / static_cast<double>(solid.parts.size());
     return collider;
 }
 

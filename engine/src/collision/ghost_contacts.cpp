@@ -244,7 +244,11 @@ void NarrowPhase::flattenPatch(const PlacedPair& placed, const CarrierPlane& car
     const CarriedPair pair(then, carrier);
     const Plane floor = planeAt(carrier, patch.time);
     const Plane top{floor.normal, extentAlong(pair.obstacle, floor.normal)};
-    const double nearest = measureFrom(top, pair, patch.normal, std::span(points_).subspan(patch.first, patch.count));
+    const std::span points = std::span(points_).subspan(patch.first, patch.count);
+    const double apart = std::ranges::min(points, {}, &PatchPoint::distance).distance;
+    const double nearest = measureFrom(top, pair, patch.normal, points);
+    // The plane goes on beyond the obstacle, and would cut into a wall that curves round it.
+    for (PatchPoint& point : points) point.distance = std::max(point.distance, apart);
     // A cylinder's rim rolls its points down to the floor and no further.
     const double rim = pair.mover.kind == ConvexKind::Cylinder ? pair.mover.halfSize.x : 0;
     if (nearest <= heightOver(floor, pair.mover) + rim + carrier.tolerance(pair.mover.size)) patch.count = 0;

@@ -199,9 +199,24 @@ std::optional<NarrowPhase::LowerBounds> NarrowPhase::collideAtTimeOfImpact(const
     const SweptCollider& b = query.b;
     const double tolerance = kToiMarginFraction * query.margin;
     if (now.distance <= tolerance || query.motion <= query.margin) return std::nullopt;
-    const bool closes = approachAt(a, b, b.position - a.position, now.coreB - b.position, now.normal) > now.distance;
+    const double approach = approachAt(a, b, b.position - a.position, now.coreB - b.position, now.normal);
+    const bool closes = approach > now.distance;
     const bool slides = glm::length(glm::cross(b.linearMotion - a.linearMotion, now.normal)) > query.margin;
     const bool spins = query.angularMotion > minInnerRadius(a, b) / 2;
+    if (slides && !closes && !spins && approach > 0 && approach + query.margin > now.distance &&
+        (a.parts().size() > 1 || b.parts().size() > 1)) {
+        // Gravity may yet carry it to the plane, as when one cup falls past the rim of another. If the normal turns on
+        // the way, the plane at the end of the predicted motion is the truer one.
+        const SweptCollider laterA = a.at(1);
+        const SweptCollider laterB = b.at(1);
+        const PlacedPair later(laterA, laterB, placed.subShapes);
+        SimplexCache scratch = cache;
+        const TimeOfImpact end{1, separation(later.a, later.b, kInfinity, scratch), later.b.radius};
+        if (end.separation.distance <= 0 || glm::dot(end.separation.normal, now.normal) > kStillOnFaceCosine)
+            return std::nullopt;
+        if (end.separation.distance <= query.margin) addPatch(later, end, query.range());
+        return LowerBounds{0, 0};
+    }
     if (!(closes && slides) && !spins) return std::nullopt;
 
     // Such a spin is not steady enough to follow. The present patch asks for shorter collision steps instead.

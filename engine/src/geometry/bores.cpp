@@ -5,8 +5,9 @@
 namespace sinew {
 namespace {
 
-/// Points of the surface from which to look across.
-constexpr std::size_t kBoreSamples = 300;
+/// Points of the surface from which to look across, and how many must find a bore for that to be no accident.
+constexpr std::size_t kBoreSamples = 400;
+constexpr std::size_t kMinBoreSamples = 3;
 /// A narrower hollow is a groove or a pinhole.
 constexpr double kMinBoreRadius = 0.03;
 /// Opposite walls face each other to this cosine, which allows a taper of 15 degrees.
@@ -39,13 +40,18 @@ WallHit firstWall(std::span<const PartTriangle> surface, const Vec3& from, const
 }
 
 /// The bore that lies in front of this point of a wall, if there is one.
-std::optional<Bore> boreAt(std::span<const PartTriangle> surface, const Vec3& point, const Vec3& normal) {
+std::optional<Bore> boreAt(std::span<const PartTriangle> surface, const DistanceField& field, const Vec3& point,
+                           const Vec3& normal) {
     const WallHit opposite = firstWall(surface, point, normal, 1e-6);
     if (opposite.distance < 2 * kMinBoreRadius || -glm::dot(opposite.normal, normal) < kOppositeWallCosine)
         return std::nullopt;
     const Vec3 across = glm::normalize(normal - opposite.normal);
     const double radius = opposite.distance / 2;
     const Vec3 center = point + across * radius;
+    if (field.at(center) < radius / 4) return std::nullopt;
+    const auto isWalledToward = [&](const Vec3& direction) {
+        return firstWall(surface, center, glm::normalize(direction)).distance < 1.8 * radius;
+    };
     const auto isStraightAlong = [&](const Vec3& axis) {
         const WallHit wall = firstWall(surface, center + axis * (kStraightWallLength * radius), -across);
         return wall.distance < 1.2 * radius && glm::dot(wall.normal, normal) > kStraightWallCosine;
@@ -58,14 +64,18 @@ std::optional<Bore> boreAt(std::span<const PartTriangle> surface, const Vec3& po
         const WallHit right = firstWall(surface, center, -sideways);
         if (right.distance > 1.5 * radius || -glm::dot(left.normal, right.normal) < kOppositeWallCosine) continue;
         const Vec3 axis = unitOr(glm::cross(across, left.normal - right.normal), sideways);
-        if (isStraightAlong(axis) || isStraightAlong(-axis)) return Bore{center, radius};
+        const Vec3 side = glm::cross(axis, across);
+        if ((isStraightAlong(axis) || isStraightAlong(-axis)) &&
+            std::ranges::all_of(std::array{across + side, across - side, side - across, -across - side},
+                                isWalledToward))
+            return Bore{center, radius, axis};
     }
     return std::nullopt;
 }
 
 }  // namespace
 
-std::vector<Bore> boresOf(std::span<const PartTriangle> surface) {
+std::vector<Bore> boresOf(std::span<const PartTriangle> surface, const DistanceField& field) {
     double area = 0;
     for (const PartTriangle& face : surface) area += areaOf(face.triangle);
     std::vector<Bore> bores;
@@ -76,11 +86,12 @@ std::vector<Bore> boresOf(std::span<const PartTriangle> surface) {
             const glm::dvec2 u = glm::fract(0.5 + static_cast<double>(tried) * glm::dvec2{0.7548776662, 0.5698402910});
             const Vec3 point = glm::mix(triangle[0], glm::mix(triangle[1], triangle[2], u.x), std::sqrt(u.y));
             const Vec3 normal = unitOr(areaVector(triangle), {0, 1, 0});
-            std::optional<Bore> bore = boreAt(surface, point, normal);
-            if (!bore && sheet) bore = boreAt(surface, point, -normal);
+            std::optional<Bore> bore = boreAt(surface, field, point, normal);
+            if (!bore && sheet) bore = boreAt(surface, field, point, -normal);
             if (bore) bores.push_back(*bore);
         }
     }
+    if (bores.size() < kMinBoreSamples) bores.clear();
     return bores;
 }
 

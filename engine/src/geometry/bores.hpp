@@ -10,8 +10,10 @@ namespace sinew {
 struct Bore {
     Vec3 center{0};
     double radius = 0;
+    Vec3 axis{0};  ///< A unit vector.
 };
 
-std::vector<Bore> boresOf(std::span<const PartTriangle> surface);
+/// `field` is that of the same mesh.
+std::vector<Bore> boresOf(std::span<const PartTriangle> surface, const DistanceField& field);
 
 }  // namespace sinew

@@ -43,25 +43,36 @@ struct DecompositionTargets {
           parts(1 + static_cast<std::size_t>(46 * detail)),
           triangles(1000 + static_cast<std::size_t>(3000 * detail)) {}
 
-    double concavity;       ///< The tolerance.
-    std::size_t parts;      ///< With more parts than this, the tolerance doubles.
-    std::size_t triangles;  ///< The surface is simplified to this many before splitting.
-    std::vector<Bore> bores{};
+    double concavity;           ///< The tolerance.
+    std::size_t parts;          ///< With more parts than this, the tolerance doubles.
+    std::size_t triangles;      ///< The surface is simplified to this many before splitting.
+    std::vector<Bore> bores{};  ///< The narrowest first.
 
     [[nodiscard]] std::size_t maxPartsBeforeMerging() const { return 4 * parts - 3; }
-    /// How many times more the concavity of this hull counts, for the bores that it lines.
-    [[nodiscard]] double weightOf(const ApproximateHull& hull, const DistanceField& field) const {
+    /// Of the bores that this hull lines, the narrowest, if any.
+    [[nodiscard]] const Bore* boreBeside(const ApproximateHull& hull) const {
         const Aabb box = boxAround(hull.vertices());
-        double weight = 1;
-        for (const auto& [center, radius] : bores) {
-            const double tolerance =
-                std::max(kBoreTolerance * radius * concavity / DecompositionTargets(MeshOptions{}.detail).concavity,
-                         0.6 * field.spacing());
-            if (concavity > weight * tolerance && overlap(grown({center, center}, kBoreReach * radius), box) &&
-                hull.distanceTo(center) < kBoreReach * radius)
-                weight = concavity / tolerance;
-        }
-        return weight;
+        const auto found = std::ranges::find_if(bores, [&](const Bore& bore) {
+            const double reach = kBoreReach * bore.radius;
+            return overlap(grown({bore.center, bore.center}, reach), box) && hull.distanceTo(bore.center) < reach;
+        });
+        return found != bores.end() ? &*found : nullptr;
+    }
+    /// How many times more the concavity of this hull counts for that.
+    [[nodiscard]] double weightOf(const ApproximateHull& hull, const DistanceField& field) const {
+        const Bore* bore = boreBeside(hull);
+        if (bore == nullptr) return 1;
+        const double atDefaultDetail = DecompositionTargets(MeshOptions{}.detail).concavity;
+        return std::max(
+            1.0, std::min(atDefaultDetail / (kBoreTolerance * bore->radius), concavity / (0.6 * field.spacing())));
+    }
+    /// A part that lines a bore is best cut into sectors, through the axis.
+    [[nodiscard]] std::optional<Plane> radialPlaneOf(const MeshPart& part) const {
+        const Bore* bore = boreBeside(part.hull);
+        if (bore == nullptr) return std::nullopt;
+        const Vec3 normal =
+            unitOr(glm::cross(bore->axis, part.concavity.point - bore->center), perpendicular(bore->axis));
+        return Plane{normal, glm::dot(normal, bore->center)};
     }
 };
 
@@ -119,7 +130,7 @@ std::vector<Cluster> splitParts(std::vector<PartTriangle> surface, const Distanc
         if (*greatest <= splitTolerance) break;
         MeshPart& worst = parts[static_cast<std::size_t>(greatest - concavities.begin())];
         processed += worst.surface.size();
-        if (auto halves = splitPart(worst, field)) {
+        if (auto halves = splitPart(worst, field, targets.radialPlaneOf(worst))) {
             worst = std::move((*halves)[0]);
             *greatest = weightedConcavityOf(worst);
             concavities.push_back(weightedConcavityOf(parts.emplace_back(std::move((*halves)[1]))));
@@ -137,11 +148,13 @@ std::vector<Cluster> splitParts(std::vector<PartTriangle> surface, const Distanc
     return clusters;
 }
 
-Cluster unionOf(const Cluster& a, const Cluster& b, const DistanceField& field, const DecompositionTargets& targets) {
+Cluster unionOf(const Cluster& a, const Cluster& b, const DistanceField& field, const DecompositionTargets& targets,
+                double limit = kInfinity) {
     std::vector<Vec3> points = a.hull.vertices();
     points.insert(points.end(), b.hull.vertices().begin(), b.hull.vertices().end());
     ApproximateHull hull(points, kMergedHullLimits);
-    const double concavity = concavityOf(hull, field).distance * targets.weightOf(hull, field);
+    const double weight = targets.weightOf(hull, field);
+    const double concavity = concavityOf(hull, field, limit / weight).distance * weight;
     return {.hull = std::move(hull), .concavity = concavity, .sheet = a.sheet || b.sheet};
 }
 
@@ -166,7 +179,7 @@ void mergeClusters(std::vector<Cluster>& clusters, const DistanceField& field, c
         const Aabb searchBox = grown(boxAround(clusters[a].hull.vertices()), tolerance);
         for (std::size_t b = 0; b < a; ++b) {
             if (clusters[b].merged || !overlap(searchBox, boxAround(clusters[b].hull.vertices()))) continue;
-            const Cluster both = unionOf(clusters[a], clusters[b], field, targets);
+            const Cluster both = unionOf(clusters[a], clusters[b], field, targets, relaxedTolerance);
             if (both.concavity > relaxedTolerance) continue;
             const double added = 1 - (clusters[a].hull.volume() + clusters[b].hull.volume()) / both.hull.volume();
             const bool withinSlack =
@@ -209,9 +222,13 @@ std::vector<Convex> splitAndMerge(const RepairedMesh& source, const NormalizedMe
                                   DecompositionTargets targets, const Feedback& feedback) {
     reportProgress(feedback, kDecompositionStage, 0);
     std::vector<PartTriangle> surface = simplifiedSurface(normalized, targets.triangles);
-    if (targets.parts > 1) targets.bores = boresOf(surface);
-    if (!targets.bores.empty()) targets.parts *= kBorePartFactor;
-    const DistanceField field(normalized.mesh, normalized.components, targets.bores.empty() ? 1 : kBoreFieldRefinement);
+    DistanceField field(normalized.mesh, normalized.components);
+    if (targets.parts > 1) targets.bores = boresOf(surface, field);
+    if (!targets.bores.empty()) {
+        std::ranges::stable_sort(targets.bores, {}, &Bore::radius);
+        targets.parts *= kBorePartFactor;
+        field = DistanceField(normalized.mesh, normalized.components, kBoreFieldRefinement);
+    }
     reportProgress(feedback, kDecompositionStage, 0.1);
     std::vector<Cluster> clusters = splitParts(std::move(surface), field, targets, feedback);
     mergeClusters(clusters, field, targets, feedback);

@@ -33,8 +33,8 @@ std::array<Triangle, 2> bisected(const Triangle& t) {
 DistanceField::DistanceField(const Mesh& mesh, std::span<const Component> components, double refinement) {
     const Aabb bounds = boxAround(mesh.vertices);
     const Vec3 size = sizeOf(bounds);
-    spacing_ =
-        std::max(std::cbrt(size.x * size.y * size.z / kTargetNodeCount), largest(size) / kMaxCellsPerSide) / refinement;
+    searchSpacing_ = std::max(std::cbrt(size.x * size.y * size.z / kTargetNodeCount), largest(size) / kMaxCellsPerSide);
+    spacing_ = searchSpacing_ / refinement;
     origin_ = bounds.low - kGridPadding * spacing_;
     count_ = glm::ivec3(size / spacing_ + 2 * kGridPadding) + 2;
 
@@ -146,7 +146,7 @@ void updateMaximum(const DistanceField& field, const Triangle& face, FieldMaximu
     Triangle rotated = face;
     const double longest = std::sqrt(leadWithLongestEdge(rotated));
     // Distance is 1-Lipschitz, and no corner is further from the centroid than 2/3 of the longest edge.
-    if (longest < 2 * field.spacing() || distance + longest * 2 / 3 <= maximum.distance) return;
+    if (longest < 2 * field.searchSpacing() || distance + longest * 2 / 3 <= maximum.distance) return;
     for (const Triangle& half : bisected(rotated)) updateMaximum(field, half, maximum);
 }
 

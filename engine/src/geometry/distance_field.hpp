@@ -15,6 +15,8 @@ public:
     /// The unit gradient, by central differences.
     [[nodiscard]] Vec3 gradientDirection(const Vec3& point) const;
     [[nodiscard]] double spacing() const { return spacing_; }
+    /// That of the grid with no refinement, which is close enough to find a maximum over a face.
+    [[nodiscard]] double searchSpacing() const { return searchSpacing_; }
 
 private:
     struct ClosestPoint {
@@ -31,6 +33,7 @@ private:
 
     Vec3 origin_{0};
     double spacing_ = 0;
+    double searchSpacing_ = 0;
     glm::ivec3 count_{0};
     std::vector<float> distances_;  ///< In units of the grid.
 };

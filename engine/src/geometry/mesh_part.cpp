@@ -26,6 +26,10 @@ constexpr double kEmptyVolumeExponent = 1.4;
 constexpr double kConcavityWeight = 0.2;
 /// Scales the cost of a cut along one of the mesh's own faces, which leaves the cleanest parts.
 constexpr double kFacePlaneDiscount = 0.9;
+/// Likewise for a plane that the caller expects to be good, and the cost under which it is. Halving a narrow sector of
+/// a tube costs about 0.2.
+constexpr double kLikelyPlaneDiscount = 0.8;
+constexpr double kGoodCutCost = 0.45;
 
 /// A sample of the empty volume: inside the hull but outside the mesh.
 struct EmptySample {
@@ -131,7 +135,12 @@ public:
           wireframe_(wireframeOf(part.surface)),
           emptySamples_(emptySamplesOf(part, field)) {}
 
-    std::optional<Plane> best() && {
+    std::optional<Plane> best(const std::optional<Plane>& likely) && {
+        if (likely) {
+            consider(*likely, kLikelyPlaneDiscount);
+            considerFaces();
+            if (bestCost_ < kGoodCutCost) return best_;
+        }
         const Vec3 longest = initialSimplex(part_.hull.vertices()).axis;
         for (const Vec3& axis : {Vec3{1, 0, 0}, Vec3{0, 1, 0}, Vec3{0, 0, 1}, longest}) {
             const auto [low, high] = extentAlong(axis);
@@ -140,7 +149,7 @@ public:
         }
         considerConcavityPlanes(longest);
         if (best_) refine();
-        considerFaces();
+        if (!likely) considerFaces();
         return best_;
     }
 
@@ -257,9 +266,14 @@ private:
 
 }  // namespace
 
-FieldMaximum concavityOf(const ApproximateHull& hull, const DistanceField& field) {
+FieldMaximum concavityOf(const ApproximateHull& hull, const DistanceField& field, double limit) {
     FieldMaximum maximum;
-    for (const ApproximateHull::Facet& facet : hull.facets()) updateMaximum(field, hull.triangle(facet), maximum);
+    for (const ApproximateHull::Facet& facet : hull.facets()) {
+        if (field.at(centroidOf(hull.triangle(facet))) > limit) return {kInfinity, centroidOf(hull.triangle(facet))};
+    }
+    for (const ApproximateHull::Facet& facet : hull.facets()) {
+        if (maximum.distance <= limit) updateMaximum(field, hull.triangle(facet), maximum);
+    }
     return maximum;
 }
 
@@ -271,8 +285,9 @@ MeshPart meshPartOf(Polytope cell, std::vector<PartTriangle> surface, const Dist
     return {.cell = std::move(cell), .surface = std::move(surface), .hull = std::move(hull), .concavity = concavity};
 }
 
-std::optional<std::array<MeshPart, 2>> splitPart(const MeshPart& part, const DistanceField& field) {
-    const std::optional<Plane> plane = CuttingPlaneSearch(part, field).best();
+std::optional<std::array<MeshPart, 2>> splitPart(const MeshPart& part, const DistanceField& field,
+                                                 const std::optional<Plane>& likely) {
+    const std::optional<Plane> plane = CuttingPlaneSearch(part, field).best(likely);
     if (!plane) return std::nullopt;
     std::array<std::vector<PartTriangle>, 2> sides;
     for (const PartTriangle& face : part.surface) {

@@ -33,9 +33,12 @@ struct MeshPart {
 /// `surface` is not empty, and lies in `cell`.
 MeshPart meshPartOf(Polytope cell, std::vector<PartTriangle> surface, const DistanceField& field);
 
-FieldMaximum concavityOf(const ApproximateHull& hull, const DistanceField& field);
+/// The search may end at any value over `limit`.
+FieldMaximum concavityOf(const ApproximateHull& hull, const DistanceField& field, double limit = kInfinity);
 
-/// Splits by the best cutting plane found. Empty if no candidate leaves triangles on both sides.
-std::optional<std::array<MeshPart, 2>> splitPart(const MeshPart& part, const DistanceField& field);
+/// Splits by the best cutting plane found. Empty if no candidate leaves triangles on both sides. A `likely` plane
+/// is favoured, and spares the search if it is good.
+std::optional<std::array<MeshPart, 2>> splitPart(const MeshPart& part, const DistanceField& field,
+                                                 const std::optional<Plane>& likely);
 
 }  // namespace sinew

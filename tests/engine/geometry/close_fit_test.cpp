@@ -1,5 +1,6 @@
 // Meshes that are made to fit each other, with their generated proxies.
 #include "geometry/bores.hpp"
+#include "geometry/normalized_mesh.hpp"
 #include "support/lab.hpp"
 #include "support/sample_meshes.hpp"
 
@@ -9,10 +10,8 @@ using namespace sinew::test;
 namespace {
 
 std::size_t boreCountOf(const Mesh& mesh) {
-    std::vector<PartTriangle> surface;
-    surface.reserve(mesh.triangles.size());
-    for (const TriangleIndices& corners : mesh.triangles) surface.push_back({triangleOf(mesh, corners)});
-    return boresOf(surface).size();
+    const NormalizedMesh normalized = normalizedMeshOf(repaired(mesh));
+    return boresOf(simplifiedSurface(normalized, 2000), DistanceField(normalized.mesh, normalized.components)).size();
 }
 
 Mesh tubeMesh(double inner, double outer, double height) {
