@@ -63,7 +63,8 @@ public:
             if (body.lastFrame != frame_) leave(body, time_);
             return body.lastFrame != frame_;
         });
-        document_.requireRoom(spool_.size() / MorphBasis::kMaxTargets);
+        // Not all of the spool goes into the file, but this stops a hopeless run early.
+        document_.requireRoom(spool_.size() / 2);
     }
 
     void write(const std::filesystem::path& path) {

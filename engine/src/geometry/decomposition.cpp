@@ -9,6 +9,7 @@
 #include "geometry/bores.hpp"
 #include "geometry/checks.hpp"
 #include "geometry/normalized_mesh.hpp"
+#include "geometry/soles.hpp"
 
 namespace sinew {
 namespace {
@@ -205,17 +206,15 @@ void mergeClusters(std::vector<Cluster>& clusters, const DistanceField& field, c
     std::erase_if(clusters, [](const Cluster& cluster) { return cluster.merged; });
 }
 
-/// The points of each cluster's final hull. Simplification blunts tips and rims, so each extreme point of the original
-/// mesh is added to its nearest cluster.
-std::vector<std::vector<Vec3>> hullPointsOf(const std::vector<Cluster>& clusters, const NormalizedMesh& normalized) {
-    std::vector<std::vector<Vec3>> corners(clusters.size());
-    for (std::size_t i = 0; i < clusters.size(); ++i) corners[i] = clusters[i].hull.vertices();
-    for (const Vec3& point : extremePoints(normalized)) {
+/// For each cluster, the points that are nearest to it.
+std::vector<std::vector<Vec3>> sharedOut(const std::vector<Vec3>& points, const std::vector<Cluster>& clusters) {
+    std::vector<std::vector<Vec3>> shares(clusters.size());
+    for (const Vec3& point : points) {
         const auto nearest = std::ranges::min_element(
             clusters, {}, [&](const Cluster& cluster) { return cluster.hull.distanceTo(point); });
-        corners[static_cast<std::size_t>(nearest - clusters.begin())].push_back(point);
+        shares[static_cast<std::size_t>(nearest - clusters.begin())].push_back(point);
     }
-    return corners;
+    return shares;
 }
 
 std::vector<Convex> splitAndMerge(const RepairedMesh& source, const NormalizedMesh& normalized,
@@ -232,13 +231,17 @@ std::vector<Convex> splitAndMerge(const RepairedMesh& source, const NormalizedMe
     reportProgress(feedback, kDecompositionStage, 0.1);
     std::vector<Cluster> clusters = splitParts(std::move(surface), field, targets, feedback);
     mergeClusters(clusters, field, targets, feedback);
-    std::vector<std::vector<Vec3>> corners = hullPointsOf(clusters, normalized);
+    // Simplification blunts tips and rims, and tilts soles. So the original's extreme points join the hulls before
+    // those are simplified, and its soles' corners afterwards.
+    std::vector<std::vector<Vec3>> corners = sharedOut(extremePoints(normalized), clusters);
+    std::vector<std::vector<Vec3>> soles = sharedOut(soleCornersOf(normalized.mesh), clusters);
     std::vector<Polytope> hulls;
     for (std::size_t i = 0; i < clusters.size(); ++i) {
         const double thickness = clusters[i].sheet ? kSheetThicknessFraction : kMinPartThickness;
+        corners[i].insert(corners[i].begin(), clusters[i].hull.vertices().begin(), clusters[i].hull.vertices().end());
         const ApproximateHull simplified(thickened(std::move(corners[i]), thickness), kPartHullLimits);
-        hulls.push_back(transformed(convexHull(simplified.vertices()).value(), longestSide(source.bounds),
-                                    middleOf(source.bounds)));
+        soles[i].insert(soles[i].begin(), simplified.vertices().begin(), simplified.vertices().end());
+        hulls.push_back(transformed(convexHull(soles[i]).value(), longestSide(source.bounds), middleOf(source.bounds)));
     }
     return partsFrom(hulls);
 }

@@ -291,6 +291,7 @@ private:
 MeshContents readPly(std::string bytes, Companions& companions, const Feedback& feedback) {
     // A text file that an editor has saved may have a byte-order mark, or be UTF-16.
     if (!bytes.starts_with("ply")) bytes = decodedText(std::move(bytes));
+    if (bytes.substr(0, 64).find("ascii") != std::string::npos) bytes = withPlainSpacing(std::move(bytes));
     const PlyHeader header = plyHeaderOf(bytes);
     return PlyReader(bytes, header, feedback).read(header, companions);
 }

@@ -51,3 +51,18 @@ TEST_CASE("thin cups nest, each on the floor of the last") {
     lab.run(1);
     for (int i = 0; i < 3; ++i) CHECK(lab.bounds(cups[static_cast<std::size_t>(i)]).low.y == within(0.001, 0.002 * i));
 }
+
+TEST_CASE("a round vase stands upright on its flat sole") {
+    const Quat turn = GENERATE(Quat(kNoRotation), rotationBy({0.3, 0.6, 0.9}));
+    Outline profile{{0, 0}};
+    for (int i = 0; i <= 24; ++i)
+        profile.emplace_back(0.12 + 0.25 * std::sin(0.1 * i), 0.25 - 0.25 * std::cos(0.1 * i));
+    profile.insert(profile.end(), {{0.1, 0.6}, {0.15, 1}, {0, 1}});
+    Lab lab;
+    lab.add(ground());
+    const BodyId vase = lab.add(
+        {.shape = mesh(joined({spun(profile, 64)}, {.orientation = turn})), .orientation = glm::conjugate(turn)});
+    lab.run(2);
+    CHECK(glm::distance(lab.pose(vase).orientation * turn * Vec3{0, 1, 0}, Vec3{0, 1, 0}) < 0.002);
+    CHECK(lab.pose(vase).position.y == within(0.001, 0));
+}

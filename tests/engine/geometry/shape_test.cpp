@@ -8,17 +8,15 @@ using namespace sinew::test;
 
 namespace {
 
-constexpr double kPi = std::numbers::pi;
-
 const Solid& solidOf(const Shape& shape) { return shape.data()->solid(); }
 
 }  // namespace
 
 TEST_CASE("simple shapes have their textbook mass") {
     CHECK(solidOf(box({1, 2, 3})).mass.inertia[0][0] == Approx(6.0 * (4 + 9) / 12));
-    CHECK(solidOf(sphere(2)).mass.inertia[2][2] == Approx(0.4 * (4.0 / 3 * kPi * 8) * 4));
-    CHECK(solidOf(cylinder(2, 3)).mass.inertia[1][1] == Approx(kPi * 12 * 4 / 2));
-    CHECK(solidOf(cylinder(2, 3)).mass.inertia[0][0] == Approx(kPi * 12 * (3 * 4 + 9) / 12));
+    CHECK(solidOf(sphere(2)).mass.inertia[2][2] == Approx(0.4 * (4.0 / 3 * std::numbers::pi * 8) * 4));
+    CHECK(solidOf(cylinder(2, 3)).mass.inertia[1][1] == Approx(std::numbers::pi * 12 * 4 / 2));
+    CHECK(solidOf(cylinder(2, 3)).mass.inertia[0][0] == Approx(std::numbers::pi * 12 * (3 * 4 + 9) / 12));
     const MassProperties corner = solidOf(hull({{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}})).mass;
     CHECK(corner.volume == Approx(1.0 / 6));
     CHECK(corner.center.y == Approx(0.25));
@@ -51,7 +49,7 @@ TEST_CASE("nested compounds flatten, and their mass follows the parallel axis th
     const Shape pair = compound(
         {{.shape = box(Vec3{1}), .position = {2, 0, 0}}, {.shape = mesh(boxMesh(Vec3{1})), .position = {-2, 0, 0}}});
     const Shape upright =
-        compound({{.shape = pair, .position = {0, 7, 0}, .orientation = rotationBy({0, 0, kPi / 2})}});
+        compound({{.shape = pair, .position = {0, 7, 0}, .orientation = rotationBy({0, 0, std::numbers::pi / 2})}});
     const Solid& solid = solidOf(upright);
     REQUIRE(solid.parts.size() == 2);
     CHECK(solid.parts[0].pose.position.y == Approx(9));
