@@ -15,9 +15,9 @@ constexpr Color kTerracotta{204, 116, 78};
 
 std::vector<Scenario> shootingGallery(const Parameters& parameters) {
     constexpr double kShelf = 0.8;  // m high
-    constexpr double kRange = 4;    // m
+    constexpr double kRange = 2.5;  // m
     constexpr std::uint64_t kStepsPerShot = 70;
-    Scene scene = floorScene({3, 2.7, 6.6}, {0, 1, 0});
+    Scene scene = floorScene({1.6, 3.2, 9.4}, {0, 0.6, 0});
     addStatic(scene, box({7, kShelf, 1.3}), kY * (kShelf / 2), kWood);
     addStatic(scene, box({7.6, 3, 0.2}), {0, 1.5, -2.2});
     std::vector<Vec3> aims;
@@ -73,8 +73,9 @@ std::vector<Scenario> clayFigure(const Parameters& parameters) {
 std::vector<Scenario> cannonball(const Parameters& parameters) {
     constexpr double kWidth = 3;
     constexpr double kHeight = 2.4;
-    constexpr double kFoot = 0.8;  // m over the floor
-    Scene scene = floorScene({4, 2.9, 5.6}, {0, 1.9, 0});
+    constexpr double kFoot = 0.8;   // m over the floor
+    constexpr double kRange = 2.5;  // m
+    Scene scene = floorScene({4.6, 3.1, 7}, {0, 1.4, 0.5});
     for (const double y : {kFoot - 0.08, kFoot + kHeight + 0.08})
         addBeam(scene, {-kWidth / 2 - 0.2, y, 0}, {kWidth / 2 + 0.2, y, 0}, 0.05, kWood);
     for (const double x : {-kWidth / 2 - 0.2, kWidth / 2 + 0.2})
@@ -98,13 +99,14 @@ std::vector<Scenario> cannonball(const Parameters& parameters) {
     add(scene, sail, kCream, "sail");
     const std::size_t ball =
         add(scene,
-            withMaterial({.shape = sphere(0.16), .position = {0.13, 0.16, 5}, .rollingResistance = 0.1},
+            withMaterial({.shape = sphere(0.16), .position = {0.13, 0.16, kRange}, .rollingResistance = 0.1},
                          MaterialPreset::Steel),
             kIron, "ball");
     const double speed = valueOf(parameters, "Shot (m/s)");
     const auto fire = [=](const StepContext& context) {
         if (context.step == 30)
-            relaunch(context, ball, {0.13, 2.1, 5}, context.world.settings().gravity * (-2.5 / speed) - kZ * speed);
+            relaunch(context, ball, {0.13, 2.1, kRange},
+                     context.world.settings().gravity * (-kRange / speed / 2) - kZ * speed);
     };
     return {{.scene = scene, .hook = fire}};
 }
@@ -148,7 +150,7 @@ std::vector<Demo> breakingDemos() {
         {.name = "cannonball",
          .description =
              "A cannonball tears through a sail, unless it is strong enough. Pull at the hole to rip it further.",
-         .parameters = {{"Shot (m/s)", 20, 8, 60}, {"Strength (N)", 150, 30, 3000}},
+         .parameters = {{"Shot (m/s)", 20, 8, 60}, {"Strength (N)", 150, 30, 20000}},
          .make = cannonball},
         {.name = "demolition",
          .description =

@@ -48,8 +48,16 @@ struct DecompositionTargets {
     std::size_t parts;          ///< With more parts than this, the tolerance doubles.
     std::size_t triangles;      ///< The surface is simplified to this many before splitting.
     std::vector<Bore> bores{};  ///< The narrowest first.
+    /// Thinner than the doubled tolerance, as in cups that nest. No accuracy can then be spared to save parts.
+    bool hasThinWalls = false;
 
-    [[nodiscard]] std::size_t maxPartsBeforeMerging() const { return 4 * parts - 3; }
+    [[nodiscard]] std::size_t maxPartsBeforeMerging() const {
+        return 4 * parts * (bores.empty() ? 1 : kBorePartFactor) - 3;
+    }
+    [[nodiscard]] std::size_t partsAtTolerance() const {
+        if (bores.empty()) return parts;
+        return hasThinWalls ? kBorePartFactor * parts : parts + parts / 3;
+    }
     /// Of the bores that this hull lines, the narrowest, if any.
     [[nodiscard]] const Bore* boreBeside(const ApproximateHull& hull) const {
         const Aabb box = boxAround(hull.vertices());
@@ -154,8 +162,16 @@ Cluster unionOf(const Cluster& a, const Cluster& b, const DistanceField& field, 
     std::vector<Vec3> points = a.hull.vertices();
     points.insert(points.end(), b.hull.vertices().begin(), b.hull.vertices().end());
     ApproximateHull hull(points, kMergedHullLimits);
+    // As a last resort, a union that comes no further into any bore than its parts did has the ordinary tolerance.
+    const bool narrowsBore =
+        targets.hasThinWalls || std::ranges::any_of(targets.bores, [&](const Bore& bore) {
+            const double room = hull.distanceTo(bore.center) + kMergedHullLimits.tolerance / 10;
+            return room < bore.radius && room < a.hull.distanceTo(bore.center) && room < b.hull.distanceTo(bore.center);
+        });
     const double weight = targets.weightOf(hull, field);
-    const double concavity = concavityOf(hull, field, limit / weight).distance * weight;
+    const double distance = concavityOf(hull, field, narrowsBore ? limit / weight : limit).distance;
+    const double concavity =
+        narrowsBore ? distance * weight : std::clamp(2 * targets.concavity, distance, distance * weight);
     return {.hull = std::move(hull), .concavity = concavity, .sheet = a.sheet || b.sheet};
 }
 
@@ -196,7 +212,7 @@ void mergeClusters(std::vector<Cluster>& clusters, const DistanceField& field, c
     for (std::size_t count = clusters.size(); !candidates.empty();) {
         const auto [exceedsTolerance, cost, a, b] = candidates.top();
         candidates.pop();
-        if (exceedsTolerance && count <= targets.parts) break;
+        if (exceedsTolerance && count <= targets.partsAtTolerance()) break;
         if (clusters[a].merged || clusters[b].merged) continue;
         clusters[a].merged = clusters[b].merged = true;
         clusters.push_back(unionOf(clusters[a], clusters[b], field, targets));
@@ -204,6 +220,37 @@ void mergeClusters(std::vector<Cluster>& clusters, const DistanceField& field, c
         --count;
     }
     std::erase_if(clusters, [](const Cluster& cluster) { return cluster.merged; });
+}
+
+/// Whether the other clusters reach within `tolerance` of all of this one. It is sampled along each line between two
+/// of its vertices.
+bool isCovered(const Cluster& cluster, const std::vector<Cluster>& clusters, double tolerance) {
+    const auto isNearAnother = [&](const Vec3& point) {
+        return std::ranges::any_of(clusters, [&](const Cluster& other) {
+            return &other != &cluster && other.hull.distanceTo(point) <= tolerance;
+        });
+    };
+    const std::vector<Vec3>& vertices = cluster.hull.vertices();
+    if (!std::ranges::all_of(vertices, isNearAnother)) return false;
+    for (std::size_t a = 0; a < vertices.size(); ++a) {
+        for (std::size_t b = 0; b < a; ++b) {
+            const int steps = 1 + static_cast<int>(glm::distance(vertices[a], vertices[b]) / tolerance);
+            for (int i = 1; i < steps; ++i)
+                if (!isNearAnother(glm::mix(vertices[a], vertices[b], static_cast<double>(i) / steps))) return false;
+        }
+    }
+    return true;
+}
+
+/// Cuts through a bore leave chips, as of a fillet, that would narrow it if merged. While there are too many parts,
+/// those that add less than a hull's own error are left out, the smallest first.
+void dropCoveredClusters(std::vector<Cluster>& clusters, std::size_t parts) {
+    if (clusters.size() <= parts) return;
+    std::ranges::stable_sort(clusters, {}, [](const Cluster& cluster) { return cluster.hull.volume(); });
+    for (auto cluster = clusters.begin(); cluster != clusters.end() && clusters.size() > parts;) {
+        cluster =
+            isCovered(*cluster, clusters, kPartHullLimits.relaxedTolerance) ? clusters.erase(cluster) : cluster + 1;
+    }
 }
 
 /// For each cluster, the points that are nearest to it.
@@ -217,6 +264,17 @@ std::vector<std::vector<Vec3>> sharedOut(const std::vector<Vec3>& points, const 
     return shares;
 }
 
+/// m: 2 V / A, which for a shell is the thickness of its wall.
+double meanThicknessOf(const RepairedMesh& mesh) {
+    double volume = 0;
+    double area = 0;
+    for (const Component& component : mesh.components) {
+        volume += component.volume;
+        area += component.area;
+    }
+    return 2 * volume / area;
+}
+
 std::vector<Convex> splitAndMerge(const RepairedMesh& source, const NormalizedMesh& normalized,
                                   DecompositionTargets targets, const Feedback& feedback) {
     reportProgress(feedback, kDecompositionStage, 0);
@@ -225,12 +283,14 @@ std::vector<Convex> splitAndMerge(const RepairedMesh& source, const NormalizedMe
     if (targets.parts > 1) targets.bores = boresOf(surface, field);
     if (!targets.bores.empty()) {
         std::ranges::stable_sort(targets.bores, {}, &Bore::radius);
-        targets.parts *= kBorePartFactor;
+        targets.hasThinWalls = meanThicknessOf(source) / longestSide(source.bounds) <
+                               2 * DecompositionTargets(MeshOptions{}.detail).concavity;
         field = DistanceField(normalized.mesh, normalized.components, kBoreFieldRefinement);
     }
     reportProgress(feedback, kDecompositionStage, 0.1);
     std::vector<Cluster> clusters = splitParts(std::move(surface), field, targets, feedback);
     mergeClusters(clusters, field, targets, feedback);
+    if (!targets.bores.empty()) dropCoveredClusters(clusters, targets.partsAtTolerance());
     // Simplification blunts tips and rims, and tilts soles. So the original's extreme points join the hulls before
     // those are simplified, and its soles' corners afterwards.
     std::vector<std::vector<Vec3>> corners = sharedOut(extremePoints(normalized), clusters);

@@ -19,6 +19,13 @@ void appendEntries(std::string& text, const Vector& vector) {
     }
 }
 
+/// Texture coordinates, normals and vertex colours alone need no library.
+bool needsLibrary(const Surface& surface) {
+    return std::ranges::any_of(surface.patches, [](const SurfacePatch& patch) {
+        return patch.material != Material{.vertexColors = patch.material.vertexColors};
+    });
+}
+
 /// Triangles keep their order, and positions their precision, so it reads back as the same body.
 std::string objTextWithLooks(const Mesh& mesh, const Surface& surface, std::span<const std::uint32_t> places) {
     const auto patchOf = [&](std::size_t triangle) {
@@ -45,10 +52,11 @@ std::string objTextWithLooks(const Mesh& mesh, const Surface& surface, std::span
         vertices[i] = {position, color, vertices[i].next, true};
         return i;
     };
+    const bool hasLibrary = needsLibrary(surface);
     std::string faces;
     for (std::size_t triangle = 0; triangle < mesh.triangles.size(); ++triangle) {
         const auto patch = patchOf(triangle);
-        if (triangle == 0 || patch != patchOf(triangle - 1))
+        if (hasLibrary && (triangle == 0 || patch != patchOf(triangle - 1)))
             faces += "usemtl " + std::to_string(patch - surface.patches.begin()) + '\n';
         faces += 'f';
         for (std::size_t i = 0; i < 3; ++i) {
@@ -107,9 +115,9 @@ const std::string& MeshExporter::addDrawn(const Shape& shape) {
         const Surface& surface = surfaceOf(shape);
         const std::vector<std::uint32_t> places =
             placesInSurface(mesh.triangles.size(), dataOf(shape).model()->attributes);
-        name = addFile("mesh", ".obj",
-                       "mtllib " + addFile("materials", ".mtl", mtlText(surface)) + '\n' +
-                           objTextWithLooks(mesh, surface, places));
+        const std::string library =
+            needsLibrary(surface) ? "mtllib " + addFile("materials", ".mtl", mtlText(surface)) + '\n' : "";
+        name = addFile("mesh", ".obj", library + objTextWithLooks(mesh, surface, places));
     }
     return name;
 }

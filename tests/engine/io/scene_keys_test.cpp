@@ -12,6 +12,8 @@ namespace {
 
 /// A valid body of the first type that takes the key.
 BodyDef bodyTaking(const KeyRule& rule) {
+    if (rule.types.contains(BodyType::Skeleton) && !rule.types.contains(BodyType::Rigid))
+        return {.type = BodyType::Skeleton, .shape = sphere(1), .softness = 0.5};
     const BodyType type =
         *std::ranges::find_if(kEnumValues<BodyType>, [&](BodyType t) { return rule.types.contains(t); });
     if (type == BodyType::Particles) return {.type = type, .particles = {Particle{}}};

@@ -358,7 +358,7 @@ TEST_CASE("of the dropped figures, pottery shatters, clay is dented and rubber i
 
 TEST_CASE("the cannonball goes through the sail, unless that is strong") {
     CHECK(DemoRun("cannonball").run(1.1).center("ball").z < -3);
-    Parameters gentle = with("Strength (N)", 3000);
+    Parameters gentle = with("Strength (N)", 20000);
     gentle.push_back(with("Shot (m/s)", 8)[0]);
     CHECK(DemoRun("cannonball", gentle).run(1.6).center("ball").z > -1.5);
 }
