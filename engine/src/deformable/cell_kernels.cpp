@@ -233,6 +233,27 @@ SINEW_INLINE void flow(CellPlasticity& plastic, const CellBatch& batch, const Ce
     for (std::size_t i = 0; i < 3; ++i) store(plastic[2 + i], plastic[2 + i] + bending[i] * excess);
 }
 
+SINEW_INLINE void gatherCorners(const Nodes& nodes, const CellBatch& batch, std::array<Wide3, 8>& positions,
+                                std::array<Wide, 8>& inverseMasses) {
+    for (std::size_t i = 0; i < 8; ++i) {
+        const Wide4 node = gather(nodes.evaluated.data(), batch.nodes[i]);
+        positions[i] = node.xyz;
+        inverseMasses[i] = node.w;
+    }
+}
+
+/// V σ = ∂W/∂ε, for the terms of W in the shear modulus. `square` is ε².
+SINEW_INLINE Matrix shearStressOf(const Matrix& strain, const Matrix& square, const Matrix& strainAhead,
+                                  const Wide& volume, const Wide& twiceHourglassEnergy) {
+    const Wide linear = volume * (2 * kShearModulus) + twiceHourglassEnergy * kStrainHardening;
+    const Wide cubic = volume * (2 * kShearModulus * kStrainHardening);
+    Matrix stress;
+    for (std::size_t i = 0; i < 3; ++i)
+        stress[i] = strain[i] * linear + times(square, strain[i]) * cubic +
+                    strainAhead[i] * (volume * (2 * kShearModulus * kMaxwellStiffness));
+    return stress;
+}
+
 /// Which derivative each hourglass mode is.
 constexpr std::array<unsigned, 4> kModeAxes{3, 6, 5, 7};
 
@@ -261,11 +282,7 @@ CellResponse applyCellForcesWide(std::span<const CellBatch> batches, std::span<C
         const std::array<Wide, 3> centroid{batch.centroid.x, batch.centroid.y, batch.centroid.z};
         std::array<Wide3, 8> field;
         std::array<Wide, 8> inverseMasses;
-        for (std::size_t i = 0; i < 8; ++i) {
-            const Wide4 node = gather(nodes.evaluated.data(), batch.nodes[i]);
-            field[i] = node.xyz;
-            inverseMasses[i] = node.w;
-        }
+        gatherCorners(nodes, batch, field, inverseMasses);
         differentiate(field, centroid);
         const Matrix totalGradient{field[1] * perSize.x, field[2] * perSize.y, field[4] * perSize.z};
         const Matrix gradient =
@@ -308,17 +325,9 @@ CellResponse applyCellForcesWide(std::span<const CellBatch> batches, std::span<C
             torque = torque + cross(totalModes[i], moments[i]);
         }
 
-        // V σ = ∂W/∂ε
-        const Wide linear = volume * (2 * kShearModulus) + twiceHourglassEnergy * kStrainHardening;
-        const Wide cubic = volume * (2 * kShearModulus * kStrainHardening);
-        const Matrix strainAhead = relax(history, strain, relaxation);
-        const Wide pressure = volume * dilation * kLameModulus;
-        Matrix stress;
-        for (std::size_t i = 0; i < 3; ++i)
-            stress[i] = strain[i] * linear + times(square, strain[i]) * cubic +
-                        strainAhead[i] * (volume * (2 * kShearModulus * kMaxwellStiffness));
+        Matrix stress = shearStressOf(strain, square, relax(history, strain, relaxation), volume, twiceHourglassEnergy);
         const Wide crushing = addCrushStress(strain, volume, stress, energy);
-        addToDiagonal(stress, pressure);
+        addToDiagonal(stress, volume * dilation * kLameModulus);
         for (std::size_t i = 0; i < 3; ++i) {
             stress[i] = stress[i] * scales[i];
             torque = torque + cross(stretch[i], stress[i]);

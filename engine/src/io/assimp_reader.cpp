@@ -18,9 +18,9 @@ std::string percentDecoded(std::string_view uri) {
     for (std::size_t i = 0; i < uri.size(); ++i) {
         std::uint8_t byte = 0;
         const std::string_view digits = uri.substr(i + 1, 2);
-        const char* end = digits.data() + digits.size();
-        const bool isEscape =
-            uri[i] == '%' && digits.size() == 2 && std::from_chars(digits.data(), end, byte, 16).ptr == end;
+        const char* end = std::to_address(digits.end());
+        const bool isEscape = uri[i] == '%' && digits.size() == 2 &&
+                              std::from_chars(std::to_address(digits.begin()), end, byte, 16).ptr == end;
         name += isEscape ? static_cast<char>(byte) : uri[i];
         if (isEscape) i += 2;
     }

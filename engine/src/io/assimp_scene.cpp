@@ -1,7 +1,6 @@
 #include "io/assimp_scene.hpp"
 
 #include <assimp/GltfMaterial.h>
-#include <assimp/scene.h>
 
 #include <glm/gtc/color_space.hpp>
 #include <glm/mat3x2.hpp>

@@ -1,9 +1,9 @@
 // An Assimp scene as one mesh, in plain values that can leave the process that read it.
 #pragma once
 
-#include "io/mesh_readers.hpp"
+#include <assimp/scene.h>
 
-struct aiScene;
+#include "io/mesh_readers.hpp"
 
 namespace sinew {
 

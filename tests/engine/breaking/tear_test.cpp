@@ -144,7 +144,7 @@ TEST_CASE("a tear runs on from its tip, across a cloth that would otherwise hold
         const std::optional<Fracture> tear = firstFracture(lab, 1);
         REQUIRE(tear.has_value() == isSlit);
         lab.run(2);
-        CHECK((lab.points(body).at(kSide * (kSide - 1)).y < -2) == isSlit);
+        CHECK((lab.points(body).at(std::size_t{kSide} * (kSide - 1)).y < -2) == isSlit);
     }
 }
 
