@@ -24,7 +24,8 @@ constexpr int kWrongCommandLine = 2;
 constexpr std::uint64_t kMaxSteps = 1'000'000'000'000;
 
 /// An option whose text goes through `parse`. An `Error` from that means that the command line is wrong.
-CLI::Option* addParsed(CLI::App& command, const std::string& name, auto& target, auto parse, const std::string& help) {
+CLI::Option* addParsed(CLI::App& command, const std::string& name, auto& target, const auto& parse,
+                       const std::string& help) {
     const auto assign = [name, &target, parse](const std::string& text) {
         try {
             target = parse(text);
