@@ -233,13 +233,22 @@ SINEW_INLINE void flow(CellPlasticity& plastic, const CellBatch& batch, const Ce
     for (std::size_t i = 0; i < 3; ++i) store(plastic[2 + i], plastic[2 + i] + bending[i] * excess);
 }
 
-SINEW_INLINE void gatherCorners(const Nodes& nodes, const CellBatch& batch, std::array<Wide3, 8>& positions,
-                                std::array<Wide, 8>& inverseMasses) {
+/// Returns their inverse masses.
+SINEW_INLINE std::array<Wide, 8> gatherCorners(const Nodes& nodes, const CellBatch& batch,
+                                               std::array<Wide3, 8>& positions) {
+    std::array<Wide, 8> inverseMasses;
     for (std::size_t i = 0; i < 8; ++i) {
         const Wide4 node = gather(nodes.evaluated.data(), batch.nodes[i]);
         positions[i] = node.xyz;
         inverseMasses[i] = node.w;
     }
+    return inverseMasses;
+}
+
+SINEW_INLINE void pushCorners(Nodes& nodes, const CellBatch& batch, const std::array<Wide3, 8>& impulses,
+                              const std::array<Wide, 8>& inverseMasses) {
+    for (std::size_t i = 0; i < 8; ++i)
+        addToNodes(nodes.velocities.data(), batch.nodes[i], impulses[i] * inverseMasses[i]);
 }
 
 /// V σ = ∂W/∂ε, for the terms of W in the shear modulus. `square` is ε².
@@ -253,6 +262,8 @@ SINEW_INLINE Matrix shearStressOf(const Matrix& strain, const Matrix& square, co
                     strainAhead[i] * (volume * (2 * kShearModulus * kMaxwellStiffness));
     return stress;
 }
+
+constexpr float kWaveModulus = 2 * kShearModulus * (1 + kMaxwellStiffness) + kLameModulus;
 
 /// Which derivative each hourglass mode is.
 constexpr std::array<unsigned, 4> kModeAxes{3, 6, 5, 7};
@@ -274,15 +285,13 @@ CellResponse applyCellForcesWide(std::span<const CellBatch> batches, std::span<C
     const Matrix scales = strainScalesOf(material);
     const Wide4 bodyTurn{Wide3(glm::vec3{turn.x, turn.y, turn.z}), turn.w};
     Wide energy = 0;
-    constexpr float kWaveModulus = 2 * kShearModulus * (1 + kMaxwellStiffness) + kLameModulus;
     Wide greatestStiffness = kWaveModulus;
     for (std::size_t index = 0; index < batches.size(); ++index) {
         const CellBatch& batch = batches[index];
         CellHistory& history = histories[index];
         const std::array<Wide, 3> centroid{batch.centroid.x, batch.centroid.y, batch.centroid.z};
         std::array<Wide3, 8> field;
-        std::array<Wide, 8> inverseMasses;
-        gatherCorners(nodes, batch, field, inverseMasses);
+        const std::array<Wide, 8> inverseMasses = gatherCorners(nodes, batch, field);
         differentiate(field, centroid);
         const Matrix totalGradient{field[1] * perSize.x, field[2] * perSize.y, field[4] * perSize.z};
         const Matrix gradient =
@@ -327,7 +336,8 @@ CellResponse applyCellForcesWide(std::span<const CellBatch> batches, std::span<C
 
         Matrix stress = shearStressOf(strain, square, relax(history, strain, relaxation), volume, twiceHourglassEnergy);
         const Wide crushing = addCrushStress(strain, volume, stress, energy);
-        addToDiagonal(stress, volume * dilation * kLameModulus);
+        const Wide pressure = volume * dilation * kLameModulus;
+        addToDiagonal(stress, pressure);
         for (std::size_t i = 0; i < 3; ++i) {
             stress[i] = stress[i] * scales[i];
             torque = torque + cross(stretch[i], stress[i]);
@@ -349,11 +359,10 @@ CellResponse applyCellForcesWide(std::span<const CellBatch> batches, std::span<C
         for (std::size_t i = 0; i < 4; ++i)
             field[kModeAxes[i]] = times(axes, moments[i]) * (-modulusTime * perModeSize[i]);
         distribute(field, centroid);
-        for (std::size_t i = 0; i < 8; ++i)
-            addToNodes(nodes.velocities.data(), batch.nodes[i], field[i] * inverseMasses[i]);
-
+        pushCorners(nodes, batch, field, inverseMasses);
         const Wide fourth = dot(square[0], square[0]) + dot(square[1], square[1]) + dot(square[2], square[2]);
-        energy = energy + volume * strainSquared * kShearModulus + pressure * dilation * 0.5F + cubic * fourth * 0.25F +
+        energy = energy + volume * strainSquared * kShearModulus + pressure * dilation * 0.5F +
+                 volume * (2 * kShearModulus * kStrainHardening) * fourth * 0.25F +
                  twiceHourglassEnergy * (hardening - hourglassSquared * (kStrainHardening / 2)) * 0.5F;
     }
     return {.energy = sumOf(energy), .stiffening = maxOf(greatestStiffness) / kWaveModulus};
