@@ -84,7 +84,7 @@ Enum named(const std::string& text) {
 /// `options` are those of an import, or of `inspect`, which always keeps the real size.
 void addMeshOptions(CLI::App& command, auto& options) {
     addPath(command, "--proxy", options.proxy, "A mesh that collides in the mesh's place (default: NAME.proxy.obj)");
-    const auto parseUnits = [&options](const std::string& text) -> std::optional<LengthUnit> {
+    const auto parseUnits = [&](const std::string& text) -> std::optional<LengthUnit> {
         if (text != "file") return named<LengthUnit>(text);
         if constexpr (requires { options.scale; }) options.scale = 1;
         return std::nullopt;
