@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <string>
 
-#include "ui/session.hpp"
+#include "ui/selection_edits.hpp"
 
 namespace sinew::test {
 
@@ -30,6 +30,16 @@ inline viewer::Scenario fallingCubes() { return cubesAt({{0, 1, 0}, {0.6, 2.5, 0
 inline BodyId named(const viewer::Stage& stage, std::string_view name) {
     const auto found = std::ranges::find(stage.entities(), name, &viewer::Entity::name);
     return found == stage.entities().end() ? BodyId{} : found->id;
+}
+
+inline viewer::ItemId itemNamed(const viewer::ui::Document& document, std::string_view name) {
+    const auto found =
+        std::ranges::find_if(document.bodies, [&](const auto& entry) { return entry.value->name == name; });
+    return found == document.bodies.end() ? viewer::ItemId::None : found->id;
+}
+
+inline void setGravity(viewer::ui::Session& session, const Vec3& gravity) {
+    session.edit("gravity", [&](viewer::ui::Document& document) { document.settings.gravity = gravity; });
 }
 
 inline Vec3 centerOf(const viewer::Stage& stage, std::string_view name) {

@@ -5,6 +5,8 @@
 #include <sinew/scene.hpp>
 #include <span>
 
+#include "stage/identity.hpp"
+
 namespace sinew::viewer {
 
 /// The keys that the user holds down to play a demo.
@@ -43,6 +45,9 @@ struct Scenario {
     StepHook hook{};
     bool followsPointer = false;  ///< Whether the hook reads `StepContext::pointer`.
     std::optional<Player> player{};
+    std::uint64_t firstStep = 0;  ///< Where the hook's count of steps begins.
+    /// Of a scene that has been edited, whose order is no longer that which the hook and the player go by.
+    std::optional<Identities> identities{};
 };
 
 /// A scene that holds only a floor, whose top is at y = 0.

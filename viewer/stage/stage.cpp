@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <set>
 #include <sinew/internal/crowds.hpp>
 #include <sinew/internal/mesh_files.hpp>
@@ -9,26 +10,41 @@
 #include <sinew/internal/text.hpp>
 #include <sinew/internal/vectors.hpp>
 
-#include "stage/palette.hpp"
-
 namespace sinew::viewer {
+
+namespace {
+
+/// The handles of the items of one kind.
+template <class Handle>
+struct ItemHandles {
+    std::vector<Handle> own;  ///< Of the scene's own items, by their index, as the hook takes them.
+    std::map<ItemId, Handle> added;
+
+    void set(ItemId item, Handle handle) {
+        if (item == ItemId::None) return;
+        (isAdded(item) ? added[item] : own.at(indexOf(item))) = handle;
+    }
+    [[nodiscard]] Handle find(ItemId item) const {
+        if (isAdded(item)) return added.contains(item) ? added.at(item) : Handle{};
+        return indexOf(item) < own.size() ? own[indexOf(item)] : Handle{};
+    }
+};
+
+}  // namespace
 
 struct Stage::EntityTable {
     std::vector<Entity> entities;
     std::vector<std::size_t> indices;  ///< Maps `BodyId::index` to an index into `entities`.
     std::vector<JointId> joints;
-    std::size_t nextPaletteIndex = 0;
+    ItemHandles<BodyId> bodyItems;
+    ItemHandles<JointId> jointItems;
+    std::map<JointId, KeyControl> controls;
 
-    /// Copies the body's name and appearance. If the body has no colour and `needsColor` is set, picks a default one.
-    void setAppearance(Entity& entity, const SceneBody& body, bool needsColor) {
-        const bool isStatic = body.def.type == BodyType::Static;
-        if (body.color) {
-            entity.color = *body.color;
-        } else if (needsColor) {
-            entity.color = isStatic ? kStone : paletteColor(nextPaletteIndex++);
-        }
+    /// Copies the body's name and appearance. If it has no colour, the entity keeps the one that it has.
+    static void setAppearance(Entity& entity, const SceneBody& body) {
+        entity.color = body.color.value_or(entity.color);
         entity.ownColor = body.color.has_value();
-        entity.ground = entity.ground && isStatic && !body.def.sensor;
+        entity.ground = entity.ground && canBeGround(body.def);
         entity.name = body.name;
         entity.type = body.def.type;
         entity.shape = body.def.shape;
@@ -39,56 +55,30 @@ struct Stage::EntityTable {
         entity.sensor = body.def.sensor;
     }
 
-    Entity& append(Entity entity) {
-        if (indices.size() <= entity.id.index) indices.resize(entity.id.index + 1);
-        indices[entity.id.index] = entities.size();
-        return entities.emplace_back(std::move(entity));
+    Entity& append(BodyId id, const SceneBody& body, const Identity& identity) {
+        if (indices.size() <= id.index) indices.resize(id.index + 1);
+        indices[id.index] = entities.size();
+        bodyItems.set(identity.item, id);
+        Entity& entity = entities.emplace_back(
+            Entity{.id = id, .color = identity.color, .ground = identity.ground, .item = identity.item});
+        setAppearance(entity, body);
+        return entity;
     }
-    void append(BodyId id, const SceneBody& body) { setAppearance(append({.id = id}), body, true); }
+
+    void append(JointId id, const JointDef& def, ItemId item, const std::vector<KeyBinding>& keys) {
+        joints.push_back(id);
+        jointItems.set(item, id);
+        if (!keys.empty()) controls[id] = {def, keys};
+    }
 
     /// Drops the bodies and joints that the world no longer has.
     void prune(const World& world) {
         std::erase_if(entities, [&](const Entity& entity) { return !world.contains(entity.id); });
         for (std::size_t i = 0; i < entities.size(); ++i) indices[entities[i].id.index] = i;
         std::erase_if(joints, [&](JointId joint) { return !world.contains(joint); });
+        std::erase_if(controls, [&](const auto& control) { return !world.contains(control.first); });
     }
 };
-
-namespace {
-
-/// The area (m²) of a level, static box that is much wider than it is thick; 0 for any other body.
-double slabArea(const BodyDef& def) {
-    if (def.type != BodyType::Static || def.sensor || def.shape.data() == nullptr) return 0;
-    const auto* slab = std::get_if<BoxSource>(&sourceOf(def.shape));
-    const bool level = (glm::normalize(def.orientation) * Vec3{0, 1, 0}).y > 1 - 1e-9;
-    if (slab == nullptr || !level || std::min(slab->size.x, slab->size.z) < 3 * slab->size.y) return 0;
-    return slab->size.x * slab->size.z;
-}
-
-/// Appends a number to the body's name if an entity other than `self` already has that name.
-SceneBody withUniqueName(SceneBody body, const std::vector<Entity>& entities, BodyId self) {
-    const std::string wanted = body.name;
-    const auto clashes = [&](const Entity& entity) { return entity.id != self && entity.name == body.name; };
-    for (int number = 2; !wanted.empty() && std::ranges::any_of(entities, clashes); ++number) {
-        body.name = wanted + ' ' + std::to_string(number);
-    }
-    return body;
-}
-
-/// Whether the shape has colours of its own, which a colour in a scene file would hide.
-bool hasMaterials(const Shape& shape) {
-    if (shape.data() == nullptr) return false;
-    const ShapeSource& source = sourceOf(shape);
-    if (const auto* piece = std::get_if<PieceSource>(&source)) return hasMaterials(piece->whole);
-    if (!std::holds_alternative<MeshSource>(source) && !std::holds_alternative<CompoundSource>(source)) {
-        return false;
-    }
-    return std::ranges::any_of(surfaceOf(shape).patches, [](const SurfacePatch& patch) {
-        return patch.material.hasColor() || patch.material.hasMaps() || patch.material.opacity < 1;
-    });
-}
-
-}  // namespace
 
 double typicalSize(const Entity& entity) {
     if (entity.type == BodyType::Particles) return 10 * entity.radius;
@@ -96,39 +86,50 @@ double typicalSize(const Entity& entity) {
     return std::clamp(size.x, std::min(size.y, size.z), std::max(size.y, size.z));
 }
 
-Stage::Stage(const Scenario& scenario, const SharedHandles& handles)
-    : running_(handles.start(scenario.scene)),
-      sceneBodies_(running_.bodies),
-      sceneJoints_(running_.joints),
+Stage::Stage(const Scenario& scenario, const SharedHandles& handles) : Stage(scenario, handles.start(scenario.scene)) {}
+
+Stage::Stage(const Scenario& scenario, SceneWorld running)
+    : world_(std::move(running.world)),
       hook_(scenario.hook),
+      firstStep_(scenario.firstStep),
       caption_(scenario.caption),
       camera_(scenario.scene.camera),
       followsPointer_(scenario.followsPointer),
-      player_(scenario.player) {
-    const std::vector<SceneBody>& bodies = scenario.scene.bodies;
-    auto table = std::make_shared<EntityTable>();
-    table->entities.reserve(bodies.size());
-    table->joints = sceneJoints_;
-    for (std::size_t i = 0; i < bodies.size(); ++i) {
-        table->append(sceneBodies_[i], bodies[i]);
-    }
-    const auto widest = std::ranges::max_element(bodies, {}, [](const SceneBody& body) { return slabArea(body.def); });
-    if (widest != bodies.end() && slabArea(widest->def) > 0) {
-        Entity& ground = table->entities[static_cast<std::size_t>(widest - bodies.begin())];
-        ground.ground = true;
-        ground.color = widest->color.value_or(kFloor);
-    }
-    table_ = std::move(table);
-    if (player_) playerStart_ = world().pose(sceneBodies_.at(player_->body));
+      player_(scenario.player),
+      table_(std::make_shared<EntityTable>()) {
+    const Scene& scene = scenario.scene;
+    const Identities identities = scenario.identities ? *scenario.identities : identitiesOf(scene);
+    table_->entities.reserve(scene.bodies.size());
+    table_->bodyItems.own.resize(identities.ownBodies);
+    table_->jointItems.own.resize(identities.ownJoints);
+    for (std::size_t i = 0; i < scene.bodies.size(); ++i)
+        table_->append(running.bodies[i], scene.bodies[i], identities.bodies[i]);
+    for (std::size_t i = 0; i < scene.joints.size(); ++i)
+        table_->append(running.joints[i], scene.joints[i].def, identities.joints[i], scene.joints[i].keys);
+    if (const std::optional<BodyId> body = playerBody()) playerStart_ = world().pose(*body);
 }
 
 std::optional<BodyId> Stage::playerBody() const {
-    if (!player_ || find(sceneBodies_[player_->body]) == nullptr) return std::nullopt;
-    return sceneBodies_[player_->body];
+    const BodyId body = player_ ? bodyOf(ownItem(player_->body)) : BodyId{};
+    return body != BodyId{} ? std::optional(body) : std::nullopt;
+}
+
+void Stage::holdKeys(const HeldKeys& held) {
+    for (const auto& [joint, control] : table_->controls) {
+        if (JointDef def = world().describe(joint); control.apply(held, def)) world().change(joint, def);
+    }
+}
+
+HeldKeys Stage::boundKeys() const {
+    HeldKeys bound;
+    for (const auto& [joint, control] : table_->controls) {
+        for (const KeyBinding& binding : control.keys) bound.insert(binding.key);
+    }
+    return bound;
 }
 
 void Stage::step(const std::optional<Ray>& pointer, const std::optional<Controls>& controls) {
-    if (hook_) hook_({world(), sceneBodies_, sceneJoints_, steps_, pointer, controls});
+    if (hook_) hook_({world(), table_->bodyItems.own, table_->jointItems.own, firstStep_ + steps_, pointer, controls});
     try {
         world().step();
     } catch (const CrowdError& crowd) {
@@ -143,16 +144,12 @@ void Stage::followFractures() {
     for (const Fracture& fracture : world().fractures()) {
         if (find(fracture.body) == nullptr) continue;
         Entity& broken = table.entities[table.indices[fracture.body.index]];
-        if (fracture.pieces.empty()) table.setAppearance(broken, describe(fracture.body), false);
-        const Entity looks{.color = broken.color, .ownColor = broken.ownColor};
-        for (const BodyId id : fracture.pieces) {
-            Entity& piece = table.append(Entity{.id = id, .color = looks.color});
-            table.setAppearance(piece, {.def = world().describe(id)}, false);
-            piece.ownColor = looks.ownColor;
-        }
+        if (fracture.pieces.empty()) EntityTable::setAppearance(broken, describe(fracture.body));
+        const Identity looks{.color = broken.color};
+        const std::optional<Color> color = broken.ownColor ? std::optional(broken.color) : std::nullopt;
+        for (const BodyId id : fracture.pieces) table.append(id, {.def = world().describe(id), .color = color}, looks);
     }
     table.prune(world());
-    syncHandles();
 }
 
 void Stage::requireNoCrowd() const {
@@ -176,6 +173,16 @@ std::string Stage::namesOf(std::span<const BodyId> bodies) const {
 const std::vector<Entity>& Stage::entities() const { return table_->entities; }
 
 const std::vector<JointId>& Stage::joints() const { return table_->joints; }
+
+BodyId Stage::bodyOf(ItemId item) const {
+    const BodyId body = table_->bodyItems.find(item);
+    return world().contains(body) ? body : BodyId{};
+}
+
+JointId Stage::jointOf(ItemId item) const {
+    const JointId joint = table_->jointItems.find(item);
+    return world().contains(joint) ? joint : JointId{};
+}
 
 const Entity* Stage::find(BodyId body) const {
     if (body.index >= table_->indices.size()) return nullptr;
@@ -214,24 +221,17 @@ Stage::EntityTable& Stage::mutableTable() {
     return *table_;
 }
 
-void Stage::syncHandles() {
-    running_.bodies.clear();
-    for (const Entity& each : entities()) running_.bodies.push_back(each.id);
-    running_.joints = joints();
-}
-
-BodyId Stage::add(const SceneBody& body) {
+BodyId Stage::add(const SceneBody& body, const std::optional<Identity>& identity) {
     const BodyId id = world().add(body.def);
-    const SceneBody named = withUniqueName(body, entities(), id);
-    mutableTable().append(id, named);
-    syncHandles();
+    const Identity plain{.color = defaultColor(body.def, entities().size())};
+    mutableTable().append(id, body, identity.value_or(plain));
     return id;
 }
 
-void Stage::remove(BodyId body) {
-    world().remove(entity(body).id);
+void Stage::remove(std::span<const BodyId> bodies) {
+    if (bodies.empty()) return;
+    for (const BodyId body : bodies) world().remove(entity(body).id);
     mutableTable().prune(world());
-    syncHandles();
 }
 
 SceneBody Stage::describe(BodyId body) const {
@@ -241,26 +241,34 @@ SceneBody Stage::describe(BodyId body) const {
             .color = source.ownColor ? std::optional(source.color) : std::nullopt};
 }
 
-void Stage::change(BodyId body, const SceneBody& to) {
-    const SceneBody named = withUniqueName(to, entities(), entity(body).id);
-    world().change(body, named.def);
+void Stage::change(BodyId body, const SceneBody& to, const std::optional<Identity>& identity) {
+    world().change(entity(body).id, to.def);
     EntityTable& table = mutableTable();
     Entity& changed = table.entities[table.indices[body.index]];
-    table.setAppearance(changed, named, changed.ownColor);
+    if (identity) {
+        changed.color = identity->color;
+        changed.ground = identity->ground;
+    }
+    EntityTable::setAppearance(changed, to);
     previous_.clear();
 }
 
-JointId Stage::join(const JointDef& def) {
+JointId Stage::join(const JointDef& def, ItemId item, const std::vector<KeyBinding>& keys) {
     const JointId joint = world().join(def);
-    mutableTable().joints.push_back(joint);
-    syncHandles();
+    mutableTable().append(joint, def, item, keys);
     return joint;
+}
+
+void Stage::change(JointId joint, const JointDef& def, const std::vector<KeyBinding>& keys) {
+    world().change(joint, def);
+    mutableTable().controls.erase(joint);
+    if (!keys.empty()) table_->controls[joint] = {def, keys};
 }
 
 void Stage::remove(JointId joint) {
     world().remove(joint);
     std::erase(mutableTable().joints, joint);
-    syncHandles();
+    table_->controls.erase(joint);
 }
 
 Stage::SavedState Stage::save() const {
@@ -274,25 +282,24 @@ Stage::SavedState Stage::save() const {
 void Stage::restore(const SavedState& saved) {
     world().restore(saved.world_);
     table_ = saved.table_;
-    syncHandles();
     steps_ = saved.steps_;
     previous_.clear();
 }
 
 Scene Stage::capture() const {
-    // The world supplies the definitions, so this needs only the appearances and the joints' body indices.
-    Scene layout{.camera = camera_};
-    for (const Entity& each : entities()) {
-        const bool savesColor = each.ownColor || !hasMaterials(each.shape);
-        layout.bodies.push_back({.name = each.name, .color = savesColor ? std::optional(each.color) : std::nullopt});
+    Scene scene{.settings = world().settings(), .camera = camera_};
+    for (const Entity& each : entities()) scene.bodies.push_back(withSavedColor(describe(each.id), each.color));
+    for (const JointId id : joints()) {
+        SceneJoint joint{.def = world().describe(id)};
+        if (joint.def.type == JointType::Drag) continue;
+        joint.a = table_->indices[joint.def.a.index];
+        if (joint.def.b) joint.b = table_->indices[joint.def.b->index];
+        if (const auto control = table_->controls.find(id); control != table_->controls.end()) {
+            control->second.apply({}, joint.def);
+            joint.keys = control->second.keys;
+        }
+        scene.joints.push_back(std::move(joint));
     }
-    for (const JointId joint : joints()) {
-        const JointDef def = world().describe(joint);
-        layout.joints.push_back({.a = table_->indices[def.a.index],
-                                 .b = def.b ? std::optional(table_->indices[def.b->index]) : std::nullopt});
-    }
-    Scene scene = sinew::capture(layout, running_);
-    std::erase_if(scene.joints, [](const SceneJoint& joint) { return joint.def.type == JointType::Drag; });
     return scene;
 }
 

@@ -6,6 +6,7 @@
 #include <sinew/internal/skin.hpp>
 
 #include "stage/cloth_surface.hpp"
+#include "stage/key_control.hpp"
 #include "stage/scenario.hpp"
 
 namespace sinew::viewer {
@@ -24,6 +25,7 @@ struct Entity {
     std::vector<Edge> border{};  ///< Of `faces`.
     std::optional<int> resolution{};
     bool sensor = false;
+    ItemId item = ItemId::None;
 };
 
 /// Whether forces move a body of this type.
@@ -55,8 +57,8 @@ public:
 
     /// For forces, poses, velocities and queries. Add, remove and change bodies through the stage. A joint made
     /// directly in the world, such as the mouse joint, is neither drawn nor captured.
-    [[nodiscard]] World& world() { return running_.world; }
-    [[nodiscard]] const World& world() const { return running_.world; }
+    [[nodiscard]] World& world() { return world_; }
+    [[nodiscard]] const World& world() const { return world_; }
     [[nodiscard]] const std::string& caption() const { return caption_; }
     /// The scene's camera, if it has one.
     [[nodiscard]] const std::optional<SceneCamera>& camera() const { return camera_; }
@@ -70,6 +72,10 @@ public:
     /// Runs the scenario's hook, then steps the world. A body that breaks leaves the stage, and its pieces come on with
     /// its looks and no name. The `Error` for a crowd names its bodies as `namesOf` does.
     void step(const std::optional<Ray>& pointer = std::nullopt, const std::optional<Controls>& controls = std::nullopt);
+    /// Sets the motors and springs that are bound to keys, for the steps that follow.
+    void holdKeys(const HeldKeys& held);
+    /// Those that any joint is bound to.
+    [[nodiscard]] HeldKeys boundKeys() const;
     /// Throws that `Error` without stepping.
     void requireNoCrowd() const;
     [[nodiscard]] std::uint64_t steps() const { return steps_; }
@@ -83,19 +89,23 @@ public:
     /// For a message: the first few, such as `bodies[1] ("lid"), bodies[2], bodies[3] and 9 more`.
     [[nodiscard]] std::string namesOf(std::span<const BodyId> bodies) const;
     [[nodiscard]] const std::vector<JointId>& joints() const;
+    // Each gives an invalid handle if the item is not on the stage.
+    [[nodiscard]] BodyId bodyOf(ItemId item) const;
+    [[nodiscard]] JointId jointOf(ItemId item) const;
     /// Those that its shapes were read from.
     [[nodiscard]] std::vector<std::filesystem::path> files() const;
     /// The bounds of every body but the ground.
     [[nodiscard]] Aabb foregroundBounds() const;
 
-    /// Appends a number to the name if it is already in use.
-    BodyId add(const SceneBody& body);
-    /// Also removes the body's joints.
-    void remove(BodyId body);
+    BodyId add(const SceneBody& body, const std::optional<Identity>& identity = std::nullopt);
+    /// Also removes the bodies' joints.
+    void remove(std::span<const BodyId> bodies);
+    void remove(BodyId body) { remove({&body, 1}); }
     [[nodiscard]] SceneBody describe(BodyId body) const;
     /// Remakes a body from an edited `describe`, keeping its handle and joints.
-    void change(BodyId body, const SceneBody& to);
-    JointId join(const JointDef& def);
+    void change(BodyId body, const SceneBody& to, const std::optional<Identity>& identity = std::nullopt);
+    JointId join(const JointDef& def, ItemId item = ItemId::None, const std::vector<KeyBinding>& keys = {});
+    void change(JointId joint, const JointDef& def, const std::vector<KeyBinding>& keys);
     void remove(JointId joint);
 
     [[nodiscard]] SavedState save() const;
@@ -120,16 +130,15 @@ private:
         std::vector<ParticleDeformation> deformation{};
     };
 
+    Stage(const Scenario& scenario, SceneWorld running);
     EntityTable& mutableTable();
-    void syncHandles();
     void followFractures();
     [[noreturn]] void throwNamed(const CrowdError& crowd) const;
     [[nodiscard]] const PreviousState* previousState(BodyId body, double fraction) const;
 
-    SceneWorld running_;               ///< Its handles mirror `table_`.
-    std::vector<BodyId> sceneBodies_;  ///< As at the start, for the hook.
-    std::vector<JointId> sceneJoints_;
+    World world_;
     StepHook hook_;
+    std::uint64_t firstStep_;
     std::string caption_;
     std::optional<SceneCamera> camera_;
     bool followsPointer_;

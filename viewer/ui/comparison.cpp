@@ -2,43 +2,39 @@
 
 #include <sinew/internal/text.hpp>
 
+#include "ui/document/body_properties.hpp"
+
 namespace sinew::viewer::ui {
 namespace {
 
-Scenario withSolver(Scenario scenario, Solver solver, const Comparison& comparison) {
-    Settings& settings = scenario.scene.settings;
-    settings.solver = solver;
-    settings.integrator = comparison.integrator;
-    settings.iterations = comparison.iterations;
-    scenario.caption = solver == Solver::Default ? "Default solver" : "Classic solver";
-    return scenario;
+Side withSolver(Solver solver, const Comparison& comparison) {
+    return {solver == Solver::Default ? "Default solver" : "Classic solver", [=](Settings& settings) {
+                settings.solver = solver;
+                settings.integrator = comparison.integrator;
+                settings.iterations = comparison.iterations;
+            }};
 }
 
-Scenario withSoftness(Scenario scenario, double softness) {
-    scenario.scene.settings.solver = Solver::Default;
-    for (SceneBody& body : scenario.scene.bodies) {
-        if (body.def.type != BodyType::Rigid && body.def.type != BodyType::Skeleton) continue;
-        if (softness > 0) body.def.type = BodyType::Skeleton;
-        body.def.softness = softness;
-        body.def.deformation.clear();
-    }
-    scenario.caption = softness > 0 ? "Softness " + figure(softness, 2) : "Stiff";
-    return scenario;
+Side withSoftness(double softness) {
+    return {softness > 0 ? "Softness " + figure(softness, 2) : "Stiff",
+            [](Settings& settings) { settings.solver = Solver::Default; },
+            [softness](ItemId /*item*/, SceneBody& body) {
+                if (!body.def.sensor) setSoftness(body.def, softness);
+            }};
 }
 
 }  // namespace
 
-std::vector<Scenario> compared(const Scenario& scenario, const Comparison& comparison) {
+std::vector<Side> sidesOf(const Comparison& comparison) {
     switch (comparison.kind) {
         case Comparison::Kind::Solvers:
-            return {withSolver(scenario, Solver::Default, comparison),
-                    withSolver(scenario, Solver::Classic, comparison)};
+            return {withSolver(Solver::Default, comparison), withSolver(Solver::Classic, comparison)};
         case Comparison::Kind::Softness:
-            return {withSoftness(scenario, 0), withSoftness(scenario, comparison.softness)};
+            return {withSoftness(0), withSoftness(comparison.softness)};
         case Comparison::Kind::None:
             break;
     }
-    return {scenario};
+    return {};
 }
 
 }  // namespace sinew::viewer::ui

@@ -1,7 +1,7 @@
 // Runs one scene side by side under two settings.
 #pragma once
 
-#include "stage/scenario.hpp"
+#include "ui/document/document.hpp"
 
 namespace sinew::viewer::ui {
 
@@ -25,7 +25,7 @@ constexpr std::string_view nameOf(Comparison::Kind kind) {
     return {};
 }
 
-/// Two captioned scenarios, or `scenario` alone for `Kind::None`.
-std::vector<Scenario> compared(const Scenario& scenario, const Comparison& comparison);
+/// Two, with captions; none for `Kind::None`.
+std::vector<Side> sidesOf(const Comparison& comparison);
 
 }  // namespace sinew::viewer::ui

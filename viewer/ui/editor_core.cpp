@@ -4,6 +4,8 @@
 #include <sinew/internal/path_text.hpp>
 #include <sinew/internal/whole_file.hpp>
 
+#include "ui/selection_edits.hpp"
+
 namespace sinew::viewer::ui {
 namespace fs = std::filesystem;
 namespace {
@@ -29,6 +31,9 @@ void EditorCore::update(double seconds) {
     }
     jobs.collect();
     hotReload.update(seconds);
+    meshes.update();
+    // A drag makes a revision in each frame.
+    if (!tools.isMovingBody()) recovery.update(session.history(), session.camera);
 }
 
 void EditorCore::openFiles(const std::vector<fs::path>& files, const ImportOptions& options) {
@@ -50,13 +55,29 @@ void EditorCore::reload() {
 }
 
 void EditorCore::save(const fs::path& file) {
-    Scene scene = session.stage().capture();
+    Scene scene = sceneOf(session.document());
     scene.camera = session.camera.placement();
     refuseToReplace(file, session.stage().files());
     saveScene(scene, file);
-    session.markSaved();
-    watcher.watch(fs::absolute(file));  // So that this write does not trigger a reload.
+    session.markSaved(file);
+    std::error_code unknown;
+    written_[session.source().file] = {session.history().project().id, fs::last_write_time(file, unknown)};
     session.notices.post(Severity::Info, "Saved " + utf8Of(file));
+}
+
+bool EditorCore::ownsFile() const {
+    const auto found = written_.find(session.source().file);
+    std::error_code unknown;
+    return found != written_.end() &&
+           found->second == std::pair(session.history().project().id, fs::last_write_time(found->first, unknown));
+}
+
+void EditorCore::copy() {
+    if (std::optional<Document> fragment = copySelection(session)) clipboard = std::move(fragment);
+}
+
+void EditorCore::paste() {
+    if (clipboard) pasteNear(session, *clipboard, session.camera.target());
 }
 
 }  // namespace sinew::viewer::ui

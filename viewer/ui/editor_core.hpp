@@ -8,15 +8,21 @@
 
 namespace sinew::viewer::ui {
 
-struct EditorCore {
-    /// Finishes background jobs and polls for changed files. An export of the timeline runs in their place.
+class EditorCore {
+public:
+    /// Finishes background jobs, polls for changed files and keeps the recovery copies. An export of the timeline runs
+    /// in their place.
     void update(double seconds);
     /// A scene file replaces the scene, and a mesh is dropped into it. `options` are for each mesh.
     void openFiles(const std::vector<std::filesystem::path>& files, const ImportOptions& options = {});
     /// Reads the scene's file again, or else the current mesh's.
     void reload();
-    /// Saves the current state as a scene or a bundle, with the camera and colours. Throws `Error`.
+    /// Saves the document as a scene or a bundle, with the camera and colours. Throws `Error`.
     void save(const std::filesystem::path& file);
+    /// Whether this viewer was the last to write the document's file, which can then be saved over without asking.
+    [[nodiscard]] bool ownsFile() const;
+    void copy();
+    void paste();
 
     Session session{};
     JobQueue jobs{session.notices};
@@ -26,7 +32,13 @@ struct EditorCore {
     HotReload hotReload{session, loader, meshes, watcher};
     Tools tools{session};
     Inspector inspector{};
+    Recovery recovery{session.notices};
     std::optional<TimelineExport> exporting{};
+    std::optional<Document> clipboard{};
+
+private:
+    /// The project that was last saved to each file, and the file's time then.
+    std::map<std::filesystem::path, std::pair<std::uint64_t, std::filesystem::file_time_type>> written_;
 };
 
 }  // namespace sinew::viewer::ui

@@ -24,6 +24,7 @@ FileChooser::FileChooser(Mode mode, std::vector<std::string> extensions, const f
 }
 
 std::optional<fs::path> FileChooser::choose(std::string_view typed) {
+    toReplace_.clear();
     if (typed.empty()) return std::nullopt;
     fs::path file = folder_ / withHome(typed);
     std::error_code error;
@@ -36,9 +37,9 @@ std::optional<fs::path> FileChooser::choose(std::string_view typed) {
     error_.clear();
     if (mode_ == Mode::Read && !exists) {
         error_ = "There is no file named " + std::string(typed) + ".";
-    } else if (mode_ == Mode::Write && exists && file != overwriteWarnedFor_) {
-        error_ = utf8Of(file.filename()) + " exists. Choose it again to replace it.";
-        overwriteWarnedFor_ = file;
+    } else if (mode_ == Mode::Write && exists) {
+        error_ = utf8Of(file.filename()) + " exists.";
+        toReplace_ = file;
     }
     return error_.empty() ? std::optional(file) : std::nullopt;
 }

@@ -24,8 +24,8 @@ public:
     /// `extensions` are in lower case, with their dots. A name to write gets the first if it has none of them.
     FileChooser(Mode mode, std::vector<std::string> extensions, const std::filesystem::path& folder);
 
-    /// Resolves a name or a path, in UTF-8, to a file. A folder is entered instead, and a file that would be
-    /// overwritten is returned only when it is chosen a second time.
+    /// Resolves a name or a path, in UTF-8, to a file. A folder is entered instead. A file that would be
+    /// overwritten is never returned, however often it is chosen: it becomes `toReplace`.
     std::optional<std::filesystem::path> choose(std::string_view typed);
     void enter(const std::filesystem::path& folder);
 
@@ -33,6 +33,8 @@ public:
     [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
     /// Folders first, each kind by name.
     [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
+    /// The file that the last call would have overwritten; empty if none. Only a control of its own may confirm that.
+    [[nodiscard]] const std::filesystem::path& toReplace() const { return toReplace_; }
     /// Why the last call failed; empty if it succeeded.
     [[nodiscard]] const std::string& error() const { return error_; }
 
@@ -44,7 +46,7 @@ private:
     std::filesystem::path folder_;
     std::vector<Entry> entries_;
     std::string error_;
-    std::filesystem::path overwriteWarnedFor_;
+    std::filesystem::path toReplace_;
 };
 
 /// The first of STEM-001.EXT, STEM-002.EXT... that `folder` does not hold.

@@ -20,6 +20,10 @@ Vec3 unitAxis(int axis) { return Mat3{1}[axis]; }
 
 }  // namespace
 
+Rgba handleColor(int axis, bool highlighted) {
+    return highlighted ? kHighlightColor : kAxisColors[static_cast<std::size_t>(axis)];
+}
+
 double Snap::length(double metres) const { return on ? std::round(metres / distance) * distance : metres; }
 
 double Snap::angle(double radians) const {
@@ -50,11 +54,7 @@ std::optional<Handle> Gizmo::handleUnder(const Ray& ray) const {
 
 std::optional<Vec3> Gizmo::pointOn(const Handle& handle, const Vec3& origin, const Ray& ray) {
     const Vec3 axis = unitAxis(handle.axis);
-    if (handle.kind != Handle::Kind::Arrow) return intersectPlane(ray, origin, axis);
-    const Vec3 facing = ray.direction - axis * glm::dot(ray.direction, axis);
-    if (glm::length(facing) < kMinGrazingSine) return std::nullopt;
-    const std::optional<Vec3> point = intersectPlane(ray, origin, glm::normalize(facing));
-    return point ? std::optional(origin + axis * glm::dot(*point - origin, axis)) : std::nullopt;
+    return handle.kind == Handle::Kind::Arrow ? nearestOnLine(ray, origin, axis) : intersectPlane(ray, origin, axis);
 }
 
 RigidTransform Gizmo::transform(const Handle& handle, const Vec3& from, const Vec3& to, const Snap& snap) const {
@@ -74,9 +74,7 @@ RigidTransform Gizmo::transform(const Handle& handle, const Vec3& from, const Ve
 
 void Gizmo::draw(DebugGeometry& geometry, const std::optional<Handle>& highlighted) const {
     for (int axis = 0; axis < 3; ++axis) {
-        const auto color = [&](Handle::Kind kind) {
-            return highlighted == Handle{kind, axis} ? kHighlightColor : kAxisColors[static_cast<std::size_t>(axis)];
-        };
+        const auto color = [&](Handle::Kind kind) { return handleColor(axis, highlighted == Handle{kind, axis}); };
         geometry.circle(center, unitAxis(axis), kRingRadius * size, color(Handle::Kind::Ring), 2);
         geometry.arrow(center + unitAxis(axis) * kArrowStart * size, center + unitAxis(axis) * size,
                        color(Handle::Kind::Arrow), 4);

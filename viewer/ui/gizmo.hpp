@@ -2,7 +2,7 @@
 #pragma once
 
 #include "render/debug_geometry.hpp"
-#include "ui/edits.hpp"
+#include "ui/document/assembly.hpp"
 
 namespace sinew::viewer::ui {
 
@@ -26,6 +26,8 @@ struct Handle {
     int axis = 0;  ///< x, y or z
     friend bool operator==(const Handle&, const Handle&) = default;
 };
+
+Rgba handleColor(int axis, bool highlighted);
 
 struct Gizmo {
     Vec3 center{0};

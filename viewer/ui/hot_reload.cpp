@@ -35,18 +35,18 @@ void HotReload::watchScene() {
 /// An imported mesh is replaced in place. Any other file of the scene reloads it, unless that would lose edits.
 void HotReload::fileChanged(const std::filesystem::path& file) {
     bool replacedInScene = false;
-    for (std::size_t i = 0; i < meshes_.all().size(); ++i) {
-        const MeshAsset& asset = meshes_.all()[i];
+    for (std::size_t i = 0; i < meshes_.count(); ++i) {
+        const MeshAsset& asset = meshes_.at(i);
         if (asset.file != file && asset.imported.proxy != file) continue;
-        const auto isCopy = [&](const Entity& entity) { return asset.isSourceOf(entity); };
-        replacedInScene = replacedInScene || std::ranges::any_of(session_.stage().entities(), isCopy);
+        replacedInScene = replacedInScene || !asset.copiesIn(session_.document()).empty();
         meshes_.reimport(i, asset.options);
     }
     const std::string changed = utf8Of(file.filename()) + " has changed";
     if (!replacedInScene) {
         if (!sceneFiles_.contains(file)) return;
-        if (!session_.playback().nextUndo().empty()) {
-            session_.notices.post(Severity::Warning, changed + ". Press F5 to reload the scene and lose your edits.");
+        if (session_.unsaved()) {
+            session_.notices.post(Severity::Warning,
+                                  changed + ". Press F5 to reload the scene in place of your edits.");
             return;
         }
         loader_.reloadFile();

@@ -5,6 +5,9 @@
 #include <sinew/internal/vectors.hpp>
 #include <utility>
 
+#include "ui/document/assembly.hpp"
+#include "ui/picking.hpp"
+
 namespace sinew::viewer::ui {
 namespace {
 
@@ -231,13 +234,17 @@ void Inspector::frame(const Session& session) {
 }
 
 void Inspector::pushTogether(Session& session) {
-    const bool movesB = isDynamic(session.stage().entity(pair_->b).type);
+    const Entity& a = session.stage().entity(pair_->a);
+    const Entity& b = session.stage().entity(pair_->b);
+    const bool movesB = isDynamic(b.type) && b.item != ItemId::None;
+    const ItemId moved = movesB ? b.item : a.item;
+    if (moved == ItemId::None) throw Error("These belong to this run only. Keep this moment to move them.");
     const double travel = std::max(trace_->separation + trace_->rounding, 0.0) + kPushFraction * bodySize_;
-    const BodyId body = movesB ? pair_->b : pair_->a;
+    ItemSet bodies{a.item, b.item};
+    bodies.erase(ItemId::None);
     session.paused = true;
-    session.edit("push together", [&](Stage& stage) {
-        if (stage.find(body) != nullptr)
-            move(stage, body, {.translation = trace_->normal * (movesB ? -travel : travel)});
+    session.editInPlace("push together", bodies, [&](Document& document) {
+        moveBodies(document, {moved}, {.translation = trace_->normal * (movesB ? -travel : travel)});
     });
     pair_.reset();  // The next update then treats the pair as new, and resets the camera and the page.
 }

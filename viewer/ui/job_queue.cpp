@@ -1,5 +1,6 @@
 #include "ui/job_queue.hpp"
 
+#include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <future>
@@ -65,6 +66,11 @@ void JobQueue::drain() {
         running_->result.wait();
         collect();
     }
+}
+
+bool JobQueue::has(std::string_view topic) const {
+    return (running_ && !running_->cancelled && running_->job.topic == topic) ||
+           std::ranges::count(waiting_, topic, &Job::topic) > 0;
 }
 
 std::optional<Progress> JobQueue::progress() const {

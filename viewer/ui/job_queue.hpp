@@ -38,6 +38,8 @@ public:
     /// Blocks until every job has finished.
     void drain();
 
+    /// Whether a job on this topic is still to finish.
+    [[nodiscard]] bool has(std::string_view topic) const;
     /// None when there is nothing to wait for.
     [[nodiscard]] std::optional<Progress> progress() const;
 

@@ -9,7 +9,6 @@ namespace {
 MeshAsset withReport(MeshAsset mesh, const Feedback& feedback) {
     const BodyDef& def = mesh.imported.body.def;
     mesh.report = reportOf(def.shape, feedback);
-    mesh.shapes.insert(def.shape.data());
     World world({.threads = 1});
     const ParticleCloud skeleton = world.particles(world.add(def));
     mesh.particles = skeleton.positions.size();
@@ -21,11 +20,18 @@ MeshAsset withReport(MeshAsset mesh, const Feedback& feedback) {
 
 std::string MeshAsset::name() const { return file.empty() ? imported.body.name : utf8Of(file.filename()); }
 
-bool MeshAsset::isSourceOf(const Entity& entity) const {
-    if (!shapes.contains(entity.shape.data())) return false;
-    // The address of a freed shape may have been reused, so the file must match too.
-    const MeshSource* source = meshSourceOf(entity.shape);
-    return source != nullptr && source->file == meshSourceOf(imported.body.def.shape)->file;
+bool MeshAsset::isSourceOf(const Shape& other) const {
+    const MeshSource* source = meshSourceOf(other);
+    if (source == nullptr) return false;
+    return file.empty() ? other.data() == shape().data() : source->file == meshSourceOf(shape())->file;
+}
+
+ItemSet MeshAsset::copiesIn(const Document& document) const {
+    ItemSet copies;
+    for (const auto& [id, body] : document.bodies) {
+        if (isSourceOf(body->def.shape)) copies.insert(id);
+    }
+    return copies;
 }
 
 const MeshSource* meshSourceOf(const Shape& shape) {

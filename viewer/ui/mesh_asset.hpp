@@ -1,12 +1,12 @@
 // An imported mesh: its file, its import options, and the body made from it.
 #pragma once
 
-#include <set>
 #include <sinew/internal/mesh_report.hpp>
 #include <sinew/internal/shapes.hpp>
 
 #include "stage/mesh_import.hpp"
 #include "stage/stage.hpp"
+#include "ui/document/document.hpp"
 
 namespace sinew::viewer::ui {
 
@@ -17,12 +17,12 @@ struct MeshAsset {
     MeshReport report{};
     std::size_t particles = 0;  ///< Of its skeleton.
     std::size_t links = 0;
-    /// Every shape imported from the file so far, since undo and rewinding can bring earlier ones back.
-    std::set<const ShapeData*> shapes{};
 
     [[nodiscard]] std::string name() const;
-    /// Whether the entity's shape was made from this mesh.
-    [[nodiscard]] bool isSourceOf(const Entity& entity) const;
+    [[nodiscard]] const Shape& shape() const { return imported.body.def.shape; }
+    /// Whether a shape was made from the same mesh, at any scale and with any options.
+    [[nodiscard]] bool isSourceOf(const Shape& other) const;
+    [[nodiscard]] ItemSet copiesIn(const Document& document) const;
 };
 
 /// Null unless the shape is a mesh.

@@ -1,25 +1,22 @@
-// Steps one or more stages together, with a timeline for rewinding and an undo stack for edits.
+// Runs a copy of a document on one or more stages, with a timeline for rewinding.
 #pragma once
 
 #include "ui/timeline.hpp"
 
 namespace sinew::viewer::ui {
 
-/// Whether an edit survives a restart.
-enum class EditScope : std::uint8_t {
-    CurrentRun,  ///< Lost on restart, unless it is made before the first step.
-    Persistent,  ///< Also applied to the state that a restart returns to.
-};
-
-/// A call that throws `Error` leaves everything as it was.
+/// The stages show the present document at every step: each is the recorded state, with the edits made since then.
+/// So no edit changes the timeline, until a step is taken from it. A call that throws `Error` changes nothing.
 class Playback {
 public:
-    /// An edit, applied to each stage in turn. A body has the same handle in every stage.
-    using Change = std::function<void(Stage&)>;
+    /// A stage for each of `sides`, or with none, for each of the document's own.
+    explicit Playback(DocumentPtr document, std::vector<Side> sides = {},
+                      const std::optional<TimelineLimits>& limits = std::nullopt);
+    explicit Playback(const std::vector<Scenario>& scenarios)
+        : Playback(std::make_shared<const Document>(documentOf(scenarios))) {}
 
-    explicit Playback(const std::vector<Scenario>& scenarios);
-    Playback(const std::vector<Scenario>& scenarios, const TimelineLimits& limits);
-
+    [[nodiscard]] const DocumentPtr& document() const { return document_; }
+    /// A body has the same handle in every stage.
     [[nodiscard]] const std::vector<Stage>& stages() const { return stages_; }
     [[nodiscard]] const Timeline& timeline() const { return timeline_; }
     [[nodiscard]] std::uint64_t now() const { return stages_.front().steps(); }
@@ -27,62 +24,49 @@ public:
     [[nodiscard]] double rate() const { return stages_.front().world().settings().rate; }
     /// Increases whenever the stages change.
     [[nodiscard]] std::uint64_t revision() const { return revision_; }
+    /// Whether the stages are as the timeline has them, with no later edit.
+    [[nodiscard]] bool isAsRecorded() const { return !edited_; }
     /// Whether everything is asleep and nothing but the user could wake it.
     [[nodiscard]] bool resting() const { return resting_; }
 
     /// Takes a step. After a rewind, this discards the recorded future.
     void step(const StepInput& input = {});
-    /// Restores the recorded step nearest to `step`, bit for bit, and keeps the later ones.
+    /// Goes to the recorded step nearest to `step`, and keeps the later ones. It comes back bit for bit, unless the
+    /// document has changed since.
     void seek(std::uint64_t step);
+    /// Likewise, but without those changes. Call `seek` before anything else.
+    void seekAsRecorded(std::uint64_t step);
+    /// Starts again from the document.
     void restart();
-    /// Makes the current state the one that a restart returns to.
-    void setRestartPoint();
-    /// Captures the first stage as a scenario, in its restart state or its current one.
-    [[nodiscard]] Scenario scenario(bool fromStart);
 
-    /// Consecutive edits with the same name merge into one undo entry, until `endGesture` is called.
-    void edit(const std::string& name, const Change& change, EditScope scope = EditScope::CurrentRun);
-    void endGesture() { gesture_.clear(); }
-    /// Restores the state from just before the last edit, which also rewinds time.
-    void undo() { moveThroughHistory(undo_, redo_); }
-    void redo() { moveThroughHistory(redo_, undo_); }
-    /// The name of the edit that would be undone or redone; empty if there is none.
-    [[nodiscard]] std::string_view nextUndo() const { return undo_.empty() ? std::string_view() : undo_.back().name; }
-    [[nodiscard]] std::string_view nextRedo() const { return redo_.empty() ? std::string_view() : redo_.back().name; }
-    /// Whether there are edits, and they have changed since `markSaved`.
-    [[nodiscard]] bool unsaved() const { return !saved_ && !undo_.empty(); }
-    void markSaved() { saved_ = true; }
+    /// Changes to an edited version of the document, which has the same script.
+    void edit(DocumentPtr document);
+    /// Likewise for undo and redo. It starts from the recorded state, so a body that comes back is as it was.
+    void revert(DocumentPtr document);
+
+    /// Has each step record the readings of these, on each stage.
+    void watch(const std::vector<Subject>& subjects);
+    [[nodiscard]] const std::vector<Subject>& watched() const { return watched_; }
+    /// Replays, for about `seconds`, the steps since `first` that have no such readings. Returns whether any are left.
+    bool measureSince(std::uint64_t first, double seconds);
 
 private:
-    struct UndoEntry {
-        std::string name;
-        PlaybackState state;  ///< Just before the edit.
-        PlaybackState start;  ///< The restart state at that time.
-        std::uint64_t run;
-    };
-
     [[nodiscard]] PlaybackState save() const;
     void restore(const PlaybackState& state);
     void advance(const StepRecord& record);
-    void replay(std::uint64_t step);
-    void discardFuture();
-    void pushUndo(UndoEntry entry);
-    void moveThroughHistory(std::deque<UndoEntry>& from, std::deque<UndoEntry>& to);
+    void measure(StepRecord& record) const;
+    void showDocument();
 
+    DocumentPtr document_;
+    DocumentPtr shown_;  ///< What the stages run.
+    std::vector<Side> sides_;
     std::vector<Stage> stages_;
     std::vector<MouseJoint> mouseJoints_;
-    PlaybackState start_;  ///< What a restart returns to.
     Timeline timeline_;
-    StepHook hook_;                   ///< The first scenario's hook.
-    std::vector<BodyId> hookBodies_;  ///< The bodies that the hook refers to.
-    bool scripted_;                   ///< Whether any scenario has a hook.
+    std::vector<Subject> watched_;
+    bool edited_ = false;  ///< Whether the stages differ from the recorded step.
     bool resting_ = false;
-    bool saved_ = true;
     std::uint64_t revision_ = 0;
-    std::uint64_t run_ = 0;  ///< Counts restarts, to tell which run an undo entry belongs to.
-    std::deque<UndoEntry> undo_;
-    std::deque<UndoEntry> redo_;
-    std::string gesture_;  ///< The name of the edit that further ones merge into.
 };
 
 }  // namespace sinew::viewer::ui

@@ -9,69 +9,93 @@ namespace sinew::viewer::ui {
 namespace {
 
 /// Builds the meshes' proxies and surfaces ahead of `Stage`, which cannot report progress or be cancelled.
-void prepareShapes(const std::vector<Scenario>& scenarios, const Feedback& feedback) {
+void prepareShapes(const Document& document, const Feedback& feedback) {
     std::set<const ShapeData*> prepared;
-    for (const Scenario& scenario : scenarios) {
-        for (const SceneBody& body : scenario.scene.bodies) {
-            const Shape& shape = body.def.shape;
-            if (meshSourceOf(shape) == nullptr || !prepared.insert(shape.data()).second) continue;
-            if (isDynamic(body.def.type)) prepareShape(shape, feedback);
-            surfaceOf(shape);
-        }
+    for (const auto& [id, body] : document.bodies) {
+        const Shape& shape = body->def.shape;
+        if (meshSourceOf(shape) == nullptr || !prepared.insert(shape.data()).second) continue;
+        if (isDynamic(body->def.type)) prepareShape(shape, feedback);
+        surfaceOf(shape);
     }
+}
+
+std::function<Document(const Feedback&)> readerOf(const std::filesystem::path& file) {
+    return [file](const Feedback& feedback) { return documentOf({Scenario{loadScene(file, feedback)}}); };
 }
 
 }  // namespace
 
 void SceneLoader::openFloor() {
-    load({}, [](const Feedback&) { return std::vector{Scenario{floorScene()}}; }, Mode::Open);
+    open({}, [](const Feedback&) { return documentOf({Scenario{floorScene()}}); });
 }
 
 void SceneLoader::openDemo(const Demo& demo, bool isDefault) {
-    const auto make = [&demo](const Feedback&) { return demo.make(demo.parameters); };
-    load({.title = demo.name, .demo = &demo, .parameters = demo.parameters, .isDefault = isDefault}, make, Mode::Open);
+    open({.title = demo.name, .demo = &demo, .isDefault = isDefault},
+         [&demo](const Feedback&) { return documentOf(demo.make(demo.parameters), demo.parameters); });
 }
 
-void SceneLoader::openFile(const std::filesystem::path& file) { loadFile(file, Mode::Open); }
+void SceneLoader::cycleDemo(int by) {
+    const Demo* from = isLoading() && request_.demo != nullptr ? request_.demo : session_.source().demo;
+    const auto count = std::ssize(demos());
+    const auto found = from == nullptr ? demos().end() : std::ranges::find(demos(), from->name, &Demo::name);
+    const auto index = found == demos().end() ? 0 : (found - demos().begin() + by + count) % count;
+    openDemo(demos()[static_cast<std::size_t>(index)]);
+}
+
+void SceneLoader::openFile(const std::filesystem::path& file) {
+    open({.title = utf8Of(file.filename()), .file = std::filesystem::absolute(file)}, readerOf(file));
+}
+
+void SceneLoader::recover(Recovery& recovery, const Recovery::Offer& offer) {
+    addJob("Restoring " + offer.source.title, {}, readerOf(offer.copy->bundle()),
+           [this, &recovery, offer](Playback playback) {
+               session_.open(std::move(playback), offer.source);
+               recovery.adopt(offer, session_.history().project());
+           });
+}
+
+const Parameters& SceneLoader::parameters() const {
+    return isLoading() && !request_.parameters.empty() ? request_.parameters : session_.document().script->parameters;
+}
 
 void SceneLoader::setParameters(const Parameters& parameters) {
     const Demo* demo = session_.source().demo;
     if (demo == nullptr) return;
-    session_.setParameters(parameters);
-    load(session_.source(), [demo, parameters](const Feedback&) { return demo->make(parameters); }, Mode::Reload);
+    const auto make = [demo, parameters](const Feedback&) { return documentOf(demo->make(parameters), parameters); };
+    const auto finish = [this, project = session_.history().project().id](const Playback& fresh) {
+        if (session_.history().project().id != project) return;
+        // Trying a demo's sliders is no work that could be lost.
+        const bool needsSaving = session_.unsaved() || !session_.source().file.empty();
+        const auto merged = std::make_shared<const Document>(withAdditions(*fresh.document(), session_.document()));
+        session_.replace("change to the demo", Playback(merged));
+        session_.camera = initialCamera(session_.stage(), session_.aspect());
+        if (!needsSaving) session_.markSaved();
+    };
+    addJob("Opening " + session_.source().title, {demo, parameters}, make, finish);
 }
 
-void SceneLoader::reloadFile() { loadFile(session_.source().file, Mode::Reload); }
-
-void SceneLoader::compare(const Comparison& comparison, bool fromStart) {
-    const auto baseline = std::make_shared<const Scenario>(session_.baseline(fromStart));
-    const auto make = [baseline, comparison](const Feedback&) { return compared(*baseline, comparison); };
-    addJob("Restarting", make, [this, baseline, comparison](Playback playback) {
-        session_.showComparison(std::move(playback), comparison, *baseline);
-    });
+void SceneLoader::reloadFile() {
+    const SceneSource& source = session_.source();
+    const auto finish = [this, file = source.file, project = session_.history().project().id](Playback playback) {
+        if (session_.history().project().id != project) return;
+        session_.replace("reload", std::move(playback));
+        session_.markSaved(file);
+    };
+    addJob("Opening " + source.title, {}, readerOf(source.file), finish);
 }
 
-void SceneLoader::loadFile(const std::filesystem::path& file, Mode mode) {
-    const auto make = [file](const Feedback& feedback) { return std::vector{Scenario{loadScene(file, feedback)}}; };
-    load({.title = utf8Of(file.filename()), .file = std::filesystem::absolute(file)}, make, mode);
+void SceneLoader::open(const SceneSource& source, Make make) {
+    addJob("Opening " + source.title, {source.demo}, std::move(make),
+           [this, source](Playback playback) { session_.open(std::move(playback), source); });
 }
 
-void SceneLoader::load(const SceneSource& source, MakeScenarios make, Mode mode) {
-    addJob("Opening " + source.title, std::move(make), [this, source, mode](Playback playback) {
-        if (mode == Mode::Open) {
-            session_.open({std::move(playback), source});
-        } else {
-            session_.reload({std::move(playback), source});
-        }
-    });
-}
-
-void SceneLoader::addJob(const std::string& title, MakeScenarios make, std::function<void(Playback)> finish) {
+void SceneLoader::addJob(const std::string& title, Request request, Make make, std::function<void(Playback)> finish) {
+    request_ = std::move(request);
     const auto work = [make = std::move(make),
                        finish = std::move(finish)](const Feedback& feedback) -> JobQueue::Finish {
-        const std::vector<Scenario> scenarios = make(feedback);
-        prepareShapes(scenarios, feedback);
-        return [finish, playback = std::make_shared<Playback>(scenarios)] { finish(std::move(*playback)); };
+        const auto document = std::make_shared<const Document>(make(feedback));
+        prepareShapes(*document, feedback);
+        return [finish, playback = std::make_shared<Playback>(document)] { finish(std::move(*playback)); };
     };
     jobs_.add(title, work, "scene");
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ui/job_queue.hpp"
+#include "ui/recovery.hpp"
 #include "ui/session.hpp"
 
 namespace sinew::viewer::ui {
@@ -14,26 +15,33 @@ public:
     void openFloor();
     /// `isDefault` is as in `SceneSource`.
     void openDemo(const Demo& demo, bool isDefault = false);
+    /// Opens the demo this many places on in the list from the one that is loading, or else the open one.
+    void cycleDemo(int by);
     void openFile(const std::filesystem::path& file);
-    /// Rebuilds the open demo with other parameters.
+    void recover(Recovery& recovery, const Recovery::Offer& offer);
+    /// Those that the open demo is being rebuilt with, or else its present ones.
+    [[nodiscard]] const Parameters& parameters() const;
+    /// Rebuilds the open demo, with all that was added to it.
     void setParameters(const Parameters& parameters);
-    /// Reads the open scene's file again. The scene must have come from one.
+    /// Reads the open scene's file again, as an edit that can be undone. The scene must have come from one.
     void reloadFile();
-    /// Restarts the scene under `comparison`. One that begins uses the restart state or the current one, by
-    /// `fromStart`.
-    void compare(const Comparison& comparison, bool fromStart);
 
 private:
-    enum class Mode : std::uint8_t { Open, Reload };
-    using MakeScenarios = std::function<std::vector<Scenario>(const Feedback&)>;
+    using Make = std::function<Document(const Feedback&)>;
+    /// What the job in hand is making.
+    struct Request {
+        const Demo* demo = nullptr;
+        Parameters parameters{};
+    };
 
-    void loadFile(const std::filesystem::path& file, Mode mode);
-    void load(const SceneSource& source, MakeScenarios make, Mode mode);
+    void open(const SceneSource& source, Make make);
     /// `make` runs on the worker thread, and `finish` on the main one.
-    void addJob(const std::string& title, MakeScenarios make, std::function<void(Playback)> finish);
+    void addJob(const std::string& title, Request request, Make make, std::function<void(Playback)> finish);
+    [[nodiscard]] bool isLoading() const { return jobs_.has("scene"); }
 
     Session& session_;
     JobQueue& jobs_;
+    Request request_;
 };
 
 }  // namespace sinew::viewer::ui

@@ -2,66 +2,99 @@
 
 #include <algorithm>
 #include <chrono>
+#include <sinew/internal/path_text.hpp>
+#include <sinew/internal/text.hpp>
 #include <utility>
 
+#include "ui/document/stage_sync.hpp"
+#include "ui/picking.hpp"
+
 namespace sinew::viewer::ui {
+namespace {
 
-Session::Session() : document_{Playback({Scenario{floorScene()}})} {}
+/// The most subjects whose readings each step records.
+constexpr std::size_t kMaxWatched = 8;
 
-void Session::open(Document document) {
-    replaceDocument(std::move(document), false);
+Controls controlsOf(const HeldKeys& keys, const Camera& camera) {
+    const auto down = [&](const char* key) { return keys.contains(key) ? 1 : 0; };
+    return {down("Up") - down("Down"), down("Right") - down("Left"), keys.contains("Z"), camera.axes()[0]};
+}
+
+}  // namespace
+
+Session::Session() : playback_(std::vector{Scenario{floorScene()}}), history_(playback_.document()) {}
+
+void Session::open(Playback playback, SceneSource source) {
+    history_.project().camera = camera;
+    history_.open(playback.document(), std::move(source));
+    run(std::move(playback));
+    camera = initialCamera(stage(), aspect_);
+    needsFraming_ = true;
+    showProject();
+    paused = history_.project().source.isRecovered || std::ranges::all_of(stage().entities(), &Entity::ground);
+}
+
+void Session::showProject() {
+    comparison_ = {};
+    followed_.reset();
+    selection_.set({});
+    updateSelection();
     view = {.overlays = source().demo != nullptr ? source().demo->overlays : Overlays{}};
-    paused = false;
     onLoad();
     onOpen();
 }
 
-void Session::reload(Document document) {
-    const bool keepCamera = document.source.demo == nullptr;
-    replaceDocument(std::move(document), keepCamera);
-    onLoad();
+void Session::run(Playback playback) {
+    pastRevisions_ = revision() + 1;
+    playback_ = std::move(playback);
+    focus_ = 0;
+    input = {};
+    playerTookOver_ = false;
+    view.treeLevel.reset();
+    updateSelection();
 }
 
-void Session::showComparison(Playback playback, const Comparison& comparison, Scenario baseline) {
-    replaceDocument({std::move(playback), source(), comparison, std::move(baseline)}, true);
+void Session::replace(const std::string& name, Playback playback) {
+    endGesture();
+    history_.commit(name, playback.document());
+    endGesture();
+    comparison_ = {};
+    run(std::move(playback));
+}
+
+void Session::compare(const Comparison& comparison) {
+    run(Playback(playback_.document(), sidesOf(comparison)));
+    comparison_ = comparison;
     paused = false;
 }
 
-void Session::replaceDocument(Document document, bool keepCamera) {
-    pastRevisions_ = revision() + 1;
-    Document old = std::exchange(document_, std::move(document));
-    if (!old.playback.nextUndo().empty()) replaced_ = {std::move(old), camera};
-    focus_ = 0;
-    input = {};
-    selection_.clear();
-    view.treeLevel.reset();
-    needsFraming_ = !keepCamera;
-    if (!keepCamera) camera = initialCamera(stage(), aspect_);
-}
-
 bool Session::confirmClose() {
-    std::string warning;
-    if (playback().unsaved()) {
-        warning = "Your edits are not saved. Close again to lose them.";
-    } else if (replaced_ && replaced_->document.playback.unsaved()) {
-        warning = "Your earlier edits to " + replaced_->document.source.title +
-                  " are not saved. Undo brings them back. Close again to lose them.";
+    std::vector<std::string_view> titles;
+    for (const Project& project : history_.projects()) {
+        if (project.unsaved()) titles.push_back(project.source.title);
     }
-    const std::vector<Notice>& shown = notices.all();
-    if (warning.empty() || std::ranges::find(shown, warning, &Notice::text) != shown.end()) return true;
+    if (titles.empty()) return true;
+    const bool isOnlyThis = titles.size() == 1 && unsaved();
+    std::string warning = "Your edits to " + listed(titles, " and ") + " are not saved. " +
+                          (isOnlyThis ? "" : "World lists them. ") + "Close again to lose them.";
+    if (std::ranges::count(notices.all(), warning, &Notice::text) > 0) return true;
     notices.post(Severity::Warning, std::move(warning));
     return false;
 }
 
-Scenario Session::baseline(bool fromStart) {
-    return comparison().kind == Comparison::Kind::None ? document_.playback.scenario(fromStart) : document_.baseline;
+void Session::markSaved(const std::filesystem::path& file) {
+    Project& project = history_.project();
+    project.saved = project.document();
+    if (file.empty()) return;
+    project.source = {utf8Of(file.filename()), project.source.demo, std::filesystem::absolute(file)};
+    onLoad();
 }
 
 void Session::setFocus(std::size_t stage) {
-    if (stage == focus_ || stage >= playback().stages().size()) return;
+    if (stage == focus_ || stage >= playback_.stages().size()) return;
     focus_ = stage;
     ++pastRevisions_;
-    dropMissingSelection();
+    updateSelection();
 }
 
 void Session::advance(double seconds, double timeBudget) {
@@ -70,7 +103,7 @@ void Session::advance(double seconds, double timeBudget) {
     const auto spent = [&] {
         return std::chrono::duration<double>(std::chrono::steady_clock::now() - startTime).count();
     };
-    const int due = clock_.advance(seconds, playback().rate(), timeScale);
+    const int due = clock_.advance(seconds, playback_.rate(), timeScale);
     paused = true;  // Stays set if a step throws.
     int taken = 0;
     for (; taken < due && (taken == 0 || spent() < timeBudget); ++taken) {
@@ -79,10 +112,7 @@ void Session::advance(double seconds, double timeBudget) {
         if (next.grab && lastGrab_ && lastGrab_->id == next.grab->id) {
             next.grab->target = glm::mix(lastGrab_->target, next.grab->target, 1.0 / (due - taken));
         }
-        document_.playback.step(next);
-        dropMissingSelection();
-        lastGrab_ = next.grab;
-        if (input.controls) input.controls = heldControls_;
+        step(next);
     }
     paused = false;
     if (due == 0) return;
@@ -90,70 +120,168 @@ void Session::advance(double seconds, double timeBudget) {
     speedFraction_ = glm::mix(speedFraction_, achieved, std::min(seconds, 0.5));
 }
 
-bool Session::running() const { return !paused && (input.grab || !playback().resting()); }
+void Session::step(const StepInput& next) {
+    StepInput taken = next;
+    if (playerTookOver_) taken.controls = controlsOf(taken.keys, camera);
+    input.shots.clear();
+    input.keys = heldKeys_;
+    playback_.step(taken);
+    lastGrab_ = taken.grab;
+    lastKeys_ = std::move(taken.keys);
+    updateSelection();
+}
 
-void Session::setControls(const Controls& held) {
-    heldControls_ = held;
-    heldControls_.viewRight = camera.axes()[0];
-    if (!stage().player() || (!input.controls && held.forward == 0 && held.right == 0 && !held.action)) return;
-    const Controls tapped = paused ? Controls{} : input.controls.value_or(Controls{});
-    input.controls = {held.forward != 0 ? held.forward : tapped.forward, held.right != 0 ? held.right : tapped.right,
-                      held.action || tapped.action, heldControls_.viewRight};
+bool Session::running() const {
+    return !paused && (input.grab || !input.shots.empty() || input.keys != lastKeys_ || !playback_.resting());
+}
+
+HeldKeys Session::usedKeys() const {
+    HeldKeys used = stage().boundKeys();
+    if (stage().playerBody()) used.insert({"Up", "Down", "Left", "Right", "Z"});
+    return used;
+}
+
+void Session::holdKeys(const HeldKeys& held) {
+    const HeldKeys used = usedKeys();
+    heldKeys_ = held;
+    std::erase_if(heldKeys_, [&](const std::string& key) { return !used.contains(key); });
+    if (paused) input.keys.clear();
+    input.keys.insert(heldKeys_.begin(), heldKeys_.end());
+    playerTookOver_ |= stage().player() && !heldKeys_.empty();
 }
 
 void Session::stepForward() {
     paused = true;
-    if (playback().now() < playback().timeline().last()) {
-        seek(playback().now() + 1);
+    if (playback_.now() < playback_.timeline().last() && playback_.isAsRecorded()) {
+        seek(playback_.now() + 1);
     } else {
-        document_.playback.step(input);
-        dropMissingSelection();
+        step(input);
     }
 }
 
-void Session::stepBack() { seek(std::max<std::uint64_t>(playback().now(), 1) - 1); }
+void Session::stepBack() { seek(std::max<std::uint64_t>(playback_.now(), 1) - 1); }
 
 void Session::seek(std::uint64_t step) {
     paused = true;
-    document_.playback.seek(step);
-    dropMissingSelection();
+    playback_.seek(step);
+    updateSelection();
 }
 
-void Session::undo() {
-    if (!playback().nextUndo().empty()) {
-        paused = true;
-        document_.playback.undo();
-        dropMissingSelection();
-    } else if (replaced_) {
-        ReplacedDocument previous = *std::exchange(replaced_, std::nullopt);
-        open(std::move(previous.document));
-        camera = previous.camera;
-        needsFraming_ = false;
-        paused = true;
-    }
-}
-
-std::string_view Session::nextUndo() const {
-    const std::string_view name = playback().nextUndo();
-    return name.empty() && replaced_ ? "change of scene" : name;
-}
-
-void Session::redo() {
-    if (playback().nextRedo().empty()) return;
+void Session::seekAsRecorded(std::uint64_t step) {
     paused = true;
-    document_.playback.redo();
-    dropMissingSelection();
+    playback_.seekAsRecorded(step);
+    updateSelection();
 }
 
 void Session::restart() {
-    document_.playback.restart();
+    playback_.restart();
     input.grab.reset();
-    dropMissingSelection();
+    updateSelection();
+}
+
+void Session::edit(const std::string& name, const Change& change) {
+    const auto edited = std::make_shared<Document>(document());
+    change(*edited);
+    try {
+        playback_.edit(edited);
+    } catch (...) {
+        updateSelection();
+        throw;
+    }
+    history_.commit(name, edited);
+    updateSelection();
+}
+
+void Session::editInPlace(const std::string& name, const ItemSet& bodies, const Change& change) {
+    edit(name, [&](Document& edited) {
+        takePoses(edited, stage(), bodies);
+        change(edited);
+    });
+}
+
+void Session::keepMoment() {
+    const auto kept = std::make_shared<Document>(withStateOf(document(), stage()));
+    kept->camera = camera.placement();
+    const Comparison comparison = comparison_;
+    replace("keeping of this moment", Playback(kept, sidesOf(comparison)));
+    comparison_ = comparison;
+}
+
+void Session::undo() {
+    travel([this] { history_.undo(); });
+}
+
+void Session::redo() {
+    travel([this] { history_.redo(); });
+}
+
+void Session::reopen(std::uint64_t project) {
+    travel([this, project] { history_.reopen(project); });
+}
+
+/// Shows the document that `move` makes the history's present one.
+void Session::travel(const std::function<void()>& move) {
+    const std::uint64_t left = history_.project().id;
+    history_.project().camera = camera;
+    move();
+    const DocumentPtr& wanted = history_.project().document();
+    if (wanted == playback_.document()) return;
+    paused = true;
+    if (history_.project().id != left) {
+        run(Playback(wanted));
+        camera = history_.project().camera;
+        camera.stopFollowing();
+        needsFraming_ = false;
+        return showProject();
+    }
+    if (wanted->script == document().script) {
+        try {
+            playback_.revert(wanted);
+            return updateSelection();
+        } catch (const Error& error) {
+            // One side of a comparison may refuse what the document holds.
+            notices.post(Severity::Warning, error.what());
+        }
+    }
+    comparison_ = {};
+    run(Playback(wanted));
+}
+
+void Session::select(const std::vector<BodyId>& bodies) {
+    std::vector<Subject> subjects;
+    for (const BodyId body : bodies) {
+        if (const Entity* entity = stage().find(body)) subjects.push_back(Subject::of(*entity));
+    }
+    selection_.set(std::move(subjects));
+    updateSelection();
+}
+
+void Session::selectItems(const ItemSet& bodies, const ItemSet& joints) {
+    std::vector<Subject> subjects;
+    for (const ItemId body : bodies) subjects.push_back({body});
+    for (const ItemId joint : joints) subjects.push_back({joint, true});
+    selection_.set(std::move(subjects));
+    updateSelection();
+}
+
+void Session::select(const Subject& subject, bool extend, std::optional<std::size_t> particle, bool endB) {
+    if (!extend) selection_.set({});
+    selection_.toggle(subject);
+    selection_.particle = particle;
+    selection_.endB = endB;
+    updateSelection();
+}
+
+void Session::updateSelection() {
+    selection_.update(document(), stage());
+    const std::vector<Subject>& all = selection_.all();
+    playback_.watch({all.begin(), all.begin() + static_cast<std::ptrdiff_t>(std::min(all.size(), kMaxWatched))});
 }
 
 void Session::frame() {
-    std::vector<BodyId> bodies = selection_;
-    std::erase_if(bodies, [&](BodyId body) { return stage().entity(body).ground; });
+    std::vector<BodyId> bodies = selection();
+    for (const ItemId joint : selection_.joints()) bodies.push_back(stage().bodyOf(document().joints.at(joint).a));
+    std::erase_if(bodies, [&](BodyId body) { return body == BodyId{} || stage().entity(body).ground; });
     const std::optional<Aabb> box = boundsOf(stage(), bodies.empty() ? foregroundBodies(stage()) : bodies);
     if (box) {
         camera.frame(*box, aspect_);
@@ -171,83 +299,22 @@ void Session::setAspect(double aspect) {
     aspect_ = aspect;
 }
 
-void Session::select(std::vector<BodyId> bodies) {
-    selection_ = std::move(bodies);
-    dropMissingSelection();
+void Session::follow(const std::optional<Subject>& body) {
+    followed_ = body;
+    camera.stopFollowing();
+    const BodyId handle = body ? body->bodyOn(stage()) : BodyId{};
+    if (handle == BodyId{}) return;
+    // It first moves as if the body had been at its target, which puts the body in the middle.
+    camera.follow(camera.target(), 0);
+    updateCamera(1);
 }
 
-void Session::select(const BodyPoint& anchor, bool extend) {
-    if (!extend) selection_.clear();
-    if (std::erase(selection_, anchor.body) == 0) selection_.push_back(anchor.body);
-    clicked_ = anchor;
-    dropMissingSelection();
-}
-
-void Session::edit(const std::string& name, const Playback::Change& change, EditScope scope) {
-    document_.playback.edit(name, change, scope);
-    dropMissingSelection();
-}
-
-void Session::editSelection(const std::string& name, const std::function<void(Stage&, BodyId)>& change,
-                            EditScope scope) {
-    if (selection_.empty()) return;
-    const auto changeEach = [&](Stage& target) {
-        for (const BodyId body : selection_) {
-            if (target.find(body) != nullptr) change(target, body);
-        }
-    };
-    edit(name, changeEach, scope);
-}
-
-void Session::redefineSelection(const std::string& name, const std::function<void(SceneBody&)>& change) {
-    const auto redefine = [&](Stage& target, BodyId body) {
-        SceneBody description = target.describe(body);
-        change(description);
-        target.change(body, description);
-    };
-    editSelection(name, redefine, EditScope::Persistent);
-}
-
-std::vector<BodyId> Session::add(const std::string& name, const std::function<std::vector<BodyId>(Stage&)>& make) {
-    std::vector<BodyId> added;
-    endGesture();
-    edit(name, [&](Stage& target) {
-        std::vector<BodyId> bodies = make(target);
-        if (&target == &stage()) added = std::move(bodies);
-    });
-    return added;
-}
-
-void Session::duplicateSelection() {
-    if (!selection_.empty()) select(add("duplicate", [&](Stage& target) { return duplicate(target, selection_); }));
-}
-
-void Session::removeSelection() {
-    editSelection("delete", [](Stage& target, BodyId body) { target.remove(body); }, EditScope::CurrentRun);
-}
-
-bool Session::selectionPinned() const { return !selection_.empty() && isPinned(stage(), pinAnchor(selection_.back())); }
-
-void Session::togglePin() {
-    const bool pin = !selectionPinned();
-    const auto change = [&](Stage& target, BodyId body) { setPinned(target, pinAnchor(body), pin); };
-    editSelection(pin ? "pin" : "unpin", change, EditScope::CurrentRun);
-}
-
-void Session::setGravity(const Vec3& gravity) {
-    edit("gravity", [&](Stage& target) { target.world().setGravity(gravity); }, EditScope::Persistent);
-}
-
-void Session::setMaxSubstepRate(double rate) {
-    edit("substep limit", [&](Stage& target) { target.world().setMaxSubstepRate(rate); }, EditScope::Persistent);
-}
-
-BodyPoint Session::pinAnchor(BodyId body) const {
-    return clicked_.body == body && stage().entity(body).type == BodyType::Particles ? clicked_ : BodyPoint{body};
-}
-
-void Session::dropMissingSelection() {
-    std::erase_if(selection_, [&](BodyId body) { return stage().find(body) == nullptr; });
+void Session::updateCamera(double fraction) {
+    if (!followed_) return followPlayer(camera, stage(), fraction);
+    const BodyId body = followed_->bodyOn(stage());
+    if (body == BodyId{}) return;
+    const BodyState state = stage().world().state(body);
+    camera.follow(toWorld(stage().interpolatedPose(body, fraction), toLocal(state.pose, state.center)), 0);
 }
 
 }  // namespace sinew::viewer::ui

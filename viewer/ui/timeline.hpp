@@ -4,6 +4,8 @@
 #include <deque>
 #include <sinew/debug/internals.hpp>
 
+#include "ui/document/document.hpp"
+#include "ui/measurement.hpp"
 #include "ui/mouse_joint.hpp"
 
 namespace sinew::viewer::ui {
@@ -13,12 +15,15 @@ struct StepInput {
     std::optional<Ray> pointer{};
     std::optional<Grab> grab{};
     std::optional<Controls> controls{};
+    HeldKeys keys{};
+    std::vector<SceneBody> shots{};  ///< They are added to the run, and not to its document.
 };
 
 /// Measurements of one stage after one step, for the plots.
 struct StepStats {
     debug::Totals totals{};
     std::vector<debug::StageTime> times{};
+    std::vector<Reading> readings{};  ///< Of each of `Playback::watched`; none until they have been measured.
 };
 
 struct StepRecord {
@@ -31,6 +36,7 @@ struct StepRecord {
 struct PlaybackState {
     std::vector<Stage::SavedState> stages{};
     std::vector<MouseJoint> mouseJoints{};
+    DocumentPtr document{};  ///< The version that the stages ran.
 
     [[nodiscard]] std::uint64_t step() const { return stages.front().steps(); }
     [[nodiscard]] std::size_t bytes() const;
@@ -54,6 +60,7 @@ public:
     [[nodiscard]] std::size_t bytes() const { return bytes_; }
     /// The step that led from `step` to the next. `step` is at least `first` and less than `last`.
     [[nodiscard]] const StepRecord& record(std::uint64_t step) const { return records_[step - first()]; }
+    [[nodiscard]] StepRecord& record(std::uint64_t step) { return records_[step - first()]; }
     /// The last keyframe at or before `step`.
     [[nodiscard]] const PlaybackState& keyframeBefore(std::uint64_t step) const;
     /// The steps at which something was edited.

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <sinew/internal/path_text.hpp>
+#include <sinew/internal/whole_file.hpp>
 
 #include "ui/export.hpp"
 
@@ -15,7 +16,8 @@ TimelineExport::TimelineExport(Session& session, std::filesystem::path file, Dra
       next_(session.playback().timeline().first()) {
     requireExportable(session, file_);
     session.paused = true;
-    if (isClipFile(file_)) return;
+    if (extensionOf(file_) == ".csv") table_.emplace(session);
+    if (table_ || isClipFile(file_)) return;
     recording_.emplace(Feedback{
         .warn = [&session](std::string_view text) { session.notices.post(Severity::Warning, std::string(text)); }});
 }
@@ -33,12 +35,14 @@ bool TimelineExport::advance(double seconds) {
     if (next_ <= last) return false;
     if (recording_) recording_->write(file_);
     if (clip_) clip_->finish();
+    if (table_) writeFileWhole(file_, table_->text());
     session_.notices.post(Severity::Info, "Exported the timeline to " + utf8Of(file_));
     return true;
 }
 
 void TimelineExport::addStep() {
-    session_.seek(next_++);
+    session_.seekAsRecorded(next_++);
+    if (table_) return table_->add(session_.playback());
     if (recording_) return recording_->add(session_.stage());
     const Image frame = draw_();
     if (!clip_) clip_.emplace(file_, frame.width, frame.height, session_.playback().rate());

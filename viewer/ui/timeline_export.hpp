@@ -1,10 +1,11 @@
-// Writes the timeline as a recording or a clip, by replaying it a little in each frame. Failures throw `Error`.
+// Writes the timeline as a recording, a clip or a CSV table, by replaying it a little in each frame. Failures throw
+// `Error`.
 #pragma once
 
 #include "media/clip_writer.hpp"
 #include "media/recording.hpp"
+#include "ui/csv.hpp"
 #include "ui/job_queue.hpp"
-#include "ui/session.hpp"
 
 namespace sinew::viewer::ui {
 
@@ -14,7 +15,7 @@ public:
     /// Draws the session's present moment, at one size.
     using Draw = std::function<Image()>;
 
-    /// A name that is not a clip's gets a recording.
+    /// A name that is not a clip's or a table's gets a recording.
     TimelineExport(Session& session, std::filesystem::path file, Draw draw);
     TimelineExport(const TimelineExport&) = delete;
     TimelineExport& operator=(const TimelineExport&) = delete;
@@ -34,6 +35,7 @@ private:
     std::uint64_t next_;
     std::optional<Recording> recording_;
     std::optional<ClipWriter> clip_;
+    std::optional<CsvTable> table_;
 };
 
 }  // namespace sinew::viewer::ui

@@ -1,16 +1,15 @@
-// The mouse tools: select, drag, move, shoot and add, and camera control. Failures throw `Error`.
+// The mouse tools: select, drag, shoot, add, join and resize, and camera control. Failures throw `Error`.
 #pragma once
 
 #include <variant>
 
-#include "ui/gizmo.hpp"
+#include "ui/document/new_bodies.hpp"
+#include "ui/manipulator.hpp"
 #include "ui/picking.hpp"
-#include "ui/session.hpp"
 
 namespace sinew::viewer::ui {
 
-enum class Tool : std::uint8_t { Grab, Shoot, Add };
-enum class Primitive : std::uint8_t { Box, Ball, Capsule, Cylinder, Plank };
+enum class Tool : std::uint8_t { Grab, Shoot, Add, Join, Resize, Select };
 
 constexpr std::string_view nameOf(Tool tool) {
     switch (tool) {
@@ -20,30 +19,21 @@ constexpr std::string_view nameOf(Tool tool) {
             return "Shoot";
         case Tool::Add:
             return "Add";
-    }
-    return {};
-}
-
-constexpr std::string_view nameOf(Primitive primitive) {
-    switch (primitive) {
-        case Primitive::Box:
-            return "Box";
-        case Primitive::Ball:
-            return "Ball";
-        case Primitive::Capsule:
-            return "Capsule";
-        case Primitive::Cylinder:
-            return "Cylinder";
-        case Primitive::Plank:
-            return "Plank";
+        case Tool::Join:
+            return "Join";
+        case Tool::Resize:
+            return "Resize";
+        case Tool::Select:
+            return "Select";
     }
     return {};
 }
 
 /// What a mouse press does.
 enum class MouseAction : std::uint8_t {
-    Use,     ///< Uses the current tool, or orbits if there is nothing to drag.
-    Extend,  ///< A click toggles a body in the selection, and a drag pans.
+    Use,      ///< Uses the current tool, or orbits if there is nothing to drag.
+    Extend,   ///< A click toggles something in the selection, and a drag pans.
+    Enclose,  ///< Likewise, but a drag adds the bodies in a rectangle.
     Orbit,
     Pan,
 };
@@ -57,10 +47,11 @@ struct Pointer {
 struct ToolOptions {
     double shotRadius = 0.15;
     double shotSpeed = 20;  ///< m/s
-    Primitive primitive = Primitive::Box;
-    double size = 0.5;
-    double softness = 0;  ///< Of new bodies.
+    double shotSoftness = 0;
+    NewBody body{};
+    JointKind joint = JointKind::Hinge;
     Snap snap{};
+    bool dragPans = false;  ///< In place of orbiting, for a screen with no keys or buttons.
 };
 
 /// Orbits or pans for a mouse drag, given in viewport heights.
@@ -69,67 +60,75 @@ void zoomCamera(Camera& camera, double notches);
 
 class Tools {
 public:
-    explicit Tools(Session& session) : session_(session) {}
+    explicit Tools(Session& session) : manipulator(session), session_(session) {}
 
     /// Ends any gesture, and scales the options to the current view.
     void reset();
+    [[nodiscard]] Tool tool() const { return tool_; }
+    /// Join and Resize also pause.
+    void choose(Tool tool);
 
     void press(const Pointer& pointer, MouseAction purpose);
     /// Reports the mouse position, pressed or not; none if it is outside the viewports.
     void moveTo(const std::optional<Pointer>& pointer);
-    /// Returns whether it ended a click that selected a body.
+    /// Returns whether it ended a click that selected something.
     bool release();
     /// Zooms or, during a drag, moves the target along the view direction.
     void scroll(double notches);
 
     /// Whether the mouse is moving a body. A camera that followed it then would run away with it.
-    [[nodiscard]] bool isMovingBody() const {
-        return gesture_ && !std::holds_alternative<CameraDrag>(gesture_->action);
-    }
-    /// Shown while paused, on the selection.
-    [[nodiscard]] std::optional<Gizmo> gizmo() const;
-    /// The gizmo, the drag line, and the outline of the body that a click would add.
+    [[nodiscard]] bool isMovingBody() const;
+    /// The first end of the joint that is being made.
+    [[nodiscard]] std::optional<Attachment> firstEnd() const;
+    void cancelJoint() { firstEnd_.reset(); }
+    /// The corners of the rectangle that is being dragged out.
+    [[nodiscard]] std::optional<std::array<glm::dvec2, 2>> enclosure() const;
+    /// The handles, the joints' anchors, the drag line, and a preview of what a click would add.
     [[nodiscard]] DebugGeometry debugGeometry(const Stage& stage) const;
 
-    Tool tool = Tool::Grab;
     ToolOptions options{};
-    bool moveOneBody = false;  ///< Moves only one of the selected bodies, for the collision inspector.
+    Manipulator manipulator;
 
 private:
-    /// The three kinds of drag: the camera, a body through the mouse joint, and the selection through the gizmo.
+    /// The kinds of drag: of the camera, of a body through the mouse joint, of a handle, and of a rectangle.
     struct CameraDrag {};
     struct BodyDrag {
-        double depth;  ///< m from the eye
+        double depth;  ///< m along the view, from where the pointer's ray starts
     };
-    struct GizmoDrag {
-        Gizmo gizmo;
-        Handle handle;
-        Vec3 from;
-        RigidTransform applied;
-    };
+    struct HandleDrag {};
+    struct RectangleDrag {};
     struct Gesture {
         MouseAction purpose;
         glm::dvec2 pressedAt;
         std::optional<Pick> picked{};
+        std::optional<JointPick> joint{};
         bool dragged = false;
-        std::variant<CameraDrag, BodyDrag, GizmoDrag> action{};
+        bool onHandle = false;
+        std::variant<CameraDrag, BodyDrag, HandleDrag, RectangleDrag> action{};
     };
 
     [[nodiscard]] Ray ray() const { return session_.camera.ray(pointer_->screen, session_.aspect()); }
     [[nodiscard]] std::optional<Pick> pickUnderPointer() const;
-    [[nodiscard]] std::vector<BodyId> bodiesToMove() const;
-    [[nodiscard]] std::optional<SceneBody> bodyToAdd() const;
+    [[nodiscard]] std::vector<ItemId> markedJoints() const;
+    [[nodiscard]] std::optional<Attachment> placeToAdd() const;
+    [[nodiscard]] std::optional<Attachment> placeToJoin() const;
     void beginDrag(Gesture& gesture);
     void moveCamera(const glm::dvec2& travel);
-    void drag(GizmoDrag& gizmoDrag);
     bool click(const Gesture& gesture);
+    bool selectUnder(const Gesture& gesture, bool extend);
+    void selectEnclosed(const Gesture& gesture);
     void shoot();
+    void add();
+    bool joinHere();
+    void drawPreview(DebugGeometry& geometry) const;
 
     Session& session_;
+    Tool tool_ = Tool::Grab;
     std::optional<Pointer> pointer_;
     std::optional<Gesture> gesture_;
+    std::optional<Attachment> firstEnd_;
+    std::uint64_t firstEndRevision_ = 0;  ///< It holds only until the stage changes.
     std::uint64_t lastGrabId_ = 0;
-    BodyId lastMoved_{};
 };
 
 }  // namespace sinew::viewer::ui

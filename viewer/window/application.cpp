@@ -5,6 +5,7 @@
 #include <chrono>
 #include <sinew/internal/path_text.hpp>
 
+#include "ui/selection_geometry.hpp"
 #include "window/panels/panels.hpp"
 #include "window/shortcuts.hpp"
 
@@ -13,7 +14,8 @@ namespace {
 
 // Seconds.
 constexpr double kStepTimeBudget = 0.04;  ///< Per frame. A heavy scene slows down, and the window stays responsive.
-constexpr double kIdleWait = 0.25;        ///< Between polls of files and notices while nothing moves.
+constexpr double kMeasureTimeBudget = 0.01;
+constexpr double kIdleWait = 0.25;  ///< Between polls of files and notices while nothing moves.
 constexpr double kProgressWait = 0.08;
 constexpr double kMinFrameSeconds = 1.0 / 240;  ///< A frame-rate cap for displays without vsync.
 
@@ -29,6 +31,7 @@ Application::Application(const WindowOptions& options, const glm::ivec2& size)
     editor_.session.onOpen = [this] { editor_.tools.reset(); };
     editor_.meshes.onImport = [this] { editor_.tab = Tab::Mesh; };
     editor_.makeDraw = [this] { return sceneDrawer(); };
+    if (!options.recoveryFolder.empty()) editor_.recovery.start(options.recoveryFolder);
     editor_.session.notices.tryRun([&] { open(options); });
 }
 
@@ -56,7 +59,8 @@ void Application::run() {
             platform_.events.clear();
             continue;
         }
-        if (working || animated() || editor_.exporting || !platform_.events.empty()) framesToDraw = kSettlingFrames;
+        if (working || measuring_ || animated() || editor_.exporting || !platform_.events.empty())
+            framesToDraw = kSettlingFrames;
         if (framesToDraw > 0) {
             frame(seconds, kStepTimeBudget);
             --framesToDraw;
@@ -66,6 +70,7 @@ void Application::run() {
         update(seconds, kStepTimeBudget);
         if (notices != editor_.session.notices.all().size()) framesToDraw = kSettlingFrames;
     }
+    editor_.recovery.close();
 }
 
 bool Application::finished() {
@@ -76,12 +81,18 @@ bool Application::finished() {
 void Application::frame(double seconds, double timeBudget) {
     const UnhandledInput input = gui_.beginFrame(editor_.zoom);
     drawInterface(editor_);
-    for (const Chord& chord : input.chords)
-        editor_.defer([this, chord] { runShortcut(editor_, chord.name, chord.repeated); });
+    // The inspector has its own use for the arrows. Otherwise a key that drives the running scene does nothing else.
+    const bool drives = !editor_.inspecting() && !editor_.fileDialog;
+    const HeldKeys taken = drives && !editor_.session.paused ? editor_.session.usedKeys() : HeldKeys();
+    for (const Chord& chord : input.chords) {
+        if (!taken.contains(chord.name))
+            editor_.defer([this, chord] { runShortcut(editor_, chord.name, chord.repeated); });
+    }
     if (!input.dropped.empty() && !editor_.exporting)
         editor_.defer([this, files = input.dropped] { editor_.openFiles(files); });
-    // The inspector has its own use for the arrows.
-    editor_.session.setControls(editor_.inspecting() || editor_.fileDialog ? Controls{} : input.controls);
+    HeldKeys held = editor_.screenKeys;
+    if (drives) held.insert(input.heldKeys.begin(), input.heldKeys.end());
+    editor_.session.holdKeys(held);
     update(seconds, timeBudget);
     if (!ImGui::IsAnyMouseDown()) editor_.session.endGesture();
     if (editor_.fileDialog && editor_.fileDialog->focusName) gui_.awaitFocus();
@@ -90,7 +101,7 @@ void Application::frame(double seconds, double timeBudget) {
     notices.tryRun([&] { drawViewports(); });
     if (std::exchange(editor_.wantsScreenshot, false)) notices.tryRun([&] { takeScreenshot(); });
     gui_.endFrame();
-    platform_.setTitle(editor_.session.source().title + " - Sinew");
+    platform_.setTitle((editor_.session.unsaved() ? "*" : "") + editor_.session.source().title + " - Sinew");
     platform_.present();
     if (std::exchange(editor_.wantsQuit, false)) platform_.close();
 }
@@ -105,8 +116,19 @@ void Application::update(double seconds, double timeBudget) {
     // Skips the first frame after a pause, whose `seconds` include the idle wait.
     if (wasRunning_) session.notices.tryRun([&] { session.advance(seconds, timeBudget); });
     wasRunning_ = animated();
-    editor_.tools.moveOneBody = editor_.inspecting();
+    session.notices.tryRun([&] { measure(); });
+    editor_.tools.manipulator.moveOneBody = editor_.inspecting();
     if (editor_.tab == Tab::Collide) session.notices.tryRun([&] { editor_.inspector.update(session); });
+}
+
+/// Fills in the selection's past for the plots and the trails, in time that the run can spare.
+void Application::measure() {
+    Session& session = editor_.session;
+    const bool plotted = editor_.panelOpen && editor_.tab == Tab::Plots;
+    const bool isLagging = session.running() && session.speedFraction() < 0.95;
+    const std::uint64_t traced = firstTracedStep(session.playback());
+    measuring_ = (plotted || session.view.trails) && !isLagging && !editor_.exporting &&
+                 session.measureSince(plotted ? std::min(editor_.firstPlotted, traced) : traced, kMeasureTimeBudget);
 }
 
 bool Application::animated() const { return editor_.session.running() && !starting_; }
@@ -116,7 +138,9 @@ double Application::drawnFraction() const {
     const Session& session = editor_.session;
     const bool overlaid =
         !session.view.overlays.empty() && !(session.view.selectionOnly && session.selection().empty());
-    return overlaid || editor_.inspecting() ? 1 : session.fraction();
+    const bool traced = !session.selected().empty() &&
+                        (session.view.arrows || session.view.trails || !session.selected().joints().empty());
+    return overlaid || traced || editor_.inspecting() ? 1 : session.fraction();
 }
 
 Viewport Application::viewportOf(const Rect& rect) const {
@@ -133,9 +157,9 @@ void Application::drawViewports() {
     const std::vector<Rect> viewports = editor_.viewports();
     if (std::ranges::any_of(viewports, &Rect::empty)) return;
     editor_.session.setAspect(viewports.front().size().x / viewports.front().size().y);
-    if (!editor_.tools.isMovingBody()) followPlayer(editor_.session.camera, editor_.session.stage(), drawnFraction());
+    if (!editor_.tools.isMovingBody()) editor_.session.updateCamera(drawnFraction());
     const std::vector<Stage>& stages = editor_.session.playback().stages();
-    for (std::size_t i = 0; i < stages.size(); ++i) drawStage(stages[i], viewports[i]);
+    for (std::size_t i = 0; i < stages.size(); ++i) drawStage(i, viewports[i]);
     if (!editor_.inspecting()) return;
     const DebugGeometry geometry = editor_.inspector.differenceGeometry();
     renderer_.draw(
@@ -143,17 +167,22 @@ void Application::drawViewports() {
         viewportOf(viewports.back()));
 }
 
-void Application::drawStage(const Stage& stage, const Rect& rect) {
+void Application::drawStage(std::size_t index, const Rect& rect) {
     const Session& session = editor_.session;
+    const Stage& stage = session.playback().stages()[index];
     const ViewOptions& view = session.view;
     std::vector<BodyId> selection = session.selection();
     std::erase_if(selection, [&](BodyId body) { return stage.find(body) == nullptr; });
+    std::vector<BodyId> alone;
+    if (editor_.inspecting() && view.pairAlone) alone = {editor_.inspector.pair()->a, editor_.inspector.pair()->b};
+    std::erase_if(alone, [&](BodyId body) { return stage.find(body) == nullptr; });
     std::vector<DebugGeometry> geometry;
     if (!view.overlays.empty() && !(view.selectionOnly && selection.empty())) {
-        const std::span<const BodyId> only = view.selectionOnly ? selection : std::span<const BodyId>();
+        const std::span<const BodyId> only = view.selectionOnly ? selection : alone;
         geometry.push_back(overlayGeometry(stage, view.overlays, {only, view.treeLevel}));
     }
     if (editor_.inspecting() && &stage == &session.stage()) geometry.push_back(editor_.inspector.sceneGeometry(stage));
+    geometry.push_back(selectionGeometry(session, index));
     if (!editor_.wantsScreenshot) geometry.push_back(editor_.tools.debugGeometry(stage));
     renderer_.draw({.stage = &stage,
                     .camera = session.camera,
@@ -161,7 +190,8 @@ void Application::drawStage(const Stage& stage, const Rect& rect) {
                     .selection = selection,
                     .seeThrough = view.seeThrough,
                     .debugGeometry = geometry,
-                    .pixelScale = px(platform_.density())},
+                    .pixelScale = px(platform_.density()),
+                    .only = alone},
                    viewportOf(rect));
 }
 
@@ -169,7 +199,7 @@ TimelineExport::Draw Application::sceneDrawer() {
     const Viewport size = viewportOf(editor_.viewports().front());
     return [this, size] {
         Session& session = editor_.session;
-        followPlayer(session.camera, session.stage());
+        session.updateCamera(1);
         const DebugGeometry geometry = overlayGeometry(session.stage(), session.view.overlays);
         return renderer_.capture({.stage = &session.stage(),
                                   .camera = session.camera,

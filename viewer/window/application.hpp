@@ -25,11 +25,12 @@ private:
     void open(const WindowOptions& options);
     [[nodiscard]] bool finished();
     void update(double seconds, double timeBudget);
+    void measure();
     [[nodiscard]] bool animated() const;
     [[nodiscard]] double drawnFraction() const;
     [[nodiscard]] Viewport viewportOf(const Rect& rect) const;
     void drawViewports();
-    void drawStage(const Stage& stage, const Rect& rect);
+    void drawStage(std::size_t index, const Rect& rect);
     [[nodiscard]] TimelineExport::Draw sceneDrawer();
     void takeScreenshot();
 
@@ -39,6 +40,7 @@ private:
     Renderer renderer_;
     bool starting_ = true;  ///< Stepping waits for the command line's files, so that they are all in the restart state.
     bool wasRunning_ = false;
+    bool measuring_ = false;
 };
 
 }  // namespace sinew::viewer::ui

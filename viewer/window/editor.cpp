@@ -19,6 +19,11 @@ void Editor::showTab(Tab shown) {
     }
 }
 
+void Editor::chooseTool(Tool tool) {
+    tools.choose(tool);
+    if (panelOpen && (tool == Tool::Shoot || tool == Tool::Add || tool == Tool::Join)) showTab(Tab::Tools);
+}
+
 std::vector<Rect> Editor::viewports() const {
     return splitView(layout.view, session.playback().stages().size() + (inspecting() ? 1 : 0), 2);
 }
@@ -26,6 +31,7 @@ std::vector<Rect> Editor::viewports() const {
 void Editor::openFileDialog(FileAction action) {
     using Mode = FileChooser::Mode;
     const std::string scene = utf8Of(pathFromUtf8(session.source().title).stem());
+    const std::filesystem::path& file = session.source().file;
     std::vector<std::string> readable(kMeshExtensions.begin(), kMeshExtensions.end());
     switch (action) {
         case FileAction::Open:
@@ -37,13 +43,16 @@ void Editor::openFileDialog(FileAction action) {
             break;
         case FileAction::SaveScene:
             fileDialog = {action,
-                          {Mode::Write, {".json", ".jsonc", ".sinew"}, folder},
-                          scene + (extensionOf(session.source().file) == ".sinew" ? ".sinew" : ".json")};
+                          {Mode::Write, {".json", ".jsonc", ".sinew"}, file.empty() ? folder : file.parent_path()},
+                          file.empty() ? scene + ".json" : utf8Of(file.filename())};
             break;
         case FileAction::Export:
             fileDialog = {action,
-                          {Mode::Write, {".obj", ".glb", ".gif", ".mp4", ".png", ".jpg", ".jpeg"}, folder},
+                          {Mode::Write, {".obj", ".glb", ".gif", ".mp4", ".png", ".jpg", ".jpeg", ".csv"}, folder},
                           scene + "-posed.obj"};
+            break;
+        case FileAction::ExportTable:
+            fileDialog = {action, {Mode::Write, {".csv"}, folder}, scene + ".csv"};
             break;
         case FileAction::ExportProxy:
             fileDialog = {action, {Mode::Write, {".obj"}, folder}, meshes.current()->imported.body.name + ".proxy.obj"};
@@ -69,29 +78,42 @@ void Editor::submit(const std::string& name) {
     const std::optional<std::filesystem::path> file = fileDialog->chooser.choose(name);
     fileDialog->focusName = true;
     if (fileDialog->chooser.folder() != before && fileDialog->name == name) fileDialog->name.clear();
-    if (!file) return;
+    if (file) finishDialog(*file);
+}
+
+void Editor::confirmReplace() {
+    if (fileDialog && !fileDialog->chooser.toReplace().empty()) finishDialog(fileDialog->chooser.toReplace());
+}
+
+void Editor::saveOrAsk() {
+    if (!ownsFile()) return openFileDialog(FileAction::SaveScene);
+    save(std::filesystem::path(session.source().file));
+}
+
+void Editor::finishDialog(const std::filesystem::path& file) {
     switch (fileDialog->action) {
         case FileAction::Open:
-            openFiles({*file});
+            openFiles({file});
             break;
         case FileAction::ChooseProxy: {
             ImportOptions options = meshes.current()->options;
-            options.proxy = *file;
+            options.proxy = file;
             options.generateProxy = false;
             meshes.reimport(options);
             break;
         }
         case FileAction::SaveScene:
-            save(*file);
+            save(file);
             break;
         case FileAction::Export:
-            exportTo(*file);
+        case FileAction::ExportTable:
+            exportTo(file);
             break;
         case FileAction::ExportProxy:
-            exportProxy(session, *meshes.current(), *file);
+            exportProxy(session, *meshes.current(), file);
             break;
     }
-    folder = file->parent_path();
+    folder = file.parent_path();
     fileDialog.reset();
 }
 

@@ -3,14 +3,15 @@
 
 #include "ui/editor_core.hpp"
 #include "ui/file_chooser.hpp"
+#include "ui/item_list.hpp"
 #include "ui/layout.hpp"
 
 namespace sinew::viewer::ui {
 
-enum class Tab : std::uint8_t { Demos, World, Tools, Body, Mesh, Overlays, Collide, Compare, Plots, Count };
+enum class Tab : std::uint8_t { Demos, World, Tools, List, Body, Mesh, Overlays, Collide, Compare, Plots, Count };
 
 /// What the file dialog does with the chosen file.
-enum class FileAction : std::uint8_t { Open, ChooseProxy, SaveScene, Export, ExportProxy };
+enum class FileAction : std::uint8_t { Open, ChooseProxy, SaveScene, Export, ExportTable, ExportProxy };
 
 struct FileDialog {
     FileAction action;
@@ -19,11 +20,18 @@ struct FileDialog {
     bool focusName = true;
 };
 
+struct PlotChoice {
+    Quantity quantity;
+    std::size_t channel = infoOf(quantity).chief;
+};
+
 struct Editor : EditorCore {
     /// Queues an action to run after the panels are drawn, when a failure can become a notice.
     void defer(std::function<void()> action) { actions.push_back(std::move(action)); }
 
     void showTab(Tab shown);
+    /// Also shows its options.
+    void chooseTool(Tool tool);
     /// Whether the collision inspector's viewport is shown.
     [[nodiscard]] bool inspecting() const { return panelOpen && tab == Tab::Collide && inspector.trace(); }
     /// A viewport for each stage, and then the inspector's.
@@ -31,6 +39,11 @@ struct Editor : EditorCore {
     void openFileDialog(FileAction action);
     /// If the chooser accepts the name, performs the dialog's action and closes it.
     void submit(const std::string& name);
+
+    /// Does so for the existing file that the dialog has asked about.
+    void confirmReplace();
+    /// Saves over the file that was last saved to, or else asks for a name.
+    void saveOrAsk();
 
     /// Writes whatever the file's extension says.
     void exportTo(const std::filesystem::path& file);
@@ -53,13 +66,24 @@ struct Editor : EditorCore {
     std::optional<ImportOptions> import{};
     std::optional<int> resolution{};
     Comparison comparison{};
-    bool compareFromNow = false;
     int copies = 10;
+
+    ItemList list{};
+    std::string search{};
+    std::size_t bodyPage = 0;  ///< Its properties, or its readings.
+    int jointAxis = 0;         ///< The one that is shown of a general joint.
+    PlotChoice bodyPlot{Quantity::Velocity};
+    PlotChoice jointPlot{Quantity::Load};
+    std::uint64_t firstPlotted = 0;  ///< A step.
+    HeldKeys screenKeys{};           ///< Those whose buttons are held.
 
     const Demo* listedDemo = nullptr;             ///< The demo that the list last scrolled to.
     std::optional<std::size_t> activeViewport{};  ///< The viewport in which a mouse button went down.
 
     std::vector<std::function<void()>> actions{};
+
+private:
+    void finishDialog(const std::filesystem::path& file);
 };
 
 }  // namespace sinew::viewer::ui

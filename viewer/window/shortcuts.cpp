@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "ui/selection_edits.hpp"
+
 namespace sinew::viewer::ui {
 namespace {
 
@@ -13,12 +15,21 @@ void scaleTime(Editor& editor, double factor) {
 
 void zoomPanels(Editor& editor, float change) { editor.zoom = std::clamp(editor.zoom + change, 0.75F, 2.5F); }
 
-void cycleDemo(Editor& editor, int by) {
-    const Demo* open = editor.session.source().demo;
-    const auto count = std::ssize(demos());
-    const auto found = open == nullptr ? demos().end() : std::ranges::find(demos(), open->name, &Demo::name);
-    const auto index = found == demos().end() ? 0 : (found - demos().begin() + by + count) % count;
-    editor.loader.openDemo(demos()[static_cast<std::size_t>(index)]);
+void look(Editor& editor, View view) {
+    editor.session.camera.look(view);
+    editor.session.camera.orthographic = true;
+}
+
+void toggleFollow(Editor& editor) {
+    Session& session = editor.session;
+    if (session.followed()) return session.follow(std::nullopt);
+    if (session.selection().empty()) throw Error("Select a body for the camera to follow.");
+    session.follow(Subject::of(session.stage().entity(session.selection().back())));
+}
+
+void cut(Editor& editor) {
+    editor.copy();
+    removeSelection(editor.session);
 }
 
 void stepInspector(Editor& editor, int by) {
@@ -30,7 +41,7 @@ void frameAll(Editor& editor) {
     if (editor.inspecting()) editor.inspector.frame(editor.session);
 }
 
-/// Closes a dialog, or else cancels jobs, dismisses notices or deselects, in that order.
+/// Closes a dialog, or else cancels jobs or a joint, dismisses notices or deselects, in that order.
 void escape(Editor& editor) {
     if (editor.exporting || editor.fileDialog || editor.helpOpen) {
         editor.exporting.reset();
@@ -38,11 +49,13 @@ void escape(Editor& editor) {
         editor.helpOpen = false;
     } else if (editor.jobs.progress()) {
         editor.jobs.cancel();
+    } else if (editor.tools.firstEnd()) {
+        editor.tools.cancelJoint();
     } else if (!editor.session.notices.all().empty()) {
         editor.session.notices.clear();
     } else {
         editor.session.select({});
-        editor.tools.tool = Tool::Grab;
+        editor.chooseTool(Tool::Grab);
     }
 }
 
@@ -50,6 +63,7 @@ ShortcutGroup mouseGestures() {
     return {"Mouse",
             {{"Click", "Select"},
              {"Shift+click", "Select more"},
+             {"Ctrl+drag", "Select in a rectangle"},
              {"Drag a body", "Pull and throw it"},
              {"... paused", "Slide it, or use its handles"},
              {"Drag", "Orbit; or right-drag"},
@@ -67,25 +81,32 @@ ShortcutGroup timeShortcuts() {
              {".", "Step forward", [](Editor& editor) { editor.session.stepForward(); }, true},
              {",", "Step back", [](Editor& editor) { editor.session.stepBack(); }, true},
              {"R", "Restart", [](Editor& editor) { editor.session.restart(); }},
+             {"Ctrl+K", "Keep this moment", [](Editor& editor) { editor.session.keepMoment(); }},
              {"-", "Half as fast", [](Editor& editor) { scaleTime(editor, 0.5); }},
              {"+", "Twice as fast", [](Editor& editor) { scaleTime(editor, 2); }},
              {"=", "", [](Editor& editor) { scaleTime(editor, 2); }},
-             {"]", "Next demo", [](Editor& editor) { cycleDemo(editor, 1); }},
-             {"[", "Previous demo", [](Editor& editor) { cycleDemo(editor, -1); }}}};
+             {"]", "Next demo", [](Editor& editor) { editor.loader.cycleDemo(1); }},
+             {"[", "Previous demo", [](Editor& editor) { editor.loader.cycleDemo(-1); }}}};
 }
 
 ShortcutGroup buildShortcuts() {
     return {"Build",
-            {{"1", "Grab", [](Editor& editor) { editor.tools.tool = Tool::Grab; }},
-             {"2", "Shoot", [](Editor& editor) { editor.tools.tool = Tool::Shoot; }},
-             {"3", "Add", [](Editor& editor) { editor.tools.tool = Tool::Add; }},
+            {{"1", "Grab", [](Editor& editor) { editor.chooseTool(Tool::Grab); }},
+             {"2", "Shoot", [](Editor& editor) { editor.chooseTool(Tool::Shoot); }},
+             {"3", "Add", [](Editor& editor) { editor.chooseTool(Tool::Add); }},
+             {"4", "Join", [](Editor& editor) { editor.chooseTool(Tool::Join); }},
+             {"5", "Resize", [](Editor& editor) { editor.chooseTool(Tool::Resize); }},
+             {"6", "Select several", [](Editor& editor) { editor.chooseTool(Tool::Select); }},
              {"D", "Drop the mesh again", [](Editor& editor) { editor.meshes.drop(1); }},
-             {"H", "Pin or unpin", [](Editor& editor) { editor.session.togglePin(); }},
+             {"H", "Pin or unpin", [](Editor& editor) { togglePin(editor.session); }},
              {"S", "Snapping", [](Editor& editor) { toggleFlag(editor.tools.options.snap.on); }},
              {"Ctrl+A", "Select all",
               [](Editor& editor) { editor.session.select(foregroundBodies(editor.session.stage())); }},
-             {"Ctrl+D", "Duplicate", [](Editor& editor) { editor.session.duplicateSelection(); }},
-             {"Delete", "Delete", [](Editor& editor) { editor.session.removeSelection(); }},
+             {"Ctrl+D", "Duplicate", [](Editor& editor) { duplicateSelection(editor.session); }},
+             {"Ctrl+X", "Cut", cut},
+             {"Ctrl+C", "Copy", [](Editor& editor) { editor.copy(); }},
+             {"Ctrl+V", "Paste", [](Editor& editor) { editor.paste(); }},
+             {"Delete", "Delete", [](Editor& editor) { removeSelection(editor.session); }},
              {"Ctrl+Z", "Undo", [](Editor& editor) { editor.session.undo(); }, true},
              {"Ctrl+Y", "Redo", [](Editor& editor) { editor.session.redo(); }, true},
              {"Ctrl+Shift+Z", "", [](Editor& editor) { editor.session.redo(); }, true}}};
@@ -95,7 +116,8 @@ ShortcutGroup fileShortcuts() {
     return {"Files",
             {{"Ctrl+O", "Open a mesh or scene", [](Editor& editor) { editor.openFileDialog(FileAction::Open); }},
              {"Ctrl+N", "Empty floor", [](Editor& editor) { editor.loader.openFloor(); }},
-             {"Ctrl+S", "Save the scene", [](Editor& editor) { editor.openFileDialog(FileAction::SaveScene); }},
+             {"Ctrl+S", "Save the scene", [](Editor& editor) { editor.saveOrAsk(); }},
+             {"Ctrl+Shift+S", "Save as", [](Editor& editor) { editor.openFileDialog(FileAction::SaveScene); }},
              {"Ctrl+E", "Export a mesh, clip or recording",
               [](Editor& editor) { editor.openFileDialog(FileAction::Export); }},
              {"F5", "Reload", [](Editor& editor) { editor.reload(); }},
@@ -106,6 +128,13 @@ ShortcutGroup fileShortcuts() {
 ShortcutGroup viewShortcuts() {
     return {"View",
             {{"F", "Frame the selection, or all", frameAll},
+             {"7", "From the front", [](Editor& editor) { look(editor, View::Front); }},
+             {"8", "From the side", [](Editor& editor) { look(editor, View::Side); }},
+             {"9", "From above", [](Editor& editor) { look(editor, View::Top); }},
+             {"0", "Orthographic", [](Editor& editor) { toggleFlag(editor.session.camera.orthographic); }},
+             {"W", "Follow the selection", toggleFollow},
+             {"U", "Its arrows", [](Editor& editor) { toggleFlag(editor.session.view.arrows); }},
+             {"Y", "Its trails", [](Editor& editor) { toggleFlag(editor.session.view.trails); }},
              {"Tab", "Hide the panels", [](Editor& editor) { toggleFlag(editor.hidden); }},
              {"X", "See through", [](Editor& editor) { toggleFlag(editor.session.view.seeThrough); }},
              {"G", "GJK and EPA inspector",
@@ -113,6 +142,7 @@ ShortcutGroup viewShortcuts() {
              {"Right", "Its next iteration", [](Editor& editor) { stepInspector(editor, 1); }, true},
              {"Left", "Its previous one", [](Editor& editor) { stepInspector(editor, -1); }, true},
              {"Ctrl+=", "Larger panels", [](Editor& editor) { zoomPanels(editor, 0.25); }},
+             {"Ctrl++", "", [](Editor& editor) { zoomPanels(editor, 0.25); }},
              {"Ctrl+-", "Smaller panels", [](Editor& editor) { zoomPanels(editor, -0.25); }},
              {"Esc", "Close, cancel or deselect", escape},
              {"?", "This list", [](Editor& editor) { toggleFlag(editor.helpOpen); }},

@@ -17,11 +17,20 @@ struct SceneBody {
     std::vector<std::array<std::uint32_t, 3>> faces{};
 };
 
+/// While `key` is held in the viewer, `speed` is added to that of a joint's motor, and `rest` to its spring's.
+struct KeyBinding {
+    std::string key{};  ///< "Up", "Down", "Left", "Right", a capital letter or a digit.
+    double speed = 0;   ///< rad/s or m/s
+    double rest = 0;    ///< rad or m
+    int axis = 0;       ///< Of a general joint: 0 to 2 are its linear x, y and z, and 3 to 5 its angular ones.
+};
+
 /// `a` and `b` index `Scene::bodies`, and replace the handles in `def`.
 struct SceneJoint {
     JointDef def{};
     std::size_t a = 0;
     std::optional<std::size_t> b{};
+    std::vector<KeyBinding> keys{};
 };
 
 /// m, in world space.

@@ -45,7 +45,8 @@ struct Contact {
     Vec3 normal{0};          ///< From `a` to `b`.
     double depth = 0;        ///< m, of the overlap
     double normalForce = 0;  ///< N
-    bool sliding = false;
+    bool sliding = false;    ///< Friction is at its limit, and the surfaces slip.
+    Vec3 frictionForce{0};   ///< N, on `b`
 };
 
 struct ContactEvent {

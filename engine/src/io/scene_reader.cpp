@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <set>
+#include <sinew/internal/key_bindings.hpp>
 #include <sinew/internal/mesh_files.hpp>
 #include <sinew/internal/shapes.hpp>
 #include <unordered_map>
@@ -124,7 +125,7 @@ void checkSoftLimits(const JsonValue& entry, BodyDef& def) {
 }
 
 JointDef readJointDef(const JsonValue& entry) {
-    static const std::vector<std::string_view> names = keyNames<JointDef>({"type", "a", "b"});
+    static const std::vector<std::string_view> names = keyNames<JointDef>({"type", "a", "b", "keys"});
     entry.allowKeys(names);
     JointDef def{.type = readEnum<JointType>(entry["type"], kSavedJoints)};
     Keys<JointDef>::forEach([&](std::string_view name, auto /*member*/, const KeyRule& rule) {
@@ -137,6 +138,25 @@ JointDef readJointDef(const JsonValue& entry) {
 }
 
 /// Holds what the entries of one file share: shapes, names, and the warnings already given.
+KeyBinding readKeyBinding(const JsonValue& entry, JointDef def) {
+    entry.allowKeys({"key", "speed", "rest", "axis"});
+    KeyBinding binding{.key = std::string(kBindableKeys[entry["key"].choice(kBindableKeys)])};
+    if (const auto axis = entry.find("axis")) {
+        if (def.type != JointType::General) axis->fail("only a general joint has several axes");
+        binding.axis = static_cast<int>(axis->whole(0, kGeneralAxes - 1));
+    }
+    const Actuator actuator = actuatorOf(def, binding.axis);
+    if (const auto speed = entry.find("speed")) {
+        if (actuator.motor == nullptr) speed->fail("a key's speed needs a \"motor\" on that axis of the joint");
+        binding.speed = speed->number(allowed::kMotion);
+    }
+    if (const auto rest = entry.find("rest")) {
+        if (actuator.spring == nullptr) rest->fail("a key's rest needs a \"spring\" on that axis of the joint");
+        binding.rest = rest->number(allowed::kCoordinate);
+    }
+    return binding;
+}
+
 class SceneReader {
 public:
     SceneReader(FileStore store, const std::filesystem::path& path, Meshes meshes, const Feedback& feedback)
@@ -261,6 +281,10 @@ private:
         const auto b = entry.find("b");
         if (b && b->kind() != JsonKind::Null) joint.b = bodyNamed(*b);
         if (joint.b == joint.a) b->fail("a body cannot be joined to itself; leave \"b\" out to join it to the world");
+        if (const auto keys = entry.find("keys")) {
+            for (const JsonValue& item : itemsOf(*keys, kBindableKeys.size() * kGeneralAxes))
+                joint.keys.push_back(readKeyBinding(item, joint.def));
+        }
         return joint;
     }
 

@@ -215,6 +215,16 @@ private:
             out_.key("a").text(names_[joint.a]);
             if (joint.b) out_.key("b").text(names_[*joint.b]);
             writeKeys(joint.def);
+            if (!joint.keys.empty()) out_.key("keys").array(joint.keys, [&](const KeyBinding& key) { write(key); });
+        });
+    }
+
+    void write(const KeyBinding& binding) {
+        out_.object([&] {
+            out_.key("key").text(binding.key);
+            if (binding.speed != 0) out_.key("speed").number(binding.speed);
+            if (binding.rest != 0) out_.key("rest").number(binding.rest);
+            if (binding.axis != 0) out_.key("axis").number(binding.axis);
         });
     }
 

@@ -135,36 +135,48 @@ void appendProxyEdges(const World& world, BodyId body, std::vector<Segment>& out
 
 std::vector<StageTime> stageTimes(const World& world) { return world.internals().stageTimes(); }
 
-Totals totals(const World& world) {
-    const WorldState& state = world.internals().state;
-    Totals sum;
-    const auto addPointMass = [&](const Body& body, double mass, const Vec3& position, const Vec3& velocity) {
+namespace {
+
+void addBody(const WorldState& state, std::uint32_t index, Totals& sum) {
+    const Body& body = state.bodies[index];
+    if (!body.isDynamic() || body.isAnchor()) return;
+    const auto addPointMass = [&](double mass, const Vec3& position, const Vec3& velocity) {
         sum.kineticEnergy += mass * lengthSquared(velocity) / 2;
         sum.potentialEnergy -= mass * body.gravityScale * glm::dot(state.settings.gravity, position);
         sum.momentum += velocity * mass;
         sum.angularMomentum += glm::cross(position, velocity) * mass;
     };
-    for (std::uint32_t index = 0; index < state.bodies.size(); ++index) {
-        const Body& body = state.bodies[index];
-        if (!body.isDynamic() || body.isAnchor()) continue;
-        sum.awakeBodies += state.islands.isAwake(index) ? 1 : 0;
-        if (const Deformable* deformable = state.bodies.deformableOf(body)) {
-            const Nodes& nodes = deformable->nodes();
-            for (std::size_t i = 0; i < nodes.size(); ++i) {
-                if (nodes.velocities[i].w > 0)
-                    addPointMass(body, nodes.masses[i], nodes.positions[i], nodes.velocities[i].xyz);
-            }
-            sum.potentialEnergy += deformable->elasticEnergy();
-            continue;
+    sum.awakeBodies += state.islands.isAwake(index) ? 1 : 0;
+    if (const Deformable* deformable = state.bodies.deformableOf(body)) {
+        const Nodes& nodes = deformable->nodes();
+        for (std::size_t i = 0; i < nodes.size(); ++i) {
+            if (nodes.velocities[i].w > 0) addPointMass(nodes.masses[i], nodes.positions[i], nodes.velocities[i].xyz);
         }
-        const double mass = state.bodies.properties(index).mass;
-        const Vec3 angularMomentum =
-            body.orientation *
-            (body.collider->unitInertia * (glm::conjugate(body.orientation) * body.angularVelocity)) * mass;
-        addPointMass(body, mass, body.position, body.velocity);
-        sum.kineticEnergy += glm::dot(angularMomentum, body.angularVelocity) / 2;
-        sum.angularMomentum += angularMomentum;
+        sum.potentialEnergy += deformable->elasticEnergy();
+        return;
     }
+    const double mass = state.bodies.properties(index).mass;
+    const Vec3 angularMomentum =
+        body.orientation * (body.collider->unitInertia * (glm::conjugate(body.orientation) * body.angularVelocity)) *
+        mass;
+    addPointMass(mass, body.position, body.velocity);
+    sum.kineticEnergy += glm::dot(angularMomentum, body.angularVelocity) / 2;
+    sum.angularMomentum += angularMomentum;
+}
+
+}  // namespace
+
+Totals totals(const World& world, BodyId body) {
+    const WorldState& state = world.internals().state;
+    Totals sum;
+    for (const std::uint32_t index : state.entities.at(body).bodies) addBody(state, index, sum);
+    return sum;
+}
+
+Totals totals(const World& world) {
+    const WorldState& state = world.internals().state;
+    Totals sum;
+    for (std::uint32_t index = 0; index < state.bodies.size(); ++index) addBody(state, index, sum);
     for (const Joint& joint : state.joints.all()) sum.potentialEnergy += springEnergyOf(state.bodies.all(), joint);
     for (const Contact& contact : world.contacts()) {
         sum.deepestOverlap = std::max(sum.deepestOverlap, contact.depth);

@@ -9,17 +9,6 @@
 namespace sinew {
 namespace {
 
-/// The joint's axes in the world, as built.
-Quat axesOf(const JointDef& def) {
-    const Vec3 x = glm::normalize(def.axis);
-    Vec3 y = perpendicular(x);
-    if (def.type == JointType::General) {
-        const Vec3 toward = def.axisY.value_or(x.y * x.y > 0.5 ? Vec3{0, 0, 1} : Vec3{0, 1, 0});
-        y = glm::normalize(toward - x * glm::dot(x, toward));
-    }
-    return glm::quat_cast(Mat3{x, y, glm::cross(x, y)});
-}
-
 /// One end of a joint: a solver body, or the world, and a frame on it.
 struct JointEnd {
     std::uint32_t body = kNoIndex;

@@ -71,12 +71,13 @@ Scene capture(const Scene& scene, const SceneWorld& running) {
         const auto origin = givenAt.find(world.internals().state.entities.at(id).origin.value_or(BodyId{}));
         if (origin != givenAt.end() && !places.contains(id)) add(id, {.color = scene.bodies[origin->second].color});
     }
-    for (const JointId id : running.joints) {
-        if (!world.contains(id)) continue;
-        const JointDef def = world.describe(id);
+    for (std::size_t i = 0; i < scene.joints.size(); ++i) {
+        if (!world.contains(running.joints[i])) continue;
+        const JointDef def = world.describe(running.joints[i]);
         // It may since have been moved to a body that is not of the scene.
         if (places.contains(def.a) && (!def.b || places.contains(*def.b)))
-            now.joints.push_back({def, places[def.a], def.b ? std::optional(places[*def.b]) : std::nullopt});
+            now.joints.push_back(
+                {def, places[def.a], def.b ? std::optional(places[*def.b]) : std::nullopt, scene.joints[i].keys});
     }
     return now;
 }

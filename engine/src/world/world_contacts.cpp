@@ -1,9 +1,23 @@
 // The public calls that list the points of contact.
+#include "tuning.hpp"
 #include "world/couplings.hpp"
 #include "world/simulation.hpp"
 
 namespace sinew {
 namespace {
+
+bool isAwake(const WorldState& state, const ContactPair& pair) {
+    return state.islands.isAwake(pair.a) || state.islands.isAwake(pair.b);
+}
+
+/// Whether the surfaces pass each other at `point` faster than a body may move and still sleep.
+bool slips(const Body& a, const Body& b, const Vec3& point, const Vec3& normal) {
+    const auto velocityOf = [&](const Body& body) {
+        return body.velocity + glm::cross(body.angularVelocity, point - body.position);
+    };
+    const double radius = std::min(a.innerRadius, b.innerRadius);
+    return lengthSquared(glm::cross(velocityOf(b) - velocityOf(a), normal)) > kSleepSpeed * kSleepSpeed * radius;
+}
 
 /// Those that the body `index` of the pair keeps, if it is deformable.
 void appendSurfaceContacts(const WorldState& state, const ContactPair& pair, std::uint32_t index,
@@ -16,10 +30,12 @@ void appendSurfaceContacts(const WorldState& state, const ContactPair& pair, std
         if (contact.body != other) continue;
         const Vec3 normal = glm::normalize(Vec3(contact.normal));
         const Vec3 point = deformable->nodes().origin + Vec3(contact.point) + normal * deformable->layout().radius();
-        contacts.push_back(
-            {pair.entityA, pair.entityB, point, index == pair.a ? normal : -normal, std::max(-contact.gap, 0.0F),
-             contact.impulse / deformable->contactTime,
-             contact.force > 0 && glm::length(contact.frictionForce) >= 0.999F * friction * contact.force});
+        const double sign = index == pair.a ? 1 : -1;
+        const bool atLimit =
+            contact.force > 0 && glm::length(contact.frictionForce) >= 0.999F * friction * contact.force;
+        contacts.push_back({pair.entityA, pair.entityB, point, normal * sign, std::max(-contact.gap, 0.0F),
+                            contact.impulse / deformable->contactTime, atLimit && isAwake(state, pair),
+                            Vec3(contact.frictionForce) * sign});
     }
 }
 
@@ -35,13 +51,16 @@ void appendContacts(const WorldState& state, const ContactPair& pair, std::vecto
         refreshManifold(now, a.orientation, glm::mat3_cast(b.orientation), b.position - a.position);
         const Vec3 normal = glm::normalize(Vec3(now.normal));
         const float load = now.totalNormalForce();
-        const bool sliding = load > 0 && glm::length(now.frictionForce) >= 0.999F * now.friction * load;
+        const bool atLimit = load > 0 && glm::length(now.frictionForce) >= 0.999F * now.friction * load;
         for (std::size_t i = 0; i < now.count; ++i) {
             const double distance = now.points[i].separation;
             if (distance > gap && now.meanNormalForces[i] <= 0) continue;
             const Vec3 point = b.position + Vec3(now.points[i].armB) - normal * double{now.points[i].separation};
+            // Friction acts on the whole manifold, so each point gets a part by its load.
+            const double fraction = load > 0 ? now.normalForces[i] / load : 0;
             contacts.push_back({pair.entityA, pair.entityB, point, normal, std::max(-distance, 0.0),
-                                now.meanNormalForces[i], sliding});
+                                now.meanNormalForces[i], atLimit && isAwake(state, pair) && slips(a, b, point, normal),
+                                Vec3(now.frictionForce) * fraction});
         }
     }
 }
@@ -69,6 +88,7 @@ std::vector<Contact> World::contactsOf(BodyId body) const {
         if (contact.a == body) continue;
         std::swap(contact.a, contact.b);
         contact.normal = -contact.normal;
+        contact.frictionForce = -contact.frictionForce;
     }
     return contacts;
 }

@@ -54,6 +54,23 @@ TEST_CASE("a joint's keys that do not fit together are refused with their line")
     refuses(R"("type": "hinge", "axis": [0, 1, 0], "spring": {"damping": 1})", "stiffness");
     refuses(R"("type": "distance", "limits": [-1, 1])", "negative");
     refuses(R"("type": "general", "axis": [0, 1, 0], "linear": {"x": {"limit": [0, 1]}})", "limits");
+    refuses(R"("type": "hinge", "axis": [0, 1, 0], "keys": [{"key": "Up", "speed": 1}])", R"(needs a "motor")");
+    refuses(R"("type": "distance", "keys": [{"key": "Up", "rest": 1}])", R"(needs a "spring")");
+    refuses(R"("type": "distance", "spring": {"stiffness": 1}, "keys": [{"key": "up", "rest": 1}])", R"("Up")");
+    refuses(R"("type": "distance", "spring": {"stiffness": 1}, "keys": [{"key": "A", "axis": 1}])", "general joint");
+}
+
+TEST_CASE("a joint's key bindings are captured and saved") {
+    const Scene scene =
+        withJoint(R"("type": "general", "axis": [0, 1, 0], "linear": {"y": {"spring": {"stiffness": 9}}},
+        "angular": {"z": {"motor": {"speed": 0, "max_torque": 5}}},
+        "keys": [{"key": "Left", "speed": -2.5, "axis": 5}, {"key": "7", "rest": 0.25, "axis": 1}])");
+    const TempFolder folder;
+    saveScene(capture(scene, start(scene)), folder / "saved.json");
+    const std::vector<KeyBinding> keys = loadScene(folder / "saved.json").joints.at(0).keys;
+    REQUIRE(keys.size() == 2);
+    CHECK((keys[0].key == "Left" && keys[0].speed == -2.5 && keys[0].rest == 0 && keys[0].axis == 5));
+    CHECK((keys[1].key == "7" && keys[1].speed == 0 && keys[1].rest == 0.25 && keys[1].axis == 1));
 }
 
 }  // namespace

@@ -26,12 +26,10 @@ TEST_CASE("the widest level slab is the ground, and framing leaves it out") {
     CHECK(glm::distance(stage.foregroundBounds().high, Vec3{2, 3.5, 2}) < 1e-4);
 }
 
-TEST_CASE("added bodies get different names and colours") {
+TEST_CASE("added bodies get different colours") {
     Stage stage({.scene = floorScene()});
     const BodyId first = stage.add(cubeAt({0, 1, 0}, "crate"));
-    const BodyId second = stage.add(cubeAt({2, 1, 0}, "crate"));
-    CHECK(stage.entity(first).name == "crate");
-    CHECK(stage.entity(second).name == "crate 2");
+    const BodyId second = stage.add(cubeAt({2, 1, 0}));
     CHECK(stage.entity(first).color != stage.entity(second).color);
 }
 

@@ -21,11 +21,13 @@ TEST_CASE("the file chooser lists folders first, and only files of its kinds") {
     CHECK_THAT(chooser.error(), ContainsSubstring("d.obj"));
 }
 
-TEST_CASE("the file chooser adds the extension, and asks before it replaces a file") {
+TEST_CASE("the file chooser adds the extension, and never chooses a file that would be replaced") {
     const TempFolder folder;
     folder.write("old.json", "");
     FileChooser chooser(FileChooser::Mode::Write, {".json"}, folder.path());
     CHECK(chooser.choose("new")->filename() == "new.json");
-    CHECK_FALSE(chooser.choose("old"));
-    CHECK(chooser.choose("old")->filename() == "old.json");
+    for (int i = 0; i < 3; ++i) CHECK_FALSE(chooser.choose("old"));
+    CHECK(chooser.toReplace().filename() == "old.json");
+    CHECK(chooser.choose("other"));
+    CHECK(chooser.toReplace().empty());
 }

@@ -20,7 +20,7 @@ TEST_CASE_METHOD(EditorFixture, "a scene that changes on disk is read again, unl
     saveScene(cubesAt({{0, 0.5, 0}, {2, 0.5, 0}}).scene, folder / "cubes.json");
     pollFiles();
     CHECK(bodies() == 3);
-    session.setGravity(Vec3{0});
+    setGravity(session, Vec3{0});
     saveScene(cubesAt({}).scene, folder / "cubes.json");
     pollFiles();
     CHECK(bodies() == 3);
@@ -28,4 +28,6 @@ TEST_CASE_METHOD(EditorFixture, "a scene that changes on disk is read again, unl
     reload();
     jobs.drain();
     CHECK(bodies() == 1);
+    session.undo();
+    CHECK(bodies() == 3);
 }

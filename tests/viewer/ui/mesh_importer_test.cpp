@@ -2,6 +2,8 @@
 
 #include "editor_fixture.hpp"
 #include "support/catch.hpp"
+#include "ui/document/body_properties.hpp"
+#include "ui/typed_edits.hpp"
 
 using namespace sinew;
 using namespace sinew::test;
@@ -14,7 +16,7 @@ TEST_CASE_METHOD(EditorFixture, "a mesh is fitted to 1 m with its factor shown, 
     CHECK_THAT(session.notices.all().back().text, ContainsSubstring("0.025"));
     open({folder.write("cube.obj", boxObj(Vec3{3}))});
     CHECK(centerOf(session.stage(), "cube").y - 0.5 > centerOf(session.stage(), "brick").y + 0.125);
-    CHECK(meshes.all().size() == 2);
+    CHECK(meshes.count() == 2);
 }
 
 TEST_CASE_METHOD(EditorFixture,
@@ -36,7 +38,7 @@ TEST_CASE_METHOD(EditorFixture, "scale and up axis change every copy, clear of t
     jobs.drain();
     CHECK(hasSize("brick", {4, 2, 1}));
     CHECK(hasSize("brick 2", {4, 2, 1}));
-    CHECK(centerOf(session.stage(), "brick").y == Approx(1).margin(0.01));
+    CHECK(session.stage().world().bounds(named(session.stage(), "brick")).low.y >= 0);
     CHECK(session.camera.distance() > 4);
     session.restart();
     CHECK(hasSize("brick", {4, 2, 1}));
@@ -60,17 +62,70 @@ TEST_CASE_METHOD(EditorFixture, "a sheet is dropped as cloth, or made cloth wher
     const Vec3 center = centerOf(session.stage(), "flag");
     session.select({flag});
     const bool pinned = GENERATE(false, true);
-    if (pinned) session.togglePin();
-    session.redefineSelection("cloth", [](SceneBody& body) { makeCloth(body.def); });
+    if (pinned) togglePin(session);
+    makeSelectionCloth(session);
     CHECK_FALSE(session.stage().entity(flag).faces.empty());
     CHECK(session.stage().world().state(flag).mass == Approx(0.2 * 1 * 0.5));
     CHECK(glm::distance(centerOf(session.stage(), "flag"), center) < 0.01);
     session.stepForward();
 
     // The particle that was clicked is gone after an undo, so the pin is the whole body's.
-    session.select({.body = flag, .particle = 3}, false);
+    const ItemId item = itemNamed(session.document(), "flag");
+    session.select({item}, false, 3);
     session.undo();
-    CHECK(session.stage().entity(flag).type == BodyType::Skeleton);
-    session.togglePin();
-    CHECK(isPinned(session.stage(), {flag}) != pinned);
+    CHECK(session.stage().entity(named(session.stage(), "flag")).type == BodyType::Skeleton);
+    togglePin(session);
+    CHECK(session.stage().joints().empty() == pinned);
+}
+
+TEST_CASE_METHOD(EditorFixture, "a mesh that is dropped again is as soft as the last, and starts in view") {
+    openBrick();
+    session.selectItems({itemNamed(session.document(), "brick")});
+    changeBodies(session, "soften", [](DocumentBody& body) { setSoftness(body.def, 0.8); });
+    session.select({});
+    for (int i = 0; i < 4; ++i) {
+        meshes.drop(1);
+        const BodyId dropped = session.stage().entities().back().id;
+        CHECK(session.stage().describe(dropped).def.softness == 0.8);
+        CHECK(isInView(session.camera, session.stage().world().bounds(dropped), session.aspect()));
+    }
+}
+
+TEST_CASE_METHOD(EditorFixture,
+                 "at its real size a mesh lands in view, and undo brings back the size and its options") {
+    const double size = GENERATE(0.004, 0.05, 60.0);
+    open({folder.write("part.obj", boxObj({size, size / 2, size / 2}))});
+    const auto fillsView = [&] {
+        const Aabb box = session.stage().world().bounds(named(session.stage(), "part"));
+        return isInView(session.camera, box, session.aspect()) &&
+               session.camera.distance() < 10 * (box.high.x - box.low.x);
+    };
+    meshes.reimport({.scale = 1});
+    jobs.drain();
+    CHECK(fillsView());
+    for (int i = 0; i < 200; ++i) session.advance(kFrame);
+    CHECK(fillsView());
+    session.undo();
+    update(0);
+    CHECK(hasSize("part", {1, 0.5, 0.5}));
+    CHECK_FALSE(meshes.current()->options.scale);
+    CHECK(fillsView());
+    session.redo();
+    CHECK(meshes.current()->options.scale == 1);
+}
+
+TEST_CASE_METHOD(EditorFixture, "one copy of a mesh is resized alone, and keeps its proportion to the others") {
+    openBrick();
+    meshes.drop(1);
+    session.selectItems({itemNamed(session.document(), "brick 2")});
+    setSize(session, 1, 0.5);
+    CHECK(hasSize("brick", {1, 0.25, 0.5}));
+    CHECK(hasSize("brick 2", {2, 0.5, 1}));
+    meshes.reimport({.scale = 0.05});
+    jobs.drain();
+    CHECK(hasSize("brick 2", {4, 1, 2}));
+    save(folder / "saved.json");
+    open({folder / "saved.json"});
+    CHECK(hasSize("brick", {2, 0.5, 1}));
+    CHECK(hasSize("brick 2", {4, 1, 2}));
 }

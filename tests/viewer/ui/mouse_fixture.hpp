@@ -9,8 +9,10 @@ namespace sinew::test {
 
 /// An editor whose mouse is aimed at points in world space.
 struct MouseFixture : viewer::ui::EditorCore {
-    explicit MouseFixture(const std::vector<viewer::Scenario>& scenarios) {
-        session.open({viewer::ui::Playback(scenarios)});
+    explicit MouseFixture(const std::vector<viewer::Scenario>& scenarios,
+                          const viewer::ui::Comparison& comparison = {}) {
+        session.open(viewer::ui::Playback(scenarios));
+        session.compare(comparison);
     }
 
     [[nodiscard]] viewer::ui::Pointer at(const Vec3& point) const {
@@ -18,6 +20,11 @@ struct MouseFixture : viewer::ui::EditorCore {
     }
     [[nodiscard]] Vec3 center(std::string_view name) const { return centerOf(session.stage(), name); }
     [[nodiscard]] BodyId id(std::string_view name) const { return named(session.stage(), name); }
+    [[nodiscard]] viewer::ItemId item(std::string_view name) const { return itemNamed(session.document(), name); }
+    /// As the document has it.
+    [[nodiscard]] const BodyDef& def(std::string_view name) const {
+        return session.document().bodies.at(item(name)).def;
+    }
 
     void click(const Vec3& point, viewer::ui::MouseAction purpose = viewer::ui::MouseAction::Use) {
         tools.press(at(point), purpose);
@@ -29,8 +36,13 @@ struct MouseFixture : viewer::ui::EditorCore {
         tools.moveTo(at(to));
         tools.release();
     }
-    void run(int frames) {
-        for (int i = 0; i < frames; ++i) session.advance(kFrame);
+    /// Plays, with these keys held.
+    void run(int frames, const viewer::HeldKeys& keys = {}) {
+        session.paused = false;
+        for (int i = 0; i < frames; ++i) {
+            session.holdKeys(keys);
+            session.advance(kFrame);
+        }
     }
 };
 

@@ -25,38 +25,24 @@ std::vector<double> fingerprint(const Playback& playback) {
     return numbers;
 }
 
+DocumentPtr documentFor(const Scenario& scenario) { return std::make_shared<const Document>(documentOf({scenario})); }
+
+void edit(Playback& playback, const std::function<void(Document&)>& change) {
+    const auto edited = std::make_shared<Document>(*playback.document());
+    change(*edited);
+    playback.edit(edited);
+}
+
 void addBall(Playback& playback) {
-    playback.edit("add", [](Stage& stage) { stage.add({{.shape = sphere(0.3), .position = {0.2, 5, 0.1}}, "ball"}); });
-    playback.endGesture();
+    edit(playback, [](Document& document) {
+        document.add(DocumentBody{{.shape = sphere(0.3), .position = {0.2, 5, 0.1}}, "ball"});
+    });
 }
 
 }  // namespace
 
-TEST_CASE("seeking gives every step exactly as it was, across edits and drags") {
-    Playback playback({fallingCubes()});
-    const BodyId dragged = named(stageOf(playback), "a");
-    std::vector<std::vector<double>> history;
-    for (int step = 0; step < 150; ++step) {
-        if (step == 31) addBall(playback);
-        if (step == 77)
-            playback.edit("gravity", [](Stage& stage) { stage.world().setGravity({1, -4, 0}); }, EditScope::Persistent);
-        if (step == 101) playback.edit("delete", [](Stage& stage) { stage.remove(named(stage, "c")); });
-        history.push_back(fingerprint(playback));
-        StepInput input;
-        if (step >= 50 && step < 110)
-            input.grab = Grab{step < 90 ? 1U : 2U, {dragged, {0.4, 0.5, 0}}, {step * 0.02, 2, 0}};
-        playback.step(input);
-    }
-    for (const std::uint64_t step : {149, 0, 30, 31, 32, 100, 101, 55, 76, 77, 89, 90, 91, 140, 49}) {
-        playback.seek(step);
-        INFO("step " << step);
-        CHECK(playback.now() == step);
-        CHECK(fingerprint(playback) == history[step]);
-    }
-}
-
 TEST_CASE("resuming from the middle of a recorded drag releases the body, and discards the later steps") {
-    Playback playback({cubesAt({{0, 0.5, 0}})});
+    Playback playback(std::vector{cubesAt({{0, 0.5, 0}})});
     for (int i = 0; i < 120; ++i) playback.step({.grab = Grab{1, {named(stageOf(playback), "a")}, {0, 3, 0}}});
     playback.seek(100);
     REQUIRE(centerOf(stageOf(playback), "a").y > 2.5);
@@ -67,10 +53,10 @@ TEST_CASE("resuming from the middle of a recorded drag releases the body, and di
 }
 
 TEST_CASE("a timeline short of memory thins out its keyframes and keeps its length") {
-    Playback unbounded({fallingCubes()});
+    Playback unbounded(std::vector{fallingCubes()});
     runSteps(unbounded, 400);
     const std::size_t budget = 8 * unbounded.timeline().keyframeBefore(400).bytes();
-    Playback playback({fallingCubes()}, {.bytes = budget, .minSteps = 300});
+    Playback playback(documentFor(fallingCubes()), {}, TimelineLimits{.bytes = budget, .minSteps = 300});
     for (int i = 0; i < 400; ++i) {
         playback.step();
         REQUIRE(playback.timeline().bytes() <= budget);
@@ -82,7 +68,7 @@ TEST_CASE("a timeline short of memory thins out its keyframes and keeps its leng
 }
 
 TEST_CASE("a timeline forgets what is older than its limit, and seeking stops at its ends") {
-    Playback playback({fallingCubes()}, {.maxSteps = 50, .keyframeInterval = 10});
+    Playback playback(documentFor(fallingCubes()), {}, TimelineLimits{.maxSteps = 50, .keyframeInterval = 10});
     runSteps(playback, 200);
     playback.seek(0);
     CHECK(playback.now() == 150);
@@ -93,115 +79,23 @@ TEST_CASE("a timeline forgets what is older than its limit, and seeking stops at
 TEST_CASE("at any rate, the timeline reaches back ten seconds") {
     Scenario scenario = cubesAt({{0, 0.5, 0}});
     scenario.scene.settings.rate = 500;
-    Playback playback({scenario});
+    Playback playback(std::vector{scenario});
     runSteps(playback, 5100);
     CHECK(playback.timeline().last() - playback.timeline().first() >= 5000);
 }
 
-TEST_CASE("undo returns to the moment before an edit, and redo to the moment of the undo") {
-    Playback playback({fallingCubes()});
-    runSteps(playback, 20);
-    const std::vector<double> before = fingerprint(playback);
-    addBall(playback);
-    runSteps(playback, 30);
-    const std::vector<double> after = fingerprint(playback);
-    playback.undo();
-    CHECK(fingerprint(playback) == before);
-    CHECK(playback.timeline().last() == 20);
-    CHECK(playback.nextUndo().empty());
-    playback.redo();
-    CHECK(fingerprint(playback) == after);
-    CHECK(playback.nextUndo() == "add");
-}
-
-TEST_CASE("one gesture is one undo") {
-    Playback playback({fallingCubes()});
-    const auto pull = [&](double strength) {
-        playback.edit("gravity", [=](Stage& stage) { stage.world().setGravity({0, -strength, 0}); });
-    };
-    pull(1);
-    pull(2);
-    playback.endGesture();
-    pull(3);
-    pull(4);
-    playback.undo();
-    CHECK(stageOf(playback).world().settings().gravity.y == -2);
-    playback.undo();
-    CHECK(stageOf(playback).world().settings().gravity.y == -kEarthGravity);
-}
-
-TEST_CASE("rewinding and stepping discards the undo entries of later edits") {
-    Playback playback({fallingCubes()});
-    runSteps(playback, 40);
-    addBall(playback);
-    playback.seek(10);
-    playback.step();
-    CHECK(playback.nextUndo().empty());
-}
-
-TEST_CASE("a failed edit changes nothing") {
-    Playback playback({fallingCubes()});
-    runSteps(playback, 10);
-    const std::vector<double> before = fingerprint(playback);
-    const auto halfBad = [](Stage& stage) {
-        stage.remove(named(stage, "a"));
-        stage.add({{.shape = sphere(1), .density = -1}});
-    };
-    CHECK_THROWS_AS(playback.edit("bad", halfBad, GENERATE(EditScope::CurrentRun, EditScope::Persistent)), Error);
-    CHECK(fingerprint(playback) == before);
-    CHECK(playback.nextUndo().empty());
-    playback.restart();
-    CHECK(stageOf(playback).entities().size() == 4);
-}
-
-TEST_CASE("a restart keeps edits made before the first step and persistent ones, and can be undone") {
-    Playback playback({fallingCubes()});
-    playback.edit("delete", [](Stage& stage) { stage.remove(named(stage, "c")); });
-    runSteps(playback, 30);
-    playback.edit("soften", [](Stage& stage) { setSoftness(stage, named(stage, "a"), 0.5); }, EditScope::Persistent);
-    addBall(playback);
-    playback.restart();
-    const Stage& stage = stageOf(playback);
-    CHECK(playback.now() == 0);
-    CHECK(stage.entities().size() == 3);
-    CHECK(centerOf(stage, "a").y == Approx(1));
-    CHECK(stage.describe(named(stage, "a")).def.softness == 0.5);
-    playback.undo();
-    CHECK(playback.now() == 30);
-    CHECK(stage.find(named(stage, "ball")) != nullptr);
-}
-
 TEST_CASE("the statistics of a free fall show constant energy and a momentum of m g t") {
-    Playback playback({cubesAt({{0, 20, 0}})});
+    Playback playback(std::vector{cubesAt({{0, 20, 0}})});
     runSteps(playback, 60);
     const debug::Totals& totals = playback.timeline().record(59).stats.front().totals;
     CHECK(totals.kineticEnergy + totals.potentialEnergy == Approx(1000 * kEarthGravity * 20).epsilon(0.005));
     CHECK(totals.momentum.y == Approx(-1000 * kEarthGravity).epsilon(0.001));
 }
 
-TEST_CASE("a body has one handle in every stage and after a restart, and an undone body's handle is not reused") {
-    Playback playback({fallingCubes(), fallingCubes()});
-    const Stage& other = playback.stages().back();
-    CHECK(named(other, "a") == named(stageOf(playback), "a"));
-    runSteps(playback, 5);
-    addBall(playback);
-    const BodyId undone = named(stageOf(playback), "ball");
-    CHECK(other.find(undone) != nullptr);
-
-    playback.undo();
-    playback.edit("add", [](Stage& stage) { stage.add({{.shape = sphere(0.1)}, "bead"}); }, EditScope::Persistent);
-    const BodyId bead = named(stageOf(playback), "bead");
-    CHECK(bead.index == undone.index);
-    CHECK(stageOf(playback).find(undone) == nullptr);
-    playback.restart();
-    CHECK(stageOf(playback).find(bead) != nullptr);
-    CHECK(other.find(bead) != nullptr);
-}
-
 TEST_CASE("seeking goes back and forth across a break, and a drag of one of its pieces") {
     Scenario scenario = cubesAt({{0, 2, 0}});
     scenario.scene.bodies.back().def.breakSpeed = 3;
-    Playback playback({scenario});
+    Playback playback(std::vector{scenario});
     std::vector<std::vector<double>> history;
     StepInput input;
     for (int step = 0; step < 80; ++step) {
@@ -215,4 +109,80 @@ TEST_CASE("seeking goes back and forth across a break, and a drag of one of its 
         INFO("step " << step);
         CHECK(fingerprint(playback) == history[step]);
     }
+}
+
+TEST_CASE("the timeline has every step exactly as it was, across edits, shots and drags") {
+    Playback playback(std::vector{fallingCubes()});
+    const BodyId dragged = named(stageOf(playback), "a");
+    std::vector<std::vector<double>> history;
+    for (int step = 0; step < 150; ++step) {
+        if (step == 31) addBall(playback);
+        if (step == 77) edit(playback, [](Document& document) { document.settings.gravity = {1, -4, 0}; });
+        if (step == 101) edit(playback, [](Document& document) { document.remove({itemNamed(document, "c")}); });
+        history.push_back(fingerprint(playback));
+        StepInput input;
+        if (step >= 50 && step < 110)
+            input.grab = Grab{step < 90 ? 1U : 2U, {dragged, {0.4, 0.5, 0}}, {step * 0.02, 2, 0}};
+        if (step == 64) input.shots.push_back({{.shape = sphere(0.2), .position = {-3, 1, 0}, .velocity = {9, 0, 0}}});
+        playback.step(input);
+    }
+    for (const std::uint64_t step : {149, 0, 30, 31, 32, 100, 101, 55, 65, 76, 77, 89, 90, 91, 140, 49}) {
+        INFO("step " << step);
+        playback.seekAsRecorded(step);
+        CHECK(playback.now() == step);
+        CHECK(fingerprint(playback) == history[step]);
+        playback.seek(step);
+        CHECK(named(stageOf(playback), "ball") != BodyId{});
+        CHECK(named(stageOf(playback), "c") == BodyId{});
+        if (step > 100) CHECK(fingerprint(playback) == history[step]);
+    }
+}
+
+TEST_CASE("a failed edit changes nothing") {
+    Playback playback(std::vector{fallingCubes()});
+    runSteps(playback, 10);
+    const std::vector<double> before = fingerprint(playback);
+    const auto halfBad = [](Document& document) {
+        document.remove({itemNamed(document, "a")});
+        document.add(DocumentBody{{.shape = sphere(1), .density = -1}});
+    };
+    CHECK_THROWS_AS(edit(playback, halfBad), Error);
+    CHECK(fingerprint(playback) == before);
+    playback.restart();
+    CHECK(stageOf(playback).entities().size() == 4);
+}
+
+TEST_CASE("a run from the start is that of the saved scene, bit for bit, however the document was made") {
+    Playback playback(std::vector{fallingCubes()});
+    runSteps(playback, 20);
+    addBall(playback);
+    edit(playback, [](Document& document) { document.remove({itemNamed(document, "a")}); });
+    playback.seek(0);
+    runSteps(playback, 90);
+    Playback saved(std::vector{Scenario{sceneOf(*playback.document())}});
+    runSteps(saved, 90);
+    CHECK(fingerprint(playback) == fingerprint(saved));
+}
+
+TEST_CASE("an added body has one handle in every stage") {
+    Playback playback(documentFor(fallingCubes()), {Side{}, Side{}});
+    runSteps(playback, 5);
+    addBall(playback);
+    CHECK(named(playback.stages().back(), "ball") == named(stageOf(playback), "ball"));
+}
+
+TEST_CASE("a script keeps hold of its bodies when others are removed, and its time when a moment is kept") {
+    Scenario scenario = cubesAt({{0, 0.5, 0}, {3, 0.5, 0}});
+    scenario.hook = [](const StepContext& context) {
+        if (context.step == 20) context.world.setVelocity(context.bodies[2], {0, 6, 0});
+    };
+    Session session;
+    session.open(Playback(std::vector{scenario}));
+    session.selectItems({itemNamed(session.document(), "a")});
+    removeSelection(session);
+    for (int i = 0; i < 15; ++i) session.stepForward();
+    session.keepMoment();
+    for (int i = 0; i < 6; ++i) session.stepForward();
+    CHECK(session.stage().world().state(named(session.stage(), "b")).velocity.y ==
+          Approx(6 - kEarthGravity / 60).margin(0.01));
 }

@@ -12,7 +12,7 @@ using namespace sinew::viewer::ui;
 TEST_CASE_METHOD(EditorFixture, "undo brings back an edited scene that another replaced") {
     openCubes();
     session.select({named(session.stage(), "a")});
-    session.duplicateSelection();
+    duplicateSelection(session);
     loader.openFloor();
     jobs.drain();
     REQUIRE(bodies() == 1);
@@ -26,7 +26,7 @@ TEST_CASE_METHOD(EditorFixture, "undo brings back an edited scene that another r
 TEST_CASE_METHOD(EditorFixture, "closing takes a second try while edits are unsaved, even those of a replaced scene") {
     openCubes();
     CHECK(session.confirmClose());
-    session.setGravity(Vec3{0});
+    setGravity(session, Vec3{0});
     CHECK_FALSE(session.confirmClose());
     CHECK(session.confirmClose());
 
@@ -34,7 +34,7 @@ TEST_CASE_METHOD(EditorFixture, "closing takes a second try while edits are unsa
     session.notices.clear();
     CHECK(session.confirmClose());
 
-    session.setGravity({0, -1, 0});
+    setGravity(session, {0, -1, 0});
     loader.openFloor();
     jobs.drain();
     REQUIRE_FALSE(session.confirmClose());
@@ -43,11 +43,11 @@ TEST_CASE_METHOD(EditorFixture, "closing takes a second try while edits are unsa
 
 TEST_CASE("time stops when everything is asleep, and an edit starts it again") {
     Session session;
-    session.open({Playback({cubesAt({{0, 0.5, 0}})})});
+    session.open(Playback(std::vector{cubesAt({{0, 0.5, 0}})}));
     for (int i = 0; i < 600; ++i) session.advance(kFrame);
     CHECK_FALSE(session.running());
     CHECK(session.playback().now() < 300);
-    session.setGravity({0, 2, 0});
+    setGravity(session, {0, 2, 0});
     for (int i = 0; i < 60; ++i) session.advance(kFrame);
     CHECK(centerOf(session.stage(), "a").y == Approx(1.5).margin(0.05));
 }
@@ -55,10 +55,11 @@ TEST_CASE("time stops when everything is asleep, and an edit starts it again") {
 TEST_CASE("a step that fails pauses, and leaves every stage on the same step") {
     Scenario failing = fallingCubes();
     failing.hook = [](const StepContext& context) {
-        if (context.step == 3) throw Error("broken hook");
+        if (context.step == 3 && context.world.settings().solver == Solver::Classic) throw Error("broken hook");
     };
     Session session;
-    session.open({Playback({fallingCubes(), failing})});
+    session.open(Playback(std::vector{failing}));
+    session.compare({.kind = Comparison::Kind::Solvers});
     CHECK_THROWS_AS(session.advance(6 * kFrame), Error);
     CHECK(session.paused);
     CHECK(session.playback().stages()[0].steps() == 3);
@@ -68,10 +69,10 @@ TEST_CASE("a step that fails pauses, and leaves every stage on the same step") {
 TEST_CASE("duplicates stand on their originals and become the selection, and deleting empties it") {
     MouseFixture editor({twoCubes()});
     editor.session.select({editor.id("a")});
-    editor.session.duplicateSelection();
+    duplicateSelection(editor.session);
     CHECK(editor.session.selection() == std::vector{editor.id("a 2")});
     CHECK(editor.center("a 2").y == Approx(1.5).margin(1e-3));
-    editor.session.removeSelection();
+    removeSelection(editor.session);
     CHECK(editor.session.selection().empty());
     CHECK(editor.session.stage().entities().size() == 3);
 }
@@ -93,12 +94,12 @@ TEST_CASE("after a change of aspect, the camera's distance is that of a scene op
 TEST_CASE_METHOD(EditorFixture, "a new limit on substeps survives a restart, is saved, and can be undone") {
     openCubes();
     session.advance(kFrame);
-    session.setMaxSubstepRate(480);
+    session.edit("limit", [](Document& document) { document.settings.maxSubstepRate = 480; });
     session.restart();
     CHECK(session.stage().world().settings().maxSubstepRate == 480);
     save(folder / "saved.json");
     CHECK(loadScene(folder / "saved.json").settings.maxSubstepRate == 480);
-    while (!session.nextUndo().empty()) session.undo();
+    while (!session.history().nextUndo().empty()) session.undo();
     CHECK(session.stage().world().settings().maxSubstepRate == Settings{}.maxSubstepRate);
 }
 
@@ -115,7 +116,7 @@ TEST_CASE_METHOD(EditorFixture, "a crowd pauses the scene with an error, and it 
     std::vector<BodyId> copies;
     for (const Entity& entity : std::span(session.stage().entities()).subspan(2)) copies.push_back(entity.id);
     session.select(copies);
-    session.removeSelection();
+    removeSelection(session);
     session.stepForward();
     CHECK(session.playback().now() == 1);
 }

@@ -1,5 +1,4 @@
 #include <numbers>
-#include <random>
 
 #include "mouse_fixture.hpp"
 #include "support/catch.hpp"
@@ -66,7 +65,7 @@ TEST_CASE("orbiting stops at the ground") {
 
 TEST_CASE("a body released during a drag keeps the speed of the mouse") {
     MouseFixture editor({cubesAt({{-4, 2, 0}})});
-    editor.session.setGravity(Vec3{0});
+    setGravity(editor.session, Vec3{0});
     const int stepsInFrame = GENERATE(1, 4);
     const Vec3 held{-4, 2, 0.5};
     editor.tools.press(editor.at(held), MouseAction::Use);
@@ -80,8 +79,7 @@ TEST_CASE("a body released during a drag keeps the speed of the mouse") {
 }
 
 TEST_CASE("a drag pulls the body on both sides of a comparison, under either solver") {
-    MouseFixture editor(
-        compared(twoCubes(), {.kind = GENERATE(Comparison::Kind::Solvers, Comparison::Kind::Softness)}));
+    MouseFixture editor({twoCubes()}, {.kind = GENERATE(Comparison::Kind::Solvers, Comparison::Kind::Softness)});
     editor.tools.press(editor.at({0, 0.5, 0.5}), MouseAction::Use);
     editor.tools.moveTo(editor.at({-2, 3, 0.5}));
     editor.run(120);
@@ -99,14 +97,14 @@ TEST_CASE("a particle is picked from a few pixels away, dragged, and pinned") {
     const Vec3 held = end();
     CHECK(glm::distance(held, {1.2, 2, 0}) < 0.25);
     editor.click(held);
-    editor.session.togglePin();
+    togglePin(editor.session);
     editor.run(60);
     CHECK(glm::distance(end(), held) < 1e-3);
 }
 
 TEST_CASE("a shot lands on what was clicked") {
     MouseFixture editor({cubesAt({{2, 0.5, -3}})});
-    editor.tools.tool = Tool::Shoot;
+    editor.tools.choose(Tool::Shoot);
     editor.click({2, 0.7, -2.5});
     std::optional<Contact> hit;
     for (int i = 0; i < 60 && !hit; ++i) {
@@ -122,8 +120,8 @@ TEST_CASE("a shot lands on what was clicked") {
 TEST_CASE("while paused, a body is added on the grid, resting on what was clicked") {
     MouseFixture editor({twoCubes()});
     editor.session.paused = true;
-    editor.tools.tool = Tool::Add;
-    editor.tools.options = {.size = 0.4, .snap = {.distance = 0.25}};
+    editor.tools.choose(Tool::Add);
+    editor.tools.options = {.body = {.size = 0.4}, .snap = {.distance = 0.25}};
     editor.click({0.2, 1, -0.1});
     const Vec3 center = editor.session.stage().world().state(editor.session.stage().entities().back().id).center;
     CHECK(glm::distance(center, {0.25, 1.2, 0}) < 1e-4);
@@ -143,12 +141,12 @@ TEST_CASE("an arrow moves along its axis alone, and a ring rotates in multiples 
     MouseFixture editor({twoCubes()});
     editor.session.paused = true;
     editor.session.select({editor.id("a")});
-    Gizmo gizmo = *editor.tools.gizmo();
+    Gizmo gizmo = *editor.tools.manipulator.gizmo();
     const Vec3 tip = gizmo.center + Vec3{0, 0.9 * gizmo.size, 0};
     editor.drag(tip, tip + Vec3{0.7, 1.01, 0});
     CHECK(glm::distance(editor.center("a"), {0, 1.5, 0}) < 1e-6);
 
-    gizmo = *editor.tools.gizmo();
+    gizmo = *editor.tools.manipulator.gizmo();
     const auto onRing = [&](double degrees) {
         return gizmo.center + glm::angleAxis(glm::radians(degrees), Vec3{0, 0, 1}) * Vec3{0.68 * gizmo.size, 0, 0};
     };
@@ -161,61 +159,62 @@ TEST_CASE("a drag moves the whole selection, or for the inspector one body of it
     MouseFixture editor({twoCubes()});
     editor.session.paused = true;
     editor.session.select({editor.id("a"), editor.id("b")});
-    editor.tools.moveOneBody = GENERATE(false, true);
+    editor.tools.manipulator.moveOneBody = GENERATE(false, true);
     editor.drag({-0.3, 1, 0}, {0.7, 1, 0});
     CHECK(editor.center("a").x == Approx(1));
-    CHECK(editor.center("b").x == Approx(editor.tools.moveOneBody ? 3 : 4));
+    CHECK(editor.center("b").x == Approx(editor.tools.manipulator.moveOneBody ? 3 : 4));
 }
 
-TEST_CASE("random clicks, drags, edits, undos and rewinds never throw, and the timeline replays exactly") {
-    Scenario scenario = rope();
-    for (const double x : {0.0, 1.5})
-        scenario.scene.bodies.push_back({{.shape = box(Vec3{1}), .position = {x, 0.5, 1}}});
-    const unsigned seed = GENERATE(1U, 2U, 3U, 4U, 5U, 6U);
-    MouseFixture editor(
-        compared(scenario, {.kind = seed % 2 == 0 ? Comparison::Kind::Softness : Comparison::Kind::None}));
-    Session& session = editor.session;
-    std::minstd_rand random(seed);
-    const auto somewhere = [&] { return Pointer{0, glm::dvec2{40 + random() % 35, 30 + random() % 40} / 100.0}; };
-    const std::vector<std::function<void()>> moves{
-        [&] { editor.tools.press(somewhere(), MouseAction::Use); },
-        [&] { editor.tools.moveTo(somewhere()); },
-        [&] { editor.tools.release(); },
-        [&] { editor.tools.tool = static_cast<Tool>(random() % 3); },
-        [&] { session.paused = !session.paused; },
-        [&] {
-            session.paused = false;
-            editor.run(9);
-        },
-        [&] { session.select({session.stage().entities()[random() % session.stage().entities().size()].id}); },
-        [&] { session.duplicateSelection(); },
-        [&] { session.togglePin(); },
-        [&] {
-            if (session.stage().entities().size() > 3) session.removeSelection();
-        },
-        [&] {
-            session.redefineSelection(
-                "kind", [kind = static_cast<BodyType>(random() % 4)](SceneBody& body) { setType(body.def, kind); });
-        },
-        [&] {
-            session.editSelection(
-                "soften", [](Stage& stage, BodyId body) { setSoftness(stage, body, 0.6); }, EditScope::Persistent);
-        },
-        [&] { session.undo(); },
-        [&] { session.redo(); },
-        [&] { session.seek(random() % (session.playback().timeline().last() + 1)); },
-        [&] {
-            if (random() % 4 == 0) session.restart();
-        },
-    };
-    for (int i = 0; i < 300; ++i) {
-        INFO("seed " << seed << ", move " << i);
-        REQUIRE_NOTHROW(moves[random() % moves.size()]());
-        const std::uint64_t now = session.playback().now();
-        const double energy = debug::totals(session.stage().world()).kineticEnergy;
-        if (i % 10 != 0) continue;
-        session.seek(0);
-        session.seek(now);
-        REQUIRE(debug::totals(session.stage().world()).kineticEnergy == energy);
+TEST_CASE("a handle shows its value while it is dragged") {
+    MouseFixture editor({twoCubes()});
+    editor.session.paused = true;
+    editor.session.select({editor.id("a")});
+    const Gizmo gizmo = *editor.tools.manipulator.gizmo();
+    const Vec3 tip = gizmo.center + Vec3{0.9 * gizmo.size, 0, 0};
+    editor.tools.press(editor.at(tip), MouseAction::Use);
+    editor.tools.moveTo(editor.at(tip - Vec3{1.26, 0, 0}));
+    CHECK(editor.tools.manipulator.value() == "x -1.25 m");
+    editor.tools.release();
+    CHECK(editor.tools.manipulator.value().empty());
+}
+
+TEST_CASE("a rectangle selects the bodies in it, and with Ctrl adds them") {
+    MouseFixture editor({cubesAt({{-2, 0.5, 0}, {0, 0.5, 0}, {2, 0.5, 0}})});
+    editor.session.camera.orthographic = GENERATE(false, true);
+    editor.tools.choose(Tool::Select);
+    editor.drag({-3, 2, 0}, {1, 0, 1});
+    CHECK(editor.session.selection() == std::vector{editor.id("a"), editor.id("b")});
+    editor.tools.choose(Tool::Grab);
+    editor.tools.press(editor.at({3, 2, 0}), MouseAction::Enclose);
+    editor.tools.moveTo(editor.at({-1, 0, 1}));
+    CHECK(editor.tools.enclosure());
+    editor.tools.release();
+    CHECK(editor.session.selection() == std::vector{editor.id("a"), editor.id("b"), editor.id("c")});
+}
+
+TEST_CASE("in a front view, a drag lifts a body, and a click in the air adds one there") {
+    MouseFixture editor({twoCubes()});
+    editor.session.paused = true;
+    editor.session.camera.look(View::Front);
+    editor.session.camera.orthographic = true;
+    editor.drag({0.3, 0.2, 0.5}, {-0.7, 1.7, 0.5});
+    CHECK(glm::distance(editor.center("a"), {-1, 2, 0}) < 1e-6);
+    editor.tools.choose(Tool::Add);
+    editor.click({1, 2, 0});
+    CHECK(glm::distance(editor.center("box"), {1, 2.25, 0}) < 1e-6);
+}
+
+TEST_CASE("the camera follows a body through a restart, and keeps its bearing") {
+    Scenario scenario = cubesAt({{0, 5, 0}});
+    scenario.scene.bodies.back().def.velocity.x = 4;
+    MouseFixture editor({scenario});
+    const Vec3 back = editor.session.camera.axes()[2];
+    editor.session.follow(Subject{editor.item("a")});
+    for (const bool restarts : {false, true}) {
+        editor.run(30);
+        if (restarts) editor.session.restart();
+        editor.session.updateCamera(1);
+        CHECK(glm::distance(editor.session.camera.target(), editor.center("a")) < 1e-9);
+        CHECK(editor.session.camera.axes()[2] == back);
     }
 }

@@ -1,3 +1,5 @@
+#include <thread>
+
 #include "demos/demo.hpp"
 #include "driver.hpp"
 
@@ -47,7 +49,7 @@ TEST_CASE_METHOD(Driver, "the mouse drags a body, which falls when let go") {
 
 TEST_CASE_METHOD(Driver, "a held arrow walks the player, the camera follows, and a rewind replays the keys") {
     const Demo& course = *findDemo("obstacle-course");
-    session.open({Playback(course.make(course.parameters))});
+    session.open(Playback(course.make(course.parameters)));
     const Vec3 start = center("runner");
     xdotool("keydown Left");
     play(1);
@@ -126,16 +128,79 @@ TEST_CASE_METHOD(Driver, "a file dropped on the window falls into the scene") {
     CHECK(editor.tab == Tab::Mesh);
 }
 
-TEST_CASE_METHOD(Driver, "Ctrl+S saves the present, and a save that fails says so") {
+TEST_CASE_METHOD(Driver, "Ctrl+S saves the document under the name that it was given, and a failure says so") {
+    const auto title = [&] { return application.platform().title(); };
     play(0.3);
-    openFileDialog("ctrl+s", "saved");
-    const Scene saved = loadScene(folder / "saved.json");
-    CHECK(glm::distance(saved.bodies[1].def.position, center("a")) < 1e-9);
+    openFileDialog("ctrl+s", "mine");
+    const Scene saved = loadScene(folder / "mine.json");
+    CHECK(saved.bodies[1].def.position == Vec3{0, 3, 0});
     CHECK(glm::distance(saved.camera->position, session.camera.eye()) < 1e-9);
+    CHECK(title() == "mine.json - Sinew");
 
-    openFileDialog("ctrl+s", "nowhere/saved");
+    keys("ctrl+k");
+    CHECK(title() == "*mine.json - Sinew");
+    keys("ctrl+s");
+    CHECK_FALSE(editor.fileDialog);
+    CHECK(title() == "mine.json - Sinew");
+    CHECK(loadScene(folder / "mine.json").bodies[1].def.position.y ==
+          Approx(3 - kEarthGravity * 0.3 * 0.3 / 2).margin(0.01));
+
+    keys("ctrl+shift+s");
+    CHECK(editor.fileDialog->name == "mine.json");
+    xdotool("type --delay 0 nowhere/saved");
+    keys("Return");
     CHECK_THAT(errorsOf(session.notices), ContainsSubstring("nowhere"));
     CHECK(editor.fileDialog);
+}
+
+TEST_CASE_METHOD(Driver, "no press of Enter replaces a file, however long and slow") {
+    folder.write("old.json", "precious");
+    keys("ctrl+s");
+    xdotool("type --delay 0 old");
+    xdotool("keydown Return");
+    for (int i = 0; i < 8; ++i) {
+        std::this_thread::sleep_for(std::chrono::milliseconds(60));
+        application.frame(0);
+    }
+    xdotool("keyup Return");
+    keys("Return Return");
+    CHECK(folder.read("old.json") == "precious");
+    REQUIRE(editor.fileDialog);
+    editor.confirmReplace();
+    CHECK(loadScene(folder / "old.json").bodies.size() == 3);
+}
+
+TEST_CASE_METHOD(Driver, "a name and a number are typed into the panel, and Esc leaves a field as it was") {
+    keys("space");
+    mouse(windowPositionOf({2, 0.5, 0.5}), "click 1");
+    const auto type = [&](const glm::vec2& at, const std::string& text, const std::string& end) {
+        mouse(editor.layout.panel.low + at, "click 1");
+        settle();
+        xdotool("type --delay 0 -- '" + text + "'");
+        keys(end);
+    };
+    type({150, 24}, "crate", "Return");
+    type({120, 145}, "-1,5", "Return");
+    CHECK(center("crate") == Vec3{-1.5, 0.5, 0});
+    type({120, 145}, "7", "Escape");
+    CHECK(center("crate").x == -1.5);
+    CHECK(session.history().nextUndo() == "move");
+}
+
+TEST_CASE_METHOD(Driver, "a key that drives a joint does nothing else while the scene plays") {
+    session.edit("join", [](Document& document) {
+        document.add(DocumentJoint{
+            {.type = JointType::Slider, .anchor = {0, 3, 0}, .axis = {1, 0, 0}, .motor = Motor{.maxForce = 1e6}},
+            itemNamed(document, "a"),
+            ItemId::None,
+            {{"A", -2}}});
+    });
+    xdotool("keydown a");
+    play(0.5);
+    xdotool("keyup a");
+    play(0.5);
+    CHECK(center("a").x == Approx(-1).margin(0.05));
+    CHECK(session.view.overlays.empty());
 }
 
 TEST_CASE_METHOD(Driver, "G inspects a pair in its own viewport, and the arrows step through it") {
@@ -168,7 +233,7 @@ TEST_CASE("the command line's meshes are in the restart state and count as saved
             .files = {in / "missing.obj", in.write("one.obj", boxObj(Vec3{2})), in.write("two.obj", boxObj(Vec3{3}))}};
     });
     CHECK_THAT(errorsOf(driver.session.notices), ContainsSubstring("missing.obj"));
-    CHECK_FALSE(driver.session.playback().unsaved());
+    CHECK_FALSE(driver.session.unsaved());
     driver.play(0.1);
     driver.keys("r");
     CHECK(driver.center("two").y > driver.center("one").y + 1);

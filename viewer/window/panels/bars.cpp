@@ -36,16 +36,16 @@ constexpr EnumTable<Tool, ToolInfo> kTools{
     {Tool::Grab, {Icon::Arrow, "Select, drag and throw  (1)"}},
     {Tool::Shoot, {Icon::Target, "Shoot a ball  (2)"}},
     {Tool::Add, {Icon::Plus, "Add a body  (3)"}},
+    {Tool::Join, {Icon::Link, "Join two bodies  (4)"}},
+    {Tool::Resize, {Icon::Resize, "Resize a body  (5)"}},
+    {Tool::Select, {Icon::Marquee, "Select several  (6)"}},
 };
 
 void toolButton(Editor& editor, Tool tool, bool iconOnly) {
     const auto& [icon, tip] = kTools[tool];
-    const ButtonVariant variant = editor.tools.tool == tool ? ButtonVariant::Selected : ButtonVariant::Flat;
+    const ButtonVariant variant = editor.tools.tool() == tool ? ButtonVariant::Selected : ButtonVariant::Flat;
     if (button(nameOf(tool), {.icon = icon, .variant = variant, .iconOnly = iconOnly, .tip = tip})) {
-        editor.defer([&editor, tool] {
-            editor.tools.tool = tool;
-            if (tool != Tool::Grab && editor.panelOpen) editor.showTab(Tab::Tools);
-        });
+        editor.defer([&editor, tool] { editor.chooseTool(tool); });
     }
     ImGui::SameLine();
 }
@@ -96,8 +96,22 @@ std::string statusOf(const Session& session) {
 }
 
 std::string subtitleOf(const Editor& editor) {
-    if (editor.tools.tool == Tool::Shoot) return "Click to shoot. Esc goes back to grabbing.";
-    if (editor.tools.tool == Tool::Add) return "Click where the body should go. Esc goes back to grabbing.";
+    switch (editor.tools.tool()) {
+        case Tool::Shoot:
+            return "Click to shoot. Esc goes back to grabbing.";
+        case Tool::Add:
+            return "Click where the body should go. Esc goes back to grabbing.";
+        case Tool::Join:
+            return editor.tools.firstEnd()
+                       ? "Now click what to join it to: a body, the ground or the air. Esc cancels."
+                       : "Click a body where the " + std::string(nameOf(editor.tools.options.joint)) + " should go.";
+        case Tool::Resize:
+            return "Click a body, and drag the handle on one of its faces.";
+        case Tool::Select:
+            return "Drag a rectangle round bodies, or click them one by one.";
+        case Tool::Grab:
+            break;
+    }
     if (editor.session.source().demo != nullptr) return editor.session.source().demo->description;
     if (editor.session.paused) return "Drag a body to slide it, or select it and use its arrows and rings.";
     return "Drag a body to throw it, or drop a mesh file here. Press ? for more.";
@@ -106,37 +120,39 @@ std::string subtitleOf(const Editor& editor) {
 }  // namespace
 
 void drawToolbar(Editor& editor) {
-    const bool narrow = availableWidth() < px(820);
+    const bool narrow = availableWidth() < px(1100);
+    const bool tight = availableWidth() < px(950);
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(2), 0});
-    if (availableWidth() > px(560)) drawLogo();
+    if (availableWidth() > px(660)) drawLogo();
     const auto fileButton = [&](Icon icon, std::string_view label, std::string_view chord, std::string_view tip) {
         shortcutButton(editor, label, chord,
                        {.icon = icon, .variant = ButtonVariant::Flat, .iconOnly = narrow, .tip = tip});
         ImGui::SameLine();
     };
     fileButton(Icon::Open, "Open", "Ctrl+O", "Open a mesh, a scene or a bundle");
-    fileButton(Icon::Save, "Save", "Ctrl+S", "Save this moment as a scene or a bundle, with its camera and colours");
+    fileButton(Icon::Save, "Save", "Ctrl+S", "Save the scene as it starts, with its camera and colours");
     fileButton(Icon::Export, "Export", "Ctrl+E",
-               "Export this moment as OBJ or a picture, or the timeline as a recording or a clip");
+               "Export this moment as OBJ or a picture, or the timeline as a recording, a clip or CSV");
     divider();
-    for (const Tool tool : kEnumValues<Tool>) toolButton(editor, tool, narrow);
+    for (const Tool tool : kEnumValues<Tool>) toolButton(editor, tool, tight);
     divider();
-    historyButton(editor, Icon::Undo, "Undo", editor.session.nextUndo(), "Ctrl+Z");
-    historyButton(editor, Icon::Redo, "Redo", editor.session.playback().nextRedo(), "Ctrl+Y");
-    reserve({std::max(availableWidth() - px(100), 0.0F), 0});
+    historyButton(editor, Icon::Undo, "Undo", editor.session.history().nextUndo(), "Ctrl+Z");
+    historyButton(editor, Icon::Redo, "Redo", editor.session.history().nextRedo(), "Ctrl+Y");
+    reserve({std::max(availableWidth() - px(132), 0.0F), 0});
     const auto viewButton = [&](Icon icon, std::string_view label, std::string_view chord) {
         ImGui::SameLine();
         shortcutButton(editor, label, chord, {.icon = icon, .variant = ButtonVariant::Flat, .iconOnly = true});
     };
     viewButton(Icon::Frame, "Frame the selection, or everything", "F");
     viewButton(Icon::Camera, "Take a screenshot", "F12");
+    viewButton(Icon::Split, "Hide the panels", "Tab");
     viewButton(Icon::Help, "List the keys", "?");
     ImGui::PopStyleVar();
 }
 
 void drawTransport(Editor& editor) {
     Session& session = editor.session;
-    const bool wide = availableWidth() > px(700);
+    const bool wide = availableWidth() > px(850);
     const auto control = [&](Icon icon, std::string_view label, std::string_view chord, ButtonVariant variant) {
         shortcutButton(editor, label, chord,
                        {.icon = icon,
@@ -154,7 +170,17 @@ void drawTransport(Editor& editor) {
     const double seconds = static_cast<double>(session.playback().now()) / session.playback().rate();
     paintLabel(clockText(seconds), reserve({px(62), height}), 1, kTextColor);
     ImGui::SameLine();
-    drawScrubber(editor, availableWidth() - px(wide ? 204 : 0));
+    const float keepWidth = px(wide ? 150 : 30);
+    drawScrubber(editor, availableWidth() - keepWidth - px(wide ? 210 : 6));
+    ImGui::SameLine();
+    enabledIf(session.playback().now() > 0, [&] {
+        shortcutButton(editor, "Keep this moment", "Ctrl+K",
+                       {.icon = Icon::Flag,
+                        .variant = ButtonVariant::Flat,
+                        .width = keepWidth,
+                        .iconOnly = !wide,
+                        .tip = "Keep this moment: make the run's state the scene, which restarts and saves from here"});
+    });
     if (!wide) return;
     ImGui::SameLine();
     ImGui::SetCursorPosY(ImGui::GetCursorPosY() + px(1));
@@ -168,7 +194,9 @@ void drawTransport(Editor& editor) {
 
 void drawHeading(Editor& editor) {
     const SceneSource& source = editor.session.source();
-    const std::string title = source.demo != nullptr ? displayName(source.title) : source.title;
+    const std::string title =
+        (source.demo != nullptr && source.file.empty() ? displayName(source.title) : source.title) +
+        (editor.session.unsaved() ? " *" : "");
     const std::string subtitle = subtitleOf(editor);
     Rect& view = editor.layout.view;
     const float titleWidth = std::min(measureText(title, Font::Title).x + px(16), view.size().x - px(28));

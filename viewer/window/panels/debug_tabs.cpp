@@ -50,6 +50,7 @@ void drawOverlays(Editor& editor) {
     toggle("See through bodies", view.seeThrough, "X");
     toggle("Only for the selection", view.selectionOnly);
     if (view.selectionOnly && editor.session.selection().empty()) hint("Click a body to see its overlays.");
+    drawTraceToggles(editor);
     heading("Overlays");
     for (const Overlay overlay : kEnumValues<Overlay>) {
         const OverlayInfo info = infoOf(overlay);
@@ -83,8 +84,9 @@ void drawInspector(Editor& editor) {
             editor.defer([&editor] { editor.showTab(Tab::Collide); });
         return;
     }
-    labelValue("A", displayNameOf(stage.entity(pair->a)));
-    labelValue("B", displayNameOf(stage.entity(pair->b)));
+    labelValue("A", labelOf(editor.session, Subject::of(stage.entity(pair->a))));
+    labelValue("B", labelOf(editor.session, Subject::of(stage.entity(pair->b))));
+    toggle("Show the pair alone", editor.session.view.pairAlone);
     if (!inspector.trace()) {
         text(inspector.problem(), kWarningColor, Font::Small);
         return;

@@ -44,7 +44,8 @@ void drawHelp() {
         for (const Shortcut& shortcut : shortcutGroups()[i].shortcuts) {
             if (shortcut.description.empty()) continue;
             Rect line = reserve({width, px(20)});
-            Rect key = line.cutLeft(px(columnOf(i) == 0 ? 88 : 62));
+            Rect key = line.cutLeft(
+                std::max(px(columnOf(i) == 0 ? 88 : 62), measureText(shortcut.chord, Font::Small).x + px(18)));
             key = key.cutLeft(std::max(measureText(shortcut.chord, Font::Small).x + px(12), px(22)));
             paintBox(key, kControlColor, px(4));
             paintLabel(shortcut.chord, key, 0.5, kTextColor, Font::Small);
@@ -83,8 +84,9 @@ void drawEntry(Editor& editor, FileDialog& fileDialog, const FileChooser::Entry&
 
 std::string hintOf(FileAction action) {
     if (action == FileAction::SaveScene) return ".json refers to its meshes.  .sinew is one file that holds them.";
-    return action == FileAction::Export ? ".obj, .png or .jpg: this moment.  .glb, .gif or .mp4: the whole timeline."
-                                        : "";
+    return action == FileAction::Export
+               ? ".obj, .png or .jpg: this moment.  .glb, .gif, .mp4 or .csv: the whole timeline."
+               : "";
 }
 
 void drawExportProgress(const Progress& progress) {
@@ -99,7 +101,8 @@ void drawFileDialog(Editor& editor, FileDialog& fileDialog) {
     paintLabel(utf8Of(chooser.folder()), reserve({availableWidth(), px(26)}), 0, kDimColor);
 
     ImGui::PushStyleColor(ImGuiCol_ChildBg, kBarColor);
-    ImGui::BeginChild("entries", {0, -px(54)});
+    const bool asks = !chooser.toReplace().empty();
+    ImGui::BeginChild("entries", {0, -px(asks ? 65 : 54)});
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0});
     ImGuiListClipper clipper;
     clipper.Begin(static_cast<int>(chooser.entries().size()));
@@ -115,7 +118,10 @@ void drawFileDialog(Editor& editor, FileDialog& fileDialog) {
     ImGui::PopStyleColor();
 
     const bool failed = !chooser.error().empty();
-    paintLabel(failed ? chooser.error() : hintOf(fileDialog.action), reserve({availableWidth(), px(15)}), 0,
+    // It is away from the button and the entries that choose a file, so that a double click cannot reach it.
+    if (asks && button("Replace it", {.width = px(100)})) editor.defer([&editor] { editor.confirmReplace(); });
+    if (asks) ImGui::SameLine();
+    paintLabel(failed ? chooser.error() : hintOf(fileDialog.action), reserve({availableWidth(), px(asks ? 26 : 15)}), 0,
                failed ? kWarningColor : kDimColor, Font::Small);
     if (std::exchange(fileDialog.focusName, false)) ImGui::SetKeyboardFocusHere();
     ImGui::SetNextItemWidth(availableWidth() - px(86));
@@ -138,6 +144,8 @@ const char* titleOf(FileAction action) {
             return "Save the scene";
         case FileAction::Export:
             return "Export";
+        case FileAction::ExportTable:
+            return "Export the readings";
         case FileAction::ExportProxy:
             return "Export the proxy";
     }
@@ -155,7 +163,7 @@ void drawDialogs(Editor& editor) {
         if (!dialog(title, {560, 460}, [&] { drawFileDialog(editor, *editor.fileDialog); }))
             editor.defer([&editor] { editor.fileDialog.reset(); });
     } else if (editor.helpOpen) {
-        editor.helpOpen = dialog("Keys and mouse", {880, 615}, drawHelp);
+        editor.helpOpen = dialog("Keys and mouse", {900, 720}, drawHelp);
     }
 }
 

@@ -18,6 +18,7 @@ constexpr EnumTable<Tab, TabInfo> kTabs{
     {Tab::Demos, {"Demos", Icon::Grid, drawDemos}},
     {Tab::World, {"World", Icon::Globe, drawWorld}},
     {Tab::Tools, {"Tools", Icon::Sliders, drawTools}},
+    {Tab::List, {"List", Icon::List, drawList}},
     {Tab::Body, {"Body", Icon::Cube, drawBody}},
     {Tab::Mesh, {"Mesh", Icon::Mesh, drawMesh}},
     {Tab::Overlays, {"Overlays", Icon::Layers, drawOverlays}},
@@ -67,6 +68,7 @@ void drawInterface(Editor& editor) {
     const TabInfo& open = kTabs[editor.tab];
     pane(open.name, editor.layout.panel, {.scrolls = true}, [&] { open.draw(editor); });
     pane("view", editor.layout.view, {.color = 0, .padding = {0, 0}}, [&] { drawViewportOverlays(editor); });
+    drawViewControls(editor);
     drawDialogs(editor);
 }
 
@@ -74,11 +76,6 @@ void shortcutButton(Editor& editor, std::string_view label, std::string_view cho
     const std::string tip = std::string(style.tip.empty() ? label : style.tip).append("  (").append(chord).append(")");
     style.tip = tip;
     if (button(label, style)) editor.defer([&editor, chord] { runShortcut(editor, chord); });
-}
-
-std::string displayNameOf(const Entity& entity) {
-    if (!entity.name.empty()) return entity.name;
-    return entity.ground ? "Ground" : "Body " + std::to_string(entity.id.index);
 }
 
 std::string displayName(std::string_view name) {

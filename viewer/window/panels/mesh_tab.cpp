@@ -145,11 +145,11 @@ void drawMesh(Editor& editor) {
 
     if (!mesh->report.warnings.empty()) heading("Repairs and warnings");
     for (const std::string& warning : mesh->report.warnings) text(warning, kWarningColor, Font::Small);
-    const std::vector<MeshAsset>& all = editor.meshes.all();
-    if (all.size() > 1) heading("Other meshes");
-    for (std::size_t i = 0; i < all.size(); ++i) {
+    if (editor.meshes.count() > 1) heading("Other meshes");
+    for (std::size_t i = 0; i < editor.meshes.count(); ++i) {
+        const MeshAsset& other = editor.meshes.at(i);
         withId(i, [&] {
-            if (&all[i] != mesh && button(all[i].name(), {.width = availableWidth(), .align = 0}))
+            if (&other != mesh && button(other.name(), {.width = availableWidth(), .align = 0}))
                 editor.defer([&editor, i] { editor.meshes.select(i); });
         });
     }

@@ -1,4 +1,4 @@
-// The cards that show notices and the progress of a job.
+// The cards that show notices, the progress of a job, and work that can be restored.
 #include "window/panels/panels.hpp"
 
 namespace sinew::viewer::ui {
@@ -7,6 +7,7 @@ namespace {
 constexpr double kProgressDelay = 0.2;  ///< s. Shorter jobs show no progress card, which would only flash.
 constexpr float kCardMargin = 10;
 constexpr float kProgressHeight = 62;
+constexpr float kOfferHeight = 84;
 
 float noticeWrap(float width) { return width - px(48); }
 
@@ -61,6 +62,23 @@ void drawProgress(Editor& editor, const Progress& progress) {
     paintProgressBar(rect.cutBottom(px(4)), progress.done);
 }
 
+void drawOffer(Editor& editor, const Recovery::Offer& offer) {
+    const Rect whole = nextCard(px(kOfferHeight));
+    paintBox(whole, kBarColor);
+    paintBox(whole, withOpacity(kAccentColor, 0.13F));
+    Rect rect{whole.low + glm::vec2{px(13), px(8)}, whole.high - px(10)};
+    paintLabel(offer.source.title, rect.cutTop(px(18)), 0, kTextColor);
+    paintLabel("It was not saved when Sinew last stopped.", rect.cutTop(px(22)), 0, kDimColor, Font::Small);
+    ImGui::SetCursorScreenPos(toImVec(rect.low));
+    if (button("Restore", {.variant = ButtonVariant::Primary}))
+        editor.defer([&editor, offer] { editor.loader.recover(editor.recovery, offer); });
+    ImGui::SameLine();
+    if (button("Discard", {.tip = "Delete it for good"}))
+        editor.defer([&editor, offer] { editor.recovery.discard(offer); });
+    ImGui::SetCursorScreenPos(toImVec(whole.low));
+    reserve(whole.size());
+}
+
 }  // namespace
 
 void paintProgressBar(Rect bar, double done) {
@@ -72,7 +90,8 @@ void drawNotices(Editor& editor) {
     const std::vector<Notice>& notices = editor.session.notices.all();
     std::optional<Progress> progress = editor.jobs.progress();
     if (progress && progress->seconds < kProgressDelay) progress.reset();
-    if (notices.empty() && !progress) return;
+    const std::vector<Recovery::Offer>& offers = editor.recovery.offers();
+    if (notices.empty() && !progress && offers.empty()) return;
 
     const bool inPanel = !editor.layout.panel.empty() && !editor.fileDialog;
     Rect corner = editor.layout.view;
@@ -82,10 +101,12 @@ void drawNotices(Editor& editor) {
     const float gap = ImGui::GetStyle().ItemSpacing.y;
     float height = 2 * px(kCardMargin) - gap + (progress ? px(kProgressHeight) + gap : 0);
     for (const Notice& notice : notices) height += noticeHeight(notice, width) + gap;
+    height += static_cast<float>(offers.size()) * (px(kOfferHeight) + gap);
     const Rect area = host.cutBottom(std::min(height + 1, 0.7F * host.size().y));
     pane("notices", area, {inPanel ? kPanelColor : 0, glm::vec2{kCardMargin}, true, true}, [&] {
         if (progress) drawProgress(editor, *progress);
         for (std::size_t i = notices.size(); i-- > 0;) withId(i, [&] { drawNotice(editor, i, width); });
+        for (std::size_t i = 0; i < offers.size(); ++i) withId(i, [&] { drawOffer(editor, offers[i]); });
     });
 }
 

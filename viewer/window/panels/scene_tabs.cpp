@@ -34,7 +34,7 @@ void drawDemoList(Editor& editor) {
 
 /// The demo is rebuilt when a slider is released.
 void drawParameters(Editor& editor) {
-    Parameters parameters = editor.parameters.value_or(editor.session.source().parameters);
+    Parameters parameters = editor.parameters.value_or(editor.loader.parameters());
     bool held = false;
     bool changed = editor.parameters.has_value();
     for (Parameter& parameter : parameters) {
@@ -54,7 +54,7 @@ void drawParameters(Editor& editor) {
 void drawGravity(Editor& editor) {
     constexpr std::array<std::pair<std::string_view, double>, 4> kPresets{
         {{"None", 0}, {"Moon", 1.62}, {"Earth", 9.81}, {"Jupiter", 24.79}}};
-    const Vec3 before = editor.session.stage().world().settings().gravity;
+    const Vec3 before = editor.session.document().settings.gravity;
     Vec3 gravity = before;
     const float width = columnWidth(kPresets.size());
     for (const auto& [name, strength] : kPresets) {
@@ -68,17 +68,38 @@ void drawGravity(Editor& editor) {
     if (slider("Down", down, {-10, 30, "%.2f m/s²"})) gravity.y = -down;
     slider("Along x", gravity.x, {-10, 10, "%.2f m/s²"});
     slider("Along z", gravity.z, {-10, 10, "%.2f m/s²"});
-    if (gravity != before) editor.defer([&editor, gravity] { editor.session.setGravity(gravity); });
+    if (gravity == before) return;
+    editor.defer([&editor, gravity] {
+        editor.session.edit("gravity", [&](Document& document) { document.settings.gravity = gravity; });
+    });
 }
 
 void drawSubstepLimit(Editor& editor) {
-    const Settings& settings = editor.session.stage().world().settings();
+    const Settings& settings = editor.session.document().settings;
     double rate = settings.maxSubstepRate;
     enabledIf(settings.solver == Solver::Default, [&] {
-        if (slider("Substep limit", rate, {240, 1e6, "%.0f Hz", true}))
-            editor.defer([&editor, rate] { editor.session.setMaxSubstepRate(rate); });
+        if (slider("Substep limit", rate, {240, 1e6, "%.0f Hz", true})) {
+            editor.defer([&editor, rate] {
+                editor.session.edit("substep limit",
+                                    [&](Document& document) { document.settings.maxSubstepRate = rate; });
+            });
+        }
         tooltip("The most substeps a second that a loaded or fast body may take. Higher is truer, and slower.");
     });
+}
+
+void drawOtherWork(Editor& editor) {
+    const History& history = editor.session.history();
+    bool isFirst = true;
+    for (const Project& project : history.projects()) {
+        if (!project.unsaved() || &project == &history.project()) continue;
+        if (std::exchange(isFirst, false)) heading("Other unsaved work");
+        withId(project.id, [&] {
+            if (button(project.source.title,
+                       {.icon = Icon::File, .width = availableWidth(), .align = 0, .tip = "Go back to it"}))
+                editor.defer([&editor, id = project.id] { editor.session.reopen(id); });
+        });
+    }
 }
 
 void drawStatistics(const Session& session) {
@@ -100,7 +121,7 @@ void drawStatistics(const Session& session) {
 }  // namespace
 
 void drawDemos(Editor& editor) {
-    const auto sliders = static_cast<float>(editor.session.source().parameters.size());
+    const auto sliders = static_cast<float>(editor.loader.parameters().size());
     const float footerHeight = sliders > 0 ? sliders * ImGui::GetFrameHeightWithSpacing() + px(30) : 0;
     // If there is room, only the list scrolls, and the sliders stay visible below it.
     const bool pinned = ImGui::GetContentRegionAvail().y > 2.5F * footerHeight;
@@ -118,12 +139,9 @@ void drawWorld(Editor& editor) {
     heading("Time");
     slider("Time scale", editor.session.timeScale, {kMinTimeScale, kMaxTimeScale, "%.2f ×", true});
     drawSubstepLimit(editor);
-    if (button("Restart from here", {.width = availableWidth(), .tip = "From now on, R comes back to this moment"})) {
-        editor.defer([&editor] {
-            editor.session.setRestartPoint();
-            editor.session.notices.post(Severity::Info, "R now comes back to this moment.");
-        });
-    }
+    shortcutButton(
+        editor, "Keep this moment", "Ctrl+K",
+        {.width = availableWidth(), .tip = "Make the run's state the scene, which restarts and saves from here"});
     heading("Files");
     const float width = columnWidth(2);
     shortcutButton(editor, "Empty floor", "Ctrl+N", {.width = width});
@@ -132,7 +150,13 @@ void drawWorld(Editor& editor) {
         shortcutButton(editor, "Reload", "F5",
                        {.width = width, .tip = "Read the scene's file again, or else the mesh's"});
     });
+    shortcutButton(editor, "Save as", "Ctrl+Shift+S", {.width = availableWidth()});
     toggle("Reload files when they change", editor.hotReload.enabled);
+    drawOtherWork(editor);
+    heading("Panels");
+    shortcutButton(editor, "Smaller", "Ctrl+-", {.width = width});
+    ImGui::SameLine();
+    shortcutButton(editor, "Larger", "Ctrl+=", {.width = width});
     heading("Now");
     drawStatistics(editor.session);
 }
@@ -147,8 +171,7 @@ void drawCompare(Editor& editor) {
         "both.");
     bool changed = radioGroup("kind", wanted.kind, 1);
     if (wanted.kind == Kind::None) {
-        toggle("Begin from this moment", editor.compareFromNow);
-        tooltip("Otherwise both sides begin where the scene restarts.");
+        hint("Both sides begin where the scene restarts. To begin from now, keep this moment first.");
     } else if (wanted.kind == Kind::Solvers) {
         heading("Classic solver");
         changed |= radioGroup("integrator", wanted.integrator);
@@ -163,7 +186,7 @@ void drawCompare(Editor& editor) {
         changed |= ImGui::IsItemDeactivatedAfterEdit();
         hint("Every moving solid becomes a skeleton this soft.");
     }
-    if (changed) editor.defer([&editor, wanted] { editor.loader.compare(wanted, !editor.compareFromNow); });
+    if (changed) editor.defer([&editor, wanted] { editor.session.compare(wanted); });
 }
 
 }  // namespace sinew::viewer::ui

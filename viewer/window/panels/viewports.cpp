@@ -1,4 +1,5 @@
 // The viewports' captions, legends and mouse input.
+#include "ui/selection_geometry.hpp"
 #include "window/panels/panels.hpp"
 
 namespace sinew::viewer::ui {
@@ -9,7 +10,8 @@ constexpr ImGuiButtonFlags kAnyButton =
 
 MouseAction purposeOfPress() {
     const ImGuiIO& io = ImGui::GetIO();
-    if (io.MouseDown[ImGuiMouseButton_Left]) return io.KeyShift || io.KeyCtrl ? MouseAction::Extend : MouseAction::Use;
+    if (io.MouseDown[ImGuiMouseButton_Left])
+        return io.KeyCtrl ? MouseAction::Enclose : io.KeyShift ? MouseAction::Extend : MouseAction::Use;
     return io.MouseDown[ImGuiMouseButton_Middle] || io.KeyShift ? MouseAction::Pan : MouseAction::Orbit;
 }
 
@@ -23,7 +25,8 @@ void dragInspectorCamera(Editor& editor, const Rect& viewport) {
 
 /// A click on a body shows its properties, unless the open tab has its own use for the selection.
 void showSelection(Editor& editor) {
-    if (editor.panelOpen && editor.tab <= Tab::Mesh) editor.showTab(editor.tab == Tab::Mesh ? Tab::Mesh : Tab::Body);
+    if (!editor.panelOpen || editor.tab > Tab::Mesh || editor.tab == Tab::List) return;
+    editor.showTab(editor.tab == Tab::Mesh && editor.session.selected().joints().empty() ? Tab::Mesh : Tab::Body);
 }
 
 void handleMouse(Editor& editor, const std::vector<Rect>& viewports) {
@@ -74,10 +77,26 @@ void paintOverload(const Stage& stage, const Rect& viewport) {
     const glm::vec2 margin{px(8), px(5)};
     const float wrap = std::clamp(viewport.size().x - px(32), px(40), px(340));
     const glm::vec2 size = measureText(message, Font::Small, wrap) + 2.0F * margin;
-    const float top = px(stage.caption().empty() && !stage.player() ? 8 : 40);
+    const float top = px(46);
     const glm::vec2 corner = glm::round(viewport.at({1, 0}) + glm::vec2{-size.x - px(8), top});
     paintBox({corner, corner + size}, kCaptionBackground);
     paintText(message, corner + margin, kWarningColor, Font::Small, wrap);
+}
+
+/// The rectangle that is being dragged out, or the value of the handle that is.
+void paintDrag(const Editor& editor, const Rect& viewport) {
+    if (const auto corners = editor.tools.enclosure()) {
+        const glm::vec2 from = viewport.at((*corners)[0]);
+        const glm::vec2 to = viewport.at((*corners)[1]);
+        paintBox({glm::min(from, to), glm::max(from, to)}, withOpacity(kAccentColor, 0.15F), 0);
+        paintLine(std::array{from, glm::vec2{to.x, from.y}, to, glm::vec2{from.x, to.y}, from}, kAccentColor, px(1));
+    }
+    const std::string value = editor.tools.manipulator.value();
+    if (value.empty() || !ImGui::IsMousePosValid()) return;
+    const glm::vec2 room = measureText(value) + px(40);
+    const glm::vec2 corner =
+        glm::max(glm::min(toGlm(ImGui::GetIO().MousePos) + px(8), viewport.high - room), viewport.low);
+    paintCaption(value, {corner, corner + glm::vec2{room.x, px(200)}}, kTextColor);
 }
 
 /// Draws a legend along the bottom of a viewport, unless it would cover too much of it.
@@ -102,6 +121,7 @@ void drawViewportOverlays(Editor& editor) {
         paintCaption(stages[i].caption(), viewports[i], marked ? kAccentColor : kTextColor);
     }
     if (editor.inspecting()) paintCaption(editor.inspector.title(), viewports.back(), kTextColor);
+    paintDrag(editor, viewports[editor.session.focus()]);
     if (editor.hidden) return;
     if (stages.size() == 1 && stages[0].playerBody()) paintCaption(stages[0].player()->keys, viewports[0], kTextColor);
     for (std::size_t i = 0; i < stages.size(); ++i) paintOverload(stages[i], viewports[i]);
@@ -110,7 +130,10 @@ void drawViewportOverlays(Editor& editor) {
         entries.push_back({Rgba{0}, nameOf(overlay)});
         std::ranges::copy(legend(overlay), std::back_inserter(entries));
     }
-    paintViewportLegend(entries, {viewports.front().low, viewports[stages.size() - 1].high});
+    if (editor.session.view.arrows && !editor.session.selected().empty())
+        std::ranges::copy(arrowLegend(), std::back_inserter(entries));
+    const glm::vec2 keysHeight{0, editor.session.usedKeys().empty() ? 0 : px(38)};
+    paintViewportLegend(entries, {viewports.front().low, viewports[stages.size() - 1].high - keysHeight});
     if (editor.inspecting()) paintViewportLegend(Inspector::legend(), viewports.back());
 }
 

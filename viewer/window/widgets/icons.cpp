@@ -120,6 +120,18 @@ IconPaths pathsOf(Icon icon) {
             return {{{{3, 1}, {9, 1}, {13, 5}, {13, 15}, {3, 15}, {3, 1}}, {{9, 1}, {9, 5}, {13, 5}}}};
         case Icon::Up:
             return {{line(8, 14, 8, 2), {{3, 7}, {8, 2}, {13, 7}}}};
+        case Icon::Link:
+            return {{circle(3.5, 12.5, 2.5), circle(12.5, 3.5, 2.5), line(5.3F, 10.7F, 10.7F, 5.3F)}};
+        case Icon::Resize:
+            return {{square(1, 8, 8, 15), line(8, 8, 14, 2), {{9, 2}, {14, 2}, {14, 7}}}};
+        case Icon::Marquee:
+            return {{line(1, 2, 6, 2), line(10, 2, 15, 2), line(1, 14, 6, 14), line(10, 14, 15, 14), line(1, 5, 1, 11),
+                     line(15, 5, 15, 11)}};
+        case Icon::List:
+            return {{line(1, 3, 3, 3), line(6, 3, 15, 3), line(1, 8, 3, 8), line(6, 8, 15, 8), line(1, 13, 3, 13),
+                     line(6, 13, 15, 13)}};
+        case Icon::Flag:
+            return {{{{3, 15}, {3, 1}, {14, 5}, {3, 9}}}};
     }
     return {};
 }

@@ -38,6 +38,11 @@ enum class Icon : std::uint8_t {
     Chart,
     File,
     Up,
+    Link,
+    Resize,
+    Marquee,
+    List,
+    Flag,
 };
 
 /// Draws in the current ImGui window, `size` units wide.

@@ -19,14 +19,12 @@ struct Axes {
     }
 };
 
-/// The series as drawn: cumulative if the plot is stacked, and with non-finite values as 0.
+/// The series as drawn: cumulative if the plot is stacked.
 std::vector<Series> drawnSeries(const Plot& plot) {
     std::vector<Series> drawn = plot.series;
     for (std::size_t i = 0; i < drawn.size(); ++i) {
         for (std::size_t step = 0; step < drawn[i].values.size(); ++step) {
-            double& value = drawn[i].values[step];
-            if (!std::isfinite(value)) value = 0;
-            if (plot.stacked && i > 0) value += drawn[i - 1].values[step];
+            if (plot.stacked && i > 0) drawn[i].values[step] += drawn[i - 1].values[step];
         }
     }
     return drawn;
@@ -42,8 +40,11 @@ Axes axesFor(const Plot& plot, const std::vector<Series>& drawn, const Rect& are
         axes.high = 1.3 * *usual;
     } else {
         for (const Series& series : drawn) {
-            axes.low = std::min(axes.low, std::ranges::min(series.values));
-            axes.high = std::max(axes.high, std::ranges::max(series.values));
+            for (const double value : series.values) {
+                if (!std::isfinite(value)) continue;
+                axes.low = std::min(axes.low, value);
+                axes.high = std::max(axes.high, value);
+            }
         }
     }
     axes.high = std::max(axes.high, axes.low + plot.minRange);
@@ -51,22 +52,62 @@ Axes axesFor(const Plot& plot, const std::vector<Series>& drawn, const Rect& are
 }
 
 void paintSeries(const Series& series, const Axes& axes, bool filled) {
-    std::vector<glm::vec2> points;
-    points.reserve(series.values.size());
-    for (std::size_t step = 0; step < series.values.size(); ++step)
-        points.push_back(axes.at(step, series.values[step]));
-    if (!filled) {
-        paintLine(points, toImColor(series.color), px(1.4F));
-        return;
+    const ImU32 color = toImColor(series.color);
+    for (std::size_t step = 1; step < series.values.size(); ++step) {
+        if (!std::isfinite(series.values[step - 1] + series.values[step])) continue;
+        const std::array ends{axes.at(step - 1, series.values[step - 1]), axes.at(step, series.values[step])};
+        if (filled) {
+            paintBox({{ends[0].x, ends[1].y}, {ends[1].x, axes.area.high.y}}, color, 0);
+        } else {
+            paintLine(ends, color, px(1.4F));
+        }
     }
-    for (std::size_t i = 1; i < points.size(); ++i) {
-        paintBox({{points[i - 1].x, points[i].y}, {points[i].x, axes.area.high.y}}, toImColor(series.color), 0);
+}
+
+/// The multiples of 1, 2 or 5 times a power of ten from `low` to `high`, of which there are at most `count` + 1.
+std::vector<double> ticksOf(double low, double high, double count) {
+    const double least = (high - low) / std::max(count, 2.0);
+    const double decade = std::pow(10, std::floor(std::log10(least)));
+    const double gap = decade * (least <= decade ? 1 : least <= 2 * decade ? 2 : least <= 5 * decade ? 5 : 10);
+    std::vector<double> ticks;
+    for (auto i = std::llround(std::ceil(low / gap)); static_cast<double>(i) * gap <= high; ++i)
+        ticks.push_back(static_cast<double>(i) * gap);
+    return ticks;
+}
+
+/// "250k" for 250,000, so that it fits beside the plot.
+std::string tickText(double value) {
+    const double size = std::abs(value);
+    return size >= 1e6 && size < 1e9   ? figure(value / 1e6) + "M"
+           : size >= 1e4 && size < 1e6 ? figure(value / 1e3) + "k"
+                                       : figure(value);
+}
+
+void paintTicks(const Axes& axes, const TimeAxis& time, const Rect& frame) {
+    const Rect& area = axes.area;
+    for (const double value : ticksOf(axes.low, axes.high, area.size().y / px(24))) {
+        const float y = axes.at(0, value).y;
+        paintLine(std::array{glm::vec2{area.low.x, y}, glm::vec2{area.high.x, y}},
+                  value == 0 ? kHoverColor : kPanelColor, 1);
+        paintLabel(tickText(value), {{frame.low.x, y - px(7)}, {area.low.x - px(3), y + px(7)}}, 1, kDimColor,
+                   Font::Small);
+    }
+    const double span = axes.steps * time.step;
+    for (const double seconds : ticksOf(time.start, time.start + span, area.size().x / px(40))) {
+        const float x = area.at({(seconds - time.start) / span, 0}).x;
+        paintLine(std::array{glm::vec2{x, area.low.y}, glm::vec2{x, area.high.y}}, kPanelColor, 1);
+        const std::string label = figure(seconds, 5) + " s";
+        const float half = measureText(label, Font::Small).x / 2;
+        const float middle = std::min(x, frame.high.x - half - px(2));
+        paintLabel(label, {{middle - half, area.high.y + px(2)}, {middle + half, frame.high.y}}, 0.5, kDimColor,
+                   Font::Small);
     }
 }
 
 }  // namespace
 
-void drawPlot(const Plot& plot, std::size_t width, std::size_t present, float height) {
+void drawPlot(const Plot& plot, const TimeAxis& time, float height) {
+    std::size_t present = time.present;
     heading(plot.title);
     const Rect titleLine{lastRect().low, {lastRect().low.x + availableWidth(), lastRect().high.y}};
     const Rect frame = reserve({availableWidth(), height});
@@ -74,10 +115,10 @@ void drawPlot(const Plot& plot, std::size_t width, std::size_t present, float he
     if (plot.series.empty() || plot.series.front().values.empty()) return;
 
     const std::vector<Series> drawn = drawnSeries(plot);
-    const Axes axes = axesFor(plot, drawn, {frame.low + px(5), frame.high - px(5)}, width);
-    paintLabel(figure(axes.low) + " to " + figure(axes.high) + " " + std::string(plot.unit), titleLine, 1, kDimColor,
-               Font::Small);
-    paintLine(std::array{axes.at(0, 0), axes.at(width, 0)}, kHoverColor, 1);
+    const Axes axes =
+        axesFor(plot, drawn, {frame.low + glm::vec2{px(44), px(9)}, frame.high - glm::vec2{px(8), px(19)}}, time.width);
+    paintLabel(plot.unit, titleLine, 1, kDimColor, Font::Small);
+    paintTicks(axes, time, frame);
     for (std::size_t i = drawn.size(); i-- > 0;) paintSeries(drawn[i], axes, plot.stacked);
 
     if (ImGui::IsItemHovered()) {
@@ -93,7 +134,8 @@ void drawPlot(const Plot& plot, std::size_t width, std::size_t present, float he
         if (i % 2 == 1) ImGui::SameLine();
         Rect cell = reserve({column, px(12)});
         const double value = plot.series[i].values[present];
-        const std::string number = figure(std::abs(value) < 1e-4 * (axes.high - axes.low) ? 0 : value);
+        const std::string number =
+            std::isfinite(value) ? figure(std::abs(value) < 1e-4 * (axes.high - axes.low) ? 0 : value) : "";
         paintDot(cell.cutLeft(px(13)).at({0.3, 0.5}), px(4), toImColor(plot.series[i].color));
         cell.high.x -= px(4);
         paintLabel(number, cell, 1, kTextColor, Font::Small);

@@ -1,4 +1,4 @@
-// A plot of values against steps, with a legend.
+// A plot of values against time, with labelled axes and a legend.
 #pragma once
 
 #include "window/widgets/widgets.hpp"
@@ -6,9 +6,10 @@
 namespace sinew::viewer::ui {
 
 struct Series {
-    std::string_view label{};
+    std::string label{};
     Rgba color{1};
-    std::vector<double> values{};  ///< One for each step. All of a plot's series have the same length.
+    std::vector<double>
+        values{};  ///< One for each step, and NaN for a gap. All of a plot's series have the same length.
 };
 
 struct Plot {
@@ -19,7 +20,13 @@ struct Plot {
     bool stacked = false;
 };
 
-/// The x axis spans `width` steps. The legend gives the values at index `present`, or under the mouse.
-void drawPlot(const Plot& plot, std::size_t width, std::size_t present, float height);
+struct TimeAxis {
+    double start = 0;         ///< s, of the first value
+    double step = 0;          ///< s
+    std::size_t width = 0;    ///< The steps that it spans.
+    std::size_t present = 0;  ///< The index whose values the legend gives, unless the mouse is over another.
+};
+
+void drawPlot(const Plot& plot, const TimeAxis& time, float height);
 
 }  // namespace sinew::viewer::ui

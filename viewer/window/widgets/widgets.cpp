@@ -8,8 +8,6 @@
 namespace sinew::viewer::ui {
 namespace {
 
-constexpr float kLabelFraction = 0.4F;  ///< Of a line.
-
 float lineHeight() { return ImGui::GetFrameHeight(); }
 
 Font fontToFit(std::string_view content, float width) {
@@ -37,7 +35,7 @@ ImU32 fillOf(ButtonVariant variant, bool hovered) {
 void pane(const char* id, const Rect& rect, const PaneStyle& style, const std::function<void()>& content) {
     if (rect.empty()) return;
     ImGuiWindowFlags flags = ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove |
-                             ImGuiWindowFlags_NoSavedSettings | ImGuiWindowFlags_NoNav;
+                             ImGuiWindowFlags_NoSavedSettings | ImGuiWindowFlags_NoNavFocus;
     if (!style.scrolls) flags |= ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
     if (!style.onTop) flags |= ImGuiWindowFlags_NoBringToFrontOnFocus | ImGuiWindowFlags_NoFocusOnAppearing;
     ImGui::SetNextWindowPos(toImVec(rect.low));
@@ -162,8 +160,8 @@ bool iconButton(Icon icon, std::string_view label) {
     return button(label, {.icon = icon, .variant = ButtonVariant::Flat, .iconOnly = true, .tip = label});
 }
 
-void rowLabel(std::string_view label) {
-    const Rect cell = reserve({std::round(kLabelFraction * availableWidth()), lineHeight()});
+void rowLabel(std::string_view label, float fraction) {
+    const Rect cell = reserve({std::round(fraction * availableWidth()), lineHeight()});
     paintLabel(label, cell, 0, kTextColor, fontToFit(label, cell.size().x - px(4)));
     ImGui::SameLine(0, 0);
     ImGui::SetNextItemWidth(availableWidth());
@@ -197,6 +195,23 @@ bool textField(std::string_view id, const char* prompt, std::string& value) {
         follow, &value);
     ImGui::PopID();
     return entered;
+}
+
+std::optional<std::string> entryField(std::string_view id, const char* prompt, const std::string& value) {
+    // What is being typed, and where. Only one field is active at a time.
+    static std::pair<ImGuiID, std::string> typed;
+    pushId(id);
+    const ImGuiID own = ImGui::GetID("##entry");
+    std::array<char, 1024> buffer{};
+    (typed.first == own ? typed.second : value).copy(buffer.data(), buffer.size() - 1);
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {px(5), ImGui::GetStyle().FramePadding.y});
+    if (ImGui::InputTextWithHint("##entry", prompt, buffer.data(), buffer.size(), ImGuiInputTextFlags_AutoSelectAll))
+        typed = {own, buffer.data()};
+    ImGui::PopStyleVar();
+    ImGui::PopID();
+    if (ImGui::IsItemActive() || typed.first != own) return std::nullopt;
+    const std::string text = std::exchange(typed, {}).second;
+    return ImGui::IsItemDeactivated() && text != value ? std::optional(text) : std::nullopt;
 }
 
 bool unlabelledSlider(std::string_view id, double& value, const Range& range) {

@@ -60,12 +60,16 @@ bool iconButton(Icon icon, std::string_view label);
 /// An area that takes clicks and draws nothing.
 bool invisibleButton(std::string_view id, const glm::vec2& size);
 
-/// Puts a label at the start of the line, and has the next control fill the rest.
-void rowLabel(std::string_view label);
+inline constexpr float kLabelFraction = 0.4F;
+/// Puts a label in that fraction of the line, and has the next control fill the rest.
+void rowLabel(std::string_view label, float fraction = kLabelFraction);
 bool toggle(std::string_view label, bool& on, std::string_view key = {});
 
 /// Returns whether Enter was pressed. `value` follows the typing.
 bool textField(std::string_view id, const char* prompt, std::string& value);
+
+/// Shows `value`, and returns what was typed in its place when Enter is pressed or the field is left.
+std::optional<std::string> entryField(std::string_view id, const char* prompt, const std::string& value);
 
 struct Range {
     double low = 0;

@@ -57,5 +57,7 @@ void appendProxyEdges(const World& world, BodyId body, std::vector<Segment>& out
 /// How long each stage of the last step took. The stages are the same in every step.
 std::vector<StageTime> stageTimes(const World& world);
 Totals totals(const World& world);
+/// One body's energy and momentum. The springs of its joints are not counted.
+Totals totals(const World& world, BodyId body);
 
 }  // namespace sinew::debug

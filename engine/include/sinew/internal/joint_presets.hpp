@@ -5,6 +5,7 @@
 #pragma once
 
 #include <array>
+#include <sinew/internal/vectors.hpp>
 #include <sinew/joint.hpp>
 #include <string_view>
 
@@ -68,6 +69,17 @@ constexpr JointPreset presetOf(JointType type) {
 }
 
 inline DegreesOfFreedom freedomOf(const JointDef& def) { return presetOf(def.type).freedom(def); }
+
+/// The joint's axes in the world, as built.
+inline Quat axesOf(const JointDef& def) {
+    const Vec3 x = glm::normalize(def.axis);
+    Vec3 y = perpendicular(x);
+    if (def.type == JointType::General) {
+        const Vec3 toward = def.axisY.value_or(x.y * x.y > 0.5 ? Vec3{0, 0, 1} : Vec3{0, 1, 0});
+        y = glm::normalize(toward - x * glm::dot(x, toward));
+    }
+    return glm::quat_cast(Mat3{x, y, glm::cross(x, y)});
+}
 
 /// x, y or z, for 0, 1 or 2.
 inline const std::optional<JointAxis>& axisAt(const JointAxes& axes, std::size_t index) {

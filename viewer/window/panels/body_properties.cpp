@@ -1,48 +1,29 @@
-// The Tools and Body tabs, which create and edit bodies.
-#include <sinew/internal/text.hpp>
+// The part of the Body tab that edits the selection's kind, material and behaviour.
+#include "ui/document/body_properties.hpp"
 
+#include "ui/selection_edits.hpp"
 #include "window/panels/panels.hpp"
 
 namespace sinew::viewer::ui {
 namespace {
 
-std::string formatVector(const Vec3& vector) {
-    const auto rounded = [](double value) { return figure(std::round(value * 1000) / 1000, 4); };
-    return rounded(vector.x) + ",  " + rounded(vector.y) + ",  " + rounded(vector.z);
-}
-
-void redefine(Editor& editor, const std::string& name, const std::function<void(SceneBody&)>& change) {
-    editor.defer([&editor, name, change] { editor.session.redefineSelection(name, change); });
+void redefine(Editor& editor, const std::string& name, const std::function<void(DocumentBody&)>& change) {
+    editor.defer([&editor, name, change] { changeBodies(editor.session, name, change); });
 }
 
 void property(Editor& editor, const BodyDef& shown, std::string_view label, double BodyDef::* member,
               const Range& range, std::string_view tip) {
     double value = shown.*member;
     if (slider(label, value, range))
-        redefine(editor, "material change", [=](SceneBody& body) { body.def.*member = value; });
+        redefine(editor, "material change", [=](DocumentBody& body) { body.def.*member = value; });
     tooltip(tip);
-}
-
-void drawNameAndColor(Editor& editor, const Entity& entity) {
-    const std::size_t others = editor.session.selection().size() - 1;
-    glm::vec3 color = glm::vec3(entity.color[0], entity.color[1], entity.color[2]) / 255.0F;
-    if (ImGui::ColorEdit3("##colour", &color.r,
-                          ImGuiColorEditFlags_NoInputs | ImGuiColorEditFlags_NoLabel | ImGuiColorEditFlags_NoOptions |
-                              ImGuiColorEditFlags_NoSidePreview | ImGuiColorEditFlags_NoTooltip)) {
-        const glm::u8vec3 bytes(glm::round(color * 255.0F));
-        redefine(editor, "colour change", [bytes](SceneBody& body) { body.color = Color{bytes.r, bytes.g, bytes.b}; });
-    }
-    tooltip("Colour");
-    ImGui::SameLine(0, px(9));
-    const std::string title = others == 0 ? displayNameOf(entity) : countedWithCommas(others + 1, "body", "bodies");
-    paintLabel(title, reserve({availableWidth(), ImGui::GetFrameHeight()}), 0, kTextColor, Font::Title);
 }
 
 /// Rebuilding the skeleton is slow, so the slider takes effect when it is let go.
 void drawResolution(Editor& editor, const BodyDef& def) {
     constexpr int kFirstResolution = 8;
     const auto apply = [&editor](std::optional<int> resolution) {
-        redefine(editor, "resolution change", [resolution](SceneBody& body) {
+        redefine(editor, "resolution change", [resolution](DocumentBody& body) {
             if (body.def.type == BodyType::Skeleton) body.def.resolution = resolution;
         });
     };
@@ -62,34 +43,32 @@ void drawClothOrRope(Editor& editor, const BodyDef& def) {
     bool selfCollide = def.selfCollide.value_or(isCloth);
     if (toggle("Collides with itself", selfCollide))
         redefine(editor, "self-collision change",
-                 [selfCollide](SceneBody& body) { body.def.selfCollide = selfCollide; });
+                 [selfCollide](DocumentBody& body) { body.def.selfCollide = selfCollide; });
     if (!isCloth) return;
     property(editor, def, "Bending", &BodyDef::bendingLength, {0, 1, "%.3f m", true},
              "The bending length: a strip that overhangs by twice this droops by about 42°.");
 }
 
-void drawTypeAndMass(Editor& editor, const BodyDef& def, double mass) {
+void drawTypeAndMass(Editor& editor, const BodyDef& def) {
     heading("Kind");
     BodyType type = def.type;
     static_assert(kEnumValues<BodyType>.back() == BodyType::Particles, "the one type that a shape cannot take is last");
     if (radioGroup("kind", type, 2, kEnumCount<BodyType> - 1)) {
-        redefine(editor, "change of kind", [type](SceneBody& body) { setType(body.def, type); });
+        redefine(editor, "change of kind", [type](DocumentBody& body) { setType(body.def, type); });
     }
     if (meshSourceOf(def.shape) != nullptr &&
         button("Make cloth", {.width = availableWidth(), .tip = "For a sheet, such as a flag or a shirt"})) {
-        redefine(editor, "change to cloth", [](SceneBody& body) { makeCloth(body.def); });
+        editor.defer([&editor] { makeSelectionCloth(editor.session); });
     }
     if (!isDynamic(def.type)) return;
     double softness = def.softness;
     if (slider("Softness", softness, {0, kMaxSoftness})) {
-        const auto change = [softness](Stage& stage, BodyId body) { setSoftness(stage, body, softness); };
-        editor.defer(
-            [&editor, change] { editor.session.editSelection("softness change", change, EditScope::Persistent); });
+        redefine(editor, "softness change", [softness](DocumentBody& body) { setSoftness(body.def, softness); });
     }
     tooltip("0 is stone, 1 is firm jelly and 3 is gelatine. A rigid body becomes a skeleton.");
     if (def.type == BodyType::Skeleton) drawResolution(editor, def);
-    if (slider("Mass", mass, {1e-3, 1e6, mass < 10 ? "%.3f kg" : "%.1f kg", true})) {
-        redefine(editor, "mass change", [mass](SceneBody& body) {
+    if (double mass = massOf(def); slider("Mass", mass, {1e-3, 1e6, mass < 10 ? "%.3f kg" : "%.1f kg", true})) {
+        redefine(editor, "mass change", [mass](DocumentBody& body) {
             if (body.def.type != BodyType::Particles) body.def.mass = mass;
         });
     }
@@ -102,7 +81,7 @@ void drawMaterial(Editor& editor, const BodyDef& def) {
         std::size_t chosen = present ? static_cast<std::size_t>(*present) : kEnumCount<MaterialPreset>;
         if (radioGroup("material", chosen, kEnumNames<MaterialPreset>, 4)) {
             redefine(editor, "change of material",
-                     [chosen](SceneBody& body) { setMaterial(body.def, static_cast<MaterialPreset>(chosen)); });
+                     [chosen](DocumentBody& body) { setMaterial(body.def, static_cast<MaterialPreset>(chosen)); });
         }
     }
     property(editor, def, "Friction", &BodyDef::friction, {0, 2}, "A pair of bodies uses the geometric mean.");
@@ -128,7 +107,7 @@ struct BreakingLimit {
 void drawLimit(Editor& editor, const BodyDef& def, const BreakingLimit& limit) {
     if (!limit.takenBy(def)) return;
     const auto set = [&](std::optional<double> value) {
-        redefine(editor, "change of strength", [limit, value](SceneBody& body) {
+        redefine(editor, "change of strength", [limit, value](DocumentBody& body) {
             if (limit.takenBy(body.def)) body.def.*limit.member = value;
             if (!body.def.yieldStrain) body.def.dents.clear();
         });
@@ -190,7 +169,7 @@ void drawLocks(Editor& editor, const BodyDef& def, std::string_view label, Axes 
         ImGui::SameLine();
         if (!button(name, {.variant = locked ? ButtonVariant::Selected : ButtonVariant::Raised, .width = width}))
             continue;
-        redefine(editor, "change of locks", [member, own = axis, locked](SceneBody& body) {
+        redefine(editor, "change of locks", [member, own = axis, locked](DocumentBody& body) {
             if (body.def.type == BodyType::Rigid) body.def.*member.*own = !locked;
         });
     }
@@ -202,7 +181,7 @@ void drawBehaviour(Editor& editor, const BodyDef& def) {
     const auto canSense = [](BodyType type) { return type != BodyType::Skeleton && type != BodyType::Particles; };
     if (bool sensor = def.sensor; canSense(def.type) && toggle("Sensor", sensor)) {
         redefine(editor, "sensor change",
-                 [=](SceneBody& body) { body.def.sensor = sensor && canSense(body.def.type); });
+                 [=](DocumentBody& body) { body.def.sensor = sensor && canSense(body.def.type); });
     }
     if (!isDynamic(def.type)) return;
     property(editor, def, "Gravity", &BodyDef::gravityScale, {-2, 2, "%.2f x"}, "Its share of the scene's gravity.");
@@ -214,82 +193,17 @@ void drawBehaviour(Editor& editor, const BodyDef& def) {
     drawLocks(editor, def, "Lock turning", &BodyDef::lockedRotation);
 }
 
-void drawMotion(const World& world, BodyId body, const BodyState& state) {
-    heading("Now");
-    labelValue("Centre", formatVector(state.center) + " m");
-    labelValue("Speed",
-               state.asleep ? "asleep" : figure(std::round(glm::length(state.velocity) * 1000) / 1000) + " m/s");
-    labelValue("Spin", figure(std::round(glm::length(state.angularVelocity) * 1000) / 1000) + " rad/s");
-    const ParticleCloud cloud = world.particles(body);
-    if (cloud.positions.empty()) return;
-    labelValue("Made of", countedWithCommas(cloud.positions.size(), "particle", "particles") + ", " +
-                              countedWithCommas(cloud.links.size(), "link", "links"));
-}
-
 }  // namespace
 
-void drawTools(Editor& editor) {
-    ToolOptions& options = editor.tools.options;
-    heading("Tool");
-    radioGroup("tool", editor.tools.tool);
-    if (editor.tools.tool == Tool::Grab) {
-        hint(
-            "Drag a body or a particle to pull it, and let go to throw it. While paused, drag a body to slide it, or "
-            "select it and use its arrows and rings.");
-    } else {
-        if (editor.tools.tool == Tool::Shoot) {
-            heading("Shot");
-            slider("Radius", options.shotRadius, {0.005, 5, "%.3f m", true});
-            slider("Speed", options.shotSpeed, {1, 500, "%.0f m/s", true});
-        } else {
-            heading("New body");
-            radioGroup("primitive", options.primitive, 3);
-            slider("Size", options.size, {0.01, 10, "%.2f m", true});
-        }
-        slider("Softness", options.softness, {0, kMaxSoftness});
-    }
-    heading("While paused");
-    toggle("Snap", options.snap.on, "S");
-    enabledIf(options.snap.on, [&] {
-        slider("Grid", options.snap.distance, {0.001, 2, "%.3f m", true});
-        slider("Angle", options.snap.degrees, {1, 90, "%.0f°"});
-    });
-}
-
-void drawBody(Editor& editor) {
-    const Session& session = editor.session;
-    if (session.selection().empty()) {
-        heading("Body");
-        hint("Click a body to see and change it. Shift+click selects more, and the ground as well.");
-        return;
-    }
-    const BodyId body = session.selection().back();
-    const World& world = session.stage().world();
-    const BodyDef def = world.describe(body);
-    const BodyState state = world.state(body);
-    drawNameAndColor(editor, session.stage().entity(body));
-    const float width = columnWidth(3);
-    enabledIf(isDynamic(def.type), [&] {
-        const std::string_view tip =
-            def.type == BodyType::Particles ? "Hold the particle that was clicked" : "Hold it where it is";
-        shortcutButton(editor, "Pin", "H",
-                       {.variant = session.selectionPinned() ? ButtonVariant::Selected : ButtonVariant::Raised,
-                        .width = width,
-                        .tip = tip});
-    });
-    ImGui::SameLine();
-    shortcutButton(editor, "Duplicate", "Ctrl+D", {.width = width});
-    ImGui::SameLine();
-    shortcutButton(editor, "Delete", "Delete", {.width = width});
+void drawProperties(Editor& editor, const BodyDef& def) {
     if (def.type == BodyType::Particles) {
         drawClothOrRope(editor, def);
     } else {
-        drawTypeAndMass(editor, def, state.mass);
+        drawTypeAndMass(editor, def);
     }
     drawMaterial(editor, def);
     drawBreaking(editor, def);
     drawBehaviour(editor, def);
-    drawMotion(world, body, state);
 }
 
 }  // namespace sinew::viewer::ui
