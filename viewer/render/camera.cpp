@@ -4,7 +4,6 @@
 #include <cmath>
 #include <glm/gtc/matrix_transform.hpp>
 #include <numbers>
-#include <sinew/internal/vectors.hpp>
 
 #include "stage/stage.hpp"
 
@@ -18,6 +17,9 @@ constexpr double kMaxDistance = 1e6;
 // The clipping planes, as multiples of the distance to the target.
 constexpr double kNearPlane = 0.02;
 constexpr double kFarPlane = 5000;
+// An orthographic view reaches this far to each side of its target, so that zooming in clips nothing.
+constexpr double kMinHalfDepth = 5000;  // m
+constexpr double kHalfDepthPerDistance = 100;
 /// The fraction of the viewport that framed bodies fill.
 constexpr double kFillFraction = 0.8;
 /// Scenes' cameras assume at least this aspect ratio.
@@ -51,6 +53,11 @@ void Camera::orbit(double right, double up) {
     pitch_ = std::clamp(pitch_ + up, -std::numbers::pi / 2, std::numbers::pi / 2);
 }
 
+void Camera::look(View view) {
+    yaw_ = view == View::Side ? std::numbers::pi / 2 : 0;
+    pitch_ = view == View::Top ? std::numbers::pi / 2 : 0;
+}
+
 void Camera::pan(const glm::dvec2& drag) { target_ += axes() * Vec3{-drag.x, drag.y, 0} * viewHeightAt(target_); }
 
 void Camera::zoom(double factor) { distance_ = std::clamp(distance_ * factor, kMinDistance, kMaxDistance); }
@@ -68,7 +75,7 @@ void Camera::frame(const Aabb& box, double aspect) {
         const Vec3 side{corner & 1, corner >> 1 & 1, corner >> 2};
         const Vec3 inView = toView * (glm::mix(box.low, box.high, side) - target_);
         const double offCenter = std::max(std::abs(inView.x) / aspect, std::abs(inView.y));
-        distance_ = std::max(distance_, inView.z + offCenter / (kFillFraction * kTanHalfFov));
+        distance_ = std::max(distance_, (orthographic ? 0 : inView.z) + offCenter / (kFillFraction * kTanHalfFov));
     }
 }
 
@@ -83,17 +90,36 @@ void Camera::follow(const Vec3& point, double bearing) {
 
 Ray Camera::ray(const glm::dvec2& screen, double aspect) const {
     const Vec3 inView{(2 * screen.x - 1) * kTanHalfFov * aspect, (1 - 2 * screen.y) * kTanHalfFov, -1};
-    return {.origin = eye(), .direction = glm::normalize(axes() * inView)};
+    if (!orthographic) return {.origin = eye(), .direction = glm::normalize(axes() * inView)};
+    const Vec3 onNearPlane{inView.x * distance_, inView.y * distance_, orthographicHalfDepth()};
+    return {.origin = target_ + axes() * onNearPlane, .direction = -axes()[2]};
+}
+
+std::optional<glm::dvec2> Camera::project(const Vec3& point, double aspect) const {
+    const Vec3 inView = (point - eye()) * axes();
+    if (!orthographic && inView.z >= 0) return std::nullopt;
+    return 0.5 + glm::dvec2{inView.x / aspect, -inView.y} / viewHeightAt(point);
 }
 
 double Camera::viewHeightAt(const Vec3& point) const {
-    return 2 * kTanHalfFov * std::abs(glm::dot(eye() - point, axes()[2]));
+    return 2 * kTanHalfFov * (orthographic ? distance_ : std::abs(glm::dot(eye() - point, axes()[2])));
 }
 
-glm::dmat4 Camera::clipFromEye(double aspect) const {
-    return glm::perspective(2 * std::atan(kTanHalfFov), aspect, kNearPlane * distance_, kFarPlane * distance_) *
-           glm::dmat4(glm::transpose(axes()));
+glm::dmat4 Camera::clipFromEye(double aspect, double sceneRadius) const {
+    const glm::dmat4 viewFromEye(glm::transpose(axes()));
+    if (!orthographic) {
+        return glm::perspective(2 * std::atan(kTanHalfFov), aspect, kNearPlane * distance_, kFarPlane * distance_) *
+               viewFromEye;
+    }
+    const double top = kTanHalfFov * distance_;
+    const double halfDepth = std::min(orthographicHalfDepth(), sceneRadius + distance_);
+    return glm::ortho(-top * aspect, top * aspect, -top, top, distance_ - halfDepth, distance_ + halfDepth) *
+           viewFromEye;
 }
+
+glm::dvec4 Camera::projectionCenter() const { return orthographic ? glm::dvec4{axes()[2], 0} : glm::dvec4{0, 0, 0, 1}; }
+
+double Camera::orthographicHalfDepth() const { return std::max(kMinHalfDepth, kHalfDepthPerDistance * distance_); }
 
 Camera initialCamera(const Stage& stage, double aspect) {
     if (stage.camera()) {

@@ -99,3 +99,64 @@ TEST_CASE("a dropped mesh is on screen as it starts, and after toppling in any d
         CHECK(onScreen(screenPositionOf(Vec3{std::cos(angle), 0, std::sin(angle)} * reach, camera, aspect)));
     }
 }
+
+TEST_CASE("the axis views keep the target and the distance") {
+    const auto [view, right, backward] = GENERATE(table<View, Vec3, Vec3>(
+        {{View::Front, {1, 0, 0}, {0, 0, 1}}, {View::Side, {0, 0, -1}, {1, 0, 0}}, {View::Top, {1, 0, 0}, {0, 1, 0}}}));
+    const Vec3 target{1, 2, 3};
+    Camera camera({target + Vec3{2, 3, -6}, target});
+    camera.look(view);
+    CHECK(glm::distance(camera.eye(), target + 7.0 * backward) < 1e-9);
+    CHECK(glm::distance(camera.axes()[0], right) < 1e-9);
+}
+
+TEST_CASE("a point on a ray projects to the ray's screen position, in either projection") {
+    Camera camera({{3, 2, 5}, {0, 1, 0}});
+    camera.orthographic = GENERATE(false, true);
+    const glm::dvec2 screen{0.2, 0.9};
+    const Ray ray = camera.ray(screen, 1.5);
+    CHECK(glm::length(ray.direction) == Approx(1));
+    const Vec3 point = ray.origin + ray.direction * 4.0;
+    CHECK(glm::distance(camera.project(point, 1.5).value(), screen) < 1e-9);
+    CHECK(glm::distance(screenPositionOf(point, camera, 1.5), screen) < 1e-9);
+    CHECK(camera.project(camera.eye() + camera.axes()[2], 1.5).has_value() == camera.orthographic);
+}
+
+TEST_CASE("an orthographic view has parallel rays, and the perspective view's scale at the target") {
+    Camera camera({{3, 2, 5}, {0, 1, 0}});
+    const double height = camera.viewHeightAt(camera.target());
+    camera.orthographic = true;
+    CHECK(camera.viewHeightAt({-30, 0, -50}) == Approx(height));
+    const Ray top = camera.ray({0.3, 0}, 2);
+    const Ray bottom = camera.ray({0.3, 1}, 2);
+    CHECK(top.direction == bottom.direction);
+    CHECK(glm::distance(top.origin, bottom.origin) == Approx(height));
+}
+
+TEST_CASE("an orthographic ray hits a small body that is behind the eye") {
+    Scene scene;
+    const Shape shape = GENERATE(sphere(0.005), box(Vec3{0.01}), cylinder(0.005, 0.01));
+    scene.bodies.push_back({.def = {.shape = shape, .position = {0, 0, 30}}});
+    const Stage stage({.scene = scene});
+    Camera camera({{0, 0, 0.05}, Vec3{0}});
+    camera.orthographic = true;
+    const std::optional<Hit> hit = stage.world().castRay(camera.ray({0.5, 0.5}, 1));
+    CHECK(glm::distance(hit.value().point, Vec3{0, 0, 30.005}) < 1e-4);
+}
+
+TEST_CASE("an orthographic view frames a box by its outline, however deep it is") {
+    Camera camera;
+    camera.orthographic = true;
+    camera.look(View::Front);
+    camera.frame({{-1, -1, -50}, {1, 1, 50}}, 2);
+    CHECK(camera.project({0, 1, 50}, 2).value().y == Approx(0.1));
+}
+
+TEST_CASE("a camera that stops following does not jump when it follows again") {
+    Camera camera({{0, 0, 4}, Vec3{0}});
+    camera.follow({1, 0, 0}, 0);
+    camera.stopFollowing();
+    camera.follow({9, 0, 0}, 1);
+    camera.follow({9, 2, 0}, 1);
+    CHECK(glm::distance(camera.eye(), Vec3{0, 2, 4}) < 1e-9);
+}
