@@ -2,6 +2,7 @@
 #include "alpha.glsl"
 #include "lighting.glsl"
 #include "rotate.glsl"
+#include "viewer.glsl"
 
 in vec3 vPosition;
 in vec3 vNormal;
@@ -48,7 +49,7 @@ vec3 twoTone(vec3 albedo, float tone) {
 
 void main() {
     vec3 pixel = fwidth(vLocal) + 1e-9;
-    vec3 toEye = normalize(-vPosition);
+    vec3 toEye = normalize(toViewer(vPosition));
     vec3 smoothNormal = normalize(vNormal) * (gl_FrontFacing ? 1.0 : -1.0);
     vec3 normal = smoothNormal;
     vec4 material = materialColor();

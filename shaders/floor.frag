@@ -1,5 +1,6 @@
 // The ground slab: a grid that adapts to the zoom, ambient occlusion, and a fade into the sky.
 #include "lighting.glsl"
+#include "viewer.glsl"
 
 in vec3 vPosition;
 in vec3 vNormal;
@@ -11,6 +12,7 @@ uniform mat4 uOcclusionFromEye;  // To clip space.
 uniform vec4 uGrid;          // m: the eye's x and z within the grid, and the fine spacing; the fine grid's opacity
 uniform vec4 uFade;          // m: the fade's centre (x, z), start radius and end radius
 uniform vec4 uSlab;          // m: the drawn patch's centre (x, z) on the slab; 1 / half extents, or 0 for no edge fade
+uniform vec2 uGroundLine;    // m: the height of the top face, and the width of the line along its edge
 
 out vec4 oColor;
 
@@ -34,8 +36,16 @@ void main() {
     vec3 color =
         albedo * (ambientLight(vNormal) * (1.0 - 0.8 * occlusion) + kSunlight * sun * (1.0 - 0.45 * occlusion));
 
-    vec2 onSlab = abs(vLocal.xz + uSlab.xy) * uSlab.zw;
-    float fade = max(smoothstep(uFade.z, uFade.w, distance(vPosition.xz, uFade.xy)),
-                     smoothstep(0.7, 1.0, max(onSlab.x, onSlab.y)));
-    oColor = vec4(toDisplay(mix(color, sky(normalize(vPosition)), fade)), 1.0);
+    float fade;
+    if (isOrthographic()) {
+        // The ground fades only with depth. Its near side is a cross-section, which is all that a level view shows.
+        fade = top * smoothstep(uFade.z, uFade.w, dot(uFade.xy - vPosition.xz, uProjectionCenter.xz));
+        float belowLine = clamp((uGroundLine.x - vPosition.y) / uGroundLine.y - 0.5, 0.0, 1.0);
+        if (top == 0.0) color = albedo * mix(0.12, 0.62, belowLine);
+    } else {
+        vec2 onSlab = abs(vLocal.xz + uSlab.xy) * uSlab.zw;
+        fade = max(smoothstep(uFade.z, uFade.w, distance(vPosition.xz, uFade.xy)),
+                   smoothstep(0.7, 1.0, max(onSlab.x, onSlab.y)));
+    }
+    oColor = vec4(toDisplay(mix(color, sky(-normalize(toViewer(vPosition))), fade)), 1.0);
 }

@@ -12,8 +12,11 @@ constexpr int kShadowSize = 1536;  // texels a side, in each cascade
 constexpr int kOcclusionSize = 320;
 constexpr float kSeeThroughOpacity = 0.22F;
 constexpr float kSensorOpacity = 0.35F;
+constexpr double kGroundLineWidth = 1.5;  // pixels
 /// A slab at least this wide (m) is drawn as endless ground, with its edges faded out.
 constexpr double kEndlessWidth = 100;
+/// A view that looks upward by less than this counts as level.
+constexpr double kLevelSine = 1e-6;
 
 // Lengths as multiples of the camera's distance from its target, so that scenes of any size look alike.
 constexpr double kNearCascadeRadius = 0.85;
@@ -55,21 +58,22 @@ BodyPass::BodyPass(Feedback feedback)
       occlusion_{gl::RenderTexture(GL_R8, glm::ivec2{kOcclusionSize}),
                  gl::RenderTexture(GL_R8, glm::ivec2{kOcclusionSize})} {}
 
-int BodyPass::draw(const RenderView& view, const glm::ivec2& size, GLuint framebuffer, const gl::RenderTexture& mask) {
+Projection BodyPass::draw(const RenderView& view, const glm::ivec2& size, GLuint framebuffer,
+                          const gl::RenderTexture& mask) {
     drawCalls_ = 0;
     meshes_.evictUnused();
     const DrawList list(view, meshes_);
     upload(list);
     const double aspect = static_cast<double>(size.x) / size.y;
-    const glm::mat4 clipFromEye = view.camera.clipFromEye(aspect);
 
     const Shadows shadows = drawShadows(list, view.camera);
     const std::optional<Floor> floor = drawOcclusion(list, view);
+    const Projection projection(view, size, std::max(list.boundingRadius(), floor ? kFadeEnd * floor->scale : 0));
     const bool outlined = std::ranges::any_of(list.batches(), &DrawList::Batch::selected);
     if (outlined) {
         bindAndClear(mask, size);
         drawBatches(list, coverage_, BatchMode::SelectedGeometry, [&](const gl::Program& program) {
-            program.set("uClipFromEye", clipFromEye);
+            projection.apply(program);
             program.set("uFloor", glm::vec2{0});
         });
     }
@@ -79,7 +83,7 @@ int BodyPass::draw(const RenderView& view, const glm::ivec2& size, GLuint frameb
     gl::bind(gl::Unit::ShadowMap, shadowMap_.texture());
     const auto drawBodies = [&](BatchMode mode, float opacity) {
         drawBatches(list, lit_, mode, [&](const gl::Program& program) {
-            setLighting(program, shadows, clipFromEye);
+            setLighting(program, shadows, projection);
             program.set("uFloor", floor ? glm::vec2{floor->height, floor->occlusionRange} : glm::vec2{1e20F, 1});
             program.set("uOpacity", opacity);
         });
@@ -87,8 +91,8 @@ int BodyPass::draw(const RenderView& view, const glm::ivec2& size, GLuint frameb
     if (!view.seeThrough) drawBodies(BatchMode::Opaque, 1);
     if (floor) {
         floor_.use();
-        setLighting(floor_, shadows, clipFromEye);
-        drawFloor(*floor, view.camera);
+        setLighting(floor_, shadows, projection);
+        drawFloor(*floor, view.camera, kGroundLineWidth * view.pixelScale / size.y);
     }
     glDepthMask(GL_FALSE);
     drawSky(view.camera, aspect);
@@ -103,7 +107,7 @@ int BodyPass::draw(const RenderView& view, const glm::ivec2& size, GLuint frameb
         gl::bind(gl::Unit::Mask, mask.texture());
         drawFullScreen();
     }
-    return drawCalls_;
+    return projection;
 }
 
 void BodyPass::upload(const DrawList& list) {
@@ -184,6 +188,9 @@ std::optional<BodyPass::Floor> BodyPass::drawOcclusion(const DrawList& list, con
     const Aabb bounds = boundsOf(ground->shape);
     Floor floor{.entity = &*ground, .pose = view.stage->world().pose(ground->id), .halfSize = bounds.high};
     floor.height = floor.pose.position.y + floor.halfSize.y - camera.eye().y;
+    // An orthographic view does not depend on where along its axis the eye is.
+    const double targetHeight = camera.target().y - camera.eye().y - floor.height;
+    floor.scale = std::max(camera.distance(), camera.orthographic ? std::abs(targetHeight) : -floor.height);
     floor.occlusionRange = kOcclusionRange * camera.distance();
     floor.occlusionFromEye =
         orthographicView(camera, {0, 1, 0}, quantized(kOcclusionRadius * camera.distance()), kOcclusionSize);
@@ -210,15 +217,19 @@ std::optional<BodyPass::Floor> BodyPass::drawOcclusion(const DrawList& list, con
 }
 
 /// Draws only the patch of the slab within the fade radius, so that single precision is enough for a huge slab.
-void BodyPass::drawFloor(const Floor& floor, const Camera& camera) {
+/// `lineWidth`, of an orthographic view's ground line, is in viewport heights.
+void BodyPass::drawFloor(const Floor& floor, const Camera& camera, double lineWidth) {
     const bool endless = 2 * std::min(floor.halfSize.x, floor.halfSize.z) >= kEndlessWidth;
-    if (endless && floor.height > 0) return;  // From below, it would hide everything.
-    const double scale = std::max(camera.distance(), -floor.height);
+    const bool fromBelow = camera.orthographic ? camera.axes()[2].y < -kLevelSine : floor.height > 0;
+    if (endless && fromBelow) return;  // It would hide everything.
+    const double scale = floor.scale;
     const Vec3 target = toLocal(floor.pose, camera.target());
     const Vec3 radius = Vec3{1, 0, 1} * kFadeEnd * scale;
     Vec3 low = glm::clamp(target - radius, -floor.halfSize, floor.halfSize);
     Vec3 high = glm::clamp(target + radius, -floor.halfSize, floor.halfSize);
-    low.y = std::max(-floor.halfSize.y, floor.halfSize.y - scale);
+    // The cross-section of endless ground fills the bottom of an orthographic view.
+    low.y = endless && camera.orthographic ? floor.halfSize.y - 2 * scale
+                                           : std::max(-floor.halfSize.y, floor.halfSize.y - scale);
     high.y = floor.halfSize.y;
     const Vec3 center = (low + high) / 2.0;
     const Vec3 eye = camera.eye();
@@ -226,7 +237,7 @@ void BodyPass::drawFloor(const Floor& floor, const Camera& camera) {
     gl::fill(GL_ARRAY_BUFFER, floorInstance_, std::array{withPose(patch, toWorld(floor.pose, Pose{center}), eye)});
 
     // Grid spacings are powers of ten, and the finer grid fades out as the camera zooms out.
-    const double decade = std::log10(scale / 3);
+    const double decade = std::log10((camera.orthographic ? camera.distance() : scale) / 3);
     const double spacing = std::pow(10, std::floor(decade));
     const double strength = std::min(1.0, 2.5 * (1 - glm::fract(decade)));
     floor_.set("uGrid", glm::vec4{std::fmod(eye.x, 10 * spacing), std::fmod(eye.z, 10 * spacing), spacing, strength});
@@ -234,13 +245,14 @@ void BodyPass::drawFloor(const Floor& floor, const Camera& camera) {
     floor_.set("uFade", glm::vec4{ahead.x, ahead.z, kFadeStart * scale, kFadeEnd * scale});
     const Vec3 edgeFade = endless ? 1.0 / floor.halfSize : Vec3{0};
     floor_.set("uSlab", glm::vec4{center.x, center.z, edgeFade.x, edgeFade.z});
+    floor_.set("uGroundLine", glm::vec2{floor.height, lineWidth * camera.viewHeightAt(camera.target())});
     floor_.set("uOcclusionFromEye", floor.occlusionFromEye);
     gl::bind(gl::Unit::Occlusion, occlusion_[0].texture());
     drawCalls_ += meshes_.box().draw(floorInstance_, 0, 1, nullptr);
 }
 
 void BodyPass::drawSky(const Camera& camera, double aspect) {
-    const double tanHalfFov = camera.viewHeightAt(camera.target()) / camera.distance() / 2;
+    const double tanHalfFov = camera.orthographic ? 0 : camera.viewHeightAt(camera.target()) / camera.distance() / 2;
     const Mat3 axes = camera.axes();
     sky_.use();
     sky_.set("uRayFromClip", glm::mat3(Mat3{axes[0] * tanHalfFov * aspect, axes[1] * tanHalfFov, -axes[2]}));
@@ -253,8 +265,8 @@ void BodyPass::drawFullScreen() {
     ++drawCalls_;
 }
 
-void BodyPass::setLighting(const gl::Program& program, const Shadows& shadows, const glm::mat4& clipFromEye) {
-    program.set("uClipFromEye", clipFromEye);
+void BodyPass::setLighting(const gl::Program& program, const Shadows& shadows, const Projection& projection) {
+    projection.apply(program);
     program.set("uToSun", glm::vec3(toSun()));
     program.set("uShadowFromEye[0]", shadows.fromEye[0]);
     program.set("uShadowFromEye[1]", shadows.fromEye[1]);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "render/draw_list.hpp"
+#include "render/projection.hpp"
 
 namespace sinew::viewer {
 
@@ -10,8 +11,10 @@ public:
     explicit BodyPass(Feedback feedback);
 
     /// Draws into the bottom left of `framebuffer`, whose depth must be cleared. `mask` is a scratch target at least as
-    /// large. Returns the number of draw calls.
-    int draw(const RenderView& view, const glm::ivec2& size, GLuint framebuffer, const gl::RenderTexture& mask);
+    /// large. Returns the projection that it fitted to the stage.
+    Projection draw(const RenderView& view, const glm::ivec2& size, GLuint framebuffer, const gl::RenderTexture& mask);
+    /// Of the last `draw`.
+    [[nodiscard]] int drawCalls() const { return drawCalls_; }
 
 private:
     /// One fragment shader, for meshes that are rigid or skinned, with alpha or without. Each is compiled on first use.
@@ -35,6 +38,7 @@ private:
         Pose pose{};
         Vec3 halfSize{0};
         double height = 0;          ///< m, of its top face relative to the eye
+        double scale = 0;           ///< m; the drawn patch and its fade are multiples of this
         double occlusionRange = 0;  ///< m above the floor, within which it and the bodies occlude each other
         glm::mat4 occlusionFromEye{1};
     };
@@ -55,10 +59,10 @@ private:
                      const std::function<void(const gl::Program&)>& prepare);
     Shadows drawShadows(const DrawList& list, const Camera& camera);
     std::optional<Floor> drawOcclusion(const DrawList& list, const RenderView& view);
-    void drawFloor(const Floor& floor, const Camera& camera);
+    void drawFloor(const Floor& floor, const Camera& camera, double lineWidth);
     void drawSky(const Camera& camera, double aspect);
     void drawFullScreen();
-    static void setLighting(const gl::Program& program, const Shadows& shadows, const glm::mat4& clipFromEye);
+    static void setLighting(const gl::Program& program, const Shadows& shadows, const Projection& projection);
 
     GpuMeshCache meshes_;
     Programs lit_{"body.frag"};

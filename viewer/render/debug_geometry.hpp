@@ -18,6 +18,14 @@ struct LegendEntry {
     std::string_view label;
 };
 
+/// How a mark lies under the very surface that it marks, as a link does in its rope. Unless the view is see-through,
+/// the mark is drawn on that surface, where only what is in front of it hides it.
+struct Embedding {
+    float depth = 0;       ///< m
+    glm::vec3 normal{0};   ///< Of a sheet or a contact plane. Zero inside a ball or a rod.
+    float ballRadius = 0;  ///< m, of a round body that touches the plane at the mark, on the normal's side
+};
+
 struct DebugGeometry {
     struct Line {
         Vec3 from;
@@ -25,11 +33,14 @@ struct DebugGeometry {
         Rgba color;
         float width;
         bool arrow;  ///< With a head at `to`.
+        Embedding embedding{};
     };
+    /// A disc, which is shown or hidden whole, as its centre is.
     struct Point {
         Vec3 at;
         Rgba color;
         float diameter;
+        Embedding embedding{};
     };
     struct Triangle {
         Vec3 a, b, c;
@@ -57,8 +68,8 @@ struct DebugGeometry {
     std::vector<Line> lines{};
     std::vector<Point> points{};
     std::vector<Triangle> triangles{};
-    /// The opacity where a body occludes the geometry. 1 draws it on top of everything.
-    float occludedOpacity = 0.6F;
+    /// The opacity behind a surface, which a see-through view raises. 1 draws it on top of everything.
+    float occludedOpacity = 0;
 };
 
 }  // namespace sinew::viewer

@@ -1,8 +1,7 @@
 // Draws debug geometry over what is already in the bound framebuffer.
 #pragma once
 
-#include "render/gl.hpp"
-#include "render/renderer.hpp"
+#include "render/projection.hpp"
 
 namespace sinew::viewer {
 
@@ -10,8 +9,8 @@ class DebugPass {
 public:
     DebugPass();
 
-    /// Returns the number of draw calls.
-    int draw(const RenderView& view, const glm::ivec2& size);
+    /// `framebuffer` is the bound one. Returns the number of draw calls.
+    int draw(const RenderView& view, const Projection& projection, GLuint framebuffer);
 
 private:
     /// A line, point or triangle, laid out as debug.vert reads it.
@@ -22,7 +21,9 @@ private:
         Rgba color;
     };
 
-    /// Draws `primitives_` twice, for the occluded and the visible fragments, and clears it. Returns the draw calls.
+    /// Copies the framebuffer's depth to the texture that points test their centres against.
+    void copyDepth(GLuint framebuffer, const glm::ivec2& size);
+    /// Draws `primitives_`, and clears it. Returns the number of draw calls.
     int flush(const gl::Program& program, int vertices, float occludedOpacity);
 
     gl::Program triangles_{"debug.vert", "debug.frag", "TRIANGLES"};
@@ -31,6 +32,8 @@ private:
     gl::VertexArray vertexArray_;
     gl::Buffer buffer_;
     std::vector<Primitive> primitives_;
+    std::optional<gl::RenderTexture> depth_;
+    glm::ivec2 depthSize_{0};
 };
 
 }  // namespace sinew::viewer

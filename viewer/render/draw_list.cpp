@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <set>
 #include <sinew/internal/vectors.hpp>
 
@@ -43,28 +44,32 @@ DrawList::DrawList(const RenderView& view, GpuMeshCache& meshes)
       fraction_(view.fraction),
       eye_(view.camera.eye()),
       target_(view.camera.target()),
-      viewHeightPerMetre_(view.camera.viewHeightAt(target_) / view.camera.distance()) {
+      orthographic_(view.camera.orthographic),
+      distance_(view.camera.distance()),
+      viewHeight_(view.camera.viewHeightAt(target_)) {
     const std::set<BodyId> selection(view.selection.begin(), view.selection.end());
+    const std::set<BodyId> only(view.only.begin(), view.only.end());
     for (const Entity& entity : stage_.entities()) {
+        if (entity.ground || (!only.empty() && !only.contains(entity.id))) continue;
         selected_ = selection.contains(entity.id);
         sensor_ = entity.sensor;
-        if (!entity.ground) addEntity(entity);
+        addEntity(entity);
     }
     selected_ = sensor_ = false;
-    for (const JointPart& part : jointParts(stage_, fraction_))
+    for (const JointPart& part : jointParts(stage_, fraction_, only))
         addRod(part.from, part.to, part.radius, {.color = toRgba(kIron)});
 
     // Opaque instances go front to back, for early depth rejection, and translucent ones back to front, for blending.
+    const auto depthOf = [this, forward = glm::vec3(-view.camera.axes()[2])](const Instance& instance) {
+        const float depth = glm::dot(instance.position, orthographic_ ? forward : instance.position);
+        return std::isnan(depth) ? 0 : depth;
+    };
     for (Batch& batch : batches_) {
         const float order = view.seeThrough || batch.sensor || batch.mesh->hasAlpha() ? -1.0F : 1.0F;
-        std::ranges::sort(batch.instances, {}, [order](const Instance& instance) {
-            const float squared = glm::dot(instance.position, instance.position);
-            return std::isnan(squared) ? 0 : order * squared;
-        });
+        std::ranges::sort(batch.instances, {}, [&](const Instance& instance) { return order * depthOf(instance); });
     }
-    std::ranges::stable_sort(batches_, {}, [](const Batch& batch) {
-        const float distance = glm::length(batch.instances.front().position);
-        return batch.mesh->hasAlpha() && distance > 0 ? 1 / distance : 0;
+    std::ranges::stable_sort(batches_, {}, [&](const Batch& batch) {
+        return batch.mesh->hasAlpha() ? -depthOf(batch.instances.front()) : -std::numeric_limits<float>::infinity();
     });
 }
 
@@ -157,7 +162,7 @@ void DrawList::add(const GpuMesh& mesh, const Pose& pose, Instance instance) {
 }
 
 double DrawList::screenFraction(const Vec3& at, double size) const {
-    return size / (viewHeightPerMetre_ * std::max(glm::distance(at, eye_), size));
+    return size / viewHeight_ * (orthographic_ ? 1 : distance_ / std::max(glm::distance(at, eye_), size));
 }
 
 }  // namespace sinew::viewer

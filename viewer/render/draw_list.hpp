@@ -17,7 +17,7 @@ public:
         std::vector<Instance> instances{};
     };
 
-    /// Collects everything on the view's stage but the ground.
+    /// Collects everything that the view shows but the ground.
     DrawList(const RenderView& view, GpuMeshCache& meshes);
 
     [[nodiscard]] const std::vector<Batch>& batches() const { return batches_; }
@@ -42,7 +42,9 @@ private:
     double fraction_;
     Vec3 eye_;
     Vec3 target_;
-    double viewHeightPerMetre_;
+    bool orthographic_;
+    double distance_;                               ///< m, from the eye to the target
+    double viewHeight_;                             ///< m, at the target
     bool selected_ = false;                         ///< Whether the entity being added is selected.
     bool sensor_ = false;                           ///< Likewise, a sensor.
     std::vector<ParticleDeformation> deformation_;  ///< Scratch space for the entity being added.

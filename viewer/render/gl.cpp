@@ -13,8 +13,10 @@ namespace sinew::viewer::gl {
 namespace {
 
 constexpr EnumTable<Unit, const char*> kSamplers{
-    {Unit::ColorMap, "uColorMap"},       {Unit::ShadowMap, "uShadowMap"}, {Unit::Occlusion, "uOcclusion"},
-    {Unit::Deformation, "uDeformation"}, {Unit::Source, "uSource"},       {Unit::Mask, "uMask"},
+    {Unit::ColorMap, "uColorMap"},   {Unit::ShadowMap, "uShadowMap"},
+    {Unit::Occlusion, "uOcclusion"}, {Unit::Deformation, "uDeformation"},
+    {Unit::Source, "uSource"},       {Unit::Mask, "uMask"},
+    {Unit::Depth, "uDepth"},
 };
 
 /// Compiles a shader and attaches it to the program. Returns the compiler's log.

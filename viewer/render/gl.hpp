@@ -54,7 +54,7 @@ enum class Per : bool { Vertex, Instance };
 void attribute(GLuint location, int floats, std::size_t stride, std::size_t start, Per per = Per::Vertex);
 
 /// What each texture unit holds. A sampler of the same name, such as `uShadowMap`, reads it in any program.
-enum class Unit : std::uint8_t { ColorMap, ShadowMap, Occlusion, Deformation, Source, Mask, Count };
+enum class Unit : std::uint8_t { ColorMap, ShadowMap, Occlusion, Deformation, Source, Mask, Depth, Count };
 
 void bind(Unit unit, GLuint texture, GLenum target = GL_TEXTURE_2D);
 

@@ -100,9 +100,13 @@ private:
 
 }  // namespace
 
-std::vector<JointPart> jointParts(const Stage& stage, double fraction) {
+std::vector<JointPart> jointParts(const Stage& stage, double fraction, const std::set<BodyId>& only) {
     JointPartBuilder builder(stage, fraction);
-    for (const JointId joint : stage.joints()) builder.add(stage.world().describe(joint));
+    const auto isShown = [&](BodyId body) { return only.empty() || only.contains(body) || stage.entity(body).ground; };
+    for (const JointId id : stage.joints()) {
+        const JointDef joint = stage.world().describe(id);
+        if (isShown(joint.a) && isShown(joint.b.value_or(joint.a))) builder.add(joint);
+    }
     return builder.finish();
 }
 

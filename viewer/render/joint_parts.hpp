@@ -2,6 +2,8 @@
 // a distant anchor, and a knob at an anchor on the world.
 #pragma once
 
+#include <set>
+
 #include "stage/stage.hpp"
 
 namespace sinew::viewer {
@@ -13,7 +15,8 @@ struct JointPart {
     double radius;  ///< m
 };
 
-/// `fraction` is as in `Stage::interpolatedPose`.
-std::vector<JointPart> jointParts(const Stage& stage, double fraction);
+/// `fraction` is as in `Stage::interpolatedPose`. Unless `only` is empty, a joint on any other body but the ground is
+/// left out.
+std::vector<JointPart> jointParts(const Stage& stage, double fraction, const std::set<BodyId>& only);
 
 }  // namespace sinew::viewer

@@ -38,6 +38,51 @@ Rgba heatColor(double strain) {
     return heat <= 1 ? glm::mix(kOverlayGreen, inner, heat) : glm::mix(inner, outer, heat - 1);
 }
 
+/// The radius (m) with which a body curves away from a contact: 0 if it has edges, and an estimate for a mesh.
+double roundnessOf(const Entity& entity) {
+    if (entity.type == BodyType::Particles) return entity.radius;
+    const ShapeSource& source = sourceOf(entity.shape);
+    if (const auto* sphere = std::get_if<SphereSource>(&source)) return sphere->radius;
+    if (const auto* capsule = std::get_if<CapsuleSource>(&source)) return capsule->radius;
+    return std::holds_alternative<MeshSource>(source) && isDynamic(entity.type) ? 0.1 * typicalSize(entity) : 0;
+}
+
+/// The distance (m) from a body's centre of mass to its shape's bounds, along a unit direction in the world.
+double distanceToBounds(const Entity& entity, const BodyState& state, const Vec3& direction) {
+    const Aabb bounds = boundsOf(entity.shape);
+    const Vec3 from = toLocal(state.pose, state.center);
+    const Vec3 along = glm::conjugate(state.pose.orientation) * direction;
+    double distance = kInfinity;
+    for (int i = 0; i < 3; ++i) {
+        if (std::abs(along[i]) < 1e-9) continue;
+        distance = std::min(distance, ((along[i] > 0 ? bounds.high[i] : bounds.low[i]) - from[i]) / along[i]);
+    }
+    return std::max(distance, 0.0);
+}
+
+/// Each particle of a `Particles` body lies a radius deep in its ball, rope or cloth.
+class ParticleEmbeddings {
+public:
+    ParticleEmbeddings(const Entity& entity, const ParticleCloud& cloud)
+        : depth_(entity.type == BodyType::Particles ? static_cast<float>(entity.radius) : 0),
+          normals_(cloud.positions.size(), Vec3{0}) {
+        const std::vector<Vec3>& at = cloud.positions;
+        for (const Face& face : entity.faces) {
+            const Vec3 normal = glm::cross(at[face[1]] - at[face[0]], at[face[2]] - at[face[0]]);
+            for (const std::uint32_t corner : face) normals_[corner] += normal;
+        }
+    }
+
+    [[nodiscard]] Embedding of(std::size_t particle) const { return {depth_, unitOr(normals_[particle], Vec3{0})}; }
+    [[nodiscard]] Embedding of(const Link& link) const {
+        return {depth_, unitOr(normals_[link.a] + normals_[link.b], Vec3{0})};
+    }
+
+private:
+    float depth_;
+    std::vector<Vec3> normals_;
+};
+
 class OverlayBuilder {
 public:
     OverlayBuilder(const Stage& stage, const OverlayOptions& options)
@@ -103,6 +148,12 @@ private:
     [[nodiscard]] std::vector<Contact> shownContacts() const {
         std::vector<Contact> all = world_.contacts();
         std::erase_if(all, [this](const Contact& contact) { return !showsPair(contact.a, contact.b); });
+        // So that no normal points into the ground.
+        for (Contact& contact : all) {
+            if (isDynamic(stage_.entity(contact.b).type)) continue;
+            std::swap(contact.a, contact.b);
+            contact.normal = -contact.normal;
+        }
         return all;
     }
 
@@ -119,7 +170,16 @@ private:
             const double ratio = mean > 0 ? std::max(contact.normalForce, 0.0) / mean : 0;
             geometry_.point(contact.point, contact.sliding ? kOverlayRed : kOverlayLime,
                             static_cast<float>(std::min(4 + 5 * std::sqrt(ratio), 20.0)));
+            geometry_.points.back().embedding = embeddingOf(contact);
         }
+    }
+
+    /// Between two round bodies a contact shows in the gap, or not at all.
+    [[nodiscard]] Embedding embeddingOf(const Contact& contact) const {
+        const double onA = roundnessOf(stage_.entity(contact.a));
+        const double onB = roundnessOf(stage_.entity(contact.b));
+        return {static_cast<float>(std::max(contact.depth, 0.0)), onA > onB ? -contact.normal : contact.normal,
+                static_cast<float>(onA > 0 && onB > 0 ? 0 : onA + onB)};
     }
 
     void normals() {
@@ -139,6 +199,13 @@ private:
             const Rgba& color = pair.touching ? kOverlayGreen : kOverlayMagenta;
             geometry_.line(line.from, line.to, color, 2.5F);
             for (const Vec3& end : {line.from, line.to}) geometry_.point(end, color, 6);
+            // The line is inside the bodies. The overlap of their bounds, or the gap between them, shows from outside.
+            const Aabb a = world_.bounds(pair.a);
+            const Aabb b = world_.bounds(pair.b);
+            const Vec3 low = glm::max(a.low, b.low);
+            const Vec3 high = glm::min(a.high, b.high);
+            geometry_.box(grown({glm::min(low, high), glm::max(low, high)}, 0.01 * smallerSize(pair.a, pair.b)), color,
+                          1.2F);
         }
     }
 
@@ -164,30 +231,36 @@ private:
 
     void particles(const Entity& entity) {
         const ParticleCloud cloud = world_.particles(entity.id);
+        const ParticleEmbeddings embeddings(entity, cloud);
         const double total = std::accumulate(cloud.masses.begin(), cloud.masses.end(), 0.0);
         for (std::size_t i = 0; i < cloud.positions.size(); ++i) {
             const double ratio = total > 0 ? cloud.masses[i] * static_cast<double>(cloud.masses.size()) / total : 1;
             geometry_.point(cloud.positions[i], kOverlayYellow,
                             static_cast<float>(std::clamp(7 * std::cbrt(ratio), 4.5, 16.0)));
+            geometry_.points.back().embedding = embeddings.of(i);
         }
     }
 
     void links(const Entity& entity) {
         const ParticleCloud cloud = world_.particles(entity.id);
+        const ParticleEmbeddings embeddings(entity, cloud);
         for (const Link& link : cloud.links) {
             const double strain = strainOf(cloud, link);
             const auto ratio = static_cast<float>(std::sqrt(std::min(std::abs(strain) / kFullStrain, 1.0)));
             geometry_.line(cloud.positions[link.a], cloud.positions[link.b],
                            glm::mix(kOverlayBlack, strain > 0 ? kOverlayRed : kOverlayBlue, ratio), 1.1F + ratio);
+            geometry_.lines.back().embedding = embeddings.of(link);
         }
     }
 
     void strainMap(const Entity& entity) {
         const ParticleCloud cloud = world_.particles(entity.id);
+        const ParticleEmbeddings embeddings(entity, cloud);
         for (const Link& link : cloud.links) {
             const double strain = strainOf(cloud, link);
             geometry_.line(cloud.positions[link.a], cloud.positions[link.b], heatColor(strain),
                            1.5F + 0.75F * heatOf(strain));
+            geometry_.lines.back().embedding = embeddings.of(link);
         }
     }
 
@@ -202,7 +275,9 @@ private:
         const BodyState state = world_.state(entity.id);
         geometry_.point(state.center, kOverlayWhite, 9);
         if (entity.type == BodyType::Particles) return;
-        const Mat3 axes = glm::mat3_cast(state.pose.orientation) * (0.4 * typicalSize(entity));
+        // Each axis ends outside the body, so that it shows when the centre is hidden.
+        Mat3 axes = glm::mat3_cast(state.pose.orientation);
+        for (int i = 0; i < 3; ++i) axes[i] *= distanceToBounds(entity, state, axes[i]) + 0.25 * typicalSize(entity);
         geometry_.line(state.center, state.center + axes[0], kOverlayRed, 2);
         geometry_.line(state.center, state.center + axes[1], kOverlayGreen, 2);
         geometry_.line(state.center, state.center + axes[2], kOverlayBlue, 2);
@@ -221,9 +296,12 @@ private:
         }
         const BodyState state = world_.state(entity.id);
         arrow(state.center, state.velocity * kLookAhead, kOverlayOrange);
-        // The length saturates at 1.5 times the body's size.
-        arrow(state.center, state.angularVelocity * (1.5 * size / (4 + glm::length(state.angularVelocity))),
-              kOverlayPurple);
+        // The axis of spin reaches outside the body, by a length that saturates at the body's size.
+        const double spin = glm::length(state.angularVelocity);
+        const double beyond = size * spin / (4 + spin);
+        if (beyond < 0.01 * size) return;
+        const Vec3 axis = state.angularVelocity / spin;
+        arrow(state.center, axis * (distanceToBounds(entity, state, axis) + beyond), kOverlayPurple);
     }
 
     [[nodiscard]] std::vector<JointId> shownJoints() const {
@@ -265,6 +343,11 @@ DebugGeometry overlayGeometry(const Stage& stage, const Overlays& overlays, cons
     OverlayBuilder builder(stage, options);
     for (const Overlay overlay : overlays) builder.draw(overlay);
     return builder.finish();
+}
+
+bool liesInsideBodies(Overlay overlay) {
+    return overlay == Overlay::Pairs || overlay == Overlay::Centers || overlay == Overlay::Joints ||
+           overlay == Overlay::Loads;
 }
 
 int treeLevels(const Stage& stage) {

@@ -79,8 +79,10 @@ struct Renderer::Passes {
         glViewport(0, 0, size.x, size.y);
         glClearColor(0.09F, 0.105F, 0.135F, 1);
         glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-        drawCalls = view.stage != nullptr ? bodyPass.draw(view, size, target->multisampled, target->mask) : 0;
-        drawCalls += debugPass.draw(view, size);
+        const bool hasStage = view.stage != nullptr;
+        const Projection projection =
+            hasStage ? bodyPass.draw(view, size, target->multisampled, target->mask) : Projection(view, size, 0);
+        drawCalls = (hasStage ? bodyPass.drawCalls() : 0) + debugPass.draw(view, projection, target->multisampled);
         resetState();
         blit(target->multisampled, target->resolved.framebuffer(), {0, 0, size.x, size.y});
         return target->resolved.framebuffer();

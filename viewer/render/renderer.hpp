@@ -29,9 +29,10 @@ struct RenderView {
     Camera camera{};
     double fraction = 1;  ///< As in `Stage::interpolatedPose`.
     std::span<const BodyId> selection{};
-    bool seeThrough = false;
+    bool seeThrough = false;  ///< Makes the bodies translucent, and shows the debug geometry behind surfaces.
     std::span<const DebugGeometry> debugGeometry{};  ///< Later ones are drawn over earlier ones.
     float pixelScale = 1;                            ///< Scales line widths and point sizes: 2 on a HiDPI display.
+    std::span<const BodyId> only{};  ///< Unless it is empty, only these bodies and the ground are drawn.
 };
 
 class Renderer {

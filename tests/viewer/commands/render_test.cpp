@@ -91,3 +91,23 @@ TEST_CASE("no picture replaces a texture, under any name") {
                       ContainsSubstring("would replace an input"));
     CHECK(readImage(folder / "skin-0002.png").width == 1);
 }
+
+TEST_CASE("render draws the marks behind a wall only with --see-through") {
+    const test::TempFolder folder;
+    const auto scene = folder.write("wall.json", R"({"bodies": [
+        {"type": "static", "shape": {"box": [20, 2, 20]}, "position": [0, -1, 0]},
+        {"type": "static", "shape": {"box": [4, 4, 0.02]}, "position": [0, 2, 0.8]},
+        {"shape": {"box": [1, 1, 1]}, "position": [0, 0.5, 0]}]})");
+    const auto picture = [&](const Overlays& overlays, bool seeThrough) {
+        render({.scene = scene.string(),
+                .steps = 10,
+                .size = {160, 120},
+                .overlays = overlays,
+                .camera = SceneCamera{{0, 1, 4}, {0, 0.5, 0}},
+                .seeThrough = seeThrough,
+                .output = folder / "wall.png"});
+        return readImage(folder / "wall.png").pixels;
+    };
+    CHECK(picture({Overlay::Contacts}, false) == picture({}, false));
+    CHECK(picture({Overlay::Contacts}, true) != picture({}, true));
+}

@@ -3,48 +3,15 @@
 #include <algorithm>
 #include <set>
 
-#include "render/offscreen_context.hpp"
 #include "render/overlays.hpp"
+#include "render_fixture.hpp"
 #include "support/catch.hpp"
 #include "support/format_samples.hpp"
-#include "support/pixels.hpp"
-#include "support/projection.hpp"
 #include "support/temp_folder.hpp"
 
 using namespace sinew;
 using namespace sinew::test;
 using namespace sinew::viewer;
-
-namespace {
-
-constexpr int kSide = 160;  // pixels
-constexpr Color kRed{255, 0, 0};
-
-Stage stageOf(const std::vector<SceneBody>& bodies, Scene scene = {}) {
-    scene.bodies.insert(scene.bodies.end(), bodies.begin(), bodies.end());
-    return Stage({.scene = scene});
-}
-
-class RenderFixture {
-    OffscreenContext context_;
-
-public:
-    Image capture(RenderView view) {
-        view.camera = camera;
-        return renderer.capture(view, kSide, kSide);
-    }
-
-    [[nodiscard]] glm::ivec3 colorAt(const Image& image, const Vec3& point) const {
-        const glm::ivec2 screen = screenPositionOf(point, camera, 1) * double{kSide};
-        return pixel(image, screen.x, screen.y);
-    }
-
-    std::string warnings;
-    Renderer renderer{{.warn = [this](std::string_view message) { warnings += message; }}};
-    Camera camera{{{0, 0, 6}, Vec3{0}}};
-};
-
-}  // namespace
 
 TEST_CASE_METHOD(RenderFixture, "each shape covers its own outline, at any size and far from the origin") {
     const double size = GENERATE(0.01, 50.0);
@@ -96,17 +63,6 @@ TEST_CASE_METHOD(RenderFixture, "10,000 bodies with shapes of their own and 100,
     CHECK(capture({.stage = &stage, .debugGeometry = {&geometry, 1}}).pixels != capture({}).pixels);
     capture({.stage = &stage, .debugGeometry = {&geometry, 1}});
     CHECK(renderer.drawCalls() <= 8);
-}
-
-TEST_CASE_METHOD(RenderFixture, "debug geometry shows faintly through a body, and fully when the body is see-through") {
-    const Stage stage = stageOf({{.def = {.shape = box(Vec3{2})}, .color = Color{255, 255, 255}}});
-    DebugGeometry geometry;
-    geometry.point(Vec3{0}, {0, 0, 1, 1}, 12);
-    const glm::ivec3 hidden = colorAt(capture({.stage = &stage, .debugGeometry = {&geometry, 1}}), Vec3{0});
-    CHECK(dominantChannel(hidden) == 2);
-    CHECK(hidden.r > 30);
-    CHECK(colorAt(capture({.stage = &stage, .seeThrough = true, .debugGeometry = {&geometry, 1}}), Vec3{0}) ==
-          glm::ivec3{0, 0, 255});
 }
 
 TEST_CASE_METHOD(RenderFixture, "a line that crosses the near plane is clipped, not dropped") {
