@@ -22,7 +22,7 @@ build_packages=(
     libglfw3-dev libimgui-dev python3-glad libegl-dev libgl1 libegl-mesa0 libgl1-mesa-dri
     fonts-inter catch2
 )
-test_packages=(xvfb xauth xdotool git dpkg-dev file ffmpeg)
+test_packages=(xvfb xauth xdotool x11-xkb-utils x11-xserver-utils git dpkg-dev file ffmpeg)
 
 has() { command -v "$1" >/dev/null; }
 

@@ -20,7 +20,7 @@ file(GLOB_RECURSE ui_sources CONFIGURE_DEPENDS *.cpp ../window/*.cpp)
 add_library(sinew_ui STATIC ${ui_sources})
 target_include_directories(sinew_ui PUBLIC ..)
 target_compile_definitions(sinew_ui PUBLIC GLFW_INCLUDE_NONE)
-target_link_libraries(sinew_ui PUBLIC sinew_demos sinew_render glfw Threads::Threads PRIVATE imgui::imgui)
+target_link_libraries(sinew_ui PUBLIC sinew_demos sinew_render glfw Threads::Threads imgui::imgui)
 # The time goes to the engine and the renderer, so optimising this further would only slow the build.
 target_compile_options(sinew_ui PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
 sinew_compile_options(sinew_ui)

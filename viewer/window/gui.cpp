@@ -1,24 +1,10 @@
 #include "window/gui.hpp"
 
-#include <GLFW/glfw3.h>
-
-#if __has_include(<backends/imgui_impl_glfw.h>)
-#include <backends/imgui_impl_glfw.h>
-#include <backends/imgui_impl_opengl3.h>
-#else
-#include <imgui_impl_glfw.h>
-#include <imgui_impl_opengl3.h>
-#endif
-
 #include <algorithm>
 #include <cmath>
-#include <sinew/internal/text.hpp>
-#include <utility>
 
+#include "window/imgui_backends.hpp"
 #include "window/widgets/theme.hpp"
-
-#define SINEW_IMGUI_QUEUES_INPUT (IMGUI_VERSION_NUM >= 18700)
-#define SINEW_IMGUI_SCALES_FONTS (IMGUI_VERSION_NUM >= 19200)
 
 namespace sinew::viewer::ui {
 namespace {
@@ -39,45 +25,16 @@ void addFont(Weight weight, float pixels, [[maybe_unused]] float density) {
     }
 }
 
-bool isModifier(int key) { return key >= GLFW_KEY_LEFT_SHIFT && key <= GLFW_KEY_RIGHT_SUPER; }
-
-bool hasControl(const KeyEvent& key) { return (key.mods & (GLFW_MOD_CONTROL | GLFW_MOD_SUPER)) != 0; }
-
-/// Whether this is a press of a key that produces no `TextEvent`.
-bool isCommand(const KeyEvent& key) {
-    return key.action != GLFW_RELEASE && !isModifier(key.key) && (key.key >= GLFW_KEY_ESCAPE || hasControl(key));
-}
-
-std::string keyName(const KeyEvent& key) {
-    if (key.key >= GLFW_KEY_F1 && key.key <= GLFW_KEY_F12) return "F" + std::to_string(key.key - GLFW_KEY_F1 + 1);
-    switch (key.key) {
-        case GLFW_KEY_ESCAPE:
-            return "Esc";
-        case GLFW_KEY_TAB:
-            return "Tab";
-        case GLFW_KEY_DELETE:
-        case GLFW_KEY_BACKSPACE:
-            return "Delete";
-        case GLFW_KEY_UP:
-            return "Up";
-        case GLFW_KEY_DOWN:
-            return "Down";
-        case GLFW_KEY_LEFT:
-            return "Left";
-        case GLFW_KEY_RIGHT:
-            return "Right";
-        default:
-            break;
-    }
-    // Uses the layout's label for the key if that is ASCII, and otherwise the US layout's.
-    const char* printed = key.key == GLFW_KEY_UNKNOWN ? nullptr : glfwGetKeyName(key.key, key.scancode);
-    const int letter = printed != nullptr && printed[0] != 0 && printed[1] == 0 ? printed[0] : key.key;
-    return letter > 0 && letter < 128 ? std::string(1, upperCase(static_cast<char>(letter))) : "";
+Controls controlsOf(const std::set<std::string>& held) {
+    const auto axis = [&](const char* positive, const char* negative) {
+        return int{held.contains(positive)} - int{held.contains(negative)};
+    };
+    return {.forward = axis("Up", "Down"), .right = axis("Right", "Left"), .action = held.contains("Z")};
 }
 
 }  // namespace
 
-Gui::Gui(Platform& platform) : platform_(platform) {
+Gui::Gui(Platform& platform) : platform_(platform), keyboard_(platform.handle()) {
     ImGui::CreateContext();
     ImGui::GetIO().IniFilename = nullptr;
     ImGui_ImplGlfw_InitForOpenGL(platform.handle(), false);
@@ -93,10 +50,14 @@ Gui::~Gui() {
 UnhandledInput Gui::beginFrame(float zoom) {
     ImGui_ImplOpenGL3_NewFrame();
     rescale(zoom * platform_.contentScale() / platform_.density(), platform_.density());
-    UnhandledInput unhandled = framesToWait_ > 0 ? UnhandledInput{} : handleEvents();
+    UnhandledInput unhandled;
+    keyboard_.beginFrame(ImGui::GetIO().WantTextInput);
+    if (framesToWait_ == 0) handleEvents(unhandled);
     framesToWait_ = std::max(framesToWait_ - 1, 0);
-    const auto down = heldControls_ | std::exchange(pressedControls_, {});
-    unhandled.controls = {int{down[0]} - int{down[1]}, int{down[3]} - int{down[2]}, down[4]};
+    if (platform_.events.empty()) keyboard_.synchronize();
+    unhandled.chords = keyboard_.chords();
+    unhandled.heldKeys = keyboard_.heldKeys();
+    unhandled.controls = controlsOf(unhandled.heldKeys);
     ImGui_ImplGlfw_NewFrame();
     feedMouse();
     ImGui::NewFrame();
@@ -128,19 +89,15 @@ void Gui::rescale(float scale, float density) {
 #endif
 }
 
-UnhandledInput Gui::handleEvents() {
-    UnhandledInput unhandled;
-    bool typed = false;
+void Gui::handleEvents(UnhandledInput& unhandled) {
     bool moved = false;
     for (bool frameIsFull = false; !frameIsFull && !platform_.events.empty(); platform_.events.pop_front()) {
         const Event& event = platform_.events.front();
         if (const auto* key = std::get_if<KeyEvent>(&event)) {
-            if (isCommand(*key) && typed) break;
-            handle(*key, unhandled);
-            frameIsFull = isCommand(*key) && key->action == GLFW_PRESS;
+            if (keyboard_.mustWait(*key)) break;
+            frameIsFull = keyboard_.handle(*key);
         } else if (const auto* text = std::get_if<TextEvent>(&event)) {
-            handle(*text, unhandled);
-            typed = true;
+            keyboard_.handle(*text);
         } else if (const auto* button = std::get_if<ButtonEvent>(&event)) {
             if (moved) break;
             handle(*button);
@@ -157,37 +114,6 @@ UnhandledInput Gui::handleEvents() {
         } else if (const auto* drop = std::get_if<DropEvent>(&event)) {
             unhandled.dropped.insert(unhandled.dropped.end(), drop->files.begin(), drop->files.end());
         }
-    }
-    return unhandled;
-}
-
-void Gui::handle(const KeyEvent& key, UnhandledInput& unhandled) {
-    const bool typing = ImGui::GetIO().WantTextInput;
-    repeating_ = key.action == GLFW_REPEAT;
-    trackControls(key, typing);
-    if (typing || isModifier(key.key) || key.action == GLFW_RELEASE) {
-        ImGui_ImplGlfw_KeyCallback(platform_.handle(), key.key, key.scancode, key.action, key.mods);
-    }
-    if (!isCommand(key) || (typing && key.key != GLFW_KEY_ESCAPE) || (key.mods & GLFW_MOD_ALT) != 0) return;
-    std::string name = keyName(key);
-    if (hasControl(key)) name.insert(0, (key.mods & GLFW_MOD_SHIFT) != 0 ? "Ctrl+Shift+" : "Ctrl+");
-    unhandled.chords.push_back({name, repeating_});
-}
-
-void Gui::trackControls(const KeyEvent& key, bool typing) {
-    constexpr std::array<std::string_view, 5> kNames{"Up", "Down", "Left", "Right", "Z"};
-    const auto index = static_cast<std::size_t>(std::ranges::find(kNames, keyName(key)) - kNames.begin());
-    if (index == kNames.size() || key.action == GLFW_REPEAT) return;
-    heldControls_[index] = key.action == GLFW_PRESS && !typing && !hasControl(key);
-    pressedControls_ |= heldControls_;
-}
-
-void Gui::handle(const TextEvent& text, UnhandledInput& unhandled) {
-    if (ImGui::GetIO().WantTextInput) {
-        ImGui_ImplGlfw_CharCallback(platform_.handle(), text.codepoint);
-    } else if (text.codepoint < 128) {
-        const char letter = upperCase(static_cast<char>(text.codepoint));
-        unhandled.chords.push_back({letter == ' ' ? "Space" : std::string(1, letter), repeating_});
     }
 }
 

@@ -1,25 +1,22 @@
-// Dear ImGui's context and input. Everything that differs between its versions is in gui.cpp.
+// Dear ImGui's context and input.
 #pragma once
 
 #include <array>
-#include <bitset>
 
 #include "stage/scenario.hpp"
+#include "window/keyboard.hpp"
 #include "window/platform.hpp"
 
 namespace sinew::viewer::ui {
-
-/// A key that was pressed while no text was being typed.
-struct Chord {
-    std::string name;  ///< Such as "R", "?", "Space" or "Ctrl+Shift+Z".
-    bool repeated = false;
-};
 
 /// The input of one frame that ImGui does not consume.
 struct UnhandledInput {
     std::vector<Chord> chords{};
     std::vector<std::filesystem::path> dropped{};
-    Controls controls{};  ///< Of the keys that were down at any time in the frame.
+    /// "Up", "Down", "Left", "Right", "A" to "Z" and "0" to "9": the keys that were down at any time in the frame,
+    /// without Ctrl and not while typing.
+    std::set<std::string> heldKeys{};
+    Controls controls{};  ///< Of `heldKeys`.
 };
 
 class Gui {
@@ -39,22 +36,17 @@ public:
 
 private:
     void rescale(float scale, float density);
-    UnhandledInput handleEvents();
-    void handle(const KeyEvent& key, UnhandledInput& unhandled);
-    void handle(const TextEvent& text, UnhandledInput& unhandled);
+    void handleEvents(UnhandledInput& unhandled);
     void handle(const ButtonEvent& button);
-    void trackControls(const KeyEvent& key, bool typing);
     void feedMouse();
 
     Platform& platform_;
+    Keyboard keyboard_;
     float scale_ = 0;
     float density_ = 0;
     glm::vec2 mouse_{0};
     bool mouseInside_ = false;
     std::array<bool, 3> buttons_{};
-    std::bitset<5> heldControls_;     ///< Up, Down, Left, Right and Z.
-    std::bitset<5> pressedControls_;  ///< In this frame.
-    bool repeating_ = false;
     int framesToWait_ = 0;
 };
 
