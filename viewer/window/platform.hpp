@@ -53,6 +53,7 @@ public:
     void pollEvents(double seconds);
     void present();
     void setTitle(const std::string& title);
+    [[nodiscard]] const std::string& title() const { return title_; }
     void close();
     /// Cancels a request to close, and restores the window if it is minimised.
     void cancelClose();
