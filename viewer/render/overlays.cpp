@@ -345,11 +345,6 @@ DebugGeometry overlayGeometry(const Stage& stage, const Overlays& overlays, cons
     return builder.finish();
 }
 
-bool liesInsideBodies(Overlay overlay) {
-    return overlay == Overlay::Pairs || overlay == Overlay::Centers || overlay == Overlay::Joints ||
-           overlay == Overlay::Loads;
-}
-
 int treeLevels(const Stage& stage) {
     int levels = 0;
     for (const debug::TreeNode& node : debug::treeNodes(stage.world())) levels = std::max(levels, node.level + 1);

@@ -15,9 +15,6 @@ struct OverlayOptions {
 /// Shows the last step without interpolation, so draw the bodies with a `fraction` of 1.
 DebugGeometry overlayGeometry(const Stage& stage, const Overlays& overlays, const OverlayOptions& options = {});
 
-/// Whether most of an overlay is hidden unless the view is see-through.
-bool liesInsideBodies(Overlay overlay);
-
 /// How many levels the broad phase's tree has.
 int treeLevels(const Stage& stage);
 
