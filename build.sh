@@ -20,9 +20,9 @@ build_packages=(
     libglm-dev libhwy-dev libqhull-dev libmeshoptimizer-dev libeigen3-dev libtinyobjloader-dev nlohmann-json3-dev
     libassimp-dev libpugixml-dev libzip-dev libcli11-dev libstb-dev
     libglfw3-dev libimgui-dev python3-glad libegl-dev libgl1 libegl-mesa0 libgl1-mesa-dri
-    fonts-inter catch2
+    libfontconfig-dev fonts-inter catch2
 )
-test_packages=(xvfb xauth xdotool x11-xkb-utils x11-xserver-utils git dpkg-dev file ffmpeg)
+test_packages=(xvfb xauth xdotool x11-xkb-utils x11-xserver-utils fonts-wqy-microhei git dpkg-dev file ffmpeg)
 
 has() { command -v "$1" >/dev/null; }
 

@@ -35,5 +35,6 @@ string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libassimp-dev, libpugixml-dev, lib
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS ffmpeg)
 if(SINEW_VIEWER)
   string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libgl1, fonts-inter")
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS fonts-noto-cjk)
 endif()
 include(CPack)

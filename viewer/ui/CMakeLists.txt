@@ -1,4 +1,5 @@
 find_package(glfw3 3.3 REQUIRED)
+find_package(Fontconfig REQUIRED)
 find_package(Threads REQUIRED)
 
 # Debian describes Dear ImGui to pkg-config, and conda-forge and vcpkg to CMake.
@@ -9,18 +10,12 @@ if(NOT TARGET imgui::imgui)
   add_library(imgui::imgui ALIAS PkgConfig::imgui)
 endif()
 
-# Tried first at run time. The viewer knows where systems keep other fonts, and ImGui has one of its own.
-set(font_folders fonts share/fonts/opentype/inter share/fonts/inter share/fonts/rsms-inter-fonts)
-find_file(SINEW_REGULAR_FONT NAMES Inter-Regular.otf Inter-Regular.ttf DejaVuSans.ttf PATH_SUFFIXES ${font_folders})
-find_file(SINEW_BOLD_FONT NAMES Inter-SemiBold.otf Inter-SemiBold.ttf DejaVuSans-Bold.ttf PATH_SUFFIXES ${font_folders})
-set_source_files_properties(../window/widgets/theme.cpp PROPERTIES COMPILE_DEFINITIONS
-                            "SINEW_REGULAR_FONT=\"${SINEW_REGULAR_FONT}\";SINEW_BOLD_FONT=\"${SINEW_BOLD_FONT}\"")
-
 file(GLOB_RECURSE ui_sources CONFIGURE_DEPENDS *.cpp ../window/*.cpp)
 add_library(sinew_ui STATIC ${ui_sources})
 target_include_directories(sinew_ui PUBLIC ..)
 target_compile_definitions(sinew_ui PUBLIC GLFW_INCLUDE_NONE)
-target_link_libraries(sinew_ui PUBLIC sinew_demos sinew_render glfw Threads::Threads imgui::imgui)
+target_link_libraries(sinew_ui PUBLIC sinew_demos sinew_render glfw Threads::Threads imgui::imgui
+                      PRIVATE Fontconfig::Fontconfig)
 # The time goes to the engine and the renderer, so optimising this further would only slow the build.
 target_compile_options(sinew_ui PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
 sinew_compile_options(sinew_ui)

@@ -1,29 +1,14 @@
 #include "window/gui.hpp"
 
 #include <algorithm>
-#include <cmath>
+#include <utility>
 
+#include "window/font_atlas.hpp"
 #include "window/imgui_backends.hpp"
 #include "window/widgets/theme.hpp"
 
 namespace sinew::viewer::ui {
 namespace {
-
-/// Latin, Greek, Cyrillic, punctuation and the minus sign. Newer versions load whatever is asked for.
-constexpr std::array<ImWchar, 11> kGlyphs{0x20, 0x24F, 0x370, 0x52F, 0x1E00, 0x1EFF, 0x2010, 0x2044, 0x2212, 0x2212, 0};
-
-/// `pixels` is the height in window units, and `density` the framebuffer pixels per unit.
-void addFont(Weight weight, float pixels, [[maybe_unused]] float density) {
-    ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
-    ImFontConfig config;
-    config.SizePixels = std::round(pixels * (SINEW_IMGUI_SCALES_FONTS ? 1 : density));
-    const std::string file = fontFile(weight);
-    if (file.empty()) {
-        atlas.AddFontDefault(&config);
-    } else {
-        atlas.AddFontFromFileTTF(file.c_str(), config.SizePixels, &config, kGlyphs.data());
-    }
-}
 
 Controls controlsOf(const std::set<std::string>& held) {
     const auto axis = [&](const char* positive, const char* negative) {
@@ -39,6 +24,7 @@ Gui::Gui(Platform& platform) : platform_(platform), keyboard_(platform.handle())
     ImGui::GetIO().IniFilename = nullptr;
     ImGui_ImplGlfw_InitForOpenGL(platform.handle(), false);
     ImGui_ImplOpenGL3_Init("#version 330 core");
+    fonts_ = std::make_unique<FontAtlas>();
 }
 
 Gui::~Gui() {
@@ -49,7 +35,6 @@ Gui::~Gui() {
 
 UnhandledInput Gui::beginFrame(float zoom) {
     ImGui_ImplOpenGL3_NewFrame();
-    rescale(zoom * platform_.contentScale() / platform_.density(), platform_.density());
     UnhandledInput unhandled;
     keyboard_.beginFrame(ImGui::GetIO().WantTextInput);
     if (framesToWait_ == 0) handleEvents(unhandled);
@@ -58,6 +43,7 @@ UnhandledInput Gui::beginFrame(float zoom) {
     unhandled.chords = keyboard_.chords();
     unhandled.heldKeys = keyboard_.heldKeys();
     unhandled.controls = controlsOf(unhandled.heldKeys);
+    rescale(zoom);
     ImGui_ImplGlfw_NewFrame();
     feedMouse();
     ImGui::NewFrame();
@@ -67,26 +53,13 @@ UnhandledInput Gui::beginFrame(float zoom) {
 void Gui::endFrame() {
     ImGui::Render();
     ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+    if (fonts_->isStale()) platform_.events.emplace_back(RefreshEvent{});
 }
 
-void Gui::rescale(float scale, float density) {
-    if (scale == scale_ && density == density_) return;
-    scale_ = scale;
-    density_ = density;
-    applyStyle(scale);
-    ImGuiIO& io = ImGui::GetIO();
-#if SINEW_IMGUI_SCALES_FONTS
-    ImGui::GetStyle().FontSizeBase = std::round(kFonts[Font::Body].size * scale);
-    if (!io.Fonts->Fonts.empty()) return;
-#else
-    io.FontGlobalScale = 1 / density;
-    io.Fonts->Clear();
-#endif
-    for (const FontStyle& font : kFonts) addFont(font.weight, font.size * scale, density);
-#if !SINEW_IMGUI_SCALES_FONTS
-    ImGui_ImplOpenGL3_DestroyFontsTexture();
-    ImGui_ImplOpenGL3_CreateFontsTexture();
-#endif
+void Gui::rescale(float zoom) {
+    const float scale = zoom * platform_.contentScale() / platform_.density();
+    if (std::exchange(scale_, scale) != scale) applyStyle(scale);
+    fonts_->update(scale, platform_.density());
 }
 
 void Gui::handleEvents(UnhandledInput& unhandled) {
@@ -98,6 +71,7 @@ void Gui::handleEvents(UnhandledInput& unhandled) {
             frameIsFull = keyboard_.handle(*key);
         } else if (const auto* text = std::get_if<TextEvent>(&event)) {
             keyboard_.handle(*text);
+            if (ImGui::GetIO().WantTextInput) fonts_->request(text->codepoint);
         } else if (const auto* button = std::get_if<ButtonEvent>(&event)) {
             if (moved) break;
             handle(*button);

@@ -2,12 +2,15 @@
 #pragma once
 
 #include <array>
+#include <memory>
 
 #include "stage/scenario.hpp"
 #include "window/keyboard.hpp"
 #include "window/platform.hpp"
 
 namespace sinew::viewer::ui {
+
+class FontAtlas;
 
 /// The input of one frame that ImGui does not consume.
 struct UnhandledInput {
@@ -35,15 +38,15 @@ public:
     void awaitFocus() { framesToWait_ = 3; }
 
 private:
-    void rescale(float scale, float density);
+    void rescale(float zoom);
     void handleEvents(UnhandledInput& unhandled);
     void handle(const ButtonEvent& button);
     void feedMouse();
 
     Platform& platform_;
     Keyboard keyboard_;
+    std::unique_ptr<FontAtlas> fonts_;
     float scale_ = 0;
-    float density_ = 0;
     glm::vec2 mouse_{0};
     bool mouseInside_ = false;
     std::array<bool, 3> buttons_{};

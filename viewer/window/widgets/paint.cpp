@@ -3,6 +3,8 @@
 #include <cmath>
 #include <glm/common.hpp>
 
+#include "window/font_atlas.hpp"
+
 namespace sinew::viewer::ui {
 namespace {
 
@@ -39,11 +41,13 @@ void paintLine(std::span<const glm::vec2> points, ImU32 color, float width) {
 
 glm::vec2 measureText(std::string_view text, Font font, float wrap) {
     if (text.empty()) return {0, fontSize(font)};
+    requestGlyphs(text);
     return toGlm(imFontOf(font)->CalcTextSizeA(fontSize(font), FLT_MAX, wrap, text.data(), text.data() + text.size()));
 }
 
 void paintText(std::string_view text, const glm::vec2& corner, ImU32 color, Font font, float wrap) {
     if (text.empty()) return;
+    requestGlyphs(text);
     ImGui::GetWindowDrawList()->AddText(imFontOf(font), fontSize(font), toImVec(glm::round(corner)), styled(color),
                                         text.data(), text.data() + text.size(), wrap);
 }

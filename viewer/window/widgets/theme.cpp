@@ -1,28 +1,6 @@
 #include "window/widgets/theme.hpp"
 
-#include <array>
-#include <fstream>
-
 namespace sinew::viewer::ui {
-
-std::string fontFile(Weight weight) {
-    constexpr std::array<std::array<const char*, 2>, 10> kFamilies{{
-        {SINEW_REGULAR_FONT, SINEW_BOLD_FONT},
-        {"/usr/share/fonts/opentype/inter/Inter-Regular.otf", "/usr/share/fonts/opentype/inter/Inter-SemiBold.otf"},
-        {"/usr/share/fonts/truetype/noto/NotoSans-Regular.ttf", "/usr/share/fonts/truetype/noto/NotoSans-Bold.ttf"},
-        {"/usr/share/fonts/noto/NotoSans-Regular.ttf", "/usr/share/fonts/noto/NotoSans-Bold.ttf"},
-        {"/usr/share/fonts/google-noto/NotoSans-Regular.ttf", "/usr/share/fonts/google-noto/NotoSans-Bold.ttf"},
-        {"/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf", "/usr/share/fonts/truetype/dejavu/DejaVuSans-Bold.ttf"},
-        {"/usr/share/fonts/dejavu-sans-fonts/DejaVuSans.ttf", "/usr/share/fonts/dejavu-sans-fonts/DejaVuSans-Bold.ttf"},
-        {"/usr/share/fonts/TTF/DejaVuSans.ttf", "/usr/share/fonts/TTF/DejaVuSans-Bold.ttf"},
-        {"/System/Library/Fonts/Supplemental/Arial.ttf", "/System/Library/Fonts/Supplemental/Arial Bold.ttf"},
-        {"C:/Windows/Fonts/segoeui.ttf", "C:/Windows/Fonts/seguisb.ttf"},
-    }};
-    for (const auto& [regular, bold] : kFamilies) {
-        if (std::ifstream(regular)) return weight == Weight::Bold && std::ifstream(bold) ? bold : regular;
-    }
-    return {};
-}
 
 void applyStyle(float scale) {
     ImGuiStyle style;

@@ -5,7 +5,8 @@
 
 #include <cstdint>
 #include <sinew/internal/enum_table.hpp>
-#include <string>
+
+#include "window/system_fonts.hpp"
 
 namespace sinew::viewer::ui {
 
@@ -22,7 +23,6 @@ inline constexpr ImU32 kInfoColor = IM_COL32(104, 178, 255, 255);
 inline constexpr ImU32 kWarningColor = IM_COL32(245, 205, 90, 255);
 inline constexpr ImU32 kErrorColor = IM_COL32(255, 108, 108, 255);
 
-enum class Weight : std::uint8_t { Regular, Bold };
 enum class Font : std::uint8_t { Body, Small, Caps, Title, Count };
 
 struct FontStyle {
@@ -37,8 +37,6 @@ inline constexpr EnumTable<Font, FontStyle> kFonts{
     {Font::Title, {19, Weight::Bold}},
 };
 
-/// The path of the first known font that is installed; empty if there is none.
-std::string fontFile(Weight weight);
 void applyStyle(float scale);
 
 /// Converts a length at a scale of 1 to window units.
