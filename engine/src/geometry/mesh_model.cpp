@@ -29,9 +29,9 @@ std::shared_ptr<const Mesh> scaledMesh(const std::shared_ptr<const MeshModel>& o
 
 const Solid& MeshModel::solid(const Feedback& feedback) const {
     return cachedSolid.get([&] {
-        const RepairedMesh& source = proxy ? *proxy : surface;
-        std::vector<Convex> parts = proxy ? partsOfProxy(source, feedback) : decomposed(source, detail, feedback);
-        const std::optional<MassProperties> enclosed = massOf(source);
+        const RepairedMesh& collided = proxy ? *proxy : surface;
+        std::vector<Convex> parts = proxy ? partsOfProxy(collided, feedback) : decomposed(collided, detail, feedback);
+        const std::optional<MassProperties> enclosed = massOf(collided);
         const MassProperties mass = enclosed ? *enclosed : totalMassOf(parts);
         return solidOf(std::move(parts), mass);
     });

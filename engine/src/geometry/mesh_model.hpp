@@ -2,6 +2,7 @@
 #pragma once
 
 #include "geometry/lazy.hpp"
+#include "geometry/source_topology.hpp"
 #include "geometry/surface.hpp"
 
 namespace sinew {
@@ -10,6 +11,7 @@ struct MeshModel {
     RepairedMesh surface{};
     std::optional<RepairedMesh> proxy{};
     MeshAttributes attributes{};
+    std::optional<SourceTopology> source{};  ///< Of `surface`; none for a mesh made in memory.
     double detail = MeshOptions{}.detail;
     std::vector<std::string> warnings{};
     std::vector<std::filesystem::path> files{};  ///< All that were read for it.

@@ -3,6 +3,7 @@
 
 #include <map>
 #include <set>
+#include <sinew/internal/polygon_mesh.hpp>
 
 #include "geometry/surface.hpp"
 #include "io/file_store.hpp"
@@ -19,6 +20,7 @@ inline constexpr int kMaxNodeDepth = 500;
 struct MeshContents {
     Mesh mesh{};
     MeshAttributes attributes{};
+    PolygonFaces polygons{};  ///< Before triangulation; empty unless the reader keeps them.
     std::vector<std::string> warnings{};
     double unit = 1;  ///< m
     UpAxis up = UpAxis::Y;

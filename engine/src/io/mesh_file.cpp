@@ -63,6 +63,27 @@ void transformContents(MeshContents& contents, const Mat3& transform) {
     for (glm::vec3& normal : contents.attributes.normals) normal = unitOr(transform * Vec3(normal), Vec3{0});
 }
 
+/// The file's polygons if the reader kept them, and otherwise its triangles.
+PolygonFaces takeFaces(MeshContents& contents) {
+    PolygonFaces faces = std::move(contents.polygons);
+    if (faces.vertices.empty()) {
+        for (const TriangleIndices& corners : contents.mesh.triangles)
+            faces.vertices.insert(faces.vertices.end(), corners.begin(), corners.end());
+        for (const TriangleAttributes& triangle : contents.attributes.triangles) {
+            if (contents.attributes.uvs.empty()) break;
+            for (const CornerAttributes& corner : triangle.corners) faces.uvs.push_back(corner.uv);
+        }
+    }
+    for (std::vector<std::uint32_t>* list : {&faces.vertices, &faces.uvs, &faces.ends}) list->shrink_to_fit();
+    return faces;
+}
+
+/// STL has no shared vertices, and Assimp separates those of FBX and COLLADA.
+bool isReadAsSoup(const fs::path& file) {
+    const std::string extension = extensionOf(file);
+    return extension == ".stl" || extension == ".fbx" || extension == ".dae";
+}
+
 /// Builds a model from its mesh file, and then from its proxy's.
 class ModelReader {
 public:
@@ -90,11 +111,16 @@ private:
             transformContents(contents, model_->correction * uprightFrom(contents.up) * contents.unit);
             if (!contents.attributes.triangles.empty())
                 contents.attributes.triangles.resize(contents.mesh.triangles.size());
-            mesh = repaired(std::move(contents.mesh), feedback_);
+            mesh = repaired(contents.mesh, feedback_);
         } catch (const Error& error) {
             throw Error(utf8Of(path) + ": " + error.what());
         }
-        if (drawn) model_->attributes = remappedAttributes(std::move(contents.attributes), mesh.origins);
+        if (drawn) {
+            SourceTopology source = sourceTopologyOf(contents.mesh, takeFaces(contents), mesh);
+            source.isSoup = store_.isBundle() || isReadAsSoup(path);
+            model_->source = std::move(source);
+            model_->attributes = remappedAttributes(std::move(contents.attributes), mesh.origins);
+        }
         if (!store_.isBundle())
             std::ranges::transform(companions.filesRead, std::back_inserter(model_->files), absolutePath);
 

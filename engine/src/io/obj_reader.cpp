@@ -62,6 +62,7 @@ public:
         checkFaces();
         normalizeColors();
         triangulateFaces();
+        keepPolygons();
         warnOf(shortFaces_, "face with fewer than 3 corners", "faces with fewer than 3 corners");
         warnOf(unknown_, "statement that Sinew does not read", "statements that Sinew does not read");
         if (!misspelt_.empty()) {
@@ -365,6 +366,16 @@ private:
             }
             first = polygon.end;
         }
+    }
+
+    void keepPolygons() {
+        if (triangleCount() == polygons_.size()) return;
+        PolygonFaces& faces = contents_.polygons;
+        for (std::size_t corner = 0; corner < corners_.size(); ++corner) {
+            faces.vertices.push_back(vertexOf(corner));
+            if (!contents_.attributes.uvs.empty()) faces.uvs.push_back(corners_[corner].uv);
+        }
+        for (const Polygon& polygon : polygons_) faces.ends.push_back(polygon.end);
     }
 
     void warnOf(const Tally& tally, std::string_view one, std::string_view many) {
