@@ -59,7 +59,7 @@ public:
     /// The names of the chords that these keys make, with spaces between them.
     std::string chordsOf(const std::string& keys) {
         chords.clear();
-        xdotool("key --delay 0 " + keys);
+        xdotool("key --delay 10 " + keys);
         return chords;
     }
 

@@ -69,7 +69,7 @@ TEST_CASE_METHOD(GuiFixture, "each tap in a text field acts once, however slow t
     frameSeconds = GENERATE(0.0, 2.0);
     hasField = true;
     settle();
-    xdotool("key --delay 0 a b c d BackSpace BackSpace e");
+    xdotool("key --delay 10 a b c d BackSpace BackSpace e");  // GLFW drops a second press in the same millisecond.
     CHECK(std::string(text.data()) == "abe");
     xdotool("keydown BackSpace");
     xdotool("keyup BackSpace");
