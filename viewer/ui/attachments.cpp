@@ -22,7 +22,7 @@ Vec3 nearestAxis(const Vec3& direction) {
     return Mat3{std::copysign(1.0, direction[axis])}[axis];
 }
 
-SurfacePoint onBox(const Vec3& size, SurfacePoint at, const Snap& snap) {
+SurfacePoint onBox(const Vec3& size, SurfacePoint at, const Snap& snap, double width) {
     at.normal = nearestAxis(at.normal);
     for (int axis = 0; axis < 3; ++axis) {
         const double half = size[axis] / 2;
@@ -30,6 +30,7 @@ SurfacePoint onBox(const Vec3& size, SurfacePoint at, const Snap& snap) {
         const bool isNear =
             std::abs(at.point[axis] - feature) < std::max(kFeatureReach * size[axis], snap.distance / 2);
         at.point[axis] = isNear ? feature : snap.length(at.point[axis]);
+        if (at.normal[axis] == 0 && size[axis] < width) at.point[axis] = 0;
     }
     return at;
 }
@@ -40,9 +41,9 @@ SurfacePoint onRound(const Aabb& bounds, const SurfacePoint& at, bool turns) {
     return turns ? SurfacePoint{Vec3{0}, {0, 1, 0}} : at;
 }
 
-SurfacePoint snapped(const Shape& shape, SurfacePoint at, const Snap& snap, bool turns) {
+SurfacePoint snapped(const Shape& shape, SurfacePoint at, const Snap& snap, bool turns, double width) {
     const ShapeSource& source = sourceOf(shape);
-    if (const auto* box = std::get_if<BoxSource>(&source)) return onBox(box->size, at, snap);
+    if (const auto* box = std::get_if<BoxSource>(&source)) return onBox(box->size, at, snap, width);
     if (std::holds_alternative<CylinderSource>(source) || std::holds_alternative<CapsuleSource>(source))
         return onRound(sinew::boundsOf(shape), at, turns);
     const Vec3 axis = nearestAxis(at.normal);
@@ -55,7 +56,7 @@ SurfacePoint snapped(const Shape& shape, SurfacePoint at, const Snap& snap, bool
 
 }  // namespace
 
-Attachment attachmentAt(const Stage& stage, const Pick& picked, const Snap& snap, bool turns) {
+Attachment attachmentAt(const Stage& stage, const Pick& picked, const Snap& snap, bool turns, double width) {
     const Entity& entity = stage.entity(picked.anchor.body);
     if (entity.ground) {
         const double top = stage.world().bounds(entity.id).high.y;
@@ -66,8 +67,9 @@ Attachment attachmentAt(const Stage& stage, const Pick& picked, const Snap& snap
     }
     if (!snap.on || entity.type == BodyType::Particles) return {entity.item, picked.point, picked.normal};
     const Pose pose = stage.world().pose(entity.id);
-    const SurfacePoint at = snapped(
-        entity.shape, {toLocal(pose, picked.point), glm::conjugate(pose.orientation) * picked.normal}, snap, turns);
+    const SurfacePoint at =
+        snapped(entity.shape, {toLocal(pose, picked.point), glm::conjugate(pose.orientation) * picked.normal}, snap,
+                turns, width);
     return {entity.item, toWorld(pose, at.point), pose.orientation * at.normal};
 }
 

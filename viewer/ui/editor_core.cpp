@@ -19,6 +19,16 @@ bool isCompanion(const fs::path& file, const std::vector<fs::path>& files) {
     return std::ranges::any_of(files, [&](fs::path owner) { return owner.replace_extension(".proxy.obj") == file; });
 }
 
+/// The camera, taken back to where the body that it follows starts.
+Camera startCameraOf(const Session& session) {
+    const Stage& stage = session.stage();
+    const BodyId body = session.followed() ? session.followed()->bodyOn(stage) : stage.playerBody().value_or(BodyId{});
+    const DocumentBody* start = body == BodyId{} ? nullptr : session.document().bodies.find(stage.entity(body).item);
+    if (start == nullptr) return session.camera;
+    const Vec3 back = poseOf(start->def).position - stage.world().pose(body).position;
+    return Camera({session.camera.eye() + back, session.camera.target() + back});
+}
+
 }  // namespace
 
 void EditorCore::update(double seconds) {
@@ -33,7 +43,7 @@ void EditorCore::update(double seconds) {
     hotReload.update(seconds);
     meshes.update();
     // A drag makes a revision in each frame.
-    if (!tools.isMovingBody()) recovery.update(session.history(), session.camera);
+    if (!tools.isMovingBody()) recovery.update(session.history(), startCameraOf(session));
 }
 
 void EditorCore::openFiles(const std::vector<fs::path>& files, const ImportOptions& options) {
@@ -56,7 +66,7 @@ void EditorCore::reload() {
 
 void EditorCore::save(const fs::path& file) {
     Scene scene = sceneOf(session.document());
-    scene.camera = session.camera.placement();
+    scene.camera = startCameraOf(session).placement();
     refuseToReplace(file, session.stage().files());
     saveScene(scene, file);
     session.markSaved(file);

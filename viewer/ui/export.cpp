@@ -6,6 +6,8 @@
 #include <sinew/internal/text.hpp>
 #include <sinew/internal/whole_file.hpp>
 
+#include "ui/picking.hpp"
+
 namespace sinew::viewer::ui {
 namespace {
 

@@ -191,8 +191,9 @@ void Manipulator::drawGizmo(DebugGeometry& geometry, const std::optional<Ray>& p
 
 void Manipulator::drawFaceHandles(DebugGeometry& geometry, const std::optional<Ray>& pointer) const {
     const std::optional<FaceHandle> active = drag_ ? drag_->face : pointer ? faceUnder(*pointer) : std::nullopt;
+    const Vec3 outward = active.value_or(FaceHandle{}).outward;
     for (const FaceHandle& handle : faceHandles()) {
-        const bool isActive = active && glm::dot(active->outward, handle.outward) > 0.5;
+        const bool isActive = glm::dot(outward, handle.outward) > 0.5;
         const Rgba color = handleColor(handle.axis, isActive);
         const double length = 0.05 * session_.camera.viewHeightAt(handle.point);
         geometry.arrow(handle.point, handle.point + handle.outward * length, color, 2.5F);

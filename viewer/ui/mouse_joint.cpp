@@ -34,7 +34,14 @@ std::optional<Vec3> worldPosition(const World& world, const BodyPoint& anchor) {
     return toWorld(world.pose(anchor.body), anchor.local);
 }
 
-void MouseJoint::update(World& world, const std::optional<Grab>& grab) {
+BodyPoint Grab::anchorOn(const Stage& stage) const {
+    return {item == ItemId::None ? anchor.body : stage.bodyOf(item), anchor.local, anchor.particle};
+}
+
+void MouseJoint::update(Stage& stage, const std::optional<Grab>& held) {
+    World& world = stage.world();
+    std::optional<Grab> grab = held;
+    if (grab) grab->anchor = grab->anchorOn(stage);
     if (!grab || grab->id != grabId_) {
         if (world.contains(joint_)) world.remove(joint_);
         *this = {};

@@ -19,14 +19,17 @@ std::optional<Vec3> worldPosition(const World& world, const BodyPoint& anchor);
 struct Grab {
     std::uint64_t id = 0;  ///< Differs for each drag. Never 0.
     BodyPoint anchor{};
-    Vec3 target{0};  ///< m
+    Vec3 target{0};              ///< m
+    ItemId item = ItemId::None;  ///< Of the anchor's body, if it has one. A restart changes its handle.
+
+    [[nodiscard]] BodyPoint anchorOn(const Stage& stage) const;
 };
 
 /// Manages the Drag joint of a `Grab`. It is a plain value, so it is saved and restored with its world.
 class MouseJoint {
 public:
     /// Creates, retargets or removes the joint. Call it before each step.
-    void update(World& world, const std::optional<Grab>& grab);
+    void update(Stage& stage, const std::optional<Grab>& held);
 
 private:
     std::uint64_t grabId_ = 0;

@@ -166,7 +166,7 @@ void Playback::advance(const StepRecord& record) {
     const StepInput& input = record.input;
     for (std::size_t i = 0; i < stages_.size(); ++i) {
         Stage& stage = stages_[i];
-        mouseJoints_[i].update(stage.world(), input.grab);
+        mouseJoints_[i].update(stage, input.grab);
         stage.holdKeys(input.keys);
         record.handles.apply(stage.world(), [&] {
             for (SceneBody shot : input.shots) {

@@ -40,6 +40,7 @@ void Session::showProject() {
     selection_.set({});
     updateSelection();
     view = {.overlays = source().demo != nullptr ? source().demo->overlays : Overlays{}};
+    view.seeThrough = view.overlays.contains(Overlay::Centers);  // They lie inside their bodies.
     onLoad();
     onOpen();
 }
@@ -285,7 +286,7 @@ void Session::frame() {
     const std::optional<Aabb> box = boundsOf(stage(), bodies.empty() ? foregroundBodies(stage()) : bodies);
     if (box) {
         camera.frame(*box, aspect_);
-    } else {
+    } else if (!camera.orthographic) {
         camera = initialCamera(stage(), aspect_);
     }
 }

@@ -43,7 +43,7 @@ void Tools::reset() {
     gesture_.reset();
     manipulator.release();
     const double span = session_.camera.viewHeightAt(session_.camera.target());
-    options.body.size = niceNumber(span / 10);
+    options.body.size = niceNumber(span / 8);
     options.shotRadius = niceNumber(span / 22);
     // Range is proportional to speed², so the arc looks the same at any scale.
     options.shotSpeed = niceNumber(10 * std::sqrt(span));
@@ -85,7 +85,7 @@ void Tools::beginDrag(Gesture& gesture) {
         manipulator.lastTaken = entity.item;
         if (manipulator.takeBody(ray(), picked.point)) gesture.action = HandleDrag{};
     } else if (isDynamic(entity.type)) {
-        session_.input.grab = Grab{++lastGrabId_, picked.anchor, picked.point};
+        session_.input.grab = Grab{++lastGrabId_, picked.anchor, picked.point, entity.item};
         gesture.action = BodyDrag{glm::dot(ray().origin - picked.point, session_.camera.axes()[2])};
     }
 }
@@ -113,13 +113,13 @@ void Tools::moveTo(const std::optional<Pointer>& pointer) {
     }
 }
 
-/// Orbits or pans, but keeps the eye above the ground.
+/// Orbits or pans, but keeps a perspective eye above the ground.
 void Tools::moveCamera(const glm::dvec2& travel) {
     const Camera before = session_.camera;
     const MouseAction action =
         gesture_->purpose == MouseAction::Use && options.dragPans ? MouseAction::Pan : gesture_->purpose;
     dragCamera(session_.camera, action, travel);
-    if (session_.camera.orthographic && action != MouseAction::Use && action != MouseAction::Orbit) return;
+    if (session_.camera.orthographic) return;
     const auto ground = std::ranges::find_if(session_.stage().entities(), &Entity::ground);
     if (ground == session_.stage().entities().end()) return;
     const double lowest = session_.stage().world().bounds(ground->id).high.y + kMinEyeHeight * before.distance();
@@ -271,7 +271,7 @@ std::optional<Attachment> Tools::placeToAdd() const {
     const Entity* entity = picked ? &stage.entity(picked->anchor.body) : nullptr;
     if (entity != nullptr && !(entity->ground && picked->normal.y < 0.5)) {
         if (entity->ground || options.body.primitive == Primitive::Wheel)
-            return attachmentAt(stage, *picked, snap, false);
+            return attachmentAt(stage, *picked, snap, false, options.body.size);
         Attachment surface{entity->item, picked->point, picked->normal};
         for (int axis = 0; axis < 3; ++axis) {
             if (std::abs(surface.axis[axis]) < 0.01) surface.point[axis] = snap.length(surface.point[axis]);
@@ -322,7 +322,7 @@ std::optional<std::array<glm::dvec2, 2>> Tools::enclosure() const {
 DebugGeometry Tools::debugGeometry(const Stage& stage) const {
     DebugGeometry geometry{.occludedOpacity = 1};
     const std::optional<Grab>& grab = session_.input.grab;
-    if (const std::optional<Vec3> held = grab ? worldPosition(stage.world(), grab->anchor) : std::nullopt) {
+    if (const std::optional<Vec3> held = grab ? worldPosition(stage.world(), grab->anchorOn(stage)) : std::nullopt) {
         geometry.line(*held, grab->target, kToolColor, 2);
         geometry.point(*held, kToolColor, 7);
         geometry.point(grab->target, kToolColor, 11);

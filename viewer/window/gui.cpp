@@ -8,16 +8,6 @@
 #include "window/widgets/theme.hpp"
 
 namespace sinew::viewer::ui {
-namespace {
-
-Controls controlsOf(const std::set<std::string>& held) {
-    const auto axis = [&](const char* positive, const char* negative) {
-        return int{held.contains(positive)} - int{held.contains(negative)};
-    };
-    return {.forward = axis("Up", "Down"), .right = axis("Right", "Left"), .action = held.contains("Z")};
-}
-
-}  // namespace
 
 Gui::Gui(Platform& platform) : platform_(platform), keyboard_(platform.handle()) {
     ImGui::CreateContext();
@@ -42,7 +32,6 @@ UnhandledInput Gui::beginFrame(float zoom) {
     if (platform_.events.empty()) keyboard_.synchronize();
     unhandled.chords = keyboard_.chords();
     unhandled.heldKeys = keyboard_.heldKeys();
-    unhandled.controls = controlsOf(unhandled.heldKeys);
     rescale(zoom);
     ImGui_ImplGlfw_NewFrame();
     feedMouse();

@@ -4,7 +4,6 @@
 #include <array>
 #include <memory>
 
-#include "stage/scenario.hpp"
 #include "window/keyboard.hpp"
 #include "window/platform.hpp"
 
@@ -19,7 +18,6 @@ struct UnhandledInput {
     /// "Up", "Down", "Left", "Right", "A" to "Z" and "0" to "9": the keys that were down at any time in the frame,
     /// without Ctrl and not while typing.
     std::set<std::string> heldKeys{};
-    Controls controls{};  ///< Of `heldKeys`.
 };
 
 class Gui {

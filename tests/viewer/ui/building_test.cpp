@@ -35,7 +35,7 @@ struct Workshop : MouseFixture {
         tools.options.body.size = size;
         tools.options.snap.distance = size / 10;
         add(Primitive::Slab, Vec3{0});
-        for (const double x : {-1.0, 1.0}) add(Primitive::Wheel, center("slab") + Vec3{x, 0, 1} * size);
+        for (const double x : {-1.0, 1.0}) add(Primitive::Wheel, center("slab") + Vec3{x, 0.12 * x, 1} * size);
         tools.choose(Tool::Grab);
     }
     [[nodiscard]] const DocumentJoint& lastJoint() const { return *(session.document().joints.end() - 1)->value; }

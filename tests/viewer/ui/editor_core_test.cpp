@@ -79,3 +79,13 @@ TEST_CASE_METHOD(EditorFixture, "the timeline is exported whole, and the scene i
     CHECK(folder.read("a.gif").starts_with("GIF8"));
     CHECK((drawn.size() == 31 && std::ranges::is_sorted(drawn)));
 }
+
+TEST_CASE_METHOD(EditorFixture, "a camera that follows a body is saved where that body starts") {
+    openCubes();
+    setGravity(session, {0, 20, 0});
+    session.follow(Subject{itemNamed(session.document(), "a")});
+    for (int i = 0; i < 60; ++i) session.advance(kFrame);
+    session.updateCamera(1);
+    save(folder / "saved.json");
+    CHECK(glm::distance(loadScene(folder / "saved.json").camera->target, {0, 0.5, 0}) < 1e-6);
+}

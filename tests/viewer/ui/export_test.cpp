@@ -4,6 +4,7 @@
 
 #include "editor_fixture.hpp"
 #include "support/catch.hpp"
+#include "ui/document/body_properties.hpp"
 
 using namespace sinew;
 using namespace sinew::test;
@@ -131,9 +132,8 @@ TEST_CASE("each piece of a broken body is exported welded") {
 TEST_CASE_METHOD(EditorFixture, "an export holds the mesh as it is deformed") {
     openCubes();
     session.select({named(session.stage(), "a")});
-    session.editSelection(
-        "soften", [](Stage& stage, BodyId body) { setSoftness(stage, body, 1); }, EditScope::Persistent);
-    session.setGravity({0, -5 * kEarthGravity, 0});
+    changeBodies(session, "soften", [](DocumentBody& body) { setSoftness(body.def, 1); });
+    setGravity(session, {0, -5 * kEarthGravity, 0});
     for (int i = 0; i < 180; ++i) session.advance(kFrame);
     exportMeshes(session, folder / "out.obj");
     const Aabb bounds = boundsOf(loadMesh(folder / "out.obj"));

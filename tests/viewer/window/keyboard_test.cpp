@@ -95,7 +95,6 @@ TEST_CASE_METHOD(GuiFixture, "a held Backspace repeats") {
 TEST_CASE_METHOD(GuiFixture, "held keys are those down at any time in the frame, without Ctrl or a text field") {
     xdotool("keydown Up keydown w keydown 3");
     CHECK(input.heldKeys == Names{"Up", "W", "3"});
-    CHECK(input.controls.forward == 1);
     xdotool("keydown ctrl");
     CHECK(input.heldKeys.empty());
     xdotool("keyup ctrl keyup w keyup 3");
@@ -105,7 +104,7 @@ TEST_CASE_METHOD(GuiFixture, "held keys are those down at any time in the frame,
     runOnDisplay("xdotool key z");
     poll();
     frame();
-    CHECK(input.controls.action);
+    CHECK(input.heldKeys == Names{"Z"});
     frame();
     CHECK(input.heldKeys.empty());
 

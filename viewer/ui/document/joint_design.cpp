@@ -111,7 +111,8 @@ void driveAsWheel(Document& document, ItemId hinge) {
     const double forward = -sense * (wheelIsA ? 1 : -1) * speed / radius;
     double mass = 0;
     for (const ItemId body : assemblyOf(document, {joint.a})) mass += massOf(document, body);
-    joint.def.motor = Motor{.maxTorque = 0.3 * mass * kGravity * radius};
+    // Four such wheels pull with about all that their tyres can grip. Less cannot steer, and more spins them.
+    joint.def.motor = Motor{.maxTorque = 0.24 * mass * kGravity * radius};
     joint.keys = {{"Up", forward}, {"Down", -forward}};
     if (frame != ItemId::None && std::abs(axle.y) < 0.5)
         joint.keys.insert(joint.keys.end(), {{"Left", side * forward}, {"Right", -side * forward}});

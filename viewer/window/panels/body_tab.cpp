@@ -67,7 +67,7 @@ void drawPlacement(Editor& editor, const BodyDef& def) {
     numberRow(editor, "Size, m", sizeOf(localBoundsOf(def)),
               [&session](int axis, double size) { setSize(session, axis, size); });
     if (def.type == BodyType::Static) return;
-    numberRow(editor, "Velocity", velocityOf(def),
+    numberRow(editor, "Velocity, m/s", velocityOf(def),
               [&session, jointed](int axis, double speed) { setVelocity(session, axis, speed, jointed); });
     if (!isParticles)
         numberRow(editor, "Spin, rad/s", def.angularVelocity,

@@ -19,7 +19,7 @@ std::string textAmong(double value, std::span<const double> row, int digits) {
 
 void numberRow(Editor& editor, std::string_view label, std::span<const double> values,
                const std::function<void(int, double)>& apply) {
-    rowLabel(label, values.size() == 3 ? 0.29F : kLabelFraction);
+    rowLabel(label, values.size() == 3 ? kVectorLabelFraction : kLabelFraction);
     ImGui::PushID(label.data(), label.data() + label.size());
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(3), ImGui::GetStyle().ItemSpacing.y});
     const float width = columnWidth(static_cast<int>(values.size()));

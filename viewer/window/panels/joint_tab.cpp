@@ -125,7 +125,7 @@ private:
             typed[axis] = value;
             setAxis(session, typed);
         });
-        rowLabel("", 0.29F);
+        rowLabel("", kVectorLabelFraction);
         constexpr std::array<std::string_view, 4> kChoices{"x", "y", "z", "flip"};
         if (std::size_t chosen = kChoices.size(); radioGroup("axis", chosen, kChoices, 4)) {
             const Vec3 wanted = chosen == 3 ? -direction : Mat3{1}[static_cast<int>(chosen)];

@@ -39,6 +39,7 @@ void drawProperties(Editor& editor, const BodyDef& def);
 void drawJoint(Editor& editor, ItemId joint);
 void drawTraceToggles(Editor& editor);
 
+inline constexpr float kVectorLabelFraction = 0.33F;
 // Labelled fields. When a number has been typed into one, `apply` is called after the frame, with its index.
 void numberRow(Editor& editor, std::string_view label, std::span<const double> values,
                const std::function<void(int, double)>& apply);

@@ -1,6 +1,7 @@
 // The Demos, World and Compare tabs, which act on the scene as a whole.
 #include <sinew/internal/text.hpp>
 
+#include "ui/document/body_properties.hpp"
 #include "window/panels/panels.hpp"
 
 namespace sinew::viewer::ui {

@@ -5,6 +5,8 @@
 #include <sinew/internal/text.hpp>
 #include <utility>
 
+#include "window/font_atlas.hpp"
+
 namespace sinew::viewer::ui {
 namespace {
 
@@ -186,6 +188,7 @@ bool textField(std::string_view id, const char* prompt, std::string& value) {
         static_cast<std::string*>(edit->UserData)->assign(edit->Buf, static_cast<std::size_t>(edit->BufTextLen));
         return 0;
     };
+    requestGlyphs(value);
     std::array<char, 4096> buffer{};
     value.copy(buffer.data(), buffer.size() - 1);
     pushId(id);
@@ -202,6 +205,7 @@ std::optional<std::string> entryField(std::string_view id, const char* prompt, c
     static std::pair<ImGuiID, std::string> typed;
     pushId(id);
     const ImGuiID own = ImGui::GetID("##entry");
+    requestGlyphs(value);
     std::array<char, 1024> buffer{};
     (typed.first == own ? typed.second : value).copy(buffer.data(), buffer.size() - 1);
     ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {px(5), ImGui::GetStyle().FramePadding.y});
