@@ -86,9 +86,11 @@ Rgba loadColor(double share) {
 
 }  // namespace
 
-void drawJointAxes(const Stage& stage, std::span<const JointId> joints, DebugGeometry& geometry) {
+void drawJointAxes(const Stage& stage, std::span<const JointId> joints, DebugGeometry& geometry, double minSize) {
     for (const JointId id : joints) {
-        if (const PlacedJoint joint(stage, id); !joint.def.broken) drawAxes(joint, geometry);
+        PlacedJoint joint(stage, id);
+        joint.size = std::max(joint.size, minSize);
+        if (!joint.def.broken) drawAxes(joint, geometry);
     }
 }
 

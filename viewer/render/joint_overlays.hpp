@@ -8,7 +8,8 @@
 
 namespace sinew::viewer {
 
-void drawJointAxes(const Stage& stage, std::span<const JointId> joints, DebugGeometry& geometry);
+/// Each is drawn at the size of its bodies, or at `minSize` (m) if that is more.
+void drawJointAxes(const Stage& stage, std::span<const JointId> joints, DebugGeometry& geometry, double minSize = 0);
 /// Colours each by its load over its strength. One that cannot break goes by the greatest force on any that cannot.
 void drawJointLoads(const Stage& stage, std::span<const JointId> joints, DebugGeometry& geometry);
 

@@ -147,7 +147,9 @@ void Stage::followFractures() {
         if (fracture.pieces.empty()) EntityTable::setAppearance(broken, describe(fracture.body));
         const Identity looks{.color = broken.color};
         const std::optional<Color> color = broken.ownColor ? std::optional(broken.color) : std::nullopt;
-        for (const BodyId id : fracture.pieces) table.append(id, {.def = world().describe(id), .color = color}, looks);
+        const ItemId origin = broken.item != ItemId::None ? broken.item : broken.origin;
+        for (const BodyId id : fracture.pieces)
+            table.append(id, {.def = world().describe(id), .color = color}, looks).origin = origin;
     }
     table.prune(world());
 }
@@ -265,10 +267,10 @@ void Stage::change(JointId joint, const JointDef& def, const std::vector<KeyBind
     if (!keys.empty()) table_->controls[joint] = {def, keys};
 }
 
-void Stage::remove(JointId joint) {
-    world().remove(joint);
-    std::erase(mutableTable().joints, joint);
-    table_->controls.erase(joint);
+void Stage::remove(std::span<const JointId> joints) {
+    if (joints.empty()) return;
+    for (const JointId joint : joints) world().remove(joint);
+    mutableTable().prune(world());
 }
 
 Stage::SavedState Stage::save() const {

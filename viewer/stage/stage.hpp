@@ -26,6 +26,7 @@ struct Entity {
     std::optional<int> resolution{};
     bool sensor = false;
     ItemId item = ItemId::None;
+    ItemId origin = ItemId::None;  ///< Of a piece: the body that it came from.
 };
 
 /// Whether forces move a body of this type.
@@ -106,7 +107,7 @@ public:
     void change(BodyId body, const SceneBody& to, const std::optional<Identity>& identity = std::nullopt);
     JointId join(const JointDef& def, ItemId item = ItemId::None, const std::vector<KeyBinding>& keys = {});
     void change(JointId joint, const JointDef& def, const std::vector<KeyBinding>& keys);
-    void remove(JointId joint);
+    void remove(std::span<const JointId> joints);
 
     [[nodiscard]] SavedState save() const;
     void restore(const SavedState& saved);

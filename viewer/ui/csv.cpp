@@ -37,8 +37,8 @@ void forEachColumn(const Subject& subject, const auto& visit) {
 std::string labelOf(const Session& session, const Subject& subject) {
     const Document& document = session.document();
     if (subject.isJoint) return labelOf(document, document.joints.at(subject.item));
-    if (subject.item != ItemId::None) return labelOf(document, subject.item);
-    const Entity* entity = session.stage().find(subject.body);
+    if (document.bodies.find(subject.item) != nullptr) return labelOf(document, subject.item);
+    const Entity* entity = session.stage().find(subject.bodyOn(session.stage()));
     return entity != nullptr && !entity->name.empty() ? entity->name : "Piece " + std::to_string(subject.body.index);
 }
 

@@ -31,7 +31,7 @@ Camera startCameraOf(const Session& session) {
 
 }  // namespace
 
-void EditorCore::update(double seconds) {
+void EditorCore::update(double seconds, bool holdsJobs) {
     if (exporting) {
         constexpr double kExportSeconds = 0.1;
         bool goesOn = false;
@@ -39,7 +39,7 @@ void EditorCore::update(double seconds) {
         if (!goesOn) exporting.reset();
         return;
     }
-    jobs.collect();
+    if (!holdsJobs) jobs.collect();
     hotReload.update(seconds);
     meshes.update();
     // A drag makes a revision in each frame.

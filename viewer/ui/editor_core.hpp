@@ -12,7 +12,8 @@ class EditorCore {
 public:
     /// Finishes background jobs, polls for changed files and keeps the recovery copies. An export of the timeline runs
     /// in their place.
-    void update(double seconds);
+    /// With `holdsJobs`, the scene is left as it is.
+    void update(double seconds, bool holdsJobs = false);
     /// A scene file replaces the scene, and a mesh is dropped into it. `options` are for each mesh.
     void openFiles(const std::vector<std::filesystem::path>& files, const ImportOptions& options = {});
     /// Reads the scene's file again, or else the current mesh's.

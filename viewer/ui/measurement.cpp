@@ -80,17 +80,11 @@ Reading readingOf(const Stage& stage, const Subject& subject) {
 
 std::vector<Force> forcesOn(const Stage& stage, BodyId body) {
     const World& world = stage.world();
-    const BodyState state = world.state(body);
-    const BodyDef def = world.describe(body);
-    std::vector<Force> forces;
-    if (isDynamic(def.type)) {
-        Vec3 applied = def.force - def.damping * state.mass * state.velocity;
-        for (const Particle& particle : def.particles) applied += particle.force;
-        forces = {{ForceKind::Weight, state.center, world.settings().gravity * state.mass * def.gravityScale},
-                  {ForceKind::Applied, state.center, applied}};
-    }
+    const Vec3 center = world.state(body).center;
+    const debug::BodyForces own = debug::bodyForces(world, body);
+    std::vector<Force> forces{{ForceKind::Weight, center, own.weight}, {ForceKind::Applied, center, own.applied}};
     appendContactForces(world, body, forces);
-    for (const JointId id : world.joints()) {
+    for (const JointId id : debug::jointsOn(world, body)) {
         const JointDef joint = world.describe(id);
         if (joint.a == body) forces.push_back({ForceKind::Joint, joint.anchor, world.jointState(id).force});
         if (joint.b == body)

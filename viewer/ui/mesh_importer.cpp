@@ -91,7 +91,11 @@ void MeshImporter::reimport(const ImportOptions& options) {
 const MeshAsset& MeshImporter::at(std::size_t index) const {
     const Versions& versions = meshes_[index];
     for (auto version = versions.rbegin(); versions.size() > 1 && version != versions.rend(); ++version) {
-        const auto hasIt = [&](const auto& entry) { return entry.value->def.shape.data() == version->shape().data(); };
+        const auto hasIt = [&](const auto& entry) {
+            const Shape& imported =
+                entry.value->imported.data() != nullptr ? entry.value->imported : entry.value->def.shape;
+            return imported.data() == version->shape().data();
+        };
         if (std::ranges::any_of(session_.document().bodies, hasIt)) return *version;
     }
     return versions.back();
@@ -138,7 +142,7 @@ void MeshImporter::drop(const DocumentBody& body, int copies) {
     const double radius = glm::length(sizeOf(boundsOf(body.def))) * std::ceil(std::cbrt(copies)) / 2;
     double height = highestPointNear(session_.stage(), position, radius);
     for (const auto& [id, other] : session_.document().bodies) {
-        const Aabb box = boundsOf(other->def);
+        const Aabb box = looseBoundsOf(other->def);
         const Vec3 reach{radius, kInfinity, radius};
         if (overlap(box, {position - reach, position + reach})) height = std::max(height, box.high.y);
     }
@@ -178,6 +182,7 @@ void MeshImporter::replace(MeshAsset fresh) {
         for (const ItemId copy : copies) {
             const double factor = diagonalOf(document.bodies.at(copy).def.shape) / diagonalOf(old.shape());
             reshapeBody(document, copy, factor == 1 ? def.shape : rescaled(def.shape, factor), upright);
+            document.bodies.change(copy, [&](DocumentBody& body) { body.imported = def.shape; });
         }
     };
     shown_ = current();

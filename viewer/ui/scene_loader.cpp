@@ -67,6 +67,12 @@ void SceneLoader::setParameters(const Parameters& parameters) {
         // Trying a demo's sliders is no work that could be lost.
         const bool needsSaving = session_.unsaved() || !session_.source().file.empty();
         const auto merged = std::make_shared<const Document>(withAdditions(*fresh.document(), session_.document()));
+        const auto addedJoints = [](const Document& of) {
+            return of.joints.size() - of.joints.rankOf(ItemId::FirstAdded);
+        };
+        if (addedJoints(*merged) < addedJoints(session_.document()))
+            session_.notices.post(Severity::Warning,
+                                  "Some of your joints held bodies that the demo has moved. Undo brings them back.");
         session_.replace("change to the demo", Playback(merged));
         session_.camera = initialCamera(session_.stage(), session_.aspect());
         if (!needsSaving) session_.markSaved();
@@ -76,8 +82,14 @@ void SceneLoader::setParameters(const Parameters& parameters) {
 
 void SceneLoader::reloadFile() {
     const SceneSource& source = session_.source();
-    const auto finish = [this, file = source.file, project = session_.history().project().id](Playback playback) {
-        if (session_.history().project().id != project) return;
+    const auto finish = [this, file = source.file, before = session_.playback().document()](Playback playback) {
+        if (session_.source().file != file) return;
+        if (session_.playback().document() != before) {
+            return session_.notices.post(
+                Severity::Warning,
+                utf8Of(file.filename()) +
+                    " was edited while it was being read. Press F5 to reload it in place of your edits.");
+        }
         session_.replace("reload", std::move(playback));
         session_.markSaved(file);
     };

@@ -10,7 +10,9 @@ namespace sinew::viewer::ui {
 namespace {
 
 constexpr double kVelocitySeconds = 0.25;  ///< An arrow ends where the body would be after this long.
-constexpr double kLongestForce = 0.18;     ///< In viewport heights.
+// In viewport heights.
+constexpr double kLongestForce = 0.18;
+constexpr double kJointSize = 0.1;
 
 constexpr EnumTable<ForceKind, LegendEntry> kForceLegend{
     {ForceKind::Weight, {kOverlayPurple, "weight"}},  {ForceKind::Normal, {kOverlayGreen, "normal"}},
@@ -88,7 +90,7 @@ DebugGeometry selectionGeometry(const Session& session, std::size_t stage) {
     for (const ItemId joint : session.selected().joints()) {
         if (shown.jointOf(joint) != JointId{}) joints.push_back(shown.jointOf(joint));
     }
-    drawJointAxes(shown, joints, geometry);
+    drawJointAxes(shown, joints, geometry, kJointSize * session.camera.viewHeightAt(session.camera.target()));
     if (session.view.arrows) drawArrows(session, shown, geometry);
     return geometry;
 }

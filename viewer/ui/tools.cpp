@@ -235,7 +235,7 @@ bool Tools::joinHere() {
     bodies.erase(ItemId::None);
     ItemId made = ItemId::None;
     firstEnd_.reset();
-    session_.editInPlace("new " + std::string(nameOf(options.joint)), bodies,
+    session_.editInPlace(options.joint == JointKind::Rope ? "new rope" : "new joint", bodies,
                          [&](Document& document) { made = join(document, options.joint, *first, second); });
     session_.endGesture();
     session_.select({made, options.joint != JointKind::Rope}, false);

@@ -29,7 +29,13 @@ Application::Application(const WindowOptions& options, const glm::ivec2& size)
           editor_.defer([this, text = std::string(message)] { editor_.session.notices.post(Severity::Warning, text); });
       }}) {
     editor_.session.onOpen = [this] { editor_.tools.reset(); };
-    editor_.meshes.onImport = [this] { editor_.tab = Tab::Mesh; };
+    editor_.meshes.onImport = [this] {
+        editor_.tab = Tab::Mesh;
+        // Adding the command line's meshes is not an unsaved edit.
+        const Project& project = editor_.session.history().project();
+        if (starting_ && project.present > 0 && project.revisions[project.present - 1].document == project.saved)
+            editor_.session.markSaved();
+    };
     editor_.makeDraw = [this] { return sceneDrawer(); };
     if (!options.recoveryFolder.empty()) editor_.recovery.start(options.recoveryFolder);
     editor_.session.notices.tryRun([&] { open(options); });
@@ -110,15 +116,17 @@ void Application::update(double seconds, double timeBudget) {
     Session& session = editor_.session;
     session.notices.age(seconds);
     for (const auto& action : std::exchange(editor_.actions, {})) session.notices.tryRun(action);
-    session.notices.tryRun([&] { editor_.update(seconds); });
-    if (starting_) session.markSaved();  // Adding the command line's meshes is not an unsaved edit.
+    // A scene that finished loading behind the dialog would be the one that it writes.
+    const bool isSaving = editor_.fileDialog && editor_.fileDialog->chooser.mode() == FileChooser::Mode::Write;
+    session.notices.tryRun([&] { editor_.update(seconds, isSaving); });
     starting_ = starting_ && editor_.jobs.progress();
     // Skips the first frame after a pause, whose `seconds` include the idle wait.
     if (wasRunning_) session.notices.tryRun([&] { session.advance(seconds, timeBudget); });
     wasRunning_ = animated();
     session.notices.tryRun([&] { measure(); });
     editor_.tools.manipulator.moveOneBody = editor_.inspecting();
-    if (editor_.tab == Tab::Collide) session.notices.tryRun([&] { editor_.inspector.update(session); });
+    if (editor_.tab == Tab::Collide && !editor_.exporting)
+        session.notices.tryRun([&] { editor_.inspector.update(session); });
 }
 
 /// Fills in the selection's past for the plots and the trails, in time that the run can spare.

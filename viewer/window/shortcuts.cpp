@@ -161,9 +161,9 @@ ShortcutGroup overlayShortcuts() {
 }  // namespace
 
 const std::vector<ShortcutGroup>& shortcutGroups() {
-    static const std::vector<ShortcutGroup> groups{mouseGestures(),   gameKeys(),       viewShortcuts(),
-                                                   timeShortcuts(),   buildShortcuts(), fileShortcuts(),
-                                                   overlayShortcuts()};
+    static const std::vector<ShortcutGroup> groups{mouseGestures(), gameKeys(),      overlayShortcuts(),
+                                                   viewShortcuts(), fileShortcuts(), timeShortcuts(),
+                                                   buildShortcuts()};
     return groups;
 }
 

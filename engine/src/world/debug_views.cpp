@@ -2,7 +2,9 @@
 #include <numbers>
 #include <numeric>
 
+#include "world/entities.hpp"
 #include "world/joint_axes.hpp"
+#include "world/readings.hpp"
 #include "world/simulation.hpp"
 
 namespace sinew::debug {
@@ -171,6 +173,30 @@ Totals totals(const World& world, BodyId body) {
     Totals sum;
     for (const std::uint32_t index : state.entities.at(body).bodies) addBody(state, index, sum);
     return sum;
+}
+
+BodyForces bodyForces(const World& world, BodyId body) {
+    const WorldState& state = world.internals().state;
+    const Entity& entity = state.entities.at(body);
+    const BodyState now = stateOf(state, entity);
+    if (now.mass == 0) return {};
+    const BodyDef& def = *entity.def;
+    BodyForces forces{state.settings.gravity * now.mass * def.gravityScale,
+                      def.force - def.damping * now.mass * now.velocity};
+    if (!entity.isParticles()) return forces;
+    for (const Particle& particle : describe(state, entity).particles) forces.applied += particle.force;
+    return forces;
+}
+
+std::vector<JointId> jointsOn(const World& world, BodyId body) {
+    const WorldState& state = world.internals().state;
+    std::vector<JointId> joints;
+    for (const std::uint32_t index : jointedBodies(state, state.entities.at(body))) {
+        for (const std::uint32_t joint : state.joints.jointsOn(index)) {
+            if (state.joints.definition(joint) != nullptr) joints.push_back(state.joints.idOf(joint));
+        }
+    }
+    return joints;
 }
 
 Totals totals(const World& world) {

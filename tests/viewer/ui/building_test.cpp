@@ -292,3 +292,19 @@ TEST_CASE_METHOD(Workshop, "the list finds bodies and joints by any words of the
     CHECK(count("static") == 1);
     CHECK(count("%s") == 0);
 }
+
+TEST_CASE("a joint goes with the smaller of its bodies, whichever was clicked first") {
+    Scenario scenario = cubesAt({{0, 1, 0}, {1, 1, 0}});
+    scenario.scene.bodies.back().def.shape = box({0.4, 0.4, 1});
+    Workshop shop(scenario);
+    const std::array<Vec3, 2> faces{{{0, 1, 0.5}, {1, 1, 0.5}}};
+    const std::size_t first = GENERATE(0U, 1U);
+    shop.join(JointKind::Hinge, faces.at(first), faces.at(1 - first));
+    shop.session.selectItems({shop.item("b")});
+    setPosition(shop.session, 1, 3, false);
+    CHECK(shop.lastJoint().def.anchor.y == Approx(3));
+    shop.session.selectItems({shop.item("a")});
+    setPosition(shop.session, 1, 5, false);
+    CHECK(shop.lastJoint().def.anchor.y == Approx(3));
+    CHECK(shop.widestGap() < 1e-5);
+}

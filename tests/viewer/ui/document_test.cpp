@@ -283,3 +283,50 @@ TEST_CASE("under random edits, runs, rewinds and undos, no document is ever lost
         REQUIRE(textOf(session.document(), folder) == versions[version]);
     }
 }
+
+TEST_CASE("the pieces of a body go when it is deleted or placed anew, and a demo's slider makes it whole") {
+    static const Demo demo{.name = "vase",
+                           .description = "",
+                           .parameters = {{"Height", 3, 1, 5}},
+                           .make = [](const Parameters& parameters) {
+                               Scenario scenario = cubesAt({{0, parameters[0].value, 0}});
+                               scenario.scene.bodies.back().def.breakSpeed = 3;
+                               return std::vector{scenario};
+                           }};
+    Build build;
+    build.openDemo(demo);
+    build.run(60);
+    REQUIRE(build.bodies() > 3);
+    build.session.selectItems({build.item("a")});
+    SECTION("deleted") {
+        removeSelection(build.session);
+        CHECK(build.bodies() == 1);
+    }
+    SECTION("placed") {
+        setPosition(build.session, 0, 4, true);
+        CHECK(build.bodies() == 2);
+        CHECK(build.center("a") == Vec3{4, 3, 0});
+    }
+    SECTION("kept, and remade") {
+        build.session.keepMoment();
+        build.loader.setParameters({{"Height", 4, 1, 5}});
+        build.jobs.drain();
+        CHECK(build.bodies() == 2);
+    }
+}
+
+TEST_CASE("undo gives a running rod its length back") {
+    MouseFixture editor({cubesAt({{0, 3, 0}})});
+    ItemId rod = ItemId::None;
+    editor.session.edit("join", [&](Document& document) {
+        rod = join(document, JointKind::Rod, {editor.item("a"), {0, 3.5, 0}}, {ItemId::None, {0, 5, 0}});
+    });
+    editor.run(10);
+    editor.session.selectItems({}, {rod});
+    changeJoints(editor.session, "length", [](const Document&, DocumentJoint& joint) { joint.def.length = 2; });
+    editor.run(120);
+    CHECK(editor.center("a").y == Approx(2.5).margin(0.01));
+    editor.session.undo();
+    editor.run(240);
+    CHECK(editor.center("a").y == Approx(3).margin(0.01));
+}

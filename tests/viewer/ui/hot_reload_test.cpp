@@ -31,3 +31,12 @@ TEST_CASE_METHOD(EditorFixture, "a scene that changes on disk is read again, unl
     session.undo();
     CHECK(bodies() == 3);
 }
+
+TEST_CASE_METHOD(EditorFixture, "an edit that is made while a scene is being read again is kept") {
+    openCubes();
+    reload();
+    setGravity(session, Vec3{0});
+    jobs.drain();
+    CHECK(session.document().settings.gravity == Vec3{0});
+    CHECK(session.unsaved());
+}

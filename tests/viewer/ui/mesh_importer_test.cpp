@@ -129,3 +129,14 @@ TEST_CASE_METHOD(EditorFixture, "one copy of a mesh is resized alone, and keeps 
     CHECK(hasSize("brick", {2, 0.5, 1}));
     CHECK(hasSize("brick 2", {4, 1, 2}));
 }
+
+TEST_CASE_METHOD(EditorFixture, "undo brings back a mesh's options when its only copy has been resized") {
+    openBrick();
+    session.selectItems({itemNamed(session.document(), "brick")});
+    setSize(session, 0, 2);
+    meshes.reimport({.scale = 1});
+    jobs.drain();
+    CHECK(hasSize("brick", {80, 20, 40}));
+    session.undo();
+    CHECK_FALSE(meshes.current()->options.scale);
+}

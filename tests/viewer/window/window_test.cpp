@@ -269,3 +269,45 @@ TEST_CASE("with no display, the program fails and points to run and render") {
     CHECK_THAT(folder.read("said"),
                ContainsSubstring("no display") && ContainsSubstring("sinew run") && ContainsSubstring("sinew render"));
 }
+
+TEST_CASE_METHOD(Driver, "a scene that is loading waits for the dialog that saves the open one") {
+    editor.openFileDialog(FileAction::SaveScene);
+    editor.loader.openFloor();
+    for (int i = 0; i < 10; ++i) {
+        std::this_thread::sleep_for(std::chrono::milliseconds(10));
+        application.frame(0);
+    }
+    editor.submit("saved");
+    CHECK(loadScene(folder / "saved.json").bodies.size() == 3);
+}
+
+TEST_CASE("work that is restored while the viewer starts stays unsaved, and keeps its copy") {
+    const TempFolder state;
+    {
+        EditorCore crashed;
+        crashed.recovery.start(state.path());
+        setGravity(crashed.session, Vec3{0});
+        crashed.update(0);
+    }
+    Application application({.files = {state.write("brick.obj", boxObj(Vec3{1}))}, .recoveryFolder = state.path()},
+                            {640, 400});
+    Editor& editor = application.editor();
+    const Recovery::Offer offer = editor.recovery.offers().at(0);
+    editor.loader.recover(editor.recovery, offer);
+    while (editor.jobs.progress()) application.frame(0);
+    application.frame(0);
+    CHECK(editor.session.unsaved());
+    CHECK(std::filesystem::exists(offer.copy->bundle()));
+}
+
+TEST_CASE_METHOD(Driver, "an export replays a body that has since been deleted, while the inspector is open") {
+    play(0.1);
+    keys("g");
+    session.selectItems({itemNamed(session.document(), "b")});
+    removeSelection(session);
+    session.selectItems({itemNamed(session.document(), "a")});
+    editor.exportTo(folder / "a.gif");
+    while (editor.exporting) application.frame(0);
+    CHECK(folder.read("a.gif").starts_with("GIF8"));
+    CHECK(session.stage().entities().size() == 2);
+}

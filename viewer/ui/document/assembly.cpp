@@ -43,23 +43,26 @@ Pose poseOf(const BodyDef& def) {
     return {moment / massOf(def)};
 }
 
-Aabb boundsOf(const BodyDef& def) {
+Aabb looseBoundsOf(const BodyDef& def) {
     Aabb box = kEmptyBox;
-    if (def.type == BodyType::Particles) {
-        for (const Particle& particle : def.particles) box = merged(box, particle.position);
-        return grown(box, def.radius);
-    }
+    for (const Particle& particle : def.particles) box = merged(box, particle.position);
+    if (def.type == BodyType::Particles) return grown(box, def.radius);
     const Pose pose = poseOf(def);
     const Aabb local = sinew::boundsOf(def.shape);
-    const ShapeSource& source = sourceOf(def.shape);
-    if (pose.orientation == kNoRotation || std::holds_alternative<SphereSource>(source))
-        return {local.low + pose.position, local.high + pose.position};
-    if (std::holds_alternative<BoxSource>(source)) {
-        for (int corner = 0; corner < 8; ++corner)
-            box = merged(
-                box, toWorld(pose, glm::mix(local.low, local.high, Vec3{corner & 1, corner >> 1 & 1, corner >> 2})));
-        return box;
+    for (int corner = 0; corner < 8; ++corner) {
+        const Vec3 side{corner & 1, corner >> 1 & 1, corner >> 2};
+        box = merged(box, toWorld(pose, glm::mix(local.low, local.high, side)));
     }
+    return box;
+}
+
+Aabb boundsOf(const BodyDef& def) {
+    if (def.type == BodyType::Particles || def.orientation == kNoRotation) return looseBoundsOf(def);
+    const ShapeSource& source = sourceOf(def.shape);
+    if (std::holds_alternative<BoxSource>(source)) return looseBoundsOf(def);
+    if (const auto* ball = std::get_if<SphereSource>(&source)) return grown({def.position, def.position}, ball->radius);
+    const Pose pose = poseOf(def);
+    Aabb box = kEmptyBox;
     const Surface& surface = surfaceOf(def.shape);
     for (const SurfaceVertex& vertex : surface.vertices)
         box = merged(box, toWorld(pose, surface.origin + Vec3(vertex.position)));
@@ -139,21 +142,37 @@ ItemSet assemblyOf(const Document& document, const ItemSet& bodies, ItemId barri
     return reached;
 }
 
+ItemId carrierOf(const Document& document, const DocumentJoint& joint) {
+    const auto lengthOf = [&](ItemId body) {
+        if (isFixedInWorld(document, body)) return kInfinity;
+        return glm::length(sizeOf(looseBoundsOf(document.bodies.at(body).def)));
+    };
+    const auto isParticles = [&](ItemId body) {
+        return body != ItemId::None && document.bodies.at(body).def.type == BodyType::Particles;
+    };
+    if (joint.def.type == JointType::Distance || isParticles(joint.a) || isParticles(joint.b)) return ItemId::None;
+    return lengthOf(joint.a) <= lengthOf(joint.b) ? joint.a : joint.b;
+}
+
 void moveBodies(Document& document, const ItemSet& bodies, const RigidTransform& transform) {
-    const Document before = document;
-    for (const ItemId body : bodies)
-        document.bodies.change(body, [&](DocumentBody& moved) { transformBody(moved.def, transform); });
-    for (const auto& [id, joint] : before.joints) {
+    std::map<ItemId, std::array<JointEnds, 2>> moves;
+    for (const auto& [id, joint] : document.joints) {
         bool movesA = bodies.contains(joint->a);
         bool movesB = bodies.contains(joint->b);
         if (!movesA && !movesB) continue;
-        movesA |= isFixedInWorld(before, joint->a);
-        movesB |= isFixedInWorld(before, joint->b);
-        if (joint->def.type != JointType::Distance) movesB = movesA;
-        const JointEnds from = endsOf(before, *joint);
-        const JointEnds to{movesA ? transform.apply(from.a) : from.a, movesB ? transform.apply(from.b) : from.b};
-        document.joints.change(id, [&](DocumentJoint& moved) { moveEnds(document, moved, from, to); });
+        movesA |= isFixedInWorld(document, joint->a);
+        movesB |= isFixedInWorld(document, joint->b);
+        if (const ItemId carrier = movesA != movesB ? carrierOf(document, *joint) : ItemId::None;
+            carrier != ItemId::None)
+            movesA = movesB = bodies.contains(carrier);
+        const JointEnds from = endsOf(document, *joint);
+        moves[id] = {from, {movesA ? transform.apply(from.a) : from.a, movesB ? transform.apply(from.b) : from.b}};
     }
+    for (const ItemId body : bodies)
+        document.bodies.change(body, [&](DocumentBody& moved) { transformBody(moved.def, transform); });
+    for (const auto& move : moves)
+        document.joints.change(
+            move.first, [&](DocumentJoint& moved) { moveEnds(document, moved, move.second[0], move.second[1]); });
 }
 
 void moveJoint(Document& document, ItemId joint, bool endB, const RigidTransform& transform) {
@@ -167,27 +186,26 @@ void moveJoint(Document& document, ItemId joint, bool endB, const RigidTransform
 }
 
 void remakeBody(Document& document, ItemId body, const std::function<void(BodyDef&)>& change) {
-    const Document before = document;
-    document.bodies.change(body, [&](DocumentBody& remade) { change(remade.def); });
-    for (const auto& [id, joint] : before.joints) {
-        if (joint->a != body && joint->b != body) continue;
-        const JointEnds ends = endsOf(before, *joint);
-        document.joints.change(id, [&](DocumentJoint& kept) { setEnds(document, kept, ends); });
+    std::map<ItemId, JointEnds> places;
+    for (const auto& [id, joint] : document.joints) {
+        if (joint->a == body || joint->b == body) places[id] = endsOf(document, *joint);
     }
+    document.bodies.change(body, [&](DocumentBody& remade) { change(remade.def); });
+    for (const auto& place : places)
+        document.joints.change(place.first, [&](DocumentJoint& kept) { setEnds(document, kept, place.second); });
 }
 
 void liftOntoGround(Document& document, const ItemSet& bodies) {
     const auto ground =
         std::ranges::find_if(document.bodies, [](const auto& entry) { return entry.value->isGround(); });
     if (ground == document.bodies.end()) return;
-    const ItemSet assembly = assemblyOf(document, bodies);
     // Scenery may stand in the ground.
-    ItemSet moving = assembly;
+    ItemSet moving = bodies;
     std::erase_if(moving, [&](ItemId body) { return !isDynamic(document.bodies.at(body).def.type); });
     const Aabb box = boundsOf(document, moving);
     const Aabb floor = boundsOf(ground->value->def);
     if (overlap(box, floor) && box.low.y < floor.high.y)
-        moveBodies(document, assembly, {.translation = {0, floor.high.y - box.low.y, 0}});
+        moveBodies(document, assemblyOf(document, bodies), {.translation = {0, floor.high.y - box.low.y, 0}});
 }
 
 }  // namespace sinew::viewer::ui

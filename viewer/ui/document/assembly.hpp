@@ -24,6 +24,8 @@ Pose poseOf(const BodyDef& def);
 /// Around what is drawn, in the world.
 Aabb boundsOf(const BodyDef& def);
 Aabb boundsOf(const Document& document, const ItemSet& bodies);
+/// Around the corners of its own bounds, which takes no longer for a large mesh.
+Aabb looseBoundsOf(const BodyDef& def);
 /// kg; 0 if it is not dynamic.
 double massOf(const BodyDef& def);
 /// Its velocities turn with it.
@@ -41,13 +43,16 @@ void setEnds(const Document& document, DocumentJoint& joint, const JointEnds& en
 /// `bodies`, and all that are joined to them, directly or not. No path leads through the ground, or through `barrier`.
 ItemSet assemblyOf(const Document& document, const ItemSet& bodies, ItemId barrier = ItemId::None);
 
-/// A joint moves with its body `a`. The ends of a distance joint each move with their own, which changes its length.
+/// The body that a joint moves with when the other stays: the smaller. None if each end goes with its own body, as
+/// those of a distance joint do, and those on a rope or a cloth.
+ItemId carrierOf(const Document& document, const DocumentJoint& joint);
+/// A distance joint's length changes with its span.
 void moveBodies(Document& document, const ItemSet& bodies, const RigidTransform& transform);
 /// Moves it over its bodies. Of a distance joint, only the one end moves.
 void moveJoint(Document& document, ItemId joint, bool endB, const RigidTransform& transform);
 /// Changes a body, and leaves its joints where they are in the world.
 void remakeBody(Document& document, ItemId body, const std::function<void(BodyDef&)>& change);
-/// Raises the assembly of `bodies` out of the ground, if any of it is sunk.
+/// Raises the assembly of `bodies` out of the ground, if any of them is sunk.
 void liftOntoGround(Document& document, const ItemSet& bodies);
 
 }  // namespace sinew::viewer::ui

@@ -113,16 +113,23 @@ Document withAdditions(Document fresh, const Document& edited) {
     if (edited.settings.maxSubstepRate != edited.script->scenario.scene.settings.maxSubstepRate)
         fresh.settings.maxSubstepRate = edited.settings.maxSubstepRate;
     for (const auto& [id, body] : edited.bodies) {
-        if (!isAdded(id)) continue;
+        if (!isAdded(id) || (body->origin != ItemId::None && !isAdded(body->origin))) continue;
         DocumentBody copy = *body;
         copy.name = unusedName(fresh.bodies, copy.name);
         fresh.bodies.set(id, std::move(copy));
     }
-    const auto isThere = [&](ItemId body) { return body == ItemId::None || fresh.bodies.find(body) != nullptr; };
+    const auto holds = [&](ItemId id, const Vec3& anchor) {
+        const DocumentBody* body = fresh.bodies.find(id);
+        if (body == nullptr || isAdded(id)) return body != nullptr || id == ItemId::None;
+        const Aabb box = looseBoundsOf(body->def);
+        return poseOf(body->def).position == poseOf(edited.bodies.at(id).def).position ||
+               encloses(grown(box, 0.01 * largest(sizeOf(box))), {anchor, anchor});
+    };
     for (const auto& [id, joint] : edited.joints) {
-        if (!isAdded(id) || !isThere(joint->a) || !isThere(joint->b)) continue;
+        const JointEnds ends = endsOf(edited, *joint);
+        if (!isAdded(id) || !holds(joint->a, ends.a.position) || !holds(joint->b, ends.b.position)) continue;
         DocumentJoint copy = *joint;
-        setEnds(fresh, copy, endsOf(edited, *joint));
+        setEnds(fresh, copy, ends);
         fresh.joints.set(id, std::move(copy));
     }
     return fresh;
@@ -171,8 +178,10 @@ std::string labelOf(const Document& document, ItemId body) {
 }
 
 std::string labelOf(const Document& document, const DocumentJoint& joint) {
-    return capitalized(presetOf(joint.def.type).name) + ": " + labelOf(document, joint.a) + " to " +
-           labelOf(document, joint.b);
+    const JointDef& def = joint.def;
+    const std::string_view ofDistance = def.spring ? "spring" : def.limits ? "tether" : "rod";
+    return capitalized(def.type == JointType::Distance ? ofDistance : presetOf(def.type).name) + ": " +
+           labelOf(document, joint.a) + " to " + labelOf(document, joint.b);
 }
 
 }  // namespace sinew::viewer::ui

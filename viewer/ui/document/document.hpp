@@ -14,8 +14,10 @@ struct DocumentBody {
     BodyDef def{};
     std::string name{};
     std::optional<Color> color{};
-    Color paletteColor{};  ///< Shown while it has no colour.
-    bool isFloor = false;  ///< It is the ground whenever it can be.
+    Color paletteColor{};          ///< Shown while it has no colour.
+    bool isFloor = false;          ///< It is the ground whenever it can be.
+    ItemId origin = ItemId::None;  ///< As in `Entity`.
+    Shape imported{};              ///< Its shape before any resizing, which tells what import of a mesh it is from.
 
     [[nodiscard]] bool isGround() const { return isFloor && canBeGround(def); }
     [[nodiscard]] Identity identity(ItemId item) const { return {item, paletteColor, isFloor}; }
@@ -68,6 +70,7 @@ using DocumentPtr = std::shared_ptr<const Document>;
 /// colours.
 Document documentOf(const std::vector<Scenario>& scenarios, const Parameters& parameters = {});
 /// `fresh`, a demo made from other parameters, with the world settings of `edited` and all that was added to that.
+/// It leaves out the pieces of the demo's own bodies, and the joints whose anchors are no longer on such a body.
 Document withAdditions(Document fresh, const Document& edited);
 
 /// The body as it is on one side.

@@ -24,6 +24,7 @@ Document fragmentOf(const Document& document, const ItemSet& bodies) {
     for (const ItemId id : bodies) {
         DocumentBody body = document.bodies.at(id);
         body.isFloor = false;
+        body.origin = ItemId::None;
         fragment.bodies.set(id, std::move(body));
     }
     for (const auto& [id, joint] : document.joints) {
@@ -56,7 +57,7 @@ Vec3 placeBeside(const Document& document, const Document& fragment, const Vec3&
     Vec3 offset = (near - middleOf(box)) * Vec3{1, 0, 1};
     std::vector<Aabb> others;
     for (const auto& [id, body] : document.bodies) {
-        const Aabb other = boundsOf(body->def);
+        const Aabb other = looseBoundsOf(body->def);
         // What it stands on is not in its way.
         if (!body->isGround() && other.high.y > box.low.y + 0.01 * size.y) others.push_back(other);
     }

@@ -15,6 +15,7 @@ namespace {
 constexpr double kGravity = 9.81;                          ///< m/s²
 constexpr double kSpringFrequency = 3 * std::numbers::pi;  ///< rad/s
 constexpr double kSpringDampingRatio = 0.15;
+constexpr double kMaxKeyAmount = 1e6;
 constexpr std::uint32_t kRopeLinks = 24;
 constexpr double kRopeMassFraction = 0.1;  ///< Of the lighter body that it holds.
 
@@ -131,6 +132,11 @@ void bindNextKey(const Document& document, DocumentJoint& joint, int axis) {
     const bool isMotor = actuator.motor != nullptr;
     joint.keys.push_back(
         {std::string(*key), isMotor ? 2 * amount : 0, isMotor ? 0 : amount * std::numbers::pi / 6, axis});
+}
+
+void requireValid(const KeyBinding& binding) {
+    if (std::max(std::abs(binding.speed), std::abs(binding.rest)) > kMaxKeyAmount)
+        throw Error("A key can add at most a million to a speed or a rest.");
 }
 
 void dropIdleKeys(DocumentJoint& joint) {

@@ -66,6 +66,8 @@ void driveAsWheel(Document& document, ItemId hinge);
 /// Binds the first key that the axis does not use yet, to go the other way from the last, if it has a motor or a
 /// spring.
 void bindNextKey(const Document& document, DocumentJoint& joint, int axis);
+/// Throws for a value that a scene file cannot hold.
+void requireValid(const KeyBinding& binding);
 /// Drops what its keys do to a motor or a spring that it no longer has, and then the keys that do nothing.
 void dropIdleKeys(DocumentJoint& joint);
 

@@ -59,8 +59,9 @@ void scaleParticles(BodyDef& def, const Vec3& factors, const Vec3& fixedPoint) {
 
 /// The bodies that hang on `body` by this joint alone; none if they have another joint to it, or to the world.
 ItemSet hangingBy(const Document& document, const DocumentJoint& joint, ItemId body) {
-    if (joint.b != body || document.bodies.at(joint.a).isGround()) return {};
-    ItemSet part = assemblyOf(document, {joint.a}, body);
+    const ItemId carrier = joint.a == body || joint.b == body ? carrierOf(document, joint) : ItemId::None;
+    if (carrier == ItemId::None || carrier == body) return {};
+    ItemSet part = assemblyOf(document, {carrier}, body);
     const auto leadsOut = [&](const auto& entry) {
         return part.contains(entry.value->a) != part.contains(entry.value->b);
     };
@@ -73,7 +74,7 @@ double supportUnder(const Document& document, ItemId body, const Aabb& box) {
     std::optional<double> top;
     const Vec3 middle = middleOf(box);
     for (const auto& [id, other] : document.bodies) {
-        const Aabb below = id == body ? kEmptyBox : boundsOf(other->def);
+        const Aabb below = id == body ? kEmptyBox : looseBoundsOf(other->def);
         if (below.high.y < middle.y && overlap(below, {{middle.x, -kInfinity, middle.z}, middle}))
             top = std::max(top.value_or(below.high.y), below.high.y);
     }
@@ -102,8 +103,17 @@ Vec3 scalingOf(const BodyDef& def, int axis, double factor) {
 }
 
 void resizeBody(Document& document, ItemId body, const Vec3& factors, const Vec3& fixedPoint) {
-    const Document before = document;
     const Pose pose = poseOf(document.bodies.at(body).def);
+    std::vector<std::pair<ItemSet, Vec3>> shifts;
+    for (const auto& [id, joint] : document.joints) {
+        ItemSet part = hangingBy(document, *joint, body);
+        if (part.empty()) continue;
+        const Vec3 arm = toLocal(pose, endsOf(document, *joint).b.position) - fixedPoint;
+        shifts.emplace_back(std::move(part), pose.orientation * (arm * (factors - 1.0)));
+    }
+    document.bodies.change(body, [](DocumentBody& resized) {
+        if (resized.imported.data() == nullptr) resized.imported = resized.def.shape;
+    });
     remakeBody(document, body, [&](BodyDef& def) {
         if (def.type == BodyType::Particles) return scaleParticles(def, factors, toWorld(pose, fixedPoint));
         def.shape = scaled(def.shape, factors);
@@ -111,12 +121,7 @@ void resizeBody(Document& document, ItemId body, const Vec3& factors, const Vec3
         if (def.centerOfMass) *def.centerOfMass *= factors;
         dropWhatFitsOneShape(def);
     });
-    for (const auto& [id, joint] : before.joints) {
-        const ItemSet part = joint->def.type == JointType::Distance ? ItemSet() : hangingBy(before, *joint, body);
-        if (part.empty()) continue;
-        const Vec3 arm = toLocal(pose, endsOf(before, *joint).b.position) - fixedPoint;
-        moveBodies(document, part, {.translation = pose.orientation * (arm * (factors - 1.0))});
-    }
+    for (const auto& [part, shift] : shifts) moveBodies(document, part, {.translation = shift});
 }
 
 void reshapeBody(Document& document, ItemId body, const Shape& shape, const std::optional<Quat>& orientation) {

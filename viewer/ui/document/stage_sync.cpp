@@ -98,17 +98,22 @@ private:
     }
 
     void removeJoints() {
+        std::vector<JointId> gone;
         for (const auto& [id, old] : from_.joints) {
             const DocumentJoint* joint = to_.joints.find(id);
             const JointId handle = stage_.jointOf(id);
-            if (handle != JointId{} && (joint == nullptr || isRestarted(*joint))) stage_.remove(handle);
+            if (handle != JointId{} && (joint == nullptr || isRestarted(*joint))) gone.push_back(handle);
         }
+        stage_.remove(gone);
     }
 
+    /// The pieces of a body go with it, and also when it starts again.
     void removeBodies() {
         std::vector<BodyId> gone;
-        for (const auto& [id, old] : from_.bodies) {
-            if (to_.bodies.find(id) == nullptr && isOnStage(id)) gone.push_back(stage_.bodyOf(id));
+        for (const Entity& entity : stage_.entities()) {
+            const ItemId owner = entity.item != ItemId::None ? entity.item : entity.origin;
+            if (owner == ItemId::None) continue;
+            if (to_.bodies.find(owner) == nullptr || restarted_.contains(entity.origin)) gone.push_back(entity.id);
         }
         stage_.remove(gone);
     }
@@ -117,7 +122,7 @@ private:
         const DocumentBody* old = from_.bodies.find(id);
         if (old == &body && !restarted_.contains(id)) return;
         SceneBody wanted = sceneBodyOf(id, body, side_);
-        if (old == nullptr) {
+        if (restarted_.contains(id) && !isOnStage(id)) {
             stage_.add(wanted, body.identity(id));
         } else if (isOnStage(id)) {
             if (stage_.steps() > 0 && !restarted_.contains(id))
@@ -132,11 +137,15 @@ private:
     void syncJoint(ItemId id, const DocumentJoint& joint) {
         JointDef def = joint.def;
         if (isRestarted(joint)) {
+            // A joint that was broken from the start is no link of an assembly, so its other body may be in pieces.
             if (!isOnStage(joint.a) || !isOnStage(joint.b)) return;
             def.a = stage_.bodyOf(joint.a);
             def.b = joint.b == ItemId::None ? std::nullopt : std::optional(stage_.bodyOf(joint.b));
             stage_.join(def, id, joint.keys);
         } else if (const JointId handle = stage_.jointOf(id); from_.joints.find(id) != &joint && handle != JointId{}) {
+            const JointEnds ends = endsOf(to_, joint);
+            if (def.type == JointType::Distance && !def.length)
+                def.length = glm::distance(ends.a.position, ends.b.position);
             takeState(def, stage_.world().describe(handle));
             stage_.change(handle, def, joint.keys);
         }
@@ -166,7 +175,9 @@ void takePoses(Document& document, const Stage& stage, const ItemSet& bodies) {
     for (const ItemId id : assembly) {
         if (stage.bodyOf(id) == BodyId{}) throwCameApart(document, id);
         const BodyDef running = world.describe(stage.bodyOf(id));
-        if (running.links.size() != document.bodies.at(id).def.links.size()) throwCameApart(document, id);
+        const BodyDef& whole = document.bodies.at(id).def;
+        if (running.links.size() != whole.links.size() || running.particles.size() != whole.particles.size())
+            throwCameApart(document, id);
         document.bodies.change(id, [&](DocumentBody& body) {
             body.def.position = running.position;
             body.def.orientation = running.orientation;
@@ -200,7 +211,7 @@ Document withStateOf(const Document& document, const Stage& stage) {
     for (const Entity& entity : stage.entities()) {
         if (entity.item != ItemId::None) continue;
         const SceneBody body = stage.describe(entity.id);
-        items[entity.id] = kept.add(DocumentBody{body.def, body.name, body.color, entity.color});
+        items[entity.id] = kept.add(DocumentBody{body.def, body.name, body.color, entity.color, false, entity.origin});
     }
     for (const auto& [id, joint] : document.joints) {
         if (stage.jointOf(id) == JointId{}) continue;

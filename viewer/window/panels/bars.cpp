@@ -102,9 +102,8 @@ std::string subtitleOf(const Editor& editor) {
         case Tool::Add:
             return "Click where the body should go. Esc goes back to grabbing.";
         case Tool::Join:
-            return editor.tools.firstEnd()
-                       ? "Now click what to join it to: a body, the ground or the air. Esc cancels."
-                       : "Click a body where the " + std::string(nameOf(editor.tools.options.joint)) + " should go.";
+            return editor.tools.firstEnd() ? "Now click what to join it to: a body, the ground or the air. Esc cancels."
+                                           : "Click the first body, where it should be joined.";
         case Tool::Resize:
             return "Click a body, and drag the handle on one of its faces.";
         case Tool::Select:

@@ -95,8 +95,7 @@ void drawReadings(Editor& editor, const Subject& subject) {
     channel("Spin", Quantity::Spin, 3);
     channel("Kinetic energy", Quantity::Energy, 0);
     channel("Potential energy", Quantity::Energy, 1);
-    const double gravity = glm::length(stage.world().settings().gravity) * stage.world().describe(body).gravityScale;
-    readingRow("Weight", std::array{state.mass * gravity}, "N");
+    readingRow("Weight", std::array{glm::length(debug::bodyForces(stage.world(), body).weight)}, "N");
     channel("Normal force", Quantity::Forces, 0);
     channel("Friction", Quantity::Forces, 1);
     channel("From joints", Quantity::Forces, 2);

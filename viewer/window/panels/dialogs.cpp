@@ -163,7 +163,7 @@ void drawDialogs(Editor& editor) {
         if (!dialog(title, {560, 460}, [&] { drawFileDialog(editor, *editor.fileDialog); }))
             editor.defer([&editor] { editor.fileDialog.reset(); });
     } else if (editor.helpOpen) {
-        editor.helpOpen = dialog("Keys and mouse", {900, 720}, drawHelp);
+        editor.helpOpen = dialog("Keys and mouse", {900, 745}, drawHelp);
     }
 }
 

@@ -26,7 +26,8 @@ void numberRow(Editor& editor, std::string_view label, std::span<const double> v
     for (std::size_t i = 0; i < values.size(); ++i) {
         if (i > 0) ImGui::SameLine();
         ImGui::SetNextItemWidth(width);
-        if (const auto typed = entryField(std::to_string(i), "", textAmong(values[i], values, 5)))
+        if (const auto typed =
+                entryField(std::to_string(i), "", textAmong(values[i], values, values.size() == 3 ? 4 : 6)))
             editor.defer([apply, i, text = *typed] { apply(static_cast<int>(i), parseNumber(text)); });
     }
     ImGui::PopStyleVar();

@@ -240,7 +240,10 @@ private:
         const std::function<void(std::vector<KeyBinding>&, double)>& change) const {
         return [&session = editor_.session, id = id_, change](double value) {
             session.edit("change of keys", [&](Document& document) {
-                document.joints.change(id, [&](DocumentJoint& joint) { change(joint.keys, value); });
+                document.joints.change(id, [&](DocumentJoint& joint) {
+                    change(joint.keys, value);
+                    for (const KeyBinding& binding : joint.keys) requireValid(binding);
+                });
             });
         };
     }

@@ -93,7 +93,8 @@ void drawOtherWork(Editor& editor) {
     const History& history = editor.session.history();
     bool isFirst = true;
     for (const Project& project : history.projects()) {
-        if (!project.unsaved() || &project == &history.project()) continue;
+        const bool hasRedo = project.present + 1 < project.revisions.size();
+        if ((!project.unsaved() && !hasRedo) || &project == &history.project()) continue;
         if (std::exchange(isFirst, false)) heading("Other unsaved work");
         withId(project.id, [&] {
             if (button(project.source.title,

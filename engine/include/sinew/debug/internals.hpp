@@ -48,6 +48,12 @@ struct Totals {
     std::size_t contactPoints = 0;
 };
 
+/// The forces (N) on a body that come from no other body. They are zero unless it is dynamic.
+struct BodyForces {
+    Vec3 weight{0};
+    Vec3 applied{0};  ///< Its constant force, and its damping.
+};
+
 /// The broad phase's tree of moving bodies.
 std::vector<TreeNode> treeNodes(const World& world);
 std::vector<BroadPair> broadPairs(const World& world);
@@ -59,5 +65,8 @@ std::vector<StageTime> stageTimes(const World& world);
 Totals totals(const World& world);
 /// One body's energy and momentum. The springs of its joints are not counted.
 Totals totals(const World& world, BodyId body);
+BodyForces bodyForces(const World& world, BodyId body);
+/// In a time that grows only with their number.
+std::vector<JointId> jointsOn(const World& world, BodyId body);
 
 }  // namespace sinew::debug
