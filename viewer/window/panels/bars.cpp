@@ -121,7 +121,8 @@ std::string subtitleOf(const Editor& editor) {
 void drawToolbar(Editor& editor) {
     const bool narrow = availableWidth() < px(1100);
     const bool tight = availableWidth() < px(950);
-    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(2), 0});
+    const bool packed = availableWidth() < px(540);
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(packed ? 0 : 2), 0});
     if (availableWidth() > px(660)) drawLogo();
     const auto fileButton = [&](Icon icon, std::string_view label, std::string_view chord, std::string_view tip) {
         shortcutButton(editor, label, chord,
@@ -132,9 +133,9 @@ void drawToolbar(Editor& editor) {
     fileButton(Icon::Save, "Save", "Ctrl+S", "Save the scene as it starts, with its camera and colours");
     fileButton(Icon::Export, "Export", "Ctrl+E",
                "Export this moment as OBJ or a picture, or the timeline as a recording, a clip or CSV");
-    divider();
+    if (!packed) divider();
     for (const Tool tool : kEnumValues<Tool>) toolButton(editor, tool, tight);
-    divider();
+    if (!packed) divider();
     historyButton(editor, Icon::Undo, "Undo", editor.session.history().nextUndo(), "Ctrl+Z");
     historyButton(editor, Icon::Redo, "Redo", editor.session.history().nextRedo(), "Ctrl+Y");
     reserve({std::max(availableWidth() - px(132), 0.0F), 0});

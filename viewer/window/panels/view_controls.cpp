@@ -46,7 +46,11 @@ void drawCameraButtons(Editor& editor) {
 }  // namespace
 
 void drawViewControls(Editor& editor) {
-    const Rect& view = editor.layout.view;
+    const std::vector<Rect> viewports = editor.viewports();
+    const std::vector<Stage>& stages = editor.session.playback().stages();
+    Rect view{viewports.front().low, viewports[stages.size() - 1].high};
+    // Below the captions.
+    if (stages.size() > 1 || stages.front().player()) view.cutTop(px(kStripHeight));
     editor.screenKeys.clear();
     if (editor.hidden) {
         return strip("unhide", view, px(30), true, [&] {

@@ -77,7 +77,7 @@ void paintOverload(const Stage& stage, const Rect& viewport) {
     const glm::vec2 margin{px(8), px(5)};
     const float wrap = std::clamp(viewport.size().x - px(32), px(40), px(340));
     const glm::vec2 size = measureText(message, Font::Small, wrap) + 2.0F * margin;
-    const float top = px(46);
+    const float top = px(stage.caption().empty() && !stage.player() ? 46 : 78);
     const glm::vec2 corner = glm::round(viewport.at({1, 0}) + glm::vec2{-size.x - px(8), top});
     paintBox({corner, corner + size}, kCaptionBackground);
     paintText(message, corner + margin, kWarningColor, Font::Small, wrap);
