@@ -29,10 +29,10 @@ std::vector<Stage> stagesOf(const Document& document, const std::vector<Side>& s
 
 }  // namespace
 
-Playback::Playback(DocumentPtr document, std::vector<Side> sides, const std::optional<TimelineLimits>& limits)
+Playback::Playback(DocumentPtr document, const std::vector<Side>& sides, const std::optional<TimelineLimits>& limits)
     : document_(std::move(document)),
       shown_(document_),
-      sides_(sides.empty() ? document_->script->sides : std::move(sides)),
+      sides_(sides.empty() ? document_->script->sides : sides),
       stages_(stagesOf(*document_, sides_)),
       mouseJoints_(sides_.size()),
       timeline_(save(), limits.value_or(limitsFor(document_->settings))) {}

@@ -10,7 +10,7 @@ namespace sinew::viewer::ui {
 class Playback {
 public:
     /// A stage for each of `sides`, or with none, for each of the document's own.
-    explicit Playback(DocumentPtr document, std::vector<Side> sides = {},
+    explicit Playback(DocumentPtr document, const std::vector<Side>& sides = {},
                       const std::optional<TimelineLimits>& limits = std::nullopt);
     explicit Playback(const std::vector<Scenario>& scenarios)
         : Playback(std::make_shared<const Document>(documentOf(scenarios))) {}
