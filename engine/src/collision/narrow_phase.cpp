@@ -203,21 +203,10 @@ std::optional<NarrowPhase::LowerBounds> NarrowPhase::collideAtTimeOfImpact(const
     const bool closes = approach > now.distance;
     const bool slides = glm::length(glm::cross(b.linearMotion - a.linearMotion, now.normal)) > query.margin;
     const bool spins = query.angularMotion > minInnerRadius(a, b) / 2;
-    if (slides && !closes && !spins && approach > 0 && approach + query.margin > now.distance &&
-        (a.parts().size() > 1 || b.parts().size() > 1)) {
-        // Gravity may yet carry it to the plane, as when one cup falls past the rim of another. If the normal turns on
-        // the way, the plane at the end of the predicted motion is the truer one.
-        const SweptCollider laterA = a.at(1);
-        const SweptCollider laterB = b.at(1);
-        const PlacedPair later(laterA, laterB, placed.subShapes);
-        SimplexCache scratch = cache;
-        const TimeOfImpact end{1, separation(later.a, later.b, kInfinity, scratch), later.b.radius};
-        if (end.separation.distance <= 0 || glm::dot(end.separation.normal, now.normal) > kStillOnFaceCosine)
-            return std::nullopt;
-        if (end.separation.distance <= query.margin) addPatch(later, end, query.range());
-        return LowerBounds{0, 0};
-    }
-    if (!(closes && slides) && !spins) return std::nullopt;
+    // Bodies of many parts pass close by each other, as when one cup falls past the rim of another.
+    const bool manyParts = a.parts().size() > 1 || b.parts().size() > 1;
+    const bool grazes = manyParts && approach > 0 && approach + query.margin > now.distance;
+    if (!(slides && (closes || grazes)) && !spins) return std::nullopt;
 
     // Such a spin is not steady enough to follow. The present patch asks for shorter collision steps instead.
     const auto tumbles = [](const SweptCollider& side) {
@@ -228,8 +217,8 @@ std::optional<NarrowPhase::LowerBounds> NarrowPhase::collideAtTimeOfImpact(const
 
     const TimeOfImpact start{.separation = now, .radiusB = placed.b.radius};
     std::optional<TimeOfImpact> impact = timeOfImpact(a, b, placed.subShapes, tolerance, start, cache);
-    // The prediction leaves out gravity, which may yet bring down a corner that swings just clear.
-    if (!impact && spins) impact = timeOfImpact(a, b, placed.subShapes, query.margin, start, cache);
+    // The prediction leaves out gravity and other contacts, which may yet turn a near miss into a hit.
+    if (!impact && (spins || manyParts)) impact = nearMiss(a, b, placed.subShapes, query.margin, start, cache);
     if (impact) {
         addPatch({a.at(impact->time), b.at(impact->time), placed.subShapes}, *impact, query.range() + query.motion);
         return LowerBounds{0, 0};

@@ -4,6 +4,7 @@ namespace sinew {
 namespace {
 
 constexpr int kMaxAdvances = 64;
+constexpr int kMaxBisections = 16;
 
 /// m, the most that rotation carries its surface along `direction`.
 double rotationBound(const SweptCollider& swept, const Vec3& direction) {
@@ -44,6 +45,26 @@ std::optional<TimeOfImpact> timeOfImpact(const SweptCollider& a, const SweptColl
         impact = measure(thenA, thenB, subShapes, time, cache);
         approach = approachBound(thenA, thenB, impact.separation.normal);
     }
+}
+
+// Bisects on the sign of the closing speed, until the tangent to the distance keeps half of it all through the step.
+std::optional<TimeOfImpact> nearMiss(const SweptCollider& a, const SweptCollider& b, SubShapePair subShapes,
+                                     double margin, const TimeOfImpact& start, SimplexCache cache) {
+    std::optional<TimeOfImpact> nearest = timeOfImpact(a, b, subShapes, margin, start, cache);
+    if (!nearest) return std::nullopt;
+    double early = nearest->time;
+    double late = 1;
+    for (int i = 0; i < kMaxBisections; ++i) {
+        const auto& [time, found, radiusB, subShapeA] = *nearest;
+        const Vec3 centerA = a.position + a.linearMotion * time;
+        const Vec3 centerB = b.position + b.linearMotion * time;
+        const double closing = approachAt(a, b, centerB - centerA, found.coreB - centerB, found.normal);
+        if (std::max(closing * (1 - time), -closing * time) <= found.distance / 2) break;
+        (closing > 0 ? early : late) = time;
+        const double next = (early + late) / 2;
+        nearest = measure(a.at(next), b.at(next), subShapes, next, cache);
+    }
+    return nearest;
 }
 
 }  // namespace sinew

@@ -32,4 +32,9 @@ std::optional<TimeOfImpact> timeOfImpact(const SweptCollider& a, const SweptColl
 std::optional<TimeOfImpact> timeOfImpact(const SweptCollider& a, const SweptCollider& b, SubShapePair subShapes,
                                          double tolerance, TimeOfImpact impact, SimplexCache cache);
 
+/// The closest approach of sub-shapes that do not touch in the step, if it is within `margin` (m). The plane between
+/// them there is one that their motion runs along, whereas it would cross an earlier one.
+std::optional<TimeOfImpact> nearMiss(const SweptCollider& a, const SweptCollider& b, SubShapePair subShapes,
+                                     double margin, const TimeOfImpact& start, SimplexCache cache);
+
 }  // namespace sinew
