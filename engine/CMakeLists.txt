@@ -30,13 +30,26 @@ target_compile_options(sinew_core PRIVATE -fno-math-errno -ffp-contract=off)
 # GCC 12 drops the rounding from double to float and back when it packs two such conversions into one vector, so results
 # would depend on what it inlines.
 target_compile_options(sinew_core PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
+# GLM's unions of x, r and s keep GCC from holding a vector in registers, and its copies through memory then stall. The
+# layout is the same without them, but link-time optimisation would see two definitions.
+if(PROJECT_IS_TOP_LEVEL)
+  target_compile_definitions(sinew_core PRIVATE $<$<CXX_COMPILER_ID:GNU>:GLM_FORCE_XYZW_ONLY>)
+  target_compile_options(sinew_core PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-lto>)
+endif()
 # By default GCC stops inlining once a unit has grown by 40%, which in a whole folder leaves small vector functions as calls.
 target_compile_options(sinew_core PRIVATE
   $<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=200 --param=max-inline-insns-single=400>)
 # The kernels are written as plain products and sums, for the compiler to fuse. They keep registers in structs, which
 # vectors of no fixed size do not allow.
 file(GLOB kernel_sources CONFIGURE_DEPENDS src/*/*_kernels.cpp)
-set_source_files_properties(${kernel_sources} PROPERTIES COMPILE_OPTIONS "-ffp-contract=fast;-ftree-slp-vectorize"
+set(kernel_options -ffp-contract=fast -ftree-slp-vectorize)
+# GCC would copy such a struct in halves of a register, and a load that spans two stores must wait for both.
+include(CheckCXXCompilerFlag)
+check_cxx_compiler_flag("-mmove-max=256 -mstore-max=256" SINEW_HAS_MOVE_MAX)
+if(SINEW_HAS_MOVE_MAX)
+  list(APPEND kernel_options -mmove-max=256 -mstore-max=256)
+endif()
+set_source_files_properties(${kernel_sources} PROPERTIES COMPILE_OPTIONS "${kernel_options}"
   COMPILE_DEFINITIONS "HWY_DISABLED_TARGETS=(HWY_AVX3_DL|HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
 # Its matrices are small, so Eigen's own SIMD and full optimisation would only slow the build.
 set_source_files_properties(src/geometry/linear_algebra.cpp PROPERTIES COMPILE_DEFINITIONS EIGEN_DONT_VECTORIZE
