@@ -2,7 +2,10 @@
 #pragma once
 
 #include <array>
+#include <bit>
+#include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <sinew/internal/vectors.hpp>
 #include <vector>
 
@@ -21,9 +24,22 @@ inline FloatAabb toFloatAabb(const Aabb& box) {
     return {.low = box.low - magnitudes(box.low) * kRounding, .high = box.high + magnitudes(box.high) * kRounding};
 }
 inline Aabb toAabb(const FloatAabb& box) { return {.low = box.low, .high = box.high}; }
+/// All six comparisons at once.
 inline bool overlap(const FloatAabb& a, const FloatAabb& b) {
-    const glm::vec3 gap = glm::max(a.low - b.high, b.low - a.high);
-    return std::max({gap.x, gap.y, gap.z}) <= 0;
+    using Floats = float __attribute__((vector_size(16)));
+    const auto fourFrom = [](const FloatAabb& box, std::size_t first) {
+        Floats values;
+        std::memcpy(&values, reinterpret_cast<const std::byte*>(&box) + first * sizeof(float), sizeof(values));
+        return values;
+    };
+    const auto isNotAbove = [&](const FloatAabb& one, const FloatAabb& other) {
+        const Floats low = fourFrom(one, 0);
+        const Floats high = fourFrom(other, 2);
+        return __builtin_shufflevector(low, low, 0, 1, 2, 2) <= __builtin_shufflevector(high, high, 1, 2, 3, 3);
+    };
+    using Halves = std::int64_t __attribute__((vector_size(16)));
+    const auto holds = std::bit_cast<Halves>(isNotAbove(a, b) & isNotAbove(b, a));
+    return (holds[0] & holds[1]) == -1;
 }
 
 /// Holds a box for each of some small integers, and finds those that a box or a cast meets.
@@ -46,7 +62,7 @@ public:
     /// Calls `visit(item)` for each box that overlaps `box`.
     template <class Visit>
     void query(const FloatAabb& box, Visit visit) const {
-        search([&](const FloatAabb& other) { return overlap(box, other); }, visit);
+        search([box](const FloatAabb& other) { return overlap(box, other); }, visit);
     }
 
     /// Calls `visit(item)` for each box that `box` meets within `maxDistance` along `direction`. The visitor may

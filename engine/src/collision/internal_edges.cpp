@@ -17,9 +17,16 @@ bool rises(const Vec3& edge, const Vec3& normal) {
 bool isInternalEdge(const SweptCollider& swept, std::uint32_t triangle, const Vec3& normal) {
     const TriangleMesh& mesh = swept.collider->mesh;
     const Vec3 up = normal * swept.rotation;
-    std::array<std::uint32_t, 3> corners = mesh.triangles[triangle];
-    std::ranges::sort(corners, std::greater{},
-                      [&](std::uint32_t corner) { return glm::dot(mesh.vertices[corner], up); });
+    const std::array<std::uint32_t, 3>& given = mesh.triangles[triangle];
+    const auto heightOf = [&](std::size_t corner) { return glm::dot(mesh.vertices[given[corner]], up); };
+    // From the highest down, by counting, which does not branch.
+    const auto overFirst = std::size_t{heightOf(1) > heightOf(0)};
+    const auto lastOverFirst = std::size_t{heightOf(2) > heightOf(0)};
+    const auto lastOverSecond = std::size_t{heightOf(2) > heightOf(1)};
+    std::array<std::uint32_t, 3> corners = given;
+    corners[overFirst + lastOverFirst] = given[0];
+    corners[1 - overFirst + lastOverSecond] = given[1];
+    corners[2 - lastOverFirst - lastOverSecond] = given[2];
     const Vec3& top = mesh.vertices[corners[0]];
     if (!rises(top - mesh.vertices[corners[2]], up)) return false;
 

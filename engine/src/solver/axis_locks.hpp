@@ -19,6 +19,7 @@ struct AxisLocks {
 /// `vector`, with zero on the `locked` axes.
 template <class T>
 glm::vec<3, T> withoutAxes(const glm::vec<3, T>& vector, unsigned locked) {
+    if (locked == 0) return {vector.x, vector.y, vector.z};
     return {(locked & 1U) != 0 ? T{0} : vector.x, (locked & 2U) != 0 ? T{0} : vector.y,
             (locked & 4U) != 0 ? T{0} : vector.z};
 }

@@ -10,10 +10,16 @@ HWY_BEFORE_NAMESPACE();
 namespace sinew::HWY_NAMESPACE {
 namespace {
 
-SINEW_INLINE Slots slotsOf(const BodyBatch& batch) {
-    Slots slots;
-    for (std::uint32_t lane = 0; lane < kLanes; ++lane) slots[lane] = batch.firstSlot + lane;
-    return slots;
+SINEW_INLINE WideSpatialVector loadSlots(const SpatialVector* motions, const BodyBatch& batch) {
+    const SpatialVector* first = motions + batch.firstSlot;
+    return {gather([&](std::size_t lane) { return floatsOf(first[lane].linear); }).xyz,
+            gather([&](std::size_t lane) { return floatsOf(first[lane].angular); }).xyz};
+}
+
+SINEW_INLINE void storeSlots(const WideSpatialVector& motion, SpatialVector* motions, const BodyBatch& batch) {
+    SpatialVector* first = motions + batch.firstSlot;
+    scatter({motion.linear, 0}, [&](std::size_t lane) { return floatsOf(first[lane].linear); });
+    scatter({motion.angular, 0}, [&](std::size_t lane) { return floatsOf(first[lane].angular); });
 }
 
 /// The rotation by the vector `turn`. With x half its angle, the quaternion is (axis tan x, 1), normalised. The
@@ -95,7 +101,7 @@ SINEW_INLINE void addToWarmStart(BodyBatch& batch, const Wide3& linear, const Wi
 
 /// Returns the present velocities.
 SINEW_INLINE WideSpatialVector takeUpImpulses(const Substep& substep, BodyBatch& batch) {
-    const WideSpatialVector now = gather(substep.velocities, slotsOf(batch));
+    const WideSpatialVector now = loadSlots(substep.velocities, batch);
     addToWarmStart(batch, now.linear - batch.velocity, now.angular - batch.angularVelocity, substep.rate);
     return now;
 }
@@ -122,27 +128,25 @@ void prepareBodiesWide(const Substep& substep, std::span<BodyBatch> batches) {
 
 void adoptWarmStartWide(const Substep& substep, std::span<BodyBatch> batches, bool last) {
     for (BodyBatch& batch : batches) {
-        const Slots slots = slotsOf(batch);
-        const WideSpatialVector sum = gather(substep.velocities, slots);
+        const WideSpatialVector sum = loadSlots(substep.velocities, batch);
         addToWarmStart(batch, sum.linear, sum.angular, substep.rate);
-        scatter(last ? WideSpatialVector{batch.velocity, batch.angularVelocity} : WideSpatialVector{},
-                substep.velocities, slots);
+        storeSlots(last ? WideSpatialVector{batch.velocity, batch.angularVelocity} : WideSpatialVector{},
+                   substep.velocities, batch);
     }
 }
 
 void updateWarmStartWide(const Substep& substep, std::span<BodyBatch> batches, const SpatialVector* held) {
     for (BodyBatch& batch : batches) {
         const WideSpatialVector now = takeUpImpulses(substep, batch);
-        const WideSpatialVector due = held != nullptr ? gather(held, slotsOf(batch)) : WideSpatialVector{};
+        const WideSpatialVector due = held != nullptr ? loadSlots(held, batch) : WideSpatialVector{};
         remember(batch, {now.linear - due.linear, now.angular - due.angular});
     }
 }
 
 void holdBackImpulsesWide(const Substep& substep, std::span<BodyBatch> batches, SpatialVector* held) {
     for (BodyBatch& batch : batches) {
-        const Slots slots = slotsOf(batch);
-        const WideSpatialVector now = gather(substep.velocities, slots);
-        scatter({now.linear - batch.velocity, now.angular - batch.angularVelocity}, held, slots);
+        const WideSpatialVector now = loadSlots(substep.velocities, batch);
+        storeSlots({now.linear - batch.velocity, now.angular - batch.angularVelocity}, held, batch);
         remember(batch, now);
     }
 }
@@ -157,17 +161,23 @@ void integrateVelocitiesWide(const Substep& substep, std::span<BodyBatch> batche
             now.angular * angularDamping +
                 (batch.angularAcceleration * angularDamping + batch.angularWarmStart) * substep.time};
         remember(batch, next);
-        scatter(next, substep.velocities, slotsOf(batch));
+        storeSlots(next, substep.velocities, batch);
     }
 }
 
 void integratePositionsWide(const Substep& substep, std::span<BodyBatch> batches) {
     for (BodyBatch& batch : batches) {
-        const Slots slots = slotsOf(batch);
-        const WideSpatialVector now = gather(substep.velocities, slots);
-        const WideSpatialVector displacement = gather(substep.displacements, slots);
-        scatter({displacement.linear + now.linear * substep.time, displacement.angular + now.angular * substep.time},
-                substep.displacements, slots);
+        const WideSpatialVector now = loadSlots(substep.velocities, batch);
+        // A sum needs no transposing.
+        for (std::uint32_t slot = batch.firstSlot; slot < batch.firstSlot + kLanes; ++slot) {
+            float* displacement = floatsOf(substep.displacements[slot].linear);
+            const float* velocity = floatsOf(substep.velocities[slot].linear);
+            for (std::size_t i = 0; i < sizeof(SpatialVector) / sizeof(float); i += kWidth) {
+                hn::Store(hn::MulAdd(hn::Load(Tag{}, velocity + i), hn::Set(Tag{}, substep.time),
+                                     hn::Load(Tag{}, displacement + i)),
+                          Tag{}, displacement + i);
+            }
+        }
 
         if (batch.isotropic) {
             const Wide3 turn = rotate(conjugate(load(batch.initialOrientation)),
@@ -194,7 +204,7 @@ void updateOrientationsWide(const Substep& substep, std::span<BodyBatch> batches
 
 void finishBodiesWide(const Substep& substep, std::span<BodyBatch> batches) {
     for (BodyBatch& batch : batches) {
-        const WideSpatialVector now = gather(substep.velocities, slotsOf(batch));
+        const WideSpatialVector now = loadSlots(substep.velocities, batch);
         const Wide3 spin = now.angular;
         remember(batch, {now.linear, batch.isotropic
                                          ? spin * batch.inverseGyration.x

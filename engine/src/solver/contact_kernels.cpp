@@ -239,6 +239,14 @@ SINEW_INLINE void solveBatch(const Substep& substep, ContactBatch& batch) {
     bodies.write(substep, batch);
 }
 
+/// N at each point, from the impulse that `impulseOf` points to. Zero for those that are not in use.
+template <class Impulse>
+SINEW_INLINE Wide4 forcesOf(const ContactBatch& batch, const Impulse& impulseOf, float rate) {
+    static constexpr Lanes kNone{};
+    const auto at = [&](std::size_t i) { return i < batch.pointCount ? impulseOf(batch.points[i]) : &kNone; };
+    return {Wide3{*at(0), *at(1), *at(2)} * rate, *at(3) * Wide(rate)};
+}
+
 }  // namespace
 
 void prepareContactsWide(const Substep& substep, std::span<ContactBatch> batches) {
@@ -274,15 +282,11 @@ void storeContactsWide(const Substep& substep, std::span<const ContactBatch> bat
     for (const ContactBatch& batch : batches) {
         PerLane<Manifold*> out = batch.manifolds;
         std::fill(out.begin() + batch.count, out.end(), &unused);
-        Wide last[Manifold::kMaxPoints]{};
-        Wide mean[Manifold::kMaxPoints]{};
-        for (std::size_t i = 0; i < batch.pointCount; ++i) {
-            last[i] = batch.points[i].row.impulse * Wide(substep.rate);
-            mean[i] = batch.points[i].totalImpulse * Wide(stepRate);
-        }
-        scatter({{last[0], last[1], last[2]}, last[3]},
+        scatter(forcesOf(
+                    batch, [](const ContactBatch::Point& point) { return &point.row.impulse; }, substep.rate),
                 [&](std::size_t lane) { return out[lane]->normalForces.data(); });
-        scatter({{mean[0], mean[1], mean[2]}, mean[3]},
+        scatter(forcesOf(
+                    batch, [](const ContactBatch::Point& point) { return &point.totalImpulse; }, stepRate),
                 [&](std::size_t lane) { return out[lane]->meanNormalForces.data(); });
         const Wide3 sliding = Wide3(batch.tangents[0]) * batch.tangentRows[0].impulse +
                               Wide3(batch.tangents[1]) * batch.tangentRows[1].impulse;

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "tuning.hpp"
+#include "wide/prefetch.hpp"
 
 namespace sinew {
 namespace {
@@ -17,7 +18,16 @@ bool isInRange(const SpatialVector& vector) {
 }
 
 /// Motion that dies away would end in denormal numbers, which some processors are very slow with.
-glm::vec3 flushDenormals(const glm::vec3& vector) { return glm::dot(vector, vector) > 1e-24F ? vector : glm::vec3{0}; }
+Vec3 flushDenormals(const glm::vec3& vector) {
+    const bool kept = glm::dot(vector, vector) > 1e-24F;
+    return {kept ? vector.x : 0, kept ? vector.y : 0, kept ? vector.z : 0};
+}
+
+/// `rotation` is in the body's frame.
+inline Quat turnedBy(const Quat& orientation, const glm::quat& rotation) {
+    const Quat turned = orientation * Quat(rotation);
+    return turned * (1 / glm::length(turned));
+}
 
 /// See `BodyBatch::frame`.
 glm::vec3 frameMaskOf(const Collider& collider) {
@@ -112,12 +122,21 @@ void SolverBodies::load(bool keepOrientations) {
                                   .contactSoftness = makeSoftness(kContactFrequency, kContactDampingRatio, time),
                                   .jointSoftness = makeSoftness(kJointFrequency, kJointDampingRatio, time)};
         forEachBatch(level, [&](std::span<BodyBatch> batches) {
-            for (BodyBatch& batch : batches) loadBatch(batch, time);
+            for (BodyBatch& batch : batches) {
+                if (&batch != &batches.back()) prefetchBodies((&batch)[1]);
+                loadBatch(batch, time);
+            }
             prepareBodies(substep(level), batches);
             if (keepOrientations) updateOrientations(substep(level), batches, true);
             for (BodyBatch& batch : batches)
                 forEachLaneIn(batch.lockedLanes, [&](std::size_t lane) { prepareLockedRotation(batch, lane); });
         });
+    }
+}
+
+void SolverBodies::prefetchBodies(const BodyBatch& batch) const {
+    for (const std::uint32_t index : std::span(bodies_).subspan(batch.firstSlot, kLanes)) {
+        if (index != kNoIndex) prefetch(context_->bodies[index]);
     }
 }
 
@@ -179,7 +198,7 @@ Pose SolverBodies::poseOf(const BodyBatch& batch, std::size_t lane) const {
     const Body& body = context_->bodies[bodies_[slot]];
     const SpatialVector& displacement = displacements_[slot];
     const Vec3 position = body.position + body.freeLinear(displacement.linear);
-    if (body.locks.rotation == 0) return {position, glm::normalize(body.orientation * Quat(batch.rotation.get(lane)))};
+    if (body.locks.rotation == 0) return {position, turnedBy(body.orientation, batch.rotation.get(lane))};
     const Vec3 turn = inverseMasses_[slot].overGyration(displacement.angular);
     return {position, turn == Vec3{0} ? body.orientation : glm::normalize(rotationBy(turn) * body.orientation)};
 }
@@ -234,6 +253,7 @@ void SolverBodies::store() {
         forEachBatch(level, [&](std::span<BodyBatch> batches) {
             finishBodies(substep(level), batches);
             for (const BodyBatch& batch : batches) {
+                if (&batch != &batches.back()) prefetchBodies((&batch)[1]);
                 for (std::size_t lane = 0; lane < kLanes; ++lane) storeBody(batch, lane);
             }
         });
@@ -246,27 +266,30 @@ void SolverBodies::storeBody(const BodyBatch& batch, std::size_t lane) const {
     Body& body = context_->bodies[index];
     const SpatialVector velocity{batch.velocity.get(lane), batch.angularVelocity.get(lane)};
     const SpatialVector& displacement = displacements_[batch.firstSlot + lane];
-    context_->previousPoses[index] = body.pose();
+    context_->previousPoses[index].position = body.position;
+    context_->previousPoses[index].orientation = body.orientation;
     if (!isInRange(velocity) || !isInRange(displacement)) {
         body.velocity = body.angularVelocity = Vec3{0};
         return;
     }
     body.wasPushedOut = false;
-    const Pose pose = poseOf(batch, lane);
-    body.position = pose.position;
     body.velocity = body.freeLinear(flushDenormals(velocity.linear));
     if (body.locks.rotation == 0) {
-        body.orientation = pose.orientation;
+        body.position += body.freeLinear(displacement.linear);
+        body.orientation = turnedBy(body.orientation, batch.rotation.get(lane));
         body.angularVelocity = flushDenormals(velocity.angular);
     } else {
         const Mat3 gyration = body.lockedGyration();
+        const Pose pose = poseOf(batch, lane);
+        body.position = pose.position;
         body.orientation = pose.orientation;
         body.angularVelocity =
             lockedSpinAfterTurn(body, gyration, flushDenormals(velocities_[batch.firstSlot + lane].angular));
     }
     // A body that was stopped short may yet have been passed by a moving wall.
+    const glm::vec3 deviation = displacement.linear - body.linearMotion;
     const float moved =
-        std::max(glm::length(displacement.linear), glm::distance(displacement.linear, body.linearMotion));
+        std::sqrt(std::max(glm::dot(displacement.linear, displacement.linear), glm::dot(deviation, deviation)));
     const float turned = body.collider->hasOffsetParts ? body.angularMotionBound : 0;
     body.needsSweep = moved + turned > body.sweepDistance();
 }

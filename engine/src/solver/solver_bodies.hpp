@@ -61,6 +61,7 @@ private:
     std::uint32_t addSlot(std::uint32_t body, Level level);
     template <class Kernel>
     void forEachBatch(Level level, const Kernel& kernel);
+    void prefetchBodies(const BodyBatch& batch) const;
     void loadBatch(BodyBatch& batch, float time) const;
     void prepareLockedRotation(BodyBatch& batch, std::size_t lane);
     void updateLockedOrientation(const BodyBatch& batch, std::size_t lane);

@@ -53,6 +53,15 @@ SINEW_INLINE WideInverseMass gather(const InverseMass* inverseMasses, const Slot
 
 /// Leaves the static slot alone, which other threads may be reading.
 SINEW_INLINE void scatter(const WideSpatialVector& motion, SpatialVector* motions, const Slots& slots) {
+    const hn::RebindToUnsigned<Tag> tag;
+    bool allMove = true;
+    for (std::size_t i = 0; i < kLanes; i += kWidth)
+        allMove = allMove && hn::AllFalse(tag, hn::Eq(hn::LoadU(tag, &slots[i]), hn::Set(tag, kStaticSlot)));
+    if (allMove) {
+        scatter({motion.linear, 0}, [&](std::size_t lane) { return floatsOf(motions[slots[lane]].linear); });
+        scatter({motion.angular, 0}, [&](std::size_t lane) { return floatsOf(motions[slots[lane]].angular); });
+        return;
+    }
     SpatialVector unused;
     PerLane<SpatialVector*> targets;
     for (std::size_t lane = 0; lane < kLanes; ++lane)

@@ -90,12 +90,14 @@ bool BroadPhase::refit(std::uint32_t index, BodySet& bodies, const Speculation& 
     if (body.isAnchor())
         return replaceAabb(index, {body.position, body.position}, {body.position, body.position}, collider.innerRadius);
 
-    // Under any rotation the body stays within its bounding sphere.
+    // Under any rotation the body stays within its bounding sphere, which a ball fills.
     const double radius = collider.outerRadius;
-    const Aabb rotating =
-        grown(transformed(collider.box, glm::mat3_cast(body.orientation), body.position), motion.angularBound);
-    const Aabb tight{.low = glm::max(rotating.low, body.position - radius),
-                     .high = glm::min(rotating.high, body.position + radius)};
+    Aabb tight{.low = body.position - radius, .high = body.position + radius};
+    if (collider.angularMotionRadius > 0) {
+        const Aabb rotating =
+            grown(transformed(collider.box, glm::mat3_cast(body.orientation), body.position), motion.angularBound);
+        tight = {.low = glm::max(rotating.low, tight.low), .high = glm::min(rotating.high, tight.high)};
+    }
 
     const Aabb box = grown(
         tight, body.isStatic() ? 0 : speculation.forGravityScales(body.gravityScale).margin(collider.innerRadius));
@@ -103,7 +105,7 @@ bool BroadPhase::refit(std::uint32_t index, BodySet& bodies, const Speculation& 
 }
 
 /// `needed` covers the coming step, and `ahead` several.
-bool BroadPhase::replaceAabb(std::uint32_t index, const Aabb& needed, const Aabb& ahead, double radius) {
+inline bool BroadPhase::replaceAabb(std::uint32_t index, const Aabb& needed, const Aabb& ahead, double radius) {
     const Aabb old = toAabb(fatAabbs_[index]);
     const Aabb fat = grown(ahead, flags_[index].isStatic ? 0 : kFatAabbFraction * radius);
     if (encloses(old, needed) && largest(sizeOf(old) - sizeOf(fat)) < radius) return false;
