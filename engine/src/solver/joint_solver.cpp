@@ -1,23 +1,27 @@
 #include "solver/joint_solver.hpp"
 
 #include "solver/rest_depth.hpp"
+#include "wide/prefetch.hpp"
 
 namespace sinew {
 namespace {
 
 /// One end of a joint as the kernel sees it. The static slot has no pose, so such an end is given in world axes.
 struct PackedEnd {
-    Vec3 center;
-    Pose frame;
+    Vec3 center{0};
+    glm::vec3 anchor{0};
+    glm::quat orientation{1, 0, 0, 0};
 
-    PackedEnd(std::span<const Body> bodies, std::uint32_t body, std::uint32_t slot, const Pose& local)
-        : center(0), frame(local) {
+    PackedEnd(std::span<const Body> bodies, std::uint32_t body, std::uint32_t slot, const Pose& local) {
         if (slot != kStaticSlot) {
             center = bodies[body].position;
+            anchor = local.position;
+            orientation = local.orientation;
             return;
         }
-        frame = frameInWorld(bodies, body, local);
-        std::swap(center, frame.position);
+        const Pose frame = frameInWorld(bodies, body, local);
+        center = frame.position;
+        orientation = frame.orientation;
     }
 };
 
@@ -77,11 +81,19 @@ void JointSolver::prepare(const SolverBodies& bodies) {
     bodies.loops().each(colouring_.batchCount(), ParallelFor::kGrain, [&](std::size_t index) { pack(bodies, index); });
 }
 
+/// A batch's joints lie scattered in memory.
+void JointSolver::prefetchJoints(std::span<const Joint> joints, std::size_t index) const {
+    if (index >= colouring_.batchCount()) return;
+    for (const Colouring::Edge& edge : colouring_.batch(index))
+        prefetch(joints[edge.constraint], offsetof(Joint, axes));
+}
+
 void JointSolver::pack(const SolverBodies& bodies, std::size_t index) {
     const StepContext& context = bodies.context();
     JointBatch& batch = batches_[index];
     const std::span edges = colouring_.batch(index);
     const float decay = restDepthDecay(context.stepTime);
+    prefetchJoints(context.joints, index + 1);
     batch = {};
     batch.kind = static_cast<JointKind>(edges[0].kind);
     batch.axes = axes_[index].data();
@@ -96,8 +108,8 @@ void JointSolver::pack(const SolverBodies& bodies, std::size_t index) {
         batch.a[lane] = edges[lane].a;
         batch.b[lane] = edges[lane].b;
         batch.offset.set(lane, b.center - a.center);
-        batch.anchorA.set(lane, a.frame.position);
-        batch.anchorB.set(lane, b.frame.position);
+        batch.anchorA.set(lane, a.anchor);
+        batch.anchorB.set(lane, b.anchor);
         for (std::size_t row = 0; row < joint.forces.size(); ++row)
             batch.impulses[row].lane[lane] = joint.forces[row] * bodies.substep(level_).time;
         packStrength(joint, batch, lane);
@@ -107,8 +119,8 @@ void JointSolver::pack(const SolverBodies& bodies, std::size_t index) {
 
         if (joint.tracksTwist()) joint.angle = twistAngle(context.bodies, joint);
         packAxes(joint, batch, lane);
-        batch.frameA.set(lane, a.frame.orientation);
-        batch.frameB.set(lane, b.frame.orientation);
+        batch.frameA.set(lane, a.orientation);
+        batch.frameB.set(lane, b.orientation);
         batch.length.lane[lane] = joint.kind == JointKind::Distance ? joint.length : 0;
         batch.angle.lane[lane] = static_cast<float>(joint.angle);
         batch.hasCone.lane[lane] = joint.hasCone ? 1 : 0;
@@ -136,6 +148,7 @@ void JointSolver::unpack(const SolverBodies& bodies, std::size_t index) const {
     const JointBatch& batch = batches_[index];
     const std::span edges = colouring_.batch(index);
     const float rate = bodies.substep(level_).rate;
+    prefetchJoints(bodies.context().joints, index + 1);
     for (std::size_t lane = 0; lane < edges.size(); ++lane) {
         Joint& joint = bodies.context().joints[edges[lane].constraint];
         const float error = std::sqrt(batch.linearErrorSquared.lane[lane]) / joint.size +

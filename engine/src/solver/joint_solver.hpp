@@ -23,6 +23,7 @@ public:
     void store(const SolverBodies& bodies) const;
 
 private:
+    void prefetchJoints(std::span<const Joint> joints, std::size_t index) const;
     void pack(const SolverBodies& bodies, std::size_t index);
     void unpack(const SolverBodies& bodies, std::size_t index) const;
 
