@@ -200,6 +200,8 @@ void NarrowPhase::correctGhosts(const SweptCollider& a, const SweptCollider& b, 
         // At a corner, several planes cover the obstacle. The first, which bears the most, says which way is out.
         std::optional<Vec3> way;
         const auto flatten = [&](const CarrierPlane& carrier) {
+            // The plane of a near miss lies along the motion. One that does not yet hold the body may lie across it.
+            if (patch.isNearMiss && carrier.load == 0) return false;
             const CarriedPair pair(placed, carrier);
             const Vec3 normal = carrier.plane.normal * pair.sign;
             if ((way && !areNearlyParallel(*way, normal)) || !isCovered(pair) || !isHeld(pair)) return false;

@@ -1,9 +1,11 @@
 #include "collision/manifold.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <limits>
 
 #include "tuning.hpp"
+#include "wide/lanes.hpp"
 
 namespace sinew {
 namespace {
@@ -24,6 +26,52 @@ NearestPoint nearestPoint(const Manifold& manifold, const glm::vec3& armB) {
 }
 
 }  // namespace
+
+void refreshManifold(Manifold& manifold, const Quat& orientationA, const Mat3& rotationB, const Vec3& offset,
+                     float armTolerance) {
+    using Doubles = double __attribute__((vector_size(16)));
+    using Floats = float __attribute__((vector_size(8)));
+    const Vec3 normal = orientationA * Vec3(manifold.localNormal);
+    const Vec3 toSurface = normal * double{manifold.radiusB};
+    const auto isNear = [&](const glm::vec3& now, const glm::vec3& before) {
+        return glm::dot(now - before, now - before) < armTolerance * armTolerance * glm::dot(before, before);
+    };
+    // Two points at a time.
+    std::array<Float4, Manifold::kMaxPoints> points;
+    const auto place = [&](std::size_t i) {
+        const auto coordinate = [&](std::size_t axis) {
+            const std::array<float, Manifold::kMaxPoints>& anchors = manifold.localAnchorsB[axis];
+            return __builtin_convertvector(Floats{anchors[i], anchors[i + 1]}, Doubles);
+        };
+        const auto arm = [&](int axis) {
+            return rotationB[0][axis] * coordinate(0) + rotationB[1][axis] * coordinate(1) +
+                   rotationB[2][axis] * coordinate(2);
+        };
+        const Doubles x = arm(0);
+        const Doubles y = arm(1);
+        const Doubles z = arm(2);
+        const Doubles separation = normal.x * (x + offset.x) + normal.y * (y + offset.y) + normal.z * (z + offset.z) -
+                                   Doubles{manifold.planeOffsets[i], manifold.planeOffsets[i + 1]};
+        const auto interleaved = [](Doubles first, Doubles second) {
+            return __builtin_shufflevector(__builtin_convertvector(first, Floats),
+                                           __builtin_convertvector(second, Floats), 0, 2, 1, 3);
+        };
+        const Float4::Packed front = interleaved(x - toSurface.x, y - toSurface.y);
+        const Float4::Packed back = interleaved(z - toSurface.z, separation);
+        points[i] = Float4::unpack(__builtin_shufflevector(front, back, 0, 1, 4, 5));
+        points[i + 1] = Float4::unpack(__builtin_shufflevector(front, back, 2, 3, 6, 7));
+    };
+    place(0);
+    place(2);
+    manifold.normal = normal;
+    if (armTolerance > 0 && isNear(offset, manifold.offset) && isNear(points[0].xyz, manifold.points[0].armB) &&
+        isNear(points[1].xyz, manifold.points[1].armB)) {
+        for (std::size_t i = 0; i < manifold.count; ++i) manifold.points[i].separation = points[i].w;
+        return;
+    }
+    manifold.offset = offset;
+    for (std::size_t i = 0; i < manifold.count; ++i) manifold.points[i] = std::bit_cast<ManifoldPoint>(points[i]);
+}
 
 void transferWarmStart(const Manifold& old, std::span<Manifold> manifolds, float size) {
     Manifold* match = nullptr;

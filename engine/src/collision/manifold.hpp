@@ -49,7 +49,7 @@ struct Manifold {
     float springRate = 0;  ///< 1/s²: its stiffness over its effective mass, when it was last solved
 
     // For `refreshManifold`.
-    alignas(16) std::array<glm::vec3, kMaxPoints> localAnchorsB{};  ///< m, on B's core, in its frame
+    alignas(16) std::array<std::array<float, kMaxPoints>, 3> localAnchorsB{};  ///< m, on B's core, by axis of its frame
     std::array<double, kMaxPoints> planeOffsets{};  ///< m: separation = normal · (anchor - A's centre) - this
     glm::vec3 localNormal{0};                       ///< In A's frame.
     float radiusB = 0;                              ///< m, from B's core to its surface
@@ -61,6 +61,11 @@ struct Manifold {
     /// N
     [[nodiscard]] float totalNormalForce() const {
         return normalForces[0] + normalForces[1] + normalForces[2] + normalForces[3];
+    }
+    /// m
+    [[nodiscard]] float minSeparation() const {
+        return std::min(std::min(points[0].separation, points[1].separation),
+                        std::min(points[2].separation, points[3].separation));
     }
     /// Whether it carries load on three points or more, and so holds its bodies against tilting.
     [[nodiscard]] bool isSeated() const {
@@ -81,26 +86,8 @@ struct Manifold {
 /// The arms stay as they are until they have moved by `armTolerance` of their length. Rigid faces that are stacked do
 /// not tilt, but soft contacts do. If the arms followed that tilt, the weight above would add to it, and any tall
 /// enough tower would buckle. With the arms fixed the stack is a linear spring, as in first-order structural analysis.
-inline void refreshManifold(Manifold& manifold, const Quat& orientationA, const Mat3& rotationB, const Vec3& offset,
-                            float armTolerance = 0) {
-    const Vec3 normal = orientationA * Vec3(manifold.localNormal);
-    const Vec3 toSurface = normal * double{manifold.radiusB};
-    const auto isNear = [&](const glm::vec3& now, const glm::vec3& before) {
-        return glm::dot(now - before, now - before) < armTolerance * armTolerance * glm::dot(before, before);
-    };
-    std::array<glm::vec3, Manifold::kMaxPoints> arms;
-    for (std::size_t i = 0; i < manifold.count; ++i) {
-        const Vec3 arm = rotationB * Vec3(manifold.localAnchorsB[i]);
-        manifold.points[i].separation = static_cast<float>(glm::dot(normal, arm + offset) - manifold.planeOffsets[i]);
-        arms[i] = arm - toSurface;
-    }
-    manifold.normal = normal;
-    if (isNear(offset, manifold.offset) && isNear(arms[0], manifold.points[0].armB) &&
-        isNear(arms[1], manifold.points[1].armB))
-        return;
-    manifold.offset = offset;
-    for (std::size_t i = 0; i < manifold.count; ++i) manifold.points[i].armB = arms[i];
-}
+void refreshManifold(Manifold& manifold, const Quat& orientationA, const Mat3& rotationB, const Vec3& offset,
+                     float armTolerance = 0);
 
 /// Contact matching: gives each of the old forces to the nearest point of the most similar new manifold, so the total
 /// is kept however the points have changed. `size` (m) is the thinner body's inner radius.

@@ -1,4 +1,5 @@
 // From the contact patches of two rigid bodies to their manifolds.
+#include <bit>
 #include <utility>
 
 #include "collision/mid_phase.hpp"
@@ -9,38 +10,40 @@ namespace sinew {
 namespace {
 
 /// Of the bodies as they are placed.
-Manifold makeManifold(const SweptCollider& a, const SweptCollider& b, std::span<const PatchPoint> points,
-                      const Vec3& normal, double radiusB) {
+void fillManifold(Manifold& manifold, const SweptCollider& a, const SweptCollider& b,
+                  std::span<const PatchPoint> points, const Vec3& normal, double radiusB) {
     const Vec3 offset = b.position - a.position;
-    Manifold manifold{.normal = normal,
-                      .offset = offset,
-                      .localNormal = normal * a.rotation,
-                      .radiusB = static_cast<float>(radiusB),
-                      .count = static_cast<std::uint32_t>(points.size())};
+    manifold.normal = normal;
+    manifold.offset = offset;
+    manifold.localNormal = normal * a.rotation;
+    manifold.radiusB = static_cast<float>(radiusB);
+    manifold.count = static_cast<std::uint32_t>(points.size());
     // As `refreshManifold` will see it, after rounding to single precision.
     const Vec3 roundedNormal = a.rotation * Vec3(manifold.localNormal);
     for (std::size_t i = 0; i < points.size(); ++i) {
         const Vec3 arm = points[i].coreB - b.position;
         const double separation = points[i].distance;
-        manifold.localAnchorsB[i] = arm * b.rotation;
+        const glm::vec3 anchor = arm * b.rotation;
+        manifold.localAnchorsB[0][i] = anchor.x;
+        manifold.localAnchorsB[1][i] = anchor.y;
+        manifold.localAnchorsB[2][i] = anchor.z;
         manifold.planeOffsets[i] = glm::dot(roundedNormal, arm + offset) - separation;
         manifold.points[i] = {arm - normal * radiusB, static_cast<float>(separation)};
     }
-    return manifold;
 }
 
 /// For points that were found at `time`, later in the step. The solver moves points in straight lines, so they get the
 /// separations that those lines close at that time. It also takes the inertia as the step begins, so the arms of a
 /// slender body are turned back with it: one that left its axis would only spin it about that.
-Manifold makeLaterManifold(const SweptCollider& a, const SweptCollider& b, std::span<const PatchPoint> points,
-                           const Vec3& normal, double radiusB, double time) {
+void fillLaterManifold(Manifold& manifold, const SweptCollider& a, const SweptCollider& b,
+                       std::span<const PatchPoint> points, const Vec3& normal, double radiusB, double time) {
     const SweptCollider thenA = a.at(time);
     const SweptCollider thenB = b.at(time);
     const auto armOf = [](const SweptCollider& now, const SweptCollider& then, const Vec3& point) {
         const Vec3 arm = point - then.position;
         return now.collider->isSlender() ? now.rotation * (arm * then.rotation) : arm;
     };
-    Manifold manifold = makeManifold(thenA, thenB, points, normal, radiusB);
+    fillManifold(manifold, thenA, thenB, points, normal, radiusB);
     const Vec3 offset = armOf(a, thenA, points[0].coreB) - armOf(b, thenB, points[0].coreB);
     manifold.offset = offset;
     for (std::size_t i = 0; i < points.size(); ++i) {
@@ -48,7 +51,6 @@ Manifold makeLaterManifold(const SweptCollider& a, const SweptCollider& b, std::
         const double separation = std::max(points[i].distance + approachAt(a, b, offset, arm, normal) * time, 0.0);
         manifold.points[i] = {arm - normal * radiusB, static_cast<float>(separation)};
     }
-    return manifold;
 }
 
 }  // namespace
@@ -63,59 +65,59 @@ void NarrowPhase::findManifolds(const SweptCollider& a, const SweptCollider& b, 
     }
 
     cache.boxFaces = std::ranges::all_of(patches_, &Patch::boxFaces);
-    oldManifolds_.clear();
-    oldChecks_.clear();
-    for (const Manifold& old : cache.manifolds) {
-        if (old.normalForces != decltype(old.normalForces){}) oldManifolds_.push_back(old);
-        if (old.uncheckedTurn < Manifold::kUnchecked)
-            oldChecks_.push_back({old.subShapes, old.normal, old.uncheckedTurn});
-    }
-    cache.manifolds.clear();
     if (a.parts().size() > 1 && b.parts().size() > 1) thinPatches(a, b);
-    mergePatches(a, b, cache.manifolds);
-    for (const Manifold& old : oldManifolds_)
-        transferWarmStart(old, cache.manifolds, static_cast<float>(minInnerRadius(a, b)));
-    for (Manifold& manifold : cache.manifolds) {
-        for (const GhostCheck& old : oldChecks_) {
+    mergePatches(a, b);
+    // One that carries nothing has no use for its spring rate, but an unchanged one spares the solver a visit.
+    for (Manifold& manifold : manifolds_)
+        manifold.springRate = cache.manifolds.empty() ? 0 : cache.manifolds[0].springRate;
+    for (const Manifold& old : cache.manifolds) {
+        if (old.totalNormalForce() != 0) transferWarmStart(old, manifolds_, static_cast<float>(minInnerRadius(a, b)));
+        if (old.uncheckedTurn >= Manifold::kUnchecked) continue;
+        for (Manifold& manifold : manifolds_) {
             if (old.subShapes != manifold.subShapes) continue;
             manifold.uncheckedTurn =
-                std::min(manifold.uncheckedTurn, old.turn + glm::distance(old.normal, manifold.normal));
+                std::min(manifold.uncheckedTurn, old.uncheckedTurn + glm::distance(old.normal, manifold.normal));
         }
     }
+    cache.manifolds.reserve(std::bit_ceil(manifolds_.size()));
+    cache.manifolds = manifolds_;
 }
 
 /// Two bodies of n parts can have n² patches within the margin, but have only six ways to move. So a patch that is
-/// still apart is dropped if a nearer one, that is close beside it and faces much the same way, stands in for it.
+/// still apart is dropped if another, that is close beside it and faces much the same way, stands in for it. That is
+/// one that touches, or else the one that the step's motion would take deepest.
 void NarrowPhase::thinPatches(const SweptCollider& a, const SweptCollider& b) {
     constexpr std::size_t kFewPatches = 6;
     constexpr double kAlikeCosine = 0.8;
     constexpr double kAlikeRadii = 0.4;
     if (patches_.size() <= kFewPatches) return;
-    const auto nearestOf = [&](const Patch& patch) -> const PatchPoint& {
-        return *std::ranges::min_element(std::span(points_).subspan(patch.first, patch.count), {},
-                                         &PatchPoint::distance);
-    };
-    std::ranges::sort(patches_, {}, [&](const Patch& patch) {
-        return std::tuple(patch.time, nearestOf(patch).distance, patch.first);
-    });
-    const double reach = kAlikeRadii * std::min(a.collider->outerRadius, b.collider->outerRadius);
     const double touching = kAirborneFraction * minInnerRadius(a, b);
-    std::size_t kept = 0;
+    ranks_.clear();
     for (const Patch& patch : patches_) {
-        const PatchPoint& point = nearestOf(patch);
-        const auto standsIn = [&](const Patch& other) {
-            return glm::dot(other.normal, patch.normal) > kAlikeCosine &&
-                   glm::distance(nearestOf(other).coreB, point.coreB) < reach;
-        };
-        const bool touches = patch.time == 0 && point.distance <= touching;
-        if (touches || std::ranges::none_of(std::span(patches_).first(kept), standsIn)) patches_[kept++] = patch;
+        const PatchPoint& point =
+            *std::ranges::min_element(std::span(points_).subspan(patch.first, patch.count), {}, &PatchPoint::distance);
+        const double closing = approachAt(a, b, patch.time, point.coreB, patch.normal) * (1 - patch.time);
+        ranks_.push_back({point.coreB, point.distance - closing, patch.time == 0 && point.distance <= touching, patch});
     }
-    patches_.resize(kept);
+    std::ranges::sort(
+        ranks_, {}, [](const PatchRank& rank) { return std::tuple(!rank.touches, rank.separation, rank.patch.first); });
+    const double reach = kAlikeRadii * std::min(a.collider->outerRadius, b.collider->outerRadius);
+    patches_.clear();
+    for (const PatchRank& rank : ranks_) {
+        const auto standsIn = [&](const PatchRank& other) {
+            return glm::dot(other.patch.normal, rank.patch.normal) > kAlikeCosine &&
+                   lengthSquared(other.point - rank.point) < reach * reach;
+        };
+        if (!rank.touches && std::ranges::any_of(std::span(ranks_).first(patches_.size()), standsIn)) continue;
+        ranks_[patches_.size()] = rank;
+        patches_.push_back(rank.patch);
+    }
 }
 
 /// Rigid bodies need only the outline of each plane in which they touch. A part that is still in the air keeps its own
 /// points, since an outline may leave out the foot that lands next. That would sink in, and be pushed out with energy.
-void NarrowPhase::mergePatches(const SweptCollider& a, const SweptCollider& b, std::vector<Manifold>& manifolds) {
+void NarrowPhase::mergePatches(const SweptCollider& a, const SweptCollider& b) {
+    manifolds_.clear();
     const double size = minInnerRadius(a, b);
     const bool moving =
         angularMotionBound(a, b) + glm::length(b.linearMotion - a.linearMotion) > kImpactFraction * size;
@@ -150,13 +152,17 @@ void NarrowPhase::mergePatches(const SweptCollider& a, const SweptCollider& b, s
         for (int taken = 0; taken < (moving ? 2 : 1) && !rest.empty(); ++taken) {
             const std::size_t count = reduceToFour(rest, normal, kPointMergeFraction * size);
             const std::span points = rest.first(count);
-            manifolds.push_back(lead.time == 0 ? makeManifold(a, b, points, normal, lead.radiusB)
-                                               : makeLaterManifold(a, b, points, normal, lead.radiusB, lead.time));
+            Manifold& manifold = manifolds_.emplace_back();
+            if (lead.time == 0) {
+                fillManifold(manifold, a, b, points, normal, lead.radiusB);
+            } else {
+                fillLaterManifold(manifold, a, b, points, normal, lead.radiusB, lead.time);
+            }
             const auto owner = std::ranges::find_if(mergedPatches_, [&](const Patch& patch) {
                 return std::ranges::count(std::span(points_).subspan(patch.first, patch.count), points[0].coreB,
                                           &PatchPoint::coreB) > 0;
             });
-            manifolds.back().subShapes = owner != mergedPatches_.end() ? owner->subShapes : lead.subShapes;
+            manifold.subShapes = owner != mergedPatches_.end() ? owner->subShapes : lead.subShapes;
             rest = rest.subspan(count < Manifold::kMaxPoints ? rest.size() : count);
             const auto down = std::ranges::remove_if(rest, [&](const PatchPoint& point) {
                 return point.distance <= std::max(deepest, 0.0) + kAirborneFraction * size;

@@ -53,6 +53,12 @@ Vec3 triangleNormalTowardB(const PlacedPair& placed) {
     return glm::dot(normal, center - placed.corners[0]) < 0 ? -normal : normal;
 }
 
+/// Whether its spin is too fast to be steady through the step.
+bool tumbles(const SweptCollider& swept) {
+    return glm::length(swept.angularMotion) * swept.collider->angularMotionRadius >
+           kMaxTurn * swept.collider->outerRadius;
+}
+
 }  // namespace
 
 void NarrowPhase::findPatches(const SweptCollider& a, const SweptCollider& b, double margin, ContactCache& cache) {
@@ -197,34 +203,63 @@ std::optional<NarrowPhase::LowerBounds> NarrowPhase::collideAtTimeOfImpact(const
                                                                            const SimplexCache& cache) {
     const SweptCollider& a = query.a;
     const SweptCollider& b = query.b;
+    // Bodies of many parts pass close by each other, as when one cup falls past the rim of another.
+    const bool manyParts = a.parts().size() > 1 || b.parts().size() > 1;
+    if (manyParts && addFallingPatch(query, placed, now, cache)) return LowerBounds{0, 0};
     const double tolerance = kToiMarginFraction * query.margin;
     if (now.distance <= tolerance || query.motion <= query.margin) return std::nullopt;
     const double approach = approachAt(a, b, b.position - a.position, now.coreB - b.position, now.normal);
     const bool closes = approach > now.distance;
     const bool slides = glm::length(glm::cross(b.linearMotion - a.linearMotion, now.normal)) > query.margin;
     const bool spins = query.angularMotion > minInnerRadius(a, b) / 2;
-    // Bodies of many parts pass close by each other, as when one cup falls past the rim of another.
-    const bool manyParts = a.parts().size() > 1 || b.parts().size() > 1;
     const bool grazes = manyParts && approach > 0 && approach + query.margin > now.distance;
     if (!(slides && (closes || grazes)) && !spins) return std::nullopt;
 
-    // Such a spin is not steady enough to follow. The present patch asks for shorter collision steps instead.
-    const auto tumbles = [](const SweptCollider& side) {
-        return glm::length(side.angularMotion) * side.collider->angularMotionRadius >
-               kMaxTurn * side.collider->outerRadius;
-    };
+    // The present patch asks for shorter collision steps instead.
     if (tumbles(a) || tumbles(b)) return std::nullopt;
 
     const TimeOfImpact start{.separation = now, .radiusB = placed.b.radius};
     std::optional<TimeOfImpact> impact = timeOfImpact(a, b, placed.subShapes, tolerance, start, cache);
     // The prediction leaves out gravity and other contacts, which may yet turn a near miss into a hit.
-    if (!impact && (spins || manyParts)) impact = nearMiss(a, b, placed.subShapes, query.margin, start, cache);
+    if (!impact && (spins || manyParts)) {
+        impact = timeOfImpact(a, b, placed.subShapes, query.margin, start, cache);
+        if (impact) impact = closestApproach(a, b, placed.subShapes, *impact, cache);
+    }
     if (impact) {
         addPatch({a.at(impact->time), b.at(impact->time), placed.subShapes}, *impact, query.range() + query.motion);
         return LowerBounds{0, 0};
     }
     if (closes || now.distance > query.margin) return LowerBounds{now.distance, now.distance};
     return std::nullopt;
+}
+
+/// The upper body, if it is in flight, may fall further than is predicted, by up to the margin. If that would take it
+/// through the present plane but clear of the other sub-shape, this returns true, and adds any patch where they pass.
+bool NarrowPhase::addFallingPatch(const Query& query, const PlacedPair& placed, const Separation& now,
+                                  const SimplexCache& cache) {
+    const SweptCollider& a = query.a;
+    const Vec3 ofA = -a.fallDirection;
+    const Vec3 ofB = query.b.fallDirection;
+    const Vec3 drop = (glm::dot(ofA, now.normal) < glm::dot(ofB, now.normal) ? ofA : ofB) * query.margin;
+    const double tolerance = kToiMarginFraction * std::min(query.margin, minInnerRadius(a, query.b));
+    if (glm::dot(drop, now.normal) >= 0 || now.distance <= tolerance || tumbles(a) || tumbles(query.b)) return false;
+    SweptCollider b = query.b;
+    b.linearMotion += drop;
+    const TimeOfImpact start{.separation = now, .radiusB = placed.b.radius};
+    if (approachAt(a, b, 0, now.coreB, now.normal) <= now.distance ||
+        timeOfImpact(a, b, placed.subShapes, tolerance, start, cache))
+        return false;
+
+    const TimeOfImpact passing = closestApproach(a, b, placed.subShapes, start, cache);
+    if (passing.separation.distance > query.margin) return true;
+    const std::size_t first = points_.size();
+    addPatch({a.at(passing.time), b.at(passing.time), placed.subShapes}, passing, query.range() + query.motion);
+    // A patch is of the predicted motion, without the drop.
+    for (PatchPoint& point : std::span(points_).subspan(first)) {
+        point.coreB -= drop * passing.time;
+        point.distance -= glm::dot(patches_.back().normal, drop) * passing.time;
+    }
+    return true;
 }
 
 void NarrowPhase::addPatch(const PlacedPair& placed, const TimeOfImpact& impact, double range) {
@@ -245,8 +280,12 @@ void NarrowPhase::addPatch(const PlacedPair& placed, const TimeOfImpact& impact,
         if (isFastHull(placed.b)) addVertices(placed, true, normal, range);
         if (isFastHull(placed.a)) addVertices(placed, false, normal, range);
     }
-    closePatch(
-        {.normal = normal, .time = impact.time, .radiusB = placed.b.radius, .first = first, .subShapes = subShapes});
+    closePatch({.normal = normal,
+                .time = impact.time,
+                .radiusB = placed.b.radius,
+                .first = first,
+                .subShapes = subShapes,
+                .isNearMiss = impact.isNearMiss});
 }
 
 /// Appends the vertices of B, or else of A, that are within `range` (m) over the other's face, if it has this normal.

@@ -49,12 +49,14 @@ private:
         std::uint32_t count = 0;
         SubShapePair subShapes{};
         bool boxFaces = false;
+        bool isNearMiss = false;
     };
-    /// What a new manifold inherits of an old one's `uncheckedTurn`.
-    struct GhostCheck {
-        SubShapePair subShapes;
-        glm::vec3 normal;
-        float turn;
+    /// What `thinPatches` goes by.
+    struct PatchRank {
+        Vec3 point;         ///< Its nearest.
+        double separation;  ///< m, of that point as the step ends, if nothing stops it
+        bool touches;
+        Patch patch;
     };
     /// One search. Its numbers are in metres.
     struct Query {
@@ -93,11 +95,13 @@ private:
     std::optional<LowerBounds> collideAtTimeOfImpact(const Query& query, const PlacedPair& placed,
                                                      const Separation& now, const SimplexCache& cache);
 
+    bool addFallingPatch(const Query& query, const PlacedPair& placed, const Separation& now,
+                         const SimplexCache& cache);
     void addPatch(const PlacedPair& placed, const TimeOfImpact& impact, double range);
     void addVertices(const PlacedPair& placed, bool ofB, const Vec3& normal, double range);
     void closePatch(Patch patch);
     void thinPatches(const SweptCollider& a, const SweptCollider& b);
-    void mergePatches(const SweptCollider& a, const SweptCollider& b, std::vector<Manifold>& manifolds);
+    void mergePatches(const SweptCollider& a, const SweptCollider& b);
 
     void correctGhosts(const SweptCollider& a, const SweptCollider& b, double margin,
                        std::span<const CarrierPlane> carriers, ContactCache& cache);
@@ -108,8 +112,8 @@ private:
     std::vector<PatchPoint> points_;
     std::vector<PatchPoint> mergedPoints_;
     std::vector<Patch> mergedPatches_;  ///< All but the first.
-    std::vector<Manifold> oldManifolds_;
-    std::vector<GhostCheck> oldChecks_;
+    std::vector<PatchRank> ranks_;
+    std::vector<Manifold> manifolds_;
     std::vector<SubShapeCache> subShapeCaches_;
 };
 

@@ -14,9 +14,10 @@ struct SweptCollider {
     const Collider* collider = nullptr;
     Vec3 position{0};
     Quat orientation = kNoRotation;
-    Mat3 rotation{1};       ///< The orientation, as a matrix.
-    Vec3 linearMotion{0};   ///< m, over the coming step
-    Vec3 angularMotion{0};  ///< rad, likewise, as a rotation vector
+    Mat3 rotation{1};            ///< The orientation, as a matrix.
+    Vec3 linearMotion{0};        ///< m, over the coming step
+    Vec3 angularMotion{0};       ///< rad, likewise, as a rotation vector
+    glm::vec3 fallDirection{0};  ///< In which gravity will add to that motion; zero unless the body is in flight.
 
     /// Where it will be after that fraction of the step.
     [[nodiscard]] SweptCollider at(double time) const {

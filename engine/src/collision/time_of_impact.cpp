@@ -48,22 +48,20 @@ std::optional<TimeOfImpact> timeOfImpact(const SweptCollider& a, const SweptColl
 }
 
 // Bisects on the sign of the closing speed, until the tangent to the distance keeps half of it all through the step.
-std::optional<TimeOfImpact> nearMiss(const SweptCollider& a, const SweptCollider& b, SubShapePair subShapes,
-                                     double margin, const TimeOfImpact& start, SimplexCache cache) {
-    std::optional<TimeOfImpact> nearest = timeOfImpact(a, b, subShapes, margin, start, cache);
-    if (!nearest) return std::nullopt;
-    double early = nearest->time;
+TimeOfImpact closestApproach(const SweptCollider& a, const SweptCollider& b, SubShapePair subShapes,
+                             TimeOfImpact nearest, SimplexCache cache) {
+    double early = nearest.time;
     double late = 1;
     for (int i = 0; i < kMaxBisections; ++i) {
-        const auto& [time, found, radiusB, subShapeA] = *nearest;
-        const Vec3 centerA = a.position + a.linearMotion * time;
-        const Vec3 centerB = b.position + b.linearMotion * time;
-        const double closing = approachAt(a, b, centerB - centerA, found.coreB - centerB, found.normal);
+        const double time = nearest.time;
+        const Separation& found = nearest.separation;
+        const double closing = approachAt(a, b, time, found.coreB, found.normal);
         if (std::max(closing * (1 - time), -closing * time) <= found.distance / 2) break;
         (closing > 0 ? early : late) = time;
         const double next = (early + late) / 2;
         nearest = measure(a.at(next), b.at(next), subShapes, next, cache);
     }
+    nearest.isNearMiss = nearest.time > 0;
     return nearest;
 }
 

@@ -11,6 +11,7 @@ struct TimeOfImpact {
     Separation separation{};
     double radiusB = 0;  ///< m, around the core of B's sub-shape
     std::uint32_t subShapeA = 0;
+    bool isNearMiss = false;  ///< They only pass each other then, later in the step.
 };
 
 /// How far the point of B at `arm` from its centre closes on A along the normal over the step, to first order (m).
@@ -19,6 +20,13 @@ inline double approachAt(const SweptCollider& a, const SweptCollider& b, const V
     return glm::dot(
         a.linearMotion + glm::cross(a.angularMotion, arm + offset) - b.linearMotion - glm::cross(b.angularMotion, arm),
         normal);
+}
+
+/// The same for the point of B that is at `point` after the fraction `time` of the step.
+inline double approachAt(const SweptCollider& a, const SweptCollider& b, double time, const Vec3& point,
+                         const Vec3& normal) {
+    const Vec3 centerB = b.position + b.linearMotion * time;
+    return approachAt(a, b, centerB - (a.position + a.linearMotion * time), point - centerB, normal);
 }
 
 /// The most that the sub-shapes' gap along `normal` can close over the whole step (m).
@@ -32,9 +40,9 @@ std::optional<TimeOfImpact> timeOfImpact(const SweptCollider& a, const SweptColl
 std::optional<TimeOfImpact> timeOfImpact(const SweptCollider& a, const SweptCollider& b, SubShapePair subShapes,
                                          double tolerance, TimeOfImpact impact, SimplexCache cache);
 
-/// The closest approach of sub-shapes that do not touch in the step, if it is within `margin` (m). The plane between
-/// them there is one that their motion runs along, whereas it would cross an earlier one.
-std::optional<TimeOfImpact> nearMiss(const SweptCollider& a, const SweptCollider& b, SubShapePair subShapes,
-                                     double margin, const TimeOfImpact& start, SimplexCache cache);
+/// Where sub-shapes that do not touch in the step are nearest, from `nearest` on. The plane between them there is one
+/// that their motion runs along, whereas it would cross an earlier one.
+TimeOfImpact closestApproach(const SweptCollider& a, const SweptCollider& b, SubShapePair subShapes,
+                             TimeOfImpact nearest, SimplexCache cache);
 
 }  // namespace sinew

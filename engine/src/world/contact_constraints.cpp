@@ -8,14 +8,6 @@
 namespace sinew {
 namespace {
 
-/// Whether a point carries load, or comes within `gap` as the bodies close by `approach` in the step. Both are in m.
-bool isTouching(const Manifold& manifold, float approach, float gap) {
-    for (std::size_t i = 0; i < manifold.count; ++i) {
-        if (manifold.points[i].separation - approach <= gap || manifold.normalForces[i] > 0) return true;
-    }
-    return false;
-}
-
 /// 1/s², from the last step's forces. Discards a warm start that an absurd load has made overflow.
 float finiteStress(Manifold& manifold, const Body& a, const Body& b) {
     const float stress = manifold.totalNormalForce() * stressPerForce(a, b);
@@ -46,22 +38,25 @@ PairStatus appendConstraints(const WorldState& state, const Speculation& specula
     for (Manifold& manifold : pair.cache.manifolds) {
         const float stress = finiteStress(manifold, a, b);
         const float approach = std::max(glm::dot(a.linearMotion - b.linearMotion, manifold.normal), 0.0F);
-        status.touching = status.touching || isTouching(manifold, approach, touchingGap);
-        ContactConstraint& contact = constraints.emplace_back(ContactConstraint{
-            .a = pair.a,
-            .b = pair.b,
-            .manifold = &manifold,
-            .stress = stress,
-            .elasticDepth = kOverlapFraction * thinner,
-            .shareOfA = a.inverseMass / (a.inverseMass + b.inverseMass),
-            .springRate = manifold.springRate,
-            .pointCount = static_cast<std::uint8_t>(manifold.count),
-            .needsImpactSolve = a.restitution > 0 || b.restitution > 0,
-            .resistsRolling = manifold.rollingArm > 0,
-            .isClosing = stress == 0 && isTouching(manifold, approach, touchingGap + fall),
-            .isEngaged = isTouching(manifold, approach, static_cast<float>(kSpeculativeFraction) * thinner),
-            .pressesWall = pressesWall(manifold, a, b, speculation.time),
-            .hasLockedTranslation = a.locks.translation != 0 || b.locks.translation != 0});
+        // Whether a point carries load, or comes within `gap` (m) in the step.
+        const auto isWithin = [loaded = manifold.totalNormalForce() > 0, least = manifold.minSeparation() - approach](
+                                  float gap) { return int{loaded} + int{least <= gap} > 0; };
+        status.touching = isWithin(touchingGap) || status.touching;
+        ContactConstraint& contact = constraints.emplace_back();
+        contact.a = pair.a;
+        contact.b = pair.b;
+        contact.manifold = &manifold;
+        contact.stress = stress;
+        contact.elasticDepth = kOverlapFraction * thinner;
+        contact.shareOfA = a.inverseMass / (a.inverseMass + b.inverseMass);
+        contact.springRate = manifold.springRate;
+        contact.pointCount = static_cast<std::uint8_t>(manifold.count);
+        contact.needsImpactSolve = a.restitution > 0 || b.restitution > 0;
+        contact.resistsRolling = manifold.rollingArm > 0;
+        contact.isClosing = stress == 0 && isWithin(touchingGap + fall);
+        contact.isEngaged = isWithin(static_cast<float>(kSpeculativeFraction) * thinner);
+        contact.pressesWall = pressesWall(manifold, a, b, speculation.time);
+        contact.hasLockedTranslation = a.locks.translation != 0 || b.locks.translation != 0;
 
         if (needsSeamCheck(manifold, a, b, approach + touchingGap + fall, state.steps)) status.needsSeamCheck = true;
         if (state.settings.solver == Solver::Classic) continue;

@@ -44,6 +44,10 @@ void ContactSet::endTouch(std::size_t index) { setTouching(pairs_[index], false)
 void ContactSet::setTouching(ContactPair& pair, bool touching) {
     if (pair.touching == touching) return;
     pair.touching = touching;
+    for (const std::uint32_t body : {pair.a, pair.b}) {
+        if (body >= touchCounts_.size()) touchCounts_.resize(body + 1);
+        touchCounts_[body] += touching ? 1 : -1;
+    }
     touchChanges_.push_back({std::minmax(pair.entityA, pair.entityB), touching ? 1 : -1, pair.hasParticle});
 }
 
@@ -136,7 +140,7 @@ void ContactSet::publishEvents(std::span<const ContactEvent> ofSensors) {
 }
 
 std::size_t ContactSet::bytes() const {
-    std::size_t bytes = pairs_.size() * sizeof(ContactPair) + lists_.bytes();
+    std::size_t bytes = pairs_.size() * sizeof(ContactPair) + lists_.bytes() + touchCounts_.size() * sizeof(int);
     for (const ContactPair& pair : pairs_) {
         bytes += pair.cache.manifolds.size() * sizeof(Manifold) + pair.cache.subShapes.size() * sizeof(SubShapeCache);
     }

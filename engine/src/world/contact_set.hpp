@@ -48,15 +48,12 @@ public:
     [[nodiscard]] std::span<const ContactPair> pairs() const { return pairs_; }
     [[nodiscard]] std::size_t indexOf(std::uint32_t id) const { return lists_.indexOf(id); }
     ContactCache& cacheOf(std::size_t index) { return pairs_[index].cache; }
-    /// Whether `test(index)` holds for any pair of the body.
-    [[nodiscard]] bool anyPairOf(std::uint32_t body, const auto& test) const { return lists_.anyOf(body, test); }
-    /// Calls `visit(index)`.
-    void forEachPairOf(std::uint32_t body, const auto& visit) const {
-        lists_.anyOf(body, [&](std::size_t index) {
-            visit(index);
-            return false;
-        });
+    /// Whether any pair of the body is `touching`.
+    [[nodiscard]] bool isTouched(std::uint32_t body) const {
+        return body < touchCounts_.size() && touchCounts_[body] > 0;
     }
+    /// Calls `visit(index)`.
+    void forEachPairOf(std::uint32_t body, const auto& visit) const { lists_.forEachOf(body, visit); }
     /// For the narrow phase to update their caches.
     std::span<ContactPair> awakePairs() { return std::span(pairs_).first(awakeCount_); }
     [[nodiscard]] std::span<const ContactPair> awakePairs() const { return std::span(pairs_).first(awakeCount_); }
@@ -107,7 +104,8 @@ private:
     std::vector<ContactPair> pairs_;
     std::size_t awakeCount_ = 0;
     PairLists lists_;
-    std::vector<BodyEdit> edits_;  ///< For each body, as far as the last that has had one.
+    std::vector<int> touchCounts_;  ///< For each body, as far as the last that has touched: its touching pairs.
+    std::vector<BodyEdit> edits_;   ///< For each body, as far as the last that has had one.
     std::vector<std::uint32_t> editedBodies_;
     std::vector<std::size_t> editedPairs_;  ///< Scratch for `applyEdits`.
     std::vector<TouchChange> touchChanges_;

@@ -1,18 +1,19 @@
 #include "world/contact_touches.hpp"
 
+#include "wide/prefetch.hpp"
 #include "world/couplings.hpp"
 
 namespace sinew {
 namespace {
 
 constexpr std::size_t kApproachesPerBlock = 256;
+/// Approaches. A pair is asked for twice this far ahead, and then its manifold.
+constexpr std::size_t kApproachesAhead = 4;
 
 /// m/s², of a body that nothing holds. Any other is taken to keep its velocity.
 Vec3 accelerationInFlight(const WorldState& state, std::uint32_t index) {
     const Body& body = state.bodies[index];
-    const auto touches = [&](std::size_t pair) { return state.contacts.pairs()[pair].touching; };
-    if (!body.isDynamic() || !state.joints.jointsOn(index).empty() || state.contacts.anyPairOf(index, touches))
-        return Vec3{0};
+    if (!body.isDynamic() || !state.joints.jointsOn(index).empty() || state.contacts.isTouched(index)) return Vec3{0};
     return body.freeLinear(state.settings.gravity * double{body.gravityScale} + Vec3(body.force * body.inverseMass));
 }
 
@@ -125,7 +126,13 @@ void TouchFinder::update(WorldState& state, const StepContext& solved, std::span
                          const CollisionSteps* steps, ThreadPool& pool) {
     const Speculation speculation = state.speculation(steps != nullptr ? steps->count() : 1);
     const auto wasSolved = [&](const ContactPair& pair) { return steps == nullptr || steps->isSelected(state, pair); };
+    const auto pairAhead = [&](std::size_t i) -> const ContactPair& {
+        return state.contacts.pairs()[state.contacts.indexOf(approaches[std::min(i, approaches.size() - 1)].pair)];
+    };
     found_.fill(pool, approaches.size(), kApproachesPerBlock, [&](std::size_t i, auto& list, std::size_t) {
+        prefetch(pairAhead(i + 2 * kApproachesAhead), 2 * kCacheLine);
+        if (const std::vector<Manifold>& next = pairAhead(i + kApproachesAhead).cache.manifolds; !next.empty())
+            prefetch(next.front(), offsetof(Manifold, frictionForce));
         const std::size_t index = state.contacts.indexOf(approaches[i].pair);
         if (!wasSolved(state.contacts.pairs()[index])) return;
         if (const std::optional<FirstTouch> touch = rigidTouchOf(state, solved, speculation, approaches[i]))

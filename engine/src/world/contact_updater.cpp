@@ -7,17 +7,38 @@
 namespace sinew {
 namespace {
 
-constexpr std::size_t kPairsPerBlock = 128;
-/// Pairs. Their bodies and manifolds lie scattered in memory, and are asked for this far ahead.
+/// So that a block stays in the first cache through its stages.
+constexpr std::size_t kPairsPerBlock = 32;
+/// Pairs. Their bodies lie scattered in memory, and are asked for this far ahead.
 constexpr std::size_t kPrefetchDistance = 6;
 constexpr std::size_t kPrefetchedSubShapes = 8;
 
-void prefetchPair(const BodySet& bodies, const ContactPair& pair) {
-    for (const std::uint32_t body : {pair.a, pair.b}) prefetch(bodies[body], offsetof(Body, inverseGyration));
-    for (const Manifold& manifold : pair.cache.manifolds) prefetch(manifold);
-    const std::vector<SubShapeCache>& caches = pair.cache.subShapes;
-    if (!caches.empty())
-        prefetch(caches.front(), std::min(caches.size(), kPrefetchedSubShapes) * sizeof(SubShapeCache));
+/// Some of a block's pairs.
+class PairList {
+public:
+    /// It does not branch.
+    void addIf(bool condition, std::uint32_t index) {
+        indices_[count_] = index;
+        count_ += std::size_t{condition};
+    }
+    [[nodiscard]] std::span<const std::uint32_t> indices() const { return std::span(indices_).first(count_); }
+
+private:
+    std::array<std::uint32_t, kPairsPerBlock> indices_{};
+    std::size_t count_ = 0;
+};
+
+/// Nor does this.
+void prefetchFirstManifold(const ContactCache& cache) {
+    static constexpr Manifold kNone;
+    const std::array<const Manifold*, 2> either{cache.manifolds.data(), &kNone};
+    prefetch(*either[std::size_t{cache.manifolds.empty()}]);
+}
+
+void prefetchForSearch(const ContactCache& cache) {
+    for (std::size_t i = 1; i < cache.manifolds.size(); ++i) prefetch(cache.manifolds[i]);
+    if (cache.subShapes.empty()) return;
+    prefetch(cache.subShapes.front(), std::min(cache.subShapes.size(), kPrefetchedSubShapes) * sizeof(SubShapeCache));
 }
 
 /// The narrow phase measures B's motion against A, and has closed forms for a sphere as B.
@@ -29,12 +50,51 @@ bool shouldBeA(const Collider& a, const Collider& b) {
 /// m of further margin. Bodies that fall together seem not to close, until the lower one lands within the step. Convex
 /// ones would soon part again, but concave ones could end up hooked, so they look ahead by the motion that they share.
 double sharedMotionMargin(const Body& a, const Body& b) {
-    const auto isConvex = [](const Body& body) { return body.collider->parts.size() <= 1; };
-    if (isConvex(a) && isConvex(b)) return 0;
     const float sharedSquared =
         std::min({glm::dot(a.linearMotion, a.linearMotion), glm::dot(b.linearMotion, b.linearMotion),
                   glm::dot(a.linearMotion, b.linearMotion)});
     return std::max(std::sqrt(std::max(sharedSquared, 0.0F)) - std::min(a.innerRadius, b.innerRadius) / 2, 0.0F);
+}
+
+/// m
+double marginOf(const Speculation& speculation, const Body& a, const Body& b) {
+    return speculation.forGravityScales(a.gravityScale, b.gravityScale).margin(std::min(a.innerRadius, b.innerRadius));
+}
+
+glm::vec3 fallDirectionOf(const WorldState& state, std::uint32_t index) {
+    const Body& body = state.bodies[index];
+    if (!body.isDynamic() || state.isClassic() || state.contacts.isTouched(index)) return glm::vec3{0};
+    return unitOr(body.freeLinear(state.settings.gravity * double{body.gravityScale}), Vec3{0});
+}
+
+void searchPair(const WorldState& state, const Speculation& speculation, ContactPair& pair, NarrowPhase& narrowPhase,
+                std::span<const CarrierPlane> carriers = {}) {
+    const Body& a = state.bodies[pair.a];
+    const Body& b = state.bodies[pair.b];
+    SweptCollider sweptA = sweptOver(state.bodies, pair.a, speculation.time);
+    SweptCollider sweptB = sweptOver(state.bodies, pair.b, speculation.time);
+    double margin = marginOf(speculation, a, b);
+    if (sweptA.parts().size() > 1 || sweptB.parts().size() > 1) {
+        margin += sharedMotionMargin(a, b);
+        sweptA.fallDirection = fallDirectionOf(state, pair.a);
+        sweptB.fallDirection = fallDirectionOf(state, pair.b);
+    }
+    narrowPhase.findManifolds(sweptA, sweptB, margin, pair.cache, carriers);
+    for (Manifold& manifold : pair.cache.manifolds) {
+        manifold.friction = frictionOf(a, b);
+        manifold.rollingArm = rollingArmOf(a, b);
+    }
+}
+
+void refreshPair(const BodySet& bodies, const Speculation& speculation, ContactPair& pair) {
+    const Body& a = bodies[pair.a];
+    const Body& b = bodies[pair.b];
+    const Mat3 rotationB = glm::mat3_cast(b.orientation);
+    for (Manifold& manifold : pair.cache.manifolds) {
+        const bool stacked =
+            manifold.isSeated() && a.isDynamic() && b.isDynamic() && !turnAsOne(a, b, speculation.time);
+        refreshManifold(manifold, a.orientation, rotationB, b.position - a.position, stacked ? kFixedArmFraction : 0);
+    }
 }
 
 }  // namespace
@@ -61,18 +121,15 @@ void ContactUpdater::updatePairs(WorldState& state, ThreadPool& pool, const Coll
     const Speculation speculation = state.speculation(steps != nullptr ? steps->count() : 1);
     // Waking an island brings its pairs into play, and those may wake others.
     for (std::size_t done = 0; done < state.contacts.awakePairs().size();) {
-        const std::span pairs = state.contacts.awakePairs().subspan(done);
-        found_.fill(pool, pairs.size(), kPairsPerBlock,
-                    [&](std::size_t i, std::vector<ContactConstraint>& list, std::size_t thread) {
-                        if (steps != nullptr && !steps->isSelected(state, pairs[i])) return;
-                        // The next block may be another thread's, which is changing its pairs.
-                        const std::size_t blockEnd = std::min(pairs.size(), (i / kPairsPerBlock + 1) * kPairsPerBlock);
-                        if (i + 2 * kPrefetchDistance < pairs.size()) prefetch(pairs[i + 2 * kPrefetchDistance]);
-                        if (i + kPrefetchDistance < blockEnd) prefetchPair(state.bodies, pairs[i + kPrefetchDistance]);
-                        updatePair(state, speculation, pairs[i], done + i, workers_[thread], list);
-                    });
-        found_.forEach([&](const ContactConstraint& constraint) { constraints_.push_back(constraint); });
-        done += pairs.size();
+        const std::span pairs = state.contacts.awakePairs();
+        found_.fillBlocks(pool, pairs.size() - done, kPairsPerBlock,
+                          [&](std::size_t first, std::size_t last, auto& list, std::size_t thread) {
+                              const IndexRange block{static_cast<std::uint32_t>(done + first),
+                                                     static_cast<std::uint32_t>(last - first)};
+                              updateBlock(state, speculation, steps, pairs, block, workers_[thread], list);
+                          });
+        found_.appendTo(constraints_);
+        done = pairs.size();
         if (runDeferred(state, steps == nullptr)) state.contacts.promoteAwakePairs(state.islands);
     }
     correctSeams(state, speculation, pool, steps == nullptr);
@@ -87,24 +144,60 @@ void ContactUpdater::updatePairs(WorldState& state, ThreadPool& pool, const Coll
     state.broadPhase.clearMoveBuffer();
 }
 
-void ContactUpdater::updatePair(const WorldState& state, const Speculation& speculation, ContactPair& pair,
-                                std::size_t index, Worker& worker, std::vector<ContactConstraint>& constraints) {
+/// It first sorts the pairs by what they need, so that each kind of work is a loop with few branches to mispredict.
+void ContactUpdater::updateBlock(const WorldState& state, const Speculation& speculation, const CollisionSteps* steps,
+                                 std::span<ContactPair> pairs, IndexRange block, Worker& worker,
+                                 std::vector<ContactConstraint>& constraints) {
+    const BodySet& bodies = state.bodies;
+    PairList toSearch;
+    PairList toRefresh;
+    PairList toList;
+    for (std::uint32_t index = block.first; index < block.first + block.count; ++index) {
+        const ContactPair& pair = pairs[index];
+        if (steps != nullptr && !steps->isSelected(state, pair)) continue;
+        // Another thread may be changing those pairs, but not their bodies.
+        prefetch(pairs[std::min(index + 2 * kPrefetchDistance, pairs.size() - 1)]);
+        const ContactPair& ahead = pairs[std::min(index + kPrefetchDistance, pairs.size() - 1)];
+        prefetch(bodies[ahead.a], offsetof(Body, inverseGyration));
+        prefetch(bodies[ahead.b], offsetof(Body, inverseGyration));
+        if (!needsManifolds(state, pair, index, worker)) continue;
+        prefetchFirstManifold(pair.cache);
+        const Body& a = bodies[pair.a];
+        const Body& b = bodies[pair.b];
+        const bool reused = canReuseManifolds(pair.cache, a, b, marginOf(speculation, a, b), speculation.time);
+        const bool hasPoints = !pair.cache.manifolds.empty();
+        toSearch.addIf(!reused, index);
+        toRefresh.addIf(int{reused} + int{hasPoints} == 2, index);
+        toList.addIf(int{!reused} + int{hasPoints} + int{pair.touching} > 0, index);
+    }
+    for (const std::uint32_t index : toRefresh.indices()) refreshPair(bodies, speculation, pairs[index]);
+    const std::span searched = toSearch.indices();
+    for (std::size_t i = 0; i < searched.size(); ++i) {
+        if (i + 1 < searched.size()) prefetchForSearch(pairs[searched[i + 1]].cache);
+        searchPair(state, speculation, pairs[searched[i]], worker.narrowPhase);
+    }
+    for (const std::uint32_t index : toList.indices()) {
+        ContactPair& pair = pairs[index];
+        const PairStatus status = listConstraints(state, speculation, pair, index, worker, constraints);
+        if (status.needsSeamCheck) worker.seamCandidates.push_back(index);
+        if (!(pair.touching && status.touching) && !pair.cache.manifolds.empty())
+            worker.approaches.push_back(approachOf(bodies, pair));
+    }
+}
+
+/// False for a pair that has parted, or that has a deformable body.
+inline bool ContactUpdater::needsManifolds(const WorldState& state, const ContactPair& pair, std::size_t index,
+                                           Worker& worker) {
     using enum Deferred::Action;
     const BroadPhase& broadPhase = state.broadPhase;
     if ((broadPhase.hasMoved(pair.a) || broadPhase.hasMoved(pair.b)) && !broadPhase.arePaired(pair.a, pair.b)) {
         worker.deferred.push_back({Remove, index});
-        return;
+        return false;
     }
-    if (state.bodies[pair.a].isDeformable() || state.bodies[pair.b].isDeformable()) {
-        // It finds its own contacts within the step, with whatever is near.
-        if (state.islands.isAsleep(pair.a) || state.islands.isAsleep(pair.b)) worker.deferred.push_back({Wake, index});
-        return;
-    }
-    updateManifolds(state.bodies, speculation, pair, worker);
-    const PairStatus status = listConstraints(state, speculation, pair, index, worker, constraints);
-    if (status.needsSeamCheck) worker.seamCandidates.push_back(index);
-    if (!(pair.touching && status.touching) && !pair.cache.manifolds.empty())
-        worker.approaches.push_back(approachOf(state.bodies, pair));
+    if (!state.bodies[pair.a].isDeformable() && !state.bodies[pair.b].isDeformable()) return true;
+    // It finds its own contacts within the step, with whatever is near.
+    if (state.islands.isAsleep(pair.a) || state.islands.isAsleep(pair.b)) worker.deferred.push_back({Wake, index});
+    return false;
 }
 
 PairStatus ContactUpdater::listConstraints(const WorldState& state, const Speculation& speculation, ContactPair& pair,
@@ -116,32 +209,6 @@ PairStatus ContactUpdater::listConstraints(const WorldState& state, const Specul
     if (!pair.cache.manifolds.empty() && (state.islands.isAsleep(pair.a) || state.islands.isAsleep(pair.b)))
         worker.deferred.push_back({Wake, index});
     return status;
-}
-
-/// With `carriers` it always searches.
-void ContactUpdater::updateManifolds(const BodySet& bodies, const Speculation& speculation, ContactPair& pair,
-                                     Worker& worker, std::span<const CarrierPlane> carriers) {
-    const Body& a = bodies[pair.a];
-    const Body& b = bodies[pair.b];
-    ContactCache& cache = pair.cache;
-    const double margin =
-        speculation.forGravityScales(a.gravityScale, b.gravityScale).margin(std::min(a.innerRadius, b.innerRadius));
-
-    if (!carriers.empty() || !canReuseManifolds(cache, a, b, margin, speculation.time)) {
-        const SweptCollider sweptA = sweptOver(bodies, pair.a, speculation.time);
-        const SweptCollider sweptB = sweptOver(bodies, pair.b, speculation.time);
-        worker.narrowPhase.findManifolds(sweptA, sweptB, margin + sharedMotionMargin(a, b), cache, carriers);
-        for (Manifold& manifold : cache.manifolds) {
-            manifold.friction = frictionOf(a, b);
-            manifold.rollingArm = rollingArmOf(a, b);
-        }
-    } else if (!cache.manifolds.empty()) {
-        const Mat3 rotationB = glm::mat3_cast(b.orientation);
-        const bool stacked = a.isDynamic() && b.isDynamic() && !turnAsOne(a, b, speculation.time);
-        for (Manifold& manifold : cache.manifolds)
-            refreshManifold(manifold, a.orientation, rotationB, b.position - a.position,
-                            stacked && manifold.isSeated() ? kFixedArmFraction : 0);
-    }
 }
 
 /// Searches the pairs with ghost contacts again, and replaces their constraints, which must be in order of pair.
@@ -157,8 +224,8 @@ void ContactUpdater::correctSeams(WorldState& state, const Speculation& speculat
     const std::span pairs = state.contacts.awakePairs();
     pool.forEachBlock(seams.size(), kPairsPerBlock, [&](std::size_t first, std::size_t last, std::size_t thread) {
         for (const SeamFinder::Seam& seam : seams.subspan(first, last - first)) {
-            updateManifolds(state.bodies, speculation, pairs[seam.pair], workers_[thread],
-                            seamFinder_.carriersOf(seam));
+            searchPair(state, speculation, pairs[seam.pair], workers_[thread].narrowPhase,
+                       seamFinder_.carriersOf(seam));
         }
     });
 

@@ -37,12 +37,12 @@ private:
         std::vector<Approach> approaches;
     };
 
-    static void updatePair(const WorldState& state, const Speculation& speculation, ContactPair& pair,
-                           std::size_t index, Worker& worker, std::vector<ContactConstraint>& constraints);
+    static void updateBlock(const WorldState& state, const Speculation& speculation, const CollisionSteps* steps,
+                            std::span<ContactPair> pairs, IndexRange block, Worker& worker,
+                            std::vector<ContactConstraint>& constraints);
+    static bool needsManifolds(const WorldState& state, const ContactPair& pair, std::size_t index, Worker& worker);
     static PairStatus listConstraints(const WorldState& state, const Speculation& speculation, ContactPair& pair,
                                       std::size_t index, Worker& worker, std::vector<ContactConstraint>& constraints);
-    static void updateManifolds(const BodySet& bodies, const Speculation& speculation, ContactPair& pair,
-                                Worker& worker, std::span<const CarrierPlane> carriers = {});
     void correctSeams(WorldState& state, const Speculation& speculation, ThreadPool& pool, bool endTouches);
     bool runDeferred(WorldState& state, bool endTouches);
 

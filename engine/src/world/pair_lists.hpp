@@ -34,14 +34,11 @@ public:
     void setIndex(std::uint32_t id, std::size_t index) { indices_[id] = static_cast<std::uint32_t>(index); }
     /// Where the pair is in its array.
     [[nodiscard]] std::size_t indexOf(std::uint32_t id) const { return indices_[id]; }
-    /// Whether `test(index)` holds for any of the body's pairs. It stops at the first.
-    template <class Test>
-    bool anyOf(std::uint32_t body, const Test& test) const {
-        if (body >= heads_.size()) return false;
-        for (std::uint32_t edge = heads_[body]; edge != kNoIndex; edge = edges_[edge].next) {
-            if (test(indexOf(edge / 2))) return true;
-        }
-        return false;
+    /// Calls `visit(index)` for each of the body's pairs.
+    template <class Visit>
+    void forEachOf(std::uint32_t body, const Visit& visit) const {
+        if (body >= heads_.size()) return;
+        for (std::uint32_t edge = heads_[body]; edge != kNoIndex; edge = edges_[edge].next) visit(indexOf(edge / 2));
     }
 
     [[nodiscard]] std::size_t bytes() const {

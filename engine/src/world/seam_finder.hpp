@@ -30,7 +30,7 @@ inline bool needsSeamCheck(Manifold& manifold, const Body& a, const Body& b, flo
         return false;
     }
     const float reach = gap + a.angularMotionBound + b.angularMotionBound;
-    if (std::ranges::min(manifold.points, {}, &ManifoldPoint::separation).separation > reach) return false;
+    if (manifold.minSeparation() > reach) return false;
     manifold.uncheckedTurn = 0;
     return true;
 }

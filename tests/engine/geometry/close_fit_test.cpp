@@ -52,6 +52,33 @@ TEST_CASE("thin cups nest, each on the floor of the last") {
     for (int i = 0; i < 3; ++i) CHECK(lab.bounds(cups[static_cast<std::size_t>(i)]).low.y == within(0.001, 0.002 * i));
 }
 
+TEST_CASE("a spinning disc that falls 1 mm clear of a rim falls freely") {
+    const double height = GENERATE(0.004, 0.007, 0.01);
+    std::vector<Vec3> corners;
+    for (int i = 0; i < 16; ++i) {
+        for (const double y : {0.0, 0.002}) corners.push_back(rotationBy({0, kPi * i / 8, 0}) * Vec3{0.04, y, 0});
+    }
+    Lab lab;
+    lab.add(fixedBox({0.1, 0.1, 0.1}, {0.091, -0.05, 0}));
+    const BodyId disc = lab.add(
+        {.shape = hull(corners), .position = {0, height, 0}, .velocity = {0, -0.8, 0}, .angularVelocity = {0, 5, 0}});
+    lab.run(0.1);
+    CHECK(glm::distance(lab.velocity(disc), Vec3{0, -0.8 - 0.1 * kG, 0}) < 1e-4);
+    CHECK(glm::distance(lab.spin(disc), Vec3{0, 5, 0}) < 1e-3);
+}
+
+TEST_CASE("a body of many parts that is let go 1 mm clear of a rim falls freely") {
+    const double height = GENERATE(0.001, 0.003, 0.005, 0.009);
+    const Shape half = box({0.04, 0.01, 0.04});
+    Lab lab;
+    lab.add(fixedBox({0.1, 0.1, 0.1}, {0.091, -0.05, 0}));
+    const BodyId body =
+        lab.add({.shape = compound({{half, {-0.02, 0.005, 0}}, {half, {0.02, 0.005, 0}}}), .position = {0, height, 0}});
+    lab.run(0.1);
+    CHECK(glm::distance(lab.velocity(body), Vec3{0, -0.1 * kG, 0}) < 1e-4);
+    CHECK(glm::length(lab.spin(body)) < 1e-3);
+}
+
 TEST_CASE("a round vase stands upright on its flat sole") {
     const Quat turn = GENERATE(Quat(kNoRotation), rotationBy({0.3, 0.6, 0.9}));
     Outline profile{{0, 0}};
