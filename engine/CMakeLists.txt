@@ -47,7 +47,8 @@ set(kernel_options -ffp-contract=fast -ftree-slp-vectorize)
 include(CheckCXXCompilerFlag)
 check_cxx_compiler_flag("-mmove-max=256 -mstore-max=256" SINEW_HAS_MOVE_MAX)
 if(SINEW_HAS_MOVE_MAX)
-  list(APPEND kernel_options -mmove-max=256 -mstore-max=256)
+  # clang-tidy reads the Dev build's commands, and does not know these.
+  list(APPEND kernel_options $<$<NOT:$<CONFIG:Dev>>:-mmove-max=256> $<$<NOT:$<CONFIG:Dev>>:-mstore-max=256>)
 endif()
 set_source_files_properties(${kernel_sources} PROPERTIES COMPILE_OPTIONS "${kernel_options}"
   COMPILE_DEFINITIONS "HWY_DISABLED_TARGETS=(HWY_AVX3_DL|HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
