@@ -32,6 +32,10 @@ inline bool applyRestDepths(Manifold& manifold, const Body& a, const Body& b, fl
     const float radius = std::min(a.innerRadius, b.innerRadius);
     const float deep = kOverlapFraction * radius;
     const bool unloaded = manifold.totalNormalForce() <= 0;
+    if (unloaded && manifold.minSeparation() >= 0) {
+        manifold.restDepths = {};
+        return false;
+    }
     const bool pushed = a.wasPushedOut || b.wasPushedOut;
     if (!unloaded && !pushed && manifold.restDepths == decltype(manifold.restDepths){}) return false;
     bool overlaps = false;
