@@ -12,10 +12,8 @@
 
 #include <bit>
 
-#include "solver/ball_joint-inl.hpp"
 #include "solver/joint_rows-inl.hpp"
 #include "tuning.hpp"
-#include "wide/prefetch.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace sinew::HWY_NAMESPACE {
@@ -58,7 +56,7 @@ void addLockedMobility(const Row (&rows)[Count], const WideInverseMass& body, co
     }
 }
 
-/// K = J M⁻¹ Jᵀ
+/// K = J M⁻¹ Jᵀ, with its diagonal raised a little so that it is never singular.
 template <std::size_t Count>
 SINEW_INLINE void fillMatrix(const JointBatch& batch, const Row (&rows)[Count], const Ends& ends,
                              Wide (&matrix)[Count][Count]) {
@@ -71,7 +69,7 @@ SINEW_INLINE void fillMatrix(const JointBatch& batch, const Row (&rows)[Count], 
         const Wide3 responseB = rows[i].angularB * inverseMassB;
         for (std::size_t j = 0; j <= i; ++j)
             matrix[i][j] = matrix[j][i] = dot(rows[j].angularA, responseA) + dot(rows[j].angularB, responseB);
-        matrix[i][i] = matrix[i][i] * kDiagonalScale + inverseMass * dot(rows[i].linear, rows[i].linear);
+        matrix[i][i] = matrix[i][i] * 1.00001F + inverseMass * dot(rows[i].linear, rows[i].linear);
     }
     if (!batch.hasLockedBody) return;
     addLockedMobility(rows, ends.massA, inverseMassA, matrix);
@@ -95,13 +93,14 @@ SINEW_INLINE Wide measureError(const Substep& substep, JointBatch& batch, const 
     store(batch.linearErrorSquared, max(batch.linearErrorSquared, linear));
     store(batch.angularErrorSquared, max(batch.angularErrorSquared, angular));
     store(batch.errorSquared, linear + angular);
-    const Wide inverseError = inverseErrorOf(linear + angular);
+    const Wide inverseError = 1 / sqrt(linear + angular + 1e-20F);
     if constexpr (Kind == JointKind::Drag) {
         // No faster than the speed √(a d) / 2, from which its greatest acceleration a stops it well within the distance
         // d.
         return min(batch.dragRate, sqrt(batch.maxDragForce * ends.massB.linear * 0.25F * inverseError));
     } else {
-        return biasRateOf(substep, batch, inverseError);
+        return min(max(1 - batch.slack * inverseError, 0) * substep.jointSoftness.biasRate,
+                   inverseError * kMaxJointPullSpeed);
     }
 }
 
@@ -344,16 +343,7 @@ template <std::size_t... Kinds>
 void runBatches(const Substep& substep, std::span<JointBatch> batches, bool solving,
                 std::index_sequence<Kinds...> /*kinds*/) {
     constexpr std::array kKernels{runBatch<static_cast<JointKind>(Kinds)>...};
-    for (JointBatch& batch : batches) {
-        if (&batch != &batches.back()) prefetch((&batch)[1], offsetof(JointBatch, length));
-        if (batch.kind != JointKind::Ball || batch.isBreakable || batch.hasLockedBody) {
-            kKernels[static_cast<std::size_t>(batch.kind)](substep, batch, solving);
-        } else if (solving) {
-            runPlainBallBatch<true>(substep, batch);
-        } else {
-            runPlainBallBatch<false>(substep, batch);
-        }
-    }
+    for (JointBatch& batch : batches) kKernels[static_cast<std::size_t>(batch.kind)](substep, batch, solving);
 }
 
 using AllKinds = std::make_index_sequence<static_cast<std::size_t>(JointKind::General) + 1>;

@@ -10,21 +10,9 @@
 
 #include "solver/joint_kernels.hpp"
 #include "solver/substep-inl.hpp"
-#include "tuning.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace sinew::HWY_NAMESPACE::joints {
-
-/// The angular terms of K's diagonal are raised by this factor, so that it is never singular.
-inline constexpr float kDiagonalScale = 1.00001F;
-
-SINEW_INLINE Wide inverseErrorOf(const Wide& errorSquared) { return 1 / sqrt(errorSquared + 1e-20F); }
-
-/// 1/s: the rows' bias velocity over their error.
-SINEW_INLINE Wide biasRateOf(const Substep& substep, const JointBatch& batch, const Wide& inverseError) {
-    return min(max(1 - batch.slack * inverseError, 0) * substep.jointSoftness.biasRate,
-               inverseError * kMaxJointPullSpeed);
-}
 
 /// One Jacobian row: Cdot = linear · (vB - vA) + angularB · ωB - angularA · ωA + velocityOffset. Once listed, its
 /// angular parts are converted to act on the scaled spins.

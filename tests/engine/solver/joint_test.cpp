@@ -32,28 +32,6 @@ BodyId addChain(Lab& lab, Bodies pieces, double pitch, JointType type) {
 
 }  // namespace
 
-TEST_CASE("ball joints that are far from breaking move a chain as unbreakable ones do") {
-    const auto endOfChain = [](std::optional<double> breakForce) {
-        Lab lab;
-        std::optional<BodyId> previous;
-        for (int i = 0; i < 4; ++i) {
-            const BodyId link = lab.add({.shape = box({0.5, 0.1, 0.2}),
-                                         .position = {0.5 * i + 0.25, 0, 0},
-                                         .orientation = rotationBy({0.7 * i, 0, 0}),
-                                         .mass = 1 + i});
-            lab.join({.type = JointType::Ball,
-                      .a = link,
-                      .b = previous,
-                      .anchor = {0.5 * i, 0.03, 0.05},
-                      .breakForce = breakForce});
-            previous = link;
-        }
-        lab.run(0.5);
-        return lab.center(previous.value());
-    };
-    CHECK(glm::distance(endOfChain(1e9), endOfChain(std::nullopt)) < 1e-4);
-}
-
 TEST_CASE("a pendulum swings with the period that its inertia gives, and keeps its amplitude") {
     const double length = 1.5;
     const double amplitude = 0.2;
