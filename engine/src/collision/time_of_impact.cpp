@@ -4,6 +4,7 @@ namespace sinew {
 namespace {
 
 constexpr int kMaxAdvances = 64;
+constexpr int kMaxBisections = 16;
 
 /// m, the most that rotation carries its surface along `direction`.
 double rotationBound(const SweptCollider& swept, const Vec3& direction) {
@@ -44,6 +45,24 @@ std::optional<TimeOfImpact> timeOfImpact(const SweptCollider& a, const SweptColl
         impact = measure(thenA, thenB, subShapes, time, cache);
         approach = approachBound(thenA, thenB, impact.separation.normal);
     }
+}
+
+// Bisects on the sign of the closing speed, until the tangent to the distance keeps half of it all through the step.
+TimeOfImpact closestApproach(const SweptCollider& a, const SweptCollider& b, SubShapePair subShapes,
+                             TimeOfImpact nearest, SimplexCache cache) {
+    double early = nearest.time;
+    double late = 1;
+    for (int i = 0; i < kMaxBisections; ++i) {
+        const double time = nearest.time;
+        const Separation& found = nearest.separation;
+        const double closing = approachAt(a, b, time, found.coreB, found.normal);
+        if (std::max(closing * (1 - time), -closing * time) <= found.distance / 2) break;
+        (closing > 0 ? early : late) = time;
+        const double next = (early + late) / 2;
+        nearest = measure(a.at(next), b.at(next), subShapes, next, cache);
+    }
+    nearest.isNearMiss = nearest.time > 0;
+    return nearest;
 }
 
 }  // namespace sinew
