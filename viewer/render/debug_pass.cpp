@@ -6,7 +6,7 @@ namespace sinew::viewer {
 namespace {
 
 /// The least opacity of occluded geometry in a see-through view, where the ground is still opaque.
-constexpr float kSeeThroughOpacity = 0.6F;
+constexpr float kSeenThroughMarkOpacity = 0.6F;
 
 /// Makes positions eye-relative, and brings embedded marks to their surfaces.
 class MarkPlacer {
@@ -90,7 +90,7 @@ int DebugPass::draw(const RenderView& view, const Projection& projection, GLuint
     const MarkPlacer placer(view);
     int drawCalls = 0;
     for (const DebugGeometry& geometry : view.debugGeometry) {
-        const float occludedOpacity = std::max(geometry.occludedOpacity, view.seeThrough ? kSeeThroughOpacity : 0);
+        const float occludedOpacity = std::max(geometry.occludedOpacity, view.seeThrough ? kSeenThroughMarkOpacity : 0);
         for (const DebugGeometry::Triangle& triangle : geometry.triangles) {
             primitives_.push_back(
                 {placer.place(triangle.a), placer.place(triangle.b), placer.place(triangle.c), triangle.color});

@@ -9,8 +9,8 @@
 namespace sinew::viewer::ui {
 namespace {
 
-Pose poseOf(const Document& document, ItemId body) {
-    return body == ItemId::None ? Pose{} : ui::poseOf(document.bodies.at(body).def);
+Pose frameOf(const Document& document, ItemId body) {
+    return body == ItemId::None ? Pose{} : poseOf(document.bodies.at(body).def);
 }
 
 bool isFixedInWorld(const Document& document, ItemId body) {
@@ -105,7 +105,7 @@ void transformBody(BodyDef& def, const RigidTransform& transform) {
 JointEnds endsOf(const Document& document, const DocumentJoint& joint) {
     const JointDef& def = joint.def;
     if (def.frames)
-        return {toWorld(poseOf(document, joint.a), def.frames->a), toWorld(poseOf(document, joint.b), def.frames->b)};
+        return {toWorld(frameOf(document, joint.a), def.frames->a), toWorld(frameOf(document, joint.b), def.frames->b)};
     return {{def.anchor, axesOf(def)}, {def.anchorB.value_or(def.anchor), axesOf(def)}};
 }
 
@@ -120,7 +120,7 @@ void setEnds(const Document& document, DocumentJoint& joint, const JointEnds& en
     const bool isAtZero = ends.a.position == ends.b.position && ends.a.orientation == ends.b.orientation && turn == 0;
     def.frames.reset();
     if (!isRadial && !isAtZero)
-        def.frames = {toLocal(poseOf(document, joint.a), ends.a), toLocal(poseOf(document, joint.b), ends.b), turn};
+        def.frames = {toLocal(frameOf(document, joint.a), ends.a), toLocal(frameOf(document, joint.b), ends.b), turn};
 }
 
 ItemSet assemblyOf(const Document& document, const ItemSet& bodies, ItemId barrier) {

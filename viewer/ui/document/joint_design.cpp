@@ -23,14 +23,14 @@ double lengthOf(const Document& document, ItemId body) {
     return body == ItemId::None ? kInfinity : largest(sizeOf(localBoundsOf(document.bodies.at(body).def)));
 }
 
-double massOf(const Document& document, ItemId body) {
-    return body == ItemId::None ? 0 : ui::massOf(document.bodies.at(body).def);
+double massOfBody(const Document& document, ItemId body) {
+    return body == ItemId::None ? 0 : massOf(document.bodies.at(body).def);
 }
 
 /// kg: the mass of the one body that would move against the world as these do against each other.
 double reducedMass(const Document& document, ItemId a, ItemId b) {
-    const double massA = massOf(document, a);
-    const double massB = massOf(document, b);
+    const double massA = massOfBody(document, a);
+    const double massB = massOfBody(document, b);
     return massA > 0 && massB > 0 ? massA * massB / (massA + massB) : massA + massB > 0 ? massA + massB : 1;
 }
 
@@ -58,7 +58,7 @@ ItemId join(Document& document, JointKind kind, const Attachment& a, const Attac
         throw Error("A " + std::string(nameOf(kind)) + " needs two different points.");
     if (kind == JointKind::Rope) return addRope(document, a, b);
     DocumentJoint joint{{.type = infoOf(kind).type, .anchor = a.point, .axis = a.axis}, a.body, b.body};
-    if (massOf(document, a.body) + massOf(document, b.body) == 0)
+    if (massOfBody(document, a.body) + massOfBody(document, b.body) == 0)
         throw Error("Neither of these can move, so a joint would do nothing. Make one of them rigid.");
     if (infoOf(kind).hasTwoEnds) {
         joint.def.anchorB = b.point;
@@ -75,7 +75,7 @@ double lengthScaleOf(const Document& document, const DocumentJoint& joint) {
 }
 
 double loadScaleOf(const Document& document, const DocumentJoint& joint) {
-    return kGravity * (massOf(document, joint.a) + massOf(document, joint.b));
+    return kGravity * (massOfBody(document, joint.a) + massOfBody(document, joint.b));
 }
 
 Motor motorFor(const Document& document, const DocumentJoint& joint, bool turns) {
@@ -111,7 +111,7 @@ void driveAsWheel(Document& document, ItemId hinge) {
     const double speed = std::sqrt(kGravity * largest(sizeOf(localBoundsOf(def))));
     const double forward = -sense * (wheelIsA ? 1 : -1) * speed / radius;
     double mass = 0;
-    for (const ItemId body : assemblyOf(document, {joint.a})) mass += massOf(document, body);
+    for (const ItemId body : assemblyOf(document, {joint.a})) mass += massOfBody(document, body);
     // Four such wheels pull with about all that their tyres can grip. Less cannot steer, and more spins them.
     joint.def.motor = Motor{.maxTorque = 0.24 * mass * kGravity * radius};
     joint.keys = {{"Up", forward}, {"Down", -forward}};
