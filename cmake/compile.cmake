@@ -6,6 +6,10 @@ function(sinew_compile_options target)
   target_compile_options(${target} PRIVATE -Werror=switch)
   # Clang blames each std::stable_sort for a deprecated call inside libstdc++ 12. GCC still reports Sinew's own.
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
+  # Every build must round alike, and WebAssembly and older processors cannot fuse a product with a sum.
+  target_compile_options(${target} PRIVATE -ffp-contract=off)
+  # When GCC 12 packs scalars into a vector it fuses them even so, and drops the rounding from double to float and back.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
   if(SINEW_UNITY)
     sinew_unity_by_folder(${target})
   endif()

@@ -24,12 +24,7 @@ target_compile_features(sinew_core PUBLIC cxx_std_20)
 target_link_libraries(sinew_core PUBLIC glm::glm
                       PRIVATE hwy::hwy Qhull::qhull_r meshoptimizer::meshoptimizer Threads::Threads
                               $<BUILD_INTERFACE:Eigen3::Eigen>)
-# A compiler that may fuse products and sums can round one expression two ways in two places. A sort by such a key then
-# contradicts itself, and runs off its array.
-target_compile_options(sinew_core PRIVATE -fno-math-errno -ffp-contract=off)
-# GCC 12 drops the rounding from double to float and back when it packs two such conversions into one vector, so results
-# would depend on what it inlines.
-target_compile_options(sinew_core PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
+target_compile_options(sinew_core PRIVATE -fno-math-errno)
 # GLM's unions of x, r and s keep GCC from holding a vector in registers, and its copies through memory then stall. The
 # layout is the same without them, but link-time optimisation would see two definitions.
 if(PROJECT_IS_TOP_LEVEL)
@@ -39,10 +34,8 @@ endif()
 # By default GCC stops inlining once a unit has grown by 40%, which in a whole folder leaves small vector functions as calls.
 target_compile_options(sinew_core PRIVATE
   $<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=200 --param=max-inline-insns-single=400>)
-# The kernels are written as plain products and sums, for the compiler to fuse. They keep registers in structs, which
-# vectors of no fixed size do not allow.
+# The kernels keep registers in structs, which vectors of no fixed size do not allow.
 file(GLOB kernel_sources CONFIGURE_DEPENDS src/*/*_kernels.cpp)
-set(kernel_options -ffp-contract=fast -ftree-slp-vectorize)
 # GCC would copy such a struct in halves of a register, and a load that spans two stores must wait for both.
 include(CheckCXXCompilerFlag)
 check_cxx_compiler_flag("-mmove-max=256 -mstore-max=256" SINEW_HAS_MOVE_MAX)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numbers>
+#include <sinew/internal/portable_math.hpp>
 
 namespace sinew::models {
 namespace {
@@ -149,7 +150,7 @@ Ring circle(double radius, double y, int sides) {
     Ring ring(radius > 0 ? sides : 1);
     for (std::size_t i = 0; i < ring.size(); ++i) {
         const double angle = 2 * std::numbers::pi * static_cast<double>(i) / sides;
-        ring[i] = {radius * std::sin(angle), y, radius * std::cos(angle)};
+        ring[i] = {radius * portable::sin(angle), y, radius * portable::cos(angle)};
     }
     return ring;
 }
@@ -165,7 +166,7 @@ std::vector<Vec2> arc(const Vec2& center, const Vec2& radii, double from, double
     std::vector<Vec2> points;
     for (int i = 0; i <= steps; ++i) {
         const double angle = from + (to - from) * i / steps;
-        points.push_back(center + radii * Vec2{std::cos(angle), std::sin(angle)});
+        points.push_back(center + radii * Vec2{portable::cos(angle), portable::sin(angle)});
     }
     return points;
 }

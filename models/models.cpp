@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numbers>
 #include <ranges>
+#include <sinew/internal/portable_math.hpp>
 
 #include "models/modelling.hpp"
 
@@ -59,7 +60,7 @@ Ring gearOutline(double inset, double y) {
     for (int tooth = 0; tooth < kTeeth; ++tooth) {
         for (const Vec2& corner : kTooth) {
             const double angle = 2 * kPi * (tooth + corner.x * (1 - 14 * inset)) / kTeeth;
-            ring.emplace_back((corner.y - inset) * std::sin(angle), y, (corner.y - inset) * std::cos(angle));
+            ring.emplace_back((corner.y - inset) * portable::sin(angle), y, (corner.y - inset) * portable::cos(angle));
         }
     }
     return ring;
@@ -101,7 +102,7 @@ double elephant(Vec3 point) {
     for (std::size_t i = 1; i < kTrunk.size(); ++i, radius *= 0.87) {
         trunk = std::min(trunk, taperedCapsule(point, kTrunk[i - 1], kTrunk[i], radius, radius * 0.87));
     }
-    const Vec3 ear = glm::angleAxis(0.55, Vec3{0, 1, 0}) * (point - Vec3{0.16, 0.55, 0.22});
+    const Vec3 ear = portable::angleAxis(0.55, Vec3{0, 1, 0}) * (point - Vec3{0.16, 0.55, 0.22});
     const double pastRim = std::max(glm::length(Vec2{ear.y * 0.8, ear.z}) - 0.1, 0.0);
     distance = smoothMin(smoothMin(distance, trunk, 0.05), glm::length(Vec2{ear.x, pastRim}) - 0.028, 0.03);
     return -smoothMin(-distance, point.y, 0.02);  // flat feet
@@ -160,7 +161,7 @@ Mesh gear() {
     const auto sides = static_cast<int>(gearOutline(0, 0).size());
     const auto turned = [&](const Vec2& point, double sign) {
         Ring ring = circle(point.x, sign * point.y, sides);
-        for (Vec3& corner : ring) corner = glm::angleAxis(-5 * kPi / sides, Vec3{0, 1, 0}) * corner;
+        for (Vec3& corner : ring) corner = portable::angleAxis(-5 * kPi / sides, Vec3{0, 1, 0}) * corner;
         return ring;
     };
     std::vector<Ring> rings{gearOutline(0.008, -0.08), gearOutline(0, -0.07), gearOutline(0, 0.07),
@@ -201,9 +202,9 @@ Mesh terrain() {
     for (std::size_t i = 0; i <= kCells; ++i) {
         for (std::size_t k = 0; k <= kCells; ++k) {
             const Vec2 p = (Vec2(i, k) / static_cast<double>(kCells) - 0.5) * kSize;
-            const double hills =
-                0.7 * std::sin(0.62 * p.x + 0.8) * std::cos(0.5 * p.y - 0.4) + 0.3 * std::sin(0.9 * p.x + 1.1 * p.y);
-            mesh.vertices.emplace_back(p.x, (1 - std::exp(-glm::dot(p, p) / 36)) * (2.2 + 0.8 * hills), p.y);
+            const double hills = 0.7 * portable::sin(0.62 * p.x + 0.8) * portable::cos(0.5 * p.y - 0.4) +
+                                 0.3 * portable::sin(0.9 * p.x + 1.1 * p.y);
+            mesh.vertices.emplace_back(p.x, (1 - portable::exp(-glm::dot(p, p) / 36)) * (2.2 + 0.8 * hills), p.y);
             if (i < kCells && k < kCells) addQuad(mesh, {at(i, k), at(i, k + 1), at(i + 1, k + 1), at(i + 1, k)});
         }
     }

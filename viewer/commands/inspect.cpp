@@ -1,10 +1,12 @@
 #include "commands/inspect.hpp"
 
 #include <iomanip>
+#include <numbers>
 #include <sinew/error.hpp>
 #include <sinew/internal/json_writer.hpp>
 #include <sinew/internal/mesh_files.hpp>
 #include <sinew/internal/mesh_report.hpp>
+#include <sinew/internal/portable_math.hpp>
 #include <sinew/internal/text.hpp>
 #include <sinew/internal/whole_file.hpp>
 #include <sstream>
@@ -81,7 +83,7 @@ std::string jsonText(const MeshReport& mesh, const SkeletonReport& skeleton) {
 
 /// To six digits of `unit`, however far from zero it is. Rounding noise shows as 0.
 std::string vectorText(const Vec3& v, double unit) {
-    const double step = std::pow(10.0, std::floor(std::log10(unit)) - 5);
+    const double step = portable::pow(10.0, std::floor(portable::log(unit) / std::numbers::ln10 + 1e-12) - 5);
     const Vec3 rounded = glm::round(v / step) * step + 0.0;
     std::ostringstream text;
     text << std::setprecision(14) << '(' << rounded.x << ", " << rounded.y << ", " << rounded.z << ')';

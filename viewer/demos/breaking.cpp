@@ -1,5 +1,6 @@
 // Demos of bodies that shatter, dent and tear.
 #include <sinew/cloth.hpp>
+#include <sinew/internal/portable_math.hpp>
 #include <sinew/internal/vectors.hpp>
 #include <sinew/material.hpp>
 
@@ -59,7 +60,7 @@ std::vector<Scenario> clayFigure(const Parameters& parameters) {
     const auto addFigure = [&](double x, MaterialPreset material, const Color& color, const char* name) {
         BodyDef def = withMaterial({.shape = shapeOf<models::figure>(),
                                     .position = {x, valueOf(parameters, "Height (m)"), 0},
-                                    .orientation = glm::angleAxis(-0.5, kZ)},
+                                    .orientation = portable::angleAxis(-0.5, kZ)},
                                    material);
         if (def.yieldStrain) def.yieldStrain = valueOf(parameters, "Yield strain");
         add(scene, def, color, name);
@@ -125,7 +126,7 @@ std::vector<Scenario> demolition(const Parameters& parameters) {
         add(scene, slab, isMiddle ? kTerracotta : kStone, isMiddle ? "wall" : "");
     }
     const Vec3 center =
-        kPivot + glm::angleAxis(-glm::radians(valueOf(parameters, "Swing (degrees)")), kZ) * (-kY * kCable);
+        kPivot + portable::angleAxis(-glm::radians(valueOf(parameters, "Swing (degrees)")), kZ) * (-kY * kCable);
     const std::size_t ball =
         add(scene, withMaterial({.shape = sphere(0.6), .position = center, .damping = 0.05}, MaterialPreset::Steel),
             kIron, "ball");

@@ -1,4 +1,5 @@
 // A car with one general joint for each wheel, which is its spring, its axle and its steering.
+#include <sinew/internal/portable_math.hpp>
 #include <sinew/internal/vectors.hpp>
 
 #include "demos/groups.hpp"
@@ -32,9 +33,9 @@ struct Drive {
 
 /// Circles the hollow.
 Drive driveAround(const BodyState& chassis, const Car& car) {
-    const Vec3 goal = aroundY(std::atan2(-chassis.center.z, chassis.center.x) + 0.45, kRingRadius);
+    const Vec3 goal = aroundY(portable::atan2(-chassis.center.z, chassis.center.x) + 0.45, kRingRadius);
     const Vec3 ahead = toLocal(chassis.pose, goal);
-    return {7, car.torque, std::clamp(std::atan2(-ahead.z, ahead.x), -kSteeringLock, kSteeringLock)};
+    return {7, car.torque, std::clamp(portable::atan2(-ahead.z, ahead.x), -kSteeringLock, kSteeringLock)};
 }
 
 Drive driveByKeys(const BodyState& chassis, const Car& car, const Controls& keys) {
@@ -47,7 +48,7 @@ Drive driveByKeys(const BodyState& chassis, const Car& car, const Controls& keys
 /// Lifts the whole car and sets it level, facing as it did.
 void setUpright(const StepContext& context, const Car& car, const Pose& chassis) {
     const Vec3 forward = chassis.orientation * kX;
-    const Pose upright{chassis.position + kY * 1.5, glm::angleAxis(std::atan2(-forward.z, forward.x), kY)};
+    const Pose upright{chassis.position + kY * 1.5, portable::angleAxis(portable::atan2(-forward.z, forward.x), kY)};
     for (std::size_t index = car.chassis; index <= car.chassis + kHubs.size(); ++index) {
         const std::optional<BodyId> body = movingBody(context, index);
         if (!body) continue;
@@ -92,7 +93,7 @@ void addScenery(Scene& scene, const Mesh& hills) {
     const Shape bollard = box({0.4, 0.7, 0.4});
     for (std::size_t i = 0; i < hills.vertices.size(); ++i) {
         const Vec3& at = hills.vertices[i];
-        const double radius = std::hypot(at.x, at.z);
+        const double radius = portable::hypot(at.x, at.z);
         if (radius > 28 && i % 23 == 0) addStatic(scene, fir, at, blend(kGreen, kIron, 0.45));
         if (std::abs(std::abs(radius - kRingRadius) - 5) < 1 && i % 3 == 0)
             add(scene, {.shape = bollard, .position = at + kY * 0.55, .mass = 8}, kAmber);

@@ -1,5 +1,6 @@
 // Demos of impacts, friction and rolling.
 #include <cmath>
+#include <sinew/internal/portable_math.hpp>
 
 #include "demos/groups.hpp"
 #include "demos/random.hpp"
@@ -20,7 +21,7 @@ std::vector<Scenario> newtonsCradle(const Parameters& parameters) {
     const Shape shape = sphere(kRadius);
     for (int i = 0; i < kBalls; ++i) {
         const Vec3 pivot{(i - (kBalls - 1) / 2.0) * 2 * kRadius, kTop, 0};
-        const Quat lift = glm::angleAxis(i < countOf(parameters, "Balls lifted") ? -0.7 : 0.0, kZ);
+        const Quat lift = portable::angleAxis(i < countOf(parameters, "Balls lifted") ? -0.7 : 0.0, kZ);
         const Vec3 center = pivot - lift * kY * kDrop;
         const std::size_t ball = add(scene,
                                      {.shape = shape,
@@ -57,7 +58,7 @@ struct Ramp {
     static constexpr Vec3 kFoot{2, 0, 0};
     Quat tilt;
 
-    Ramp(Scene& scene, double degrees, double width) : tilt(glm::angleAxis(-glm::radians(degrees), kZ)) {
+    Ramp(Scene& scene, double degrees, double width) : tilt(portable::angleAxis(-glm::radians(degrees), kZ)) {
         const Vec3 top = tilt * kX * -kLength;
         std::vector<Vec3> corners;
         for (const double z : {-width / 2, width / 2}) {
@@ -141,7 +142,7 @@ std::vector<Scenario> bullets(const Parameters& parameters) {
         if (context.step % 12 != 0) return;
         const std::uint64_t round = context.step / 12;
         const auto scatter = static_cast<double>(round);
-        const Vec3 aim{1, 0.05 * std::sin(2.4 * scatter), 0.04 + 0.03 * std::cos(1.7 * scatter)};
+        const Vec3 aim{1, 0.05 * portable::sin(2.4 * scatter), 0.04 + 0.03 * portable::cos(1.7 * scatter)};
         relaunch(context, first + round % kBullets, {kMuzzleX, kMuzzleY, kLanes[round % kLanes.size()]},
                  glm::normalize(aim) * speed);
     };
@@ -181,8 +182,8 @@ std::vector<Shape> assortedShapes() {
             hull(rock),
             box({0.6, 0.2, 0.34}),
             compound({{.shape = bar},
-                      {.shape = bar, .orientation = glm::angleAxis(kPi / 2, kY)},
-                      {.shape = bar, .orientation = glm::angleAxis(kPi / 2, kZ)}})};
+                      {.shape = bar, .orientation = portable::angleAxis(kPi / 2, kY)},
+                      {.shape = bar, .orientation = portable::angleAxis(kPi / 2, kZ)}})};
 }
 
 /// Fills a column above `base`, a square layer of `row` x `row` bodies at a time.

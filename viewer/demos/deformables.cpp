@@ -2,6 +2,7 @@
 #include <cmath>
 #include <functional>
 #include <sinew/cloth.hpp>
+#include <sinew/internal/portable_math.hpp>
 #include <sinew/internal/vectors.hpp>
 
 #include "demos/groups.hpp"
@@ -49,7 +50,7 @@ std::vector<Scenario> gelatine(const Parameters& parameters) {
         const BodyId body = context.bodies[plate];
         if (!context.world.contains(body) || context.world.describe(body).type != BodyType::Kinematic) return;
         const double time = std::fmod(static_cast<double>(context.step) / context.world.settings().rate, 6);
-        context.world.setVelocity(body, kX * (time < 4 ? 0 : shake * kShakeRate * std::sin(kShakeRate * time)));
+        context.world.setVelocity(body, kX * (time < 4 ? 0 : shake * kShakeRate * portable::sin(kShakeRate * time)));
     };
     return {{.scene = scene, .hook = shakePlate}};
 }
@@ -60,10 +61,10 @@ std::vector<Scenario> dustSheet(const Parameters& parameters) {
     addStatic(scene, shapeOf<models::table, models::tableProxy>(), Vec3{0}, kWood);
     for (const double side : {-1.0, 1.0}) {
         addStatic(scene, shapeOf<models::chair, models::chairProxy>(), kX * (0.75 * side), kWood,
-                  glm::angleAxis(-side * kPi / 2, kY));
+                  portable::angleAxis(-side * kPi / 2, kY));
     }
     add(scene, {.shape = sphere(0.14), .position = {0.1, 0.86, 0.1}, .rollingResistance = 0.1}, kTeal, "ball");
-    const Quat turn = glm::angleAxis(0.3, kY);
+    const Quat turn = portable::angleAxis(0.3, kY);
     BodyDef linen = clothFromMesh(gridShape(kX * kSide, -kZ * kSide),
                                   {.position = turn * Vec3{-kSide / 2, 1.7, kSide / 2}, .orientation = turn});
     linen.radius = 0.01;
@@ -77,7 +78,8 @@ std::vector<Scenario> dustSheet(const Parameters& parameters) {
 /// m/s. It blows along x, and carries eddies that push from side to side.
 Vec3 windAt(const Vec3& point, double time, double speed, double gusts) {
     const double carried = point.x - 0.45 * speed * time;  // m
-    const double eddies = 0.65 * std::sin(6.5 * carried + 2 * point.y) + 0.35 * std::sin(2.3 * carried - 3 * point.y);
+    const double eddies =
+        0.65 * portable::sin(6.5 * carried + 2 * point.y) + 0.35 * portable::sin(2.3 * carried - 3 * point.y);
     return Vec3{1, 0, gusts * eddies} * speed;
 }
 
@@ -137,9 +139,9 @@ std::vector<Scenario> coilingRope(const Parameters& parameters) {
     constexpr double kLean = 0.7;  // rad from the vertical
     for (std::uint32_t i = 0; i <= links; ++i) {
         const double along = i * kPitch;
-        line.particles.push_back(
-            {.position = aroundY(along * std::sin(kLean) / coilRadius, coilRadius, 0.2 + along * std::cos(kLean)),
-             .mass = 0.05});
+        line.particles.push_back({.position = aroundY(along * portable::sin(kLean) / coilRadius, coilRadius,
+                                                      0.2 + along * portable::cos(kLean)),
+                                  .mass = 0.05});
         if (i > 0) line.links.push_back({i - 1, i});
     }
     add(scene, line, kOrange, "rope");
@@ -156,7 +158,7 @@ std::vector<Vec3> cantileverCurve(double load) {
     for (int pass = 0; pass < 40; ++pass) {     // A fixed-point iteration, under-relaxed.
         double curvature = 0;
         for (std::size_t i = kSegments; i-- > 0;) {
-            curvature += load * (1 - (static_cast<double>(i) + 0.5) * kLength) * std::cos(slopes[i]) * kLength;
+            curvature += load * (1 - (static_cast<double>(i) + 0.5) * kLength) * portable::cos(slopes[i]) * kLength;
             curvatures[i] = curvature;
         }
         double slope = -curvatures[0] * kLength / 2;
@@ -167,7 +169,7 @@ std::vector<Vec3> cantileverCurve(double load) {
     }
     std::vector<Vec3> points{Vec3{0}};
     for (const double slope : slopes)
-        points.push_back(points.back() + Vec3{std::cos(slope), -std::sin(slope), 0} * kLength);
+        points.push_back(points.back() + Vec3{portable::cos(slope), -portable::sin(slope), 0} * kLength);
     return points;
 }
 
@@ -195,7 +197,7 @@ std::vector<Scenario> softBeam(const Parameters& parameters) {
     join(scene, {.type = JointType::Fixed, .anchor = kRoot}, beam);
 
     // E = 50 ρ g L / softness², w = ρ g h² and I = h⁴ / 12, so w L³ / EI = 12 (softness L / h)² / 50.
-    const std::vector<Vec3> curve = cantileverCurve(12 * std::pow(softness * kLength / kDepth, 2) / 50);
+    const std::vector<Vec3> curve = cantileverCurve(12 * portable::pow(softness * kLength / kDepth, 2) / 50);
     std::vector<ShapePart> dots;
     const Shape dot = sphere(0.014);
     for (std::size_t i = 0; i < curve.size(); i += 4) dots.push_back({dot, curve[i] * kLength});

@@ -1,5 +1,6 @@
 // Demos of joints.
 #include <cmath>
+#include <sinew/internal/portable_math.hpp>
 
 #include "demos/groups.hpp"
 #include "demos/random.hpp"
@@ -16,7 +17,7 @@ void addBrickTower(Scene& scene, const Vec3& base, int courses) {
     Random random;
     for (int course = 0; course < courses; ++course) {
         for (int side = 0; side < 4; ++side) {
-            const Quat turn = glm::angleAxis(side * kPi / 2, kY);
+            const Quat turn = portable::angleAxis(side * kPi / 2, kY);
             for (int i = 0; i < kRow; ++i) {
                 const double along = (i - 1) * kBrick.x + (course % 2 - 0.5) * kBrick.z;
                 add(scene,
@@ -43,7 +44,7 @@ std::vector<Scenario> wreckingBall(const Parameters& parameters) {
     addBeam(scene, kMast + kY * 6.4, kPivot + Vec3{-1.28, 0.25, -1.44}, 0.09, kAmber);
     addBrickTower(scene, {1.6, 0, 0}, countOf(parameters, "Courses"));
 
-    const Vec3 along = glm::angleAxis(-glm::radians(valueOf(parameters, "Swing (degrees)")), kZ) * -kY;
+    const Vec3 along = portable::angleAxis(-glm::radians(valueOf(parameters, "Swing (degrees)")), kZ) * -kY;
     const double mass = valueOf(parameters, "Ball (kg)");
     std::optional<std::size_t> above;
     for (int i = 0; i < kLinks; ++i) {
@@ -80,7 +81,7 @@ std::vector<Scenario> bridge(const Parameters& parameters) {
         const std::size_t plank = add(scene,
                                       {.shape = box({glm::length(run) - 0.04, 0.1, 2}),
                                        .position = hingeAt(i) + run / 2.0,
-                                       .orientation = glm::angleAxis(std::atan2(run.y, run.x), kZ),
+                                       .orientation = portable::angleAxis(portable::atan2(run.y, run.x), kZ),
                                        .mass = 10},
                                       blend(kWood, kCream, i % 2 * 0.3));
         join(scene, {.type = JointType::Hinge, .anchor = hingeAt(i), .axis = kZ}, plank, previous);
@@ -156,8 +157,9 @@ std::vector<Scenario> ragdolls(const Parameters& parameters) {
     Random random;
     for (int i = 0; i < countOf(parameters, "Ragdolls"); ++i) {
         const int wave = i / 3;
-        const Pose pose{{(i % 3 - 1) * 1.8, kSteps * kRise + 0.2 + 1.9 * wave, (1 - kSteps) * kTread},
-                        glm::angleAxis(random.uniform(-0.7, 0.7), kY) * glm::angleAxis(random.uniform(0.2, 0.7), kX)};
+        const Pose pose{
+            {(i % 3 - 1) * 1.8, kSteps * kRise + 0.2 + 1.9 * wave, (1 - kSteps) * kTread},
+            portable::angleAxis(random.uniform(-0.7, 0.7), kY) * portable::angleAxis(random.uniform(0.2, 0.7), kX)};
         addRagdoll(scene, pose, kZ * (2.0 / (1 + wave)), paletteColor(static_cast<std::size_t>(i)));
     }
     return {{.scene = scene}};
@@ -196,7 +198,7 @@ std::vector<Scenario> machine(const Parameters& parameters) {
     addPen(scene, 1.9, 0.45);
     const Shape blade = box({3.6, 0.3, 0.1});
     const Shape cross = compound({{.shape = blade},
-                                  {.shape = blade, .orientation = glm::angleAxis(kPi / 2, kY)},
+                                  {.shape = blade, .orientation = portable::angleAxis(kPi / 2, kY)},
                                   {.shape = cylinder(0.25, 0.6), .position = kY * 0.15}});
     const std::size_t paddle = add(scene, {.shape = cross, .position = kY * 0.18, .mass = 30}, kIron, "paddle");
     join(scene, {.type = JointType::Hinge, .anchor = Vec3{0}, .motor = Motor{motor.speed / 2, motor.maxTorque}},

@@ -1,5 +1,6 @@
 // Demos of springs, drives, joints that break, sensors and the options of a body.
 #include <cmath>
+#include <sinew/internal/portable_math.hpp>
 
 #include "demos/groups.hpp"
 #include "demos/scene_helpers.hpp"
@@ -113,7 +114,7 @@ std::vector<Scenario> breakingBridge(const Parameters& parameters) {
 /// A row of bodies, each with one option, and a gate that throws back up whatever falls through it.
 std::vector<Scenario> bodyOptions(const Parameters& parameters) {
     Scene scene = floorScene({0, 3.8, 12.5}, {-0.6, 1.5, 0});
-    const Quat lean = glm::angleAxis(1.2, kZ);
+    const Quat lean = portable::angleAxis(1.2, kZ);
     add(scene,
         {.shape = capsule(0.45, 0.7),
          .position = {-5, 0.8, 0},
@@ -124,7 +125,7 @@ std::vector<Scenario> bodyOptions(const Parameters& parameters) {
     add(scene,
         {.shape = box({0.3, 1.6, 0.6}),
          .position = {-1.7, 2, 0},
-         .orientation = glm::angleAxis(0.5, kZ),
+         .orientation = portable::angleAxis(0.5, kZ),
          .restitution = 0.5,
          .lockedRotation = {true, true, true}},
         kAmber, "locked");

@@ -1,4 +1,5 @@
 // A character on an obstacle course. It runs by itself until a key is pressed.
+#include <sinew/internal/portable_math.hpp>
 #include <sinew/internal/vectors.hpp>
 
 #include "demos/groups.hpp"
@@ -20,7 +21,7 @@ struct Course {
 
 /// m: it shuttles across the gap from x = 17 to 23, and waits at each side.
 Vec3 ferryPosition(double time) {
-    return {20 + std::clamp(2.4 * std::cos(2 * kPi * time / 7.5), -1.98, 1.98), kDeckHeight - 0.15, 0};
+    return {20 + std::clamp(2.4 * portable::cos(2 * kPi * time / 7.5), -1.98, 1.98), kDeckHeight - 0.15, 0};
 }
 
 /// Keeps to the middle of the course. At a brink it jumps if there is a landing ahead, and otherwise waits.
@@ -115,10 +116,12 @@ std::vector<Scenario> obstacleCourse(const Parameters& parameters) {
     addRamp(scene, {15.3, 0, 4}, {15.3, kDeckHeight, 1.5}, kGreen);
     addRamp(scene, {24.5, 0, 2.25}, {24.5, kDeckHeight, 1.5}, kCoral);
 
-    const std::size_t seesaw = add(
-        scene,
-        {.shape = box({4, 0.08, 1.6}), .position = {38, 0.4, 0}, .orientation = glm::angleAxis(0.17, kZ), .mass = 40},
-        kBlue);
+    const std::size_t seesaw = add(scene,
+                                   {.shape = box({4, 0.08, 1.6}),
+                                    .position = {38, 0.4, 0},
+                                    .orientation = portable::angleAxis(0.17, kZ),
+                                    .mass = 40},
+                                   kBlue);
     join(scene, {.type = JointType::Hinge, .anchor = {38.1, 0.417, 0}, .axis = kZ}, seesaw);
     addBeam(scene, {38.1, 0.15, -0.7}, {38.1, 0.15, 0.7}, 0.15);
     const Shape crate = box(Vec3{0.6});

@@ -1,6 +1,7 @@
 // Demos of particles, ropes and cloth.
 #include <algorithm>
 #include <cmath>
+#include <sinew/internal/portable_math.hpp>
 
 #include "demos/groups.hpp"
 #include "demos/scene_helpers.hpp"
@@ -84,7 +85,7 @@ std::vector<Scenario> rope(const Parameters& parameters) {
     addGantry(scene, {0, kTop + 0.12, -2.6}, {0, kTop + 0.12, 2.6}, 0.06);
     for (int i = 0; i < kRopes; ++i) {
         const Vec3 pin{0, kTop, i - 2.0};
-        const Vec3 along = glm::angleAxis(-1.2, kZ) * -kY;
+        const Vec3 along = portable::angleAxis(-1.2, kZ) * -kY;
         const Vec3 end = pin + along * (2.0 + 0.25 * i);
         const double fraction = i / (kRopes - 1.0);
         const double radius = 0.14 + 0.18 * fraction;
@@ -92,7 +93,7 @@ std::vector<Scenario> rope(const Parameters& parameters) {
         const std::size_t weight = add(scene,
                                        {.shape = sphere(radius),
                                         .position = end + along * radius,
-                                        .mass = std::pow(valueOf(parameters, "Heaviest load (kg)"), fraction)},
+                                        .mass = portable::pow(valueOf(parameters, "Heaviest load (kg)"), fraction)},
                                        rampColor(fraction));
         join(scene, {.type = JointType::Ball, .anchor = end}, line, weight);
     }
@@ -103,7 +104,7 @@ std::vector<Scenario> cloth(const Parameters& parameters) {
     constexpr double kSide = 2.4;
     const auto row = static_cast<std::uint32_t>(countOf(parameters, "Particles a side"));
     Scene scene = floorScene({0.7, 4.8, 7.1}, {0, 0.8, 0});
-    addStatic(scene, box({1.3, 0.2, 1.3}), {-1.7, 1.1, 0}, kWood, glm::angleAxis(0.3, kY));
+    addStatic(scene, box({1.3, 0.2, 1.3}), {-1.7, 1.1, 0}, kWood, portable::angleAxis(0.3, kY));
     addStatic(scene, cylinder(0.12, 1), {-1.7, 0.5, 0}, kIron);
     addStatic(scene, sphere(0.25), {-1.7, 1.4, 0});
     scene.bodies.push_back(sheet({-1.7, 2.1, 0}, kSide, row, kCoral));
@@ -131,7 +132,7 @@ std::vector<Scenario> cloth(const Parameters& parameters) {
 /// Where the pointer's ray meets the plane z = 0; without a pointer, a point that moves in and out of reach.
 Vec3 armGoal(const StepContext& context) {
     const double time = static_cast<double>(context.step) / context.world.settings().rate;
-    Vec3 goal{3 * std::sin(0.7 * time + 0.6), 2 + 1.2 * std::sin(1.3 * time), 0};
+    Vec3 goal{3 * portable::sin(0.7 * time + 0.6), 2 + 1.2 * portable::sin(1.3 * time), 0};
     if (context.pointer && context.pointer->origin.z * context.pointer->direction.z < 0) {
         goal = context.pointer->origin -
                context.pointer->direction * (context.pointer->origin.z / context.pointer->direction.z);

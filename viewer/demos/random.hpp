@@ -1,7 +1,6 @@
 // Random numbers for building scenes.
 #pragma once
 
-#include <cmath>
 #include <random>
 #include <sinew/math.hpp>
 
@@ -11,7 +10,7 @@ namespace sinew::viewer {
 class Random {
 public:
     double uniform(double low, double high) {
-        return std::lerp(low, high, static_cast<double>(engine_()) / std::mt19937::max());
+        return glm::mix(low, high, static_cast<double>(engine_()) / std::mt19937::max());
     }
     Quat orientation() { return glm::normalize(Quat{uniform(-1, 1), uniform(-1, 1), uniform(-1, 1), uniform(-1, 1)}); }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <sinew/internal/portable_math.hpp>
 
 namespace sinew::viewer {
 
@@ -55,7 +56,7 @@ void addPen(Scene& scene, double radius, double height) {
         }
     }
     const Shape side = hull(corners);
-    for (int i = 0; i < kSides; ++i) addStatic(scene, side, Vec3{0}, kStone, glm::angleAxis(2 * half * i, kY));
+    for (int i = 0; i < kSides; ++i) addStatic(scene, side, Vec3{0}, kStone, portable::angleAxis(2 * half * i, kY));
 }
 
 void join(Scene& scene, const JointDef& def, std::size_t a, std::optional<std::size_t> b) {
@@ -86,7 +87,7 @@ Shape gridShape(const Vec3& across, const Vec3& up, std::uint32_t columns, std::
 }
 
 Vec3 aroundY(double angle, double radius, double height) {
-    return {radius * std::cos(angle), height, -radius * std::sin(angle)};
+    return {radius * portable::cos(angle), height, -radius * portable::sin(angle)};
 }
 
 std::optional<BodyId> movingBody(const StepContext& context, std::size_t index) {

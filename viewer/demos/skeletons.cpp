@@ -1,5 +1,6 @@
 // Demos of skeleton bodies, from stiff to soft.
 #include <cmath>
+#include <sinew/internal/portable_math.hpp>
 
 #include "demos/groups.hpp"
 #include "demos/model_shapes.hpp"
@@ -65,7 +66,7 @@ std::vector<Scenario> jellyTower(const Parameters& parameters) {
         const double width = 0.65 + 0.13 * (tiers - 1 - i);
         add(scene,
             skeleton(box({width, kTier, width}), {0, (i + 0.6) * (kTier + 0.25), 0}, valueOf(parameters, "Softness"),
-                     glm::angleAxis(0.2 * i, kY)),
+                     portable::angleAxis(0.2 * i, kY)),
             rampColor(i / (tiers - 1.0)));
     }
     add(scene, {.shape = box(Vec3{0.36}), .position = {0, top + 1, 0}, .density = 3000}, kIron, "weight");
@@ -128,7 +129,7 @@ std::vector<Scenario> defaultAndClassic(const Parameters& parameters) {
         Random random;
         for (int i = 0; i < count; ++i) {
             const Vec3 position{random.uniform(-0.04, 0.04), 0.32 + 0.62 * i, random.uniform(-0.04, 0.04)};
-            add(scene, skeleton(cube, position, 0, glm::angleAxis(random.uniform(-0.3, 0.3), kY)),
+            add(scene, skeleton(cube, position, 0, portable::angleAxis(random.uniform(-0.3, 0.3), kY)),
                 rampColor(i / (count - 1.0)));
         }
         return Scenario{.scene = scene, .caption = caption};

@@ -1,5 +1,6 @@
 // Demos of stacked bodies.
 #include <cmath>
+#include <sinew/internal/portable_math.hpp>
 
 #include "demos/groups.hpp"
 #include "demos/random.hpp"
@@ -18,7 +19,7 @@ std::vector<Scenario> tower(const Parameters& parameters) {
         add(scene,
             {.shape = cube,
              .position = {0, (i + 0.5) * kSide, 0},
-             .orientation = glm::angleAxis(glm::radians(valueOf(parameters, "Twist (degrees)")) * i, kY)},
+             .orientation = portable::angleAxis(glm::radians(valueOf(parameters, "Twist (degrees)")) * i, kY)},
             rampColor(i / (count - 1.0)));
     }
     return {{.scene = scene}};
@@ -58,7 +59,7 @@ std::vector<Scenario> jenga(const Parameters& parameters) {
     std::vector<std::pair<std::size_t, Vec3>> pulls;
     Random random;
     for (int level = 0; level < levels; ++level) {
-        const Quat turn = glm::angleAxis(level % 2 * kPi / 2, kY);
+        const Quat turn = portable::angleAxis(level % 2 * kPi / 2, kY);
         for (int slot = -1; slot <= 1; ++slot) {
             const bool loose = slot == 0 && level % 3 == 1 && level < levels - 1;
             const Vec3 position = turn * Vec3{0, (level + 0.5) * kBlock.y - (loose ? kClearance / 2 : 0), slot * 0.5};
@@ -88,13 +89,13 @@ std::vector<Scenario> arch(const Parameters& parameters) {
     for (const double angle : {-wedge / 2, wedge / 2}) {
         for (const double reach : {kRadius - thickness / 2, kRadius + thickness / 2}) {
             for (const double z : {-0.6, 0.6}) {
-                corners.emplace_back(reach * std::cos(angle) - kRadius, reach * std::sin(angle), z);
+                corners.emplace_back(reach * portable::cos(angle) - kRadius, reach * portable::sin(angle), z);
             }
         }
     }
     const Shape stone = hull(corners);
     for (int i = 0; i < count; ++i) {
-        const Quat turn = glm::angleAxis((i + 0.5) * wedge, kZ);
+        const Quat turn = portable::angleAxis((i + 0.5) * wedge, kZ);
         add(scene,
             {.shape = stone,
              .position = kY * kPier + turn * kX * kRadius,
@@ -111,15 +112,15 @@ std::vector<Scenario> houseOfCards(const Parameters& parameters) {
     constexpr Vec3 kCard{0.012, 1, 0.7};
     constexpr double kLean = 0.36;  // rad from upright
     const int storeys = countOf(parameters, "Storeys");
-    const double rise = kCard.y * std::cos(kLean) + kCard.x * std::sin(kLean);
-    const double spread = kCard.y * std::sin(kLean) + kCard.x * std::cos(kLean);
+    const double rise = kCard.y * portable::cos(kLean) + kCard.x * portable::sin(kLean);
+    const double spread = kCard.y * portable::sin(kLean) + kCard.x * portable::cos(kLean);
     const double pitch = 2 * spread + 0.03;
     Scene scene = floorScene(Vec3{0.7, 0.7, 1.6} * (storeys + 0.6), {0, storeys * 0.44, 0});
     const auto addCard = [&scene](const Shape& shape, const Vec3& position, double lean, const Color& color) {
         add(scene,
             {.shape = shape,
              .position = position,
-             .orientation = glm::angleAxis(lean, kZ),
+             .orientation = portable::angleAxis(lean, kZ),
              .density = 300,
              .friction = 0.9},
             color);
@@ -155,7 +156,7 @@ std::vector<Scenario> dominoes(const Parameters& parameters) {
     double angle = 0;
     double radius = 1.3;
     for (int i = 0; i < count; ++i) {
-        const Quat turn = glm::angleAxis(angle, kY);
+        const Quat turn = portable::angleAxis(angle, kY);
         BodyDef def{.shape = domino, .position = aroundY(angle, radius, kDomino.y / 2), .orientation = turn};
         def.friction = 0.3;
         if (i == count - 1) {  // The outermost is tipping about its leading edge.
@@ -180,14 +181,14 @@ std::vector<Scenario> heavyOnLight(const Parameters& parameters) {
             add(scene,
                 {.shape = crate,
                  .position = {x, 0.3 + 0.6 * i, 0},
-                 .orientation = glm::angleAxis(0.25 * i, kY),
+                 .orientation = portable::angleAxis(0.25 * i, kY),
                  .mass = 1},
                 blend(kAmber, kCream, 0.25 * i));
         }
         add(scene,
             {.shape = box(Vec3{side}),
              .position = {x, 1.85 + side / 2, 0},
-             .mass = std::pow(valueOf(parameters, "Largest mass ratio"), (stack + 1) / 3.0)},
+             .mass = portable::pow(valueOf(parameters, "Largest mass ratio"), (stack + 1) / 3.0)},
             blend(kBlue, kIron, stack / 2.0));
     }
     return {{.scene = scene}};

@@ -1,4 +1,6 @@
 // Demos of very large scenes.
+#include <sinew/internal/portable_math.hpp>
+
 #include "demos/groups.hpp"
 #include "demos/scene_helpers.hpp"
 
@@ -22,7 +24,7 @@ std::vector<Scenario> stress(const Parameters& parameters) {
             add(scene,
                 {.shape = brick,
                  .position = aroundY(angle, radius, (course + 0.5) * kBrick.y),
-                 .orientation = glm::angleAxis(angle, kY),
+                 .orientation = portable::angleAxis(angle, kY),
                  .density = 500},
                 blend(rampColor((radius - 4) / 10), kCream, i % 3 * 0.12));
         }

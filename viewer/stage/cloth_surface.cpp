@@ -1,6 +1,7 @@
 #include "stage/cloth_surface.hpp"
 
 #include <algorithm>
+#include <sinew/internal/portable_sort.hpp>
 #include <sinew/internal/vectors.hpp>
 
 namespace sinew::viewer {
@@ -35,7 +36,7 @@ std::vector<Edge> borderOf(std::span<const Face> faces) {
     const auto undirected = [](const Edge& edge) {
         return Edge{std::min(edge[0], edge[1]), std::max(edge[0], edge[1])};
     };
-    std::ranges::sort(edges, {}, undirected);
+    portable::sort(edges, {}, undirected);
     std::vector<Edge> border;
     for (std::size_t i = 0; i < edges.size(); ++i) {
         const auto matches = [&](std::size_t other) { return undirected(edges[other]) == undirected(edges[i]); };

@@ -13,7 +13,7 @@ Color paletteColor(std::size_t index) {
 Color blend(const Color& from, const Color& to, double fraction) {
     Color color{};
     for (std::size_t i = 0; i < color.size(); ++i) {
-        color[i] = static_cast<std::uint8_t>(std::lround(std::lerp(from[i], to[i], fraction)));
+        color[i] = static_cast<std::uint8_t>(std::lround(from[i] + (to[i] - from[i]) * fraction));
     }
     return color;
 }

@@ -328,7 +328,7 @@ Pose Stage::interpolatedPose(BodyId body, double fraction) const {
     const PreviousState* before = previousState(body, fraction);
     if (before == nullptr) return now;
     return {glm::mix(before->pose.position, now.position, fraction),
-            glm::slerp(before->pose.orientation, now.orientation, fraction)};
+            rotationBy(turnBetween(before->pose.orientation, now.orientation) * fraction) * before->pose.orientation};
 }
 
 ParticleCloud Stage::interpolatedParticles(BodyId body, double fraction) const {

@@ -1,5 +1,6 @@
 #include <set>
 #include <sinew/cloth.hpp>
+#include <sinew/internal/portable_sort.hpp>
 #include <sinew/internal/shapes.hpp>
 #include <sinew/internal/text.hpp>
 
@@ -67,9 +68,9 @@ double clothRadiusOf(const BodyDef& def) {
     lengths.reserve(def.links.size());
     for (const Link& link : def.links)
         lengths.push_back(glm::distance(def.particles[link.a].position, def.particles[link.b].position));
-    const auto quartile = lengths.begin() + std::ssize(lengths) / 4;
-    std::ranges::nth_element(lengths, quartile);
-    return std::clamp(kRadiusFraction * *quartile, allowed::kSize.low, allowed::kSize.high);
+    const std::size_t quartile = lengths.size() / 4;
+    portable::sortPlaces(lengths, quartile, quartile + 1);
+    return std::clamp(kRadiusFraction * lengths[quartile], allowed::kSize.low, allowed::kSize.high);
 }
 
 /// Returns whether the box holds any.

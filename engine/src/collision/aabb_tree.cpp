@@ -1,5 +1,6 @@
 #include "collision/aabb_tree.hpp"
 
+#include <sinew/internal/portable_sort.hpp>
 #include <span>
 
 namespace sinew {
@@ -171,9 +172,10 @@ std::uint32_t AabbTree::build(BuildLeaf* first, BuildLeaf* last) {
         middle += below ? 1 : 0;
     }
     if (std::min(middle - first, last - middle) * 8 < count) {
-        middle = first + count / 2;
-        std::nth_element(first, middle, last,
-                         [&](const BuildLeaf& a, const BuildLeaf& b) { return a.middle[axis] < b.middle[axis]; });
+        const auto half = static_cast<std::size_t>(count / 2);
+        portable::sortPlaces(std::span(first, last), half, half + 1, {},
+                             [&](const BuildLeaf& entry) { return entry.middle[axis]; });
+        middle = first + half;
     }
     const std::uint32_t left = build(first, middle);
     return join(left, build(middle, last));

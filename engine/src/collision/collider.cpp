@@ -1,6 +1,8 @@
 #include "collision/collider.hpp"
 
 #include <numeric>
+#include <sinew/internal/portable_math.hpp>
+#include <sinew/internal/portable_sort.hpp>
 
 #include "geometry/linear_algebra.hpp"
 
@@ -14,7 +16,7 @@ double coreReach(const Part& part) {
     for (const Vec3& vertex : part.vertices) reach = std::max(reach, glm::length(toWorld(pose, vertex)));
     if (!part.vertices.empty()) return reach;
     return glm::length(pose.position) +
-           std::hypot(part.kind == ConvexKind::Cylinder ? part.halfSize.x : 0, part.halfSize.y);
+           portable::hypot(part.kind == ConvexKind::Cylinder ? part.halfSize.x : 0, part.halfSize.y);
 }
 
 void findNeighbours(TriangleMesh& mesh) {
@@ -34,7 +36,7 @@ void findNeighbours(TriangleMesh& mesh) {
     for (std::size_t vertex = 0; vertex < mesh.vertices.size(); ++vertex) {
         const std::span ring = std::span(repeated).subspan(first[vertex], first[vertex + 1] - first[vertex]);
         first[vertex] = static_cast<std::uint32_t>(mesh.neighbours.size());
-        std::ranges::sort(ring);
+        portable::sort(ring);
         for (std::size_t i = 0; i < ring.size(); i += 2) mesh.isClosed = mesh.isClosed && ring[i] == ring[i + 1];
         std::ranges::unique_copy(ring, std::back_inserter(mesh.neighbours));
     }

@@ -1,6 +1,8 @@
 #include "collision/contact_patch.hpp"
 
+#include <glm/vec2.hpp>
 #include <numbers>
+#include <sinew/internal/portable_math.hpp>
 
 namespace sinew {
 namespace {
@@ -14,6 +16,19 @@ constexpr double kMinReferenceCosine = 0.3;
 constexpr double kFaceNormalCosine = 0.999;
 /// Two segments within this sine of parallel touch along a line.
 constexpr double kParallelSine = 0.1;
+
+/// On the unit circle.
+const std::array<glm::dvec2, kCapCorners>& capCorners() {
+    static const auto corners = [] {
+        std::array<glm::dvec2, kCapCorners> circle{};
+        for (std::size_t i = 0; i < kCapCorners; ++i) {
+            const double angle = 2 * std::numbers::pi * static_cast<double>(i) / kCapCorners;
+            circle[i] = {portable::cos(angle), portable::sin(angle)};
+        }
+        return circle;
+    }();
+    return corners;
+}
 
 /// Clipping by each edge of another polygon adds at most one corner.
 struct Polygon {
@@ -70,10 +85,7 @@ void outline(const PlacedConvex& shape, const Feature& feature, const Vec3& dire
         const Vec3 center = shape.position + feature.normal * shape.halfSize.y;
         const Vec3 u = shape.rotation[0] * shape.halfSize.x;
         const Vec3 v = glm::cross(feature.normal, u);
-        for (std::size_t i = 0; i < kCapCorners; ++i) {
-            const double angle = 2 * std::numbers::pi * static_cast<double>(i) / kCapCorners;
-            polygon.add(center + u * std::cos(angle) + v * std::sin(angle));
-        }
+        for (const glm::dvec2& corner : capCorners()) polygon.add(center + u * corner.x + v * corner.y);
     } else {
         Vec3 middle = shape.position;
         if (shape.kind == ConvexKind::Cylinder) {

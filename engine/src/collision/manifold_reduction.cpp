@@ -1,5 +1,6 @@
 // From the contact patches of two rigid bodies to their manifolds.
 #include <bit>
+#include <sinew/internal/portable_sort.hpp>
 #include <utility>
 
 #include "collision/mid_phase.hpp"
@@ -99,8 +100,8 @@ void NarrowPhase::thinPatches(const SweptCollider& a, const SweptCollider& b) {
         const double closing = approachAt(a, b, patch.time, point.coreB, patch.normal) * (1 - patch.time);
         ranks_.push_back({point.coreB, point.distance - closing, patch.time == 0 && point.distance <= touching, patch});
     }
-    std::ranges::sort(
-        ranks_, {}, [](const PatchRank& rank) { return std::tuple(!rank.touches, rank.separation, rank.patch.first); });
+    portable::sort(ranks_, {},
+                   [](const PatchRank& rank) { return std::tuple(!rank.touches, rank.separation, rank.patch.first); });
     const double reach = kAlikeRadii * std::min(a.collider->outerRadius, b.collider->outerRadius);
     patches_.clear();
     for (const PatchRank& rank : ranks_) {

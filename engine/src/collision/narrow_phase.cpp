@@ -1,6 +1,8 @@
 // From two colliders to their contact patches.
 #include "collision/narrow_phase.hpp"
 
+#include <sinew/internal/portable_sort.hpp>
+
 #include "collision/internal_edges.hpp"
 #include "collision/mid_phase.hpp"
 #include "tuning.hpp"
@@ -125,7 +127,7 @@ void NarrowPhase::collideTriangles(const Query& query, ContactCache& cache) {
 }
 
 void NarrowPhase::storeSubShapeCaches(ContactCache& cache) {
-    if (!std::ranges::is_sorted(subShapeCaches_, {}, kCacheKey)) std::ranges::sort(subShapeCaches_, {}, kCacheKey);
+    if (!std::ranges::is_sorted(subShapeCaches_, {}, kCacheKey)) portable::sort(subShapeCaches_, {}, kCacheKey);
     cache.subShapes.assign(subShapeCaches_.begin(), subShapeCaches_.end());
 }
 

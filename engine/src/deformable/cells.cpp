@@ -1,5 +1,7 @@
 #include "deformable/cells.hpp"
 
+#include <sinew/internal/portable_math.hpp>
+
 #include "tuning.hpp"
 
 namespace sinew {
@@ -139,8 +141,9 @@ double Cells::highestFrequency(const Lattice& lattice, double volume) const {
     const std::size_t count = lattice.nodes.size();
     Nodes probe{.velocities = std::vector<Float4>(count), .evaluated = std::vector<Float4>(count)};
     for (std::size_t i = 0; i < count; ++i) {
-        const auto phase = static_cast<float>(i * i % 1009);
-        probe.velocities[i].xyz = glm::sin(glm::vec3{1, 2.3F, 3.7F} * phase + 1.0F);
+        const auto phase = static_cast<double>(std::uint64_t{i} * i % 1009);
+        probe.velocities[i].xyz =
+            Vec3{portable::sin(phase + 1), portable::sin(2.3 * phase + 1), portable::sin(3.7 * phase + 1)};
     }
     std::vector<CellHistory> histories(batchCount(), atRest(glm::quat_cast(lattice.axes)));
     const double amplitude = 0.01 * smallest(lattice.cellSize);

@@ -2,6 +2,8 @@
 
 #include <numbers>
 #include <numeric>
+#include <sinew/internal/portable_math.hpp>
+#include <sinew/internal/portable_sort.hpp>
 #include <utility>
 
 #include "deformable/proximity_kernels.hpp"
@@ -18,7 +20,7 @@ constexpr std::uint32_t kRimCorners = 32;
 class Adjacency {
 public:
     Adjacency(std::vector<std::pair<std::uint32_t, std::uint32_t>> pairs, std::size_t count) : ranges(count) {
-        std::ranges::sort(pairs);
+        portable::sort(pairs);
         pairs.erase(std::unique(pairs.begin(), pairs.end()), pairs.end());
         for (const auto& [key, value] : pairs) {
             if (ranges[key].count++ == 0) ranges[key].first = static_cast<std::uint32_t>(values.size());
@@ -146,8 +148,8 @@ std::uint32_t buildPatchTree(CollisionMesh& mesh, std::span<std::uint32_t> patch
         const Vec3 size = sizeOf(box);
         const int axis = size.x == largest(size) ? 0 : (size.y == largest(size) ? 1 : 2);
         const std::size_t half = patches.size() / 2;
-        std::ranges::nth_element(patches, patches.begin() + static_cast<std::ptrdiff_t>(half), {},
-                                 [&](std::uint32_t patch) { return std::pair(centers[patch][axis], patch); });
+        portable::sortPlaces(patches, half, half + 1, {},
+                             [&](std::uint32_t patch) { return std::pair(centers[patch][axis], patch); });
         node.left = buildPatchTree(mesh, patches.first(half), centers);
         node.right = buildPatchTree(mesh, patches.subspan(half), centers);
     }
@@ -179,7 +181,8 @@ RigidSurface rigidSurfaceOf(const Part& part) {
         for (std::uint32_t i = 0; i < kRimCorners; ++i) {
             const double angle = 2 * std::numbers::pi * i / kRimCorners;
             for (const double y : {-half, half})
-                vertices.emplace_back(part.halfSize.x * std::cos(angle), y, part.halfSize.x * std::sin(angle));
+                vertices.emplace_back(part.halfSize.x * portable::cos(angle), y,
+                                      part.halfSize.x * portable::sin(angle));
             const std::uint32_t next = 2 * ((i + 1) % kRimCorners);
             faces.insert(faces.end(), {{2 * i, 2 * i + 1, next}, {next, 2 * i + 1, next + 1}});
             if (i > 0 && next > 0) faces.insert(faces.end(), {{0, 2 * i, next}, {1, next + 1, 2 * i + 1}});

@@ -1,5 +1,7 @@
 #include "deformable/contact_search.hpp"
 
+#include <sinew/internal/portable_sort.hpp>
+
 #include "tuning.hpp"
 
 namespace sinew {
@@ -215,7 +217,7 @@ void ContactSearch::addPatches(const SurfaceQuery& query, PatchPair patches, con
 }
 
 void sortAndDropGhosts(const SurfaceLayout& layout, std::vector<SurfaceContact>& contacts) {
-    std::ranges::sort(contacts, {}, &SurfaceContact::key);
+    portable::sort(contacts, {}, &SurfaceContact::key);
     const float tolerance = kFlushFraction * layout.spacing();
     const auto groupOf = [](const SurfaceContact& contact) { return contact.key.group; };
     const auto carriersOf = [&](std::uint64_t group) {

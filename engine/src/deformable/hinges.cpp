@@ -1,5 +1,7 @@
 #include "deformable/hinges.hpp"
 
+#include <sinew/internal/portable_math.hpp>
+
 #include "tuning.hpp"
 
 namespace sinew {
@@ -67,7 +69,8 @@ void addRopeHinges(const CollisionMesh& mesh, std::vector<Hinge>& hinges) {
 
 Hinges::Hinges(const CollisionMesh& mesh, const Nodes& nodes, const RestFaces& rest, double bendingLength) {
     std::vector<Hinge> hinges;
-    addFaceHinges(mesh, rest, massPerArea(mesh, nodes, rest) * kStandardGravity * std::pow(bendingLength, 3), hinges);
+    addFaceHinges(mesh, rest, massPerArea(mesh, nodes, rest) * kStandardGravity * portable::pow(bendingLength, 3),
+                  hinges);
     addRopeHinges(mesh, hinges);
     auto elements = std::make_shared<Elements>();
     std::vector<HingeBatch>& batches = elements->batches;

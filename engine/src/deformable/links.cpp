@@ -1,5 +1,6 @@
 #include "deformable/links.hpp"
 
+#include <sinew/internal/portable_sort.hpp>
 #include <sinew/internal/vectors.hpp>
 #include <tuple>
 
@@ -44,7 +45,7 @@ std::vector<std::uint32_t> pairLinkEnds(std::span<const Link> links, std::size_t
                 if (ends.size() > 2 || shared == 1) choices.emplace_back(shared, first, second);
             }
         }
-        std::ranges::sort(choices);
+        portable::sort(choices);
         for (const auto& [shared, first, second] : choices) {
             if (next[first] != kNoIndex || next[second] != kNoIndex) continue;
             next[first] = second;

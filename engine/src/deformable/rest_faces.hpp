@@ -3,6 +3,7 @@
 
 #include <map>
 #include <sinew/body.hpp>
+#include <sinew/internal/portable_math.hpp>
 
 namespace sinew {
 
@@ -41,7 +42,7 @@ public:
             ++unlinked;
             last = i;
         }
-        if (unlinked == 1) sides[last] = std::hypot(sides[(last + 1) % 3], sides[(last + 2) % 3]);
+        if (unlinked == 1) sides[last] = portable::hypot(sides[(last + 1) % 3], sides[(last + 2) % 3]);
         return sides;
     }
 

@@ -1,5 +1,7 @@
 #include "deformable/stretch.hpp"
 
+#include <sinew/internal/portable_math.hpp>
+
 #include "geometry/linear_algebra.hpp"
 
 namespace sinew {
@@ -13,8 +15,8 @@ float greatestEigenvalue(const glm::mat3& matrix) {
         (glm::dot(deviator[0], deviator[0]) + glm::dot(deviator[1], deviator[1]) + glm::dot(deviator[2], deviator[2])) /
         6);
     if (radius < 1e-9F) return mean;
-    return mean +
-           2 * radius * std::cos(std::acos(std::clamp(glm::determinant(deviator / radius) / 2, -1.0F, 1.0F)) / 3);
+    const double angle = portable::acos(std::clamp(glm::determinant(deviator / radius) / 2, -1.0F, 1.0F)) / 3;
+    return mean + 2 * radius * static_cast<float>(portable::cos(angle));
 }
 
 /// The fibres along each axis are lengthened to the most that bending makes of them at the edge of the material.

@@ -1,5 +1,7 @@
 #include "deformable/surface.hpp"
 
+#include <sinew/internal/portable_math.hpp>
+
 #include "deformable/patch_clearances.hpp"
 #include "deformable/rest_faces.hpp"
 #include "tuning.hpp"
@@ -132,7 +134,7 @@ std::optional<Stencil> SurfaceLayout::roundSupport(std::uint32_t vertex, const V
     // A drum on its end stands on all its vertices.
     if (reach < 0.99 * (round_->halfSize.x - radius_) || lengthSquared(outward) < 0.01) return std::nullopt;
     const Vec3 unit = glm::normalize(outward);
-    if (glm::dot(unit, position - center) < reach * std::cos(maxAngle)) return std::nullopt;
+    if (glm::dot(unit, position - center) < reach * portable::cos(maxAngle)) return std::nullopt;
     const Vec3 point = round_->position + center + unit * (reach + radius_);
     return stencilIn(embedding_->lattice, embedding_->cellAt(point), point);
 }

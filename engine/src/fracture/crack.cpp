@@ -2,6 +2,8 @@
 // region: that plane, and a separating plane against each other component on its side.
 #include "fracture/crack.hpp"
 
+#include <sinew/internal/portable_sort.hpp>
+
 #include "lattice/disjoint_sets.hpp"
 #include "lattice/pieces.hpp"
 #include "lattice/proximity.hpp"
@@ -22,7 +24,7 @@ struct PartGroup {
 std::vector<PartGroup> componentsOf(std::span<const PiecePart> parts, double gap) {
     std::vector<std::uint32_t> order(parts.size());
     std::iota(order.begin(), order.end(), 0U);
-    std::ranges::sort(order, {}, [&](std::uint32_t i) { return std::pair(parts[i].bounds.low.x, i); });
+    portable::sort(order, {}, [&](std::uint32_t i) { return std::pair(parts[i].bounds.low.x, i); });
     DisjointSets sets(parts.size());
     for (std::size_t i = 0; i < order.size(); ++i) {
         const PiecePart& a = parts[order[i]];

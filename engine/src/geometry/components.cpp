@@ -1,6 +1,7 @@
 #include "geometry/components.hpp"
 
 #include <numbers>
+#include <sinew/internal/portable_math.hpp>
 #include <unordered_map>
 
 namespace sinew {
@@ -64,7 +65,8 @@ bool containsPoint(const Mesh& mesh, const Component& component, const Vec3& poi
         const Vec3 a = unitOr(face[0] - point, Vec3{0});
         const Vec3 b = unitOr(face[1] - point, Vec3{0});
         const Vec3 c = unitOr(face[2] - point, Vec3{0});
-        halfAngles += std::atan2(glm::dot(a, glm::cross(b, c)), 1 + glm::dot(a, b) + glm::dot(b, c) + glm::dot(c, a));
+        halfAngles +=
+            portable::atan2(glm::dot(a, glm::cross(b, c)), 1 + glm::dot(a, b) + glm::dot(b, c) + glm::dot(c, a));
     });
     return std::abs(halfAngles) > std::numbers::pi;
 }

@@ -1,6 +1,7 @@
 // Convex hulls, by Qhull.
 #include <cstdio>
 #include <sinew/error.hpp>
+#include <sinew/internal/portable_sort.hpp>
 #include <string>
 #include <string_view>
 
@@ -83,6 +84,12 @@ void removeMidEdgeVertices(std::vector<FaceLoop>& faces, std::size_t pointCount)
     std::erase_if(faces, [](const FaceLoop& face) { return face.size() < 3; });
 }
 
+/// Qhull lists faces as it finds them, which depends on its version and its rounding. This order does not.
+void putInOrder(std::vector<FaceLoop>& faces) {
+    for (FaceLoop& face : faces) std::ranges::rotate(face, std::ranges::min_element(face));
+    portable::sort(faces);
+}
+
 Plane planeOf(const FaceLoop& face, std::span<const Vec3> points) {
     Vec3 area{0};
     for (std::size_t i = 2; i < face.size(); ++i) {
@@ -117,6 +124,7 @@ std::optional<Polytope> convexHull(std::span<const Vec3> points) {
     std::vector<FaceLoop> faces = Qhull().facesOf(coordinates, merging);
     if (faces.empty()) faces = Qhull().facesOf(coordinates, "qhull Pp QJ");
     removeMidEdgeVertices(faces, points.size());
+    putInOrder(faces);
 
     Polytope polytope{.vertices = {points.begin(), points.end()}};
     for (const FaceLoop& face : faces) {

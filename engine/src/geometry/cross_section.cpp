@@ -3,6 +3,7 @@
 #include "geometry/cross_section.hpp"
 
 #include <glm/vec2.hpp>
+#include <sinew/internal/portable_sort.hpp>
 
 #include "geometry/triangulation.hpp"
 
@@ -91,7 +92,7 @@ void bridge(std::vector<PlanarLoop>& loops, PlanarLoop hole) {
 }  // namespace
 
 std::vector<std::vector<std::uint32_t>> loopsOf(std::vector<DirectedEdge> edges) {
-    std::ranges::sort(edges);
+    portable::sort(edges);
     std::vector<bool> used(edges.size());
     const auto unusedFrom = [&](std::uint32_t vertex) {
         auto i =

@@ -5,6 +5,7 @@
 #include "geometry/decomposition.hpp"
 
 #include <queue>
+#include <sinew/internal/portable_sort.hpp>
 
 #include "geometry/bores.hpp"
 #include "geometry/checks.hpp"
@@ -94,7 +95,7 @@ std::optional<std::vector<Polytope>> convexComponents(const RepairedMesh& source
         std::vector<std::uint32_t> used;
         for (const TriangleIndices& corners : trianglesOf(source.mesh, component))
             used.insert(used.end(), corners.begin(), corners.end());
-        std::ranges::sort(used);
+        portable::sort(used);
         used.erase(std::unique(used.begin(), used.end()), used.end());
         std::vector<Vec3> points(used.size());
         std::ranges::transform(used, points.begin(), [&](std::uint32_t i) { return source.mesh.vertices[i]; });

@@ -1,5 +1,7 @@
 #include "geometry/distance_field.hpp"
 
+#include <sinew/internal/portable_math.hpp>
+
 #include "geometry/ray_grid.hpp"
 
 namespace sinew {
@@ -33,7 +35,8 @@ std::array<Triangle, 2> bisected(const Triangle& t) {
 DistanceField::DistanceField(const Mesh& mesh, std::span<const Component> components, double refinement) {
     const Aabb bounds = boxAround(mesh.vertices);
     const Vec3 size = sizeOf(bounds);
-    searchSpacing_ = std::max(std::cbrt(size.x * size.y * size.z / kTargetNodeCount), largest(size) / kMaxCellsPerSide);
+    searchSpacing_ =
+        std::max(portable::cbrt(size.x * size.y * size.z / kTargetNodeCount), largest(size) / kMaxCellsPerSide);
     spacing_ = searchSpacing_ / refinement;
     origin_ = bounds.low - kGridPadding * spacing_;
     count_ = glm::ivec3(size / spacing_ + 2 * kGridPadding) + 2;

@@ -2,6 +2,7 @@
 
 #include <numbers>
 #include <sinew/error.hpp>
+#include <sinew/internal/portable_math.hpp>
 #include <sinew/internal/vectors.hpp>
 
 namespace sinew {
@@ -14,11 +15,11 @@ Polytope inscribedPolytope(const Convex& part, int sides) {
     std::vector<Vec3> points;
     for (int ring = 0; ring <= rings; ++ring) {
         const double latitude = rings == 0 ? 0 : std::numbers::pi / 2 * ring / rings;
-        const double across = part.halfSize.x * std::cos(latitude);
-        const double height = straight + part.halfSize.x * std::sin(latitude);
+        const double across = part.halfSize.x * portable::cos(latitude);
+        const double height = straight + part.halfSize.x * portable::sin(latitude);
         for (int side = 0; side < (ring > 0 && ring == rings ? 1 : sides); ++side) {
             const double angle = 2 * std::numbers::pi * side / sides;
-            points.emplace_back(across * std::cos(angle), height, across * std::sin(angle));
+            points.emplace_back(across * portable::cos(angle), height, across * portable::sin(angle));
             if (height > 0) points.push_back(points.back() * Vec3{1, -1, 1});
         }
     }

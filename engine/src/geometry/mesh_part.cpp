@@ -1,6 +1,8 @@
 #include "geometry/mesh_part.hpp"
 
 #include <numbers>
+#include <sinew/internal/portable_math.hpp>
+#include <sinew/internal/portable_sort.hpp>
 
 namespace sinew {
 namespace {
@@ -58,7 +60,7 @@ std::vector<Vec3> pointsWithin(const ApproximateHull& hull) {
         while (static_cast<double>(points.size()) < quota) {
             const Vec3 u = lowDiscrepancyPoint(points.size());
             points.push_back(
-                glm::mix(middle, glm::mix(t[0], glm::mix(t[1], t[2], u.x), std::sqrt(u.y)), std::cbrt(u.z)));
+                glm::mix(middle, glm::mix(t[0], glm::mix(t[1], t[2], u.x), std::sqrt(u.y)), portable::cbrt(u.z)));
         }
     }
     return points;
@@ -97,7 +99,7 @@ Wireframe wireframeOf(std::span<const PartTriangle> surface) {
         const glm::vec<3, std::uint64_t> cell((cornerAt(corner) + 1.0) * 1e6 + 0.5);  // 21 bits each
         keys[corner] = {cell.x << 42U | cell.y << 21U | cell.z, corner};
     }
-    std::ranges::sort(keys);
+    portable::sort(keys);
     Wireframe wireframe;
     std::vector<std::uint32_t> pointOf(keys.size());
     for (std::size_t i = 0; i < keys.size(); ++i) {
@@ -107,7 +109,7 @@ Wireframe wireframeOf(std::span<const PartTriangle> surface) {
     for (std::size_t corner = 0; corner < keys.size(); ++corner) {
         wireframe.edges.emplace_back(std::minmax(pointOf[corner], pointOf[corner - corner % 3 + (corner + 1) % 3]));
     }
-    std::ranges::sort(wireframe.edges);
+    portable::sort(wireframe.edges);
     wireframe.edges.erase(std::unique(wireframe.edges.begin(), wireframe.edges.end()), wireframe.edges.end());
     return wireframe;
 }
@@ -188,7 +190,7 @@ private:
         bySize.reserve(part_.surface.size());
         for (std::size_t i = 0; i < part_.surface.size(); ++i)
             bySize.emplace_back(-areaOf(part_.surface[i].triangle), i);
-        std::ranges::sort(bySize);
+        portable::sort(bySize);
         std::vector<Plane> tried;
         for (const auto& [area, index] : bySize) {
             if (tried.size() == kFacePlanes || area == 0) break;
@@ -245,7 +247,7 @@ private:
                 if (signedDistance(halfSpace(plane, side), sample.point) <= 0 && hull.contains(sample.point))
                     emptyFraction += sample.weight;
             }
-            cost += discount * std::pow(emptyFraction, kEmptyVolumeExponent);
+            cost += discount * portable::pow(emptyFraction, kEmptyVolumeExponent);
             if (cost >= bestCost_) return false;
             cost += discount * kConcavityWeight *
                     std::min(concavityOf(hull, field_).distance / part_.concavity.distance, 1.0);

@@ -1,5 +1,7 @@
 #include "geometry/piece.hpp"
 
+#include <sinew/internal/portable_math.hpp>
+
 #include "geometry/checks.hpp"
 #include "geometry/facets.hpp"
 #include "geometry/mesh_mass.hpp"
@@ -27,7 +29,7 @@ Polytope polytopeOf(const Convex& part, int sides) {
     // A capsule's volume grows with a power of its radius between 2 and 3.
     const double caps =
         part.kind == ConvexKind::Cylinder ? 0 : 2 * part.halfSize.x / (2 * part.halfSize.x + 3 * part.halfSize.y);
-    wider.halfSize.x = wider.halfSize.z = part.halfSize.x * std::pow(shortfall, 1 / (2 + caps));
+    wider.halfSize.x = wider.halfSize.z = part.halfSize.x * portable::pow(shortfall, 1 / (2 + caps));
     return facetedPart(wider, sides);
 }
 

@@ -1,5 +1,6 @@
 #include "geometry/piece_surface.hpp"
 
+#include <sinew/internal/portable_sort.hpp>
 #include <utility>
 
 #include "geometry/cross_section.hpp"
@@ -31,8 +32,8 @@ void closeHoles(CutMesh& mesh) {
             reversed.push_back({edges.back().to, edges.back().from});
         }
     }
-    std::ranges::sort(edges);
-    std::ranges::sort(reversed);
+    portable::sort(edges);
+    portable::sort(reversed);
     std::vector<DirectedEdge> missing;
     std::ranges::set_difference(reversed, edges, std::back_inserter(missing));
     for (const std::vector<std::uint32_t>& loop : loopsOf(std::move(missing))) {

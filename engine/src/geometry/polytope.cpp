@@ -1,5 +1,8 @@
 #include "geometry/polytope.hpp"
 
+#include <sinew/internal/portable_math.hpp>
+#include <sinew/internal/portable_sort.hpp>
+
 #include "geometry/triangles.hpp"
 
 namespace sinew {
@@ -68,9 +71,9 @@ private:
         const Vec3 v = glm::cross(plane.normal, u);
         for (Crossing& point : crossings_) {
             const Vec3 spoke = part_.vertices[point.vertex] - middle;
-            point.angle = std::atan2(glm::dot(spoke, v), glm::dot(spoke, u));
+            point.angle = portable::atan2(glm::dot(spoke, v), glm::dot(spoke, u));
         }
-        std::ranges::sort(crossings_, {}, &Crossing::angle);
+        portable::sort(crossings_, {}, &Crossing::angle);
         const auto first = static_cast<std::uint32_t>(part_.corners.size());
         for (const Crossing& point : crossings_) part_.corners.push_back(point.vertex);
         endFace(plane, first);

@@ -1,5 +1,6 @@
 #include "geometry/ray_grid.hpp"
 
+#include <sinew/internal/portable_sort.hpp>
 #include <utility>
 
 namespace sinew {
@@ -58,7 +59,7 @@ void forEachInterval(const Mesh& mesh, std::span<const Component> components, co
                  [&](std::uint32_t i) { return hits[i].ray; });
     for (std::size_t ray = 0; ray < rays.size(); ++ray) {
         const auto along = rays[ray];
-        std::ranges::sort(along, {}, [&](std::uint32_t i) { return hits[i].z; });
+        portable::sort(along, {}, [&](std::uint32_t i) { return hits[i].z; });
         RayInterval interval{.ray = {ray % grid.count.x, ray / grid.count.x}};
         for (const std::uint32_t i : along) {
             interval.low = std::exchange(interval.high, hits[i].z);

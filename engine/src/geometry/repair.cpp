@@ -1,5 +1,7 @@
 #include "geometry/repair.hpp"
 
+#include <sinew/internal/portable_sort.hpp>
+
 #include "geometry/checks.hpp"
 #include "geometry/weld.hpp"
 
@@ -82,7 +84,7 @@ private:
                          [&](std::uint32_t i) { return std::ranges::min(mesh_.triangles[i]); });
         for (std::size_t vertex = 0; vertex < byLowest.size(); ++vertex) {
             const auto fan = byLowest[vertex];
-            std::ranges::sort(fan, {}, [&](std::uint32_t i) { return std::pair(key(i), i); });
+            portable::sort(fan, {}, [&](std::uint32_t i) { return std::pair(key(i), i); });
             for (std::size_t i = 1; i < fan.size(); ++i) repeats[fan[i]] = key(fan[i]) == key(fan[i - 1]);
         }
         duplicates_ += removeTriangles([&](std::size_t i) { return static_cast<bool>(repeats[i]); });

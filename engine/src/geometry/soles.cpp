@@ -1,6 +1,7 @@
 #include "geometry/soles.hpp"
 
 #include <numbers>
+#include <sinew/internal/portable_sort.hpp>
 #include <unordered_map>
 #include <utility>
 
@@ -41,8 +42,8 @@ std::vector<FlatRegion> flatRegionsOf(const Mesh& mesh) {
     for (const auto& [key, region] : byPlane) {
         if (glm::length(region.area) >= kMinSoleArea) regions.push_back(region);
     }
-    std::ranges::sort(regions, {},
-                      [](const FlatRegion& region) { return std::pair(-glm::length(region.area), region.key); });
+    portable::sort(regions, {},
+                   [](const FlatRegion& region) { return std::pair(-glm::length(region.area), region.key); });
     regions.resize(std::min(regions.size(), kMaxSolesTried));
     return regions;
 }

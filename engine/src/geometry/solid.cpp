@@ -1,6 +1,7 @@
 #include "geometry/solid.hpp"
 
 #include <numbers>
+#include <sinew/internal/portable_math.hpp>
 
 #include "geometry/moments.hpp"
 
@@ -91,9 +92,9 @@ Solid scaled(Solid solid, double factor) {
         part.halfSize *= factor;
         part.polytope = transformed(std::move(part.polytope), factor, Vec3{0});
     }
-    return solidOf(std::move(solid.parts), {.volume = solid.mass.volume * std::pow(factor, 3),
+    return solidOf(std::move(solid.parts), {.volume = solid.mass.volume * portable::pow(factor, 3),
                                             .center = solid.mass.center * factor,
-                                            .inertia = solid.mass.inertia * std::pow(factor, 5)});
+                                            .inertia = solid.mass.inertia * portable::pow(factor, 5)});
 }
 
 MassProperties toWorld(const Pose& pose, const MassProperties& local) {

@@ -1,5 +1,7 @@
 #include "geometry/surface.hpp"
 
+#include <sinew/internal/portable_math.hpp>
+
 namespace sinew {
 namespace {
 
@@ -22,7 +24,7 @@ public:
     SurfaceBuilder(const Mesh& mesh, double creaseAngle, const MeshAttributes& attributes)
         : mesh_(mesh),
           attributes_(attributes),
-          creaseCosine_(static_cast<float>(std::cos(creaseAngle))),
+          creaseCosine_(static_cast<float>(portable::cos(creaseAngle))),
           vertexOf_(3 * mesh.triangles.size()) {
         const Aabb bounds = boxAround(mesh.vertices);
         surface_.origin = middleOf(bounds);
@@ -56,7 +58,7 @@ private:
         const Vec3& at = mesh_.vertices[edgeStart(mesh_, corner)];
         const Vec3 next = mesh_.vertices[edgeEnd(mesh_, corner)] - at;
         const Vec3 previous = mesh_.vertices[mesh_.triangles[corner / 3][(corner + 2) % 3]] - at;
-        const double angle = std::atan2(glm::length(glm::cross(next, previous)), glm::dot(next, previous));
+        const double angle = portable::atan2(glm::length(glm::cross(next, previous)), glm::dot(next, previous));
         WeightedNormal weighted = faces_[corner / 3];
         weighted.weight *= static_cast<float>(angle);
         return weighted;

@@ -1,6 +1,7 @@
 // Triangle meshes of convex parts.
 #include <glm/vec2.hpp>
 #include <numbers>
+#include <sinew/internal/portable_math.hpp>
 
 #include "geometry/solid.hpp"
 #include "geometry/triangles.hpp"
@@ -20,7 +21,7 @@ std::vector<glm::dvec2> ringsOf(const Convex& part) {
     std::vector<glm::dvec2> rings;
     for (int i = 1 - kQuarter; i < kQuarter; ++i) {
         const double latitude = std::numbers::pi / 2 * i / kQuarter;
-        const glm::dvec2 onBall = radius * glm::dvec2{std::cos(latitude), std::sin(latitude)};
+        const glm::dvec2 onBall = radius * glm::dvec2{portable::cos(latitude), portable::sin(latitude)};
         if (i <= 0) rings.emplace_back(onBall.x, onBall.y - half);
         if (i > 0 || (i == 0 && half > 0)) rings.emplace_back(onBall.x, onBall.y + half);
     }
@@ -37,7 +38,8 @@ Mesh roundMesh(const Convex& part) {
     for (std::size_t ring = 0; ring < rings.size(); ++ring) {
         for (std::uint32_t side = 0; side < kRoundSides; ++side) {
             const double angle = 2 * std::numbers::pi * side / kRoundSides;
-            mesh.vertices.emplace_back(rings[ring].x * std::sin(angle), rings[ring].y, rings[ring].x * std::cos(angle));
+            mesh.vertices.emplace_back(rings[ring].x * portable::sin(angle), rings[ring].y,
+                                       rings[ring].x * portable::cos(angle));
             const bool last = ring + 1 == rings.size();
             mesh.triangles.push_back({at(ring, side), at(ring, side + 1), last ? 1 : at(ring + 1, side + 1)});
             mesh.triangles.push_back({at(ring, side + 1), at(ring, side), ring == 0 ? 0 : at(ring - 1, side)});

@@ -1,5 +1,7 @@
 #include "geometry/topology.hpp"
 
+#include <sinew/internal/portable_sort.hpp>
+
 namespace sinew {
 namespace {
 
@@ -10,7 +12,7 @@ std::vector<std::uint32_t> twinsOf(const Mesh& mesh) {
     Buckets edgesAt(mesh.vertices.size(), twins.size(), lowEnd);
     for (std::size_t vertex = 0; vertex < edgesAt.size(); ++vertex) {
         const auto edges = edgesAt[vertex];
-        std::ranges::sort(edges, {}, highEnd);
+        portable::sort(edges, {}, highEnd);
         for (std::size_t first = 0, last = 0; first < edges.size(); first = last) {
             while (last < edges.size() && highEnd(edges[last]) == highEnd(edges[first])) ++last;
             if (last - first != 2) continue;

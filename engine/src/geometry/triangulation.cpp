@@ -1,6 +1,7 @@
 #include "geometry/triangulation.hpp"
 
 #include <glm/vec2.hpp>
+#include <sinew/internal/portable_sort.hpp>
 #include <tuple>
 
 namespace sinew {
@@ -35,7 +36,7 @@ public:
         for (std::uint32_t i = 0; i < count; ++i) {
             if (!isConvex(i)) reflex_.push_back(i);
         }
-        std::ranges::sort(reflex_, {}, [&](std::uint32_t i) { return corners_[i].point.x; });
+        portable::sort(reflex_, {}, [&](std::uint32_t i) { return corners_[i].point.x; });
     }
 
     void run(std::vector<TriangleIndices>& triangles) {

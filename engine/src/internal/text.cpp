@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdio>
 #include <numeric>
+#include <sinew/internal/portable_math.hpp>
 #include <sinew/internal/text.hpp>
 
 namespace sinew {
@@ -92,7 +93,7 @@ std::string numberText(double value) {
 }
 
 std::string figure(double value, int digits) {
-    const bool whole = std::abs(value) >= std::pow(10, digits) - 0.5 && std::abs(value) < 1e7;
+    const bool whole = std::abs(value) >= portable::pow(10, digits) - 0.5 && std::abs(value) < 1e7;
     std::array<char, 32> text{};
     std::snprintf(text.data(), text.size(), whole ? "%.*f" : "%.*g", whole ? 0 : digits, value == 0 ? 0.0 : value);
     return text.data();

@@ -57,7 +57,7 @@ std::vector<double> lumpedMassFractions(const Lattice& lattice, double trilinear
     for (const Cell& cell : lattice.cells) {
         for (unsigned corner = 0; corner < 8; ++corner) {
             const Vec3 along = glm::mix(1.0 - cell.centroid, cell.centroid, Vec3(cornerOffset(corner)));
-            const double weight = std::lerp(1.0 / 8, along.x * along.y * along.z, trilinearFraction);
+            const double weight = glm::mix(1.0 / 8, along.x * along.y * along.z, trilinearFraction);
             fractions[cell.nodes[corner]] += weight * cell.volume / volume;
         }
     }

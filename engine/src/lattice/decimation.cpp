@@ -104,7 +104,7 @@ private:
         std::uint32_t version = 0;  ///< The sum of the two vertices' when it was queued.
 
         bool operator<(const Collapse& other) const {
-            return std::tie(other.cost, other.from, other.to) < std::tie(cost, from, to);
+            return std::tie(other.cost, other.from, other.to, other.version) < std::tie(cost, from, to, version);
         }
     };
 

@@ -1,5 +1,7 @@
 #include "lattice/embedding.hpp"
 
+#include <sinew/internal/portable_math.hpp>
+
 #include "geometry/facets.hpp"
 #include "lattice/assembly.hpp"
 #include "lattice/bridges.hpp"
@@ -49,7 +51,7 @@ Embedding cutToBudget(const Solid& solid, const Pose& frame, int resolution) {
     const Aabb bounds = boundsInFrame(solid, frame);
     const bool isDefault = resolution <= 0;
     if (isDefault) {
-        const double across = longestSide(bounds) / std::cbrt(solid.mass.volume / kDefaultFullCells);
+        const double across = longestSide(bounds) / portable::cbrt(solid.mass.volume / kDefaultFullCells);
         resolution =
             static_cast<int>(std::lround(std::clamp<double>(across, kMinDefaultResolution, kMaxDefaultResolution)));
     }
@@ -63,7 +65,7 @@ Embedding cutToBudget(const Solid& solid, const Pose& frame, int resolution) {
         if (excess <= 1 || resolution == 1)
             return {.lattice = std::move(lattice), .locator = std::make_shared<CellLocator>(grid, std::move(pieces))};
         // The count falls no faster than the cube of the resolution.
-        resolution = std::clamp(static_cast<int>(resolution / std::cbrt(excess)),
+        resolution = std::clamp(static_cast<int>(resolution / portable::cbrt(excess)),
                                 std::min(kMinDefaultResolution, resolution - 1), resolution - 1);
     }
 }

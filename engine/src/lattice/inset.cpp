@@ -1,5 +1,7 @@
 #include "lattice/inset.hpp"
 
+#include <sinew/internal/portable_math.hpp>
+
 #include "geometry/topology.hpp"
 
 namespace sinew {
@@ -32,8 +34,8 @@ void insetSurface(Mesh& mesh, double depth) {
         });
         const Triangle triangle = triangleOf(mesh, mesh.triangles[face]);
         for (std::size_t i = 0; i < 3; ++i) {
-            const double angle = std::atan2(2 * areaOf(triangle), glm::dot(triangle[(i + 1) % 3] - triangle[i],
-                                                                           triangle[(i + 2) % 3] - triangle[i]));
+            const double angle = portable::atan2(2 * areaOf(triangle), glm::dot(triangle[(i + 1) % 3] - triangle[i],
+                                                                                triangle[(i + 2) % 3] - triangle[i]));
             const double weight = flat ? kFlatFaceWeight * angle : angle;
             matrices[mesh.triangles[face][i]] += weight * glm::outerProduct(normal, normal);
             rights[mesh.triangles[face][i]] += weight * normal;

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <numeric>
+#include <sinew/internal/portable_math.hpp>
 #include <sinew/internal/vectors.hpp>
 
 #include "geometry/linear_algebra.hpp"
@@ -90,10 +91,10 @@ private:
         for (std::size_t i = 0; i < tilted.size(); ++i)
             tilted[i] = std::inner_product(theta.begin(), theta.end(), features_[i].begin(), 0.0);
         const double peak = std::ranges::max(tilted);
-        for (std::size_t i = 0; i < tilted.size(); ++i) tilted[i] = weights_[i] * std::exp(tilted[i] - peak);
+        for (std::size_t i = 0; i < tilted.size(); ++i) tilted[i] = weights_[i] * portable::exp(tilted[i] - peak);
         const double total = std::accumulate(tilted.begin(), tilted.end(), 0.0);
         for (double& weight : tilted) weight /= total;
-        double value = peak + std::log(total);
+        double value = peak + portable::log(total);
         for (std::size_t k = 0; k < kMomentCount; ++k) value += theta[k] * (offset_[k] + penalty(k) * theta[k] / 2);
         return value;
     }

@@ -1,5 +1,7 @@
 #include "lattice/particle_skeleton.hpp"
 
+#include <sinew/internal/portable_sort.hpp>
+
 #include "lattice/assembly.hpp"
 #include "lattice/disjoint_sets.hpp"
 #include "lattice/moment_fit.hpp"
@@ -159,7 +161,7 @@ private:
                 for (const std::uint32_t cell : cellsOf_[inner])
                     found.insert(found.end(), inCell_[cell].begin(), inCell_[cell].end());
             }
-            std::ranges::sort(found);
+            portable::sort(found);
             found.erase(std::ranges::unique(found).begin(), found.end());
         }
         const std::vector<Vec3>& positions = skeleton_.positions;

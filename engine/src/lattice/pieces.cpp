@@ -1,5 +1,7 @@
 #include "lattice/pieces.hpp"
 
+#include <sinew/internal/portable_sort.hpp>
+
 #include "geometry/moments.hpp"
 #include "geometry/topology.hpp"
 #include "lattice/disjoint_sets.hpp"
@@ -61,7 +63,7 @@ std::vector<PartFragment> fragmentsOf(std::span<const Polytope> parts, const Lat
     std::vector<std::pair<std::uint32_t, std::uint32_t>> order;
     order.reserve(fragments.size());
     for (std::uint32_t i = 0; i < fragments.size(); ++i) order.emplace_back(mortonCodeOf(fragments[i]), i);
-    std::ranges::sort(order);
+    portable::sort(order);
     std::vector<PartFragment> sorted;
     sorted.reserve(fragments.size());
     for (const auto& [code, index] : order) sorted.push_back(std::move(fragments[index]));

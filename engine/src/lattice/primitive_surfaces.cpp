@@ -2,6 +2,7 @@
 
 #include <map>
 #include <numbers>
+#include <sinew/internal/portable_math.hpp>
 
 namespace sinew {
 namespace {
@@ -64,7 +65,7 @@ Mesh surfaceOfRevolution(std::span<const ProfileRing> rings) {
         const auto [radius, height, sides] = rings[ring];
         for (std::uint32_t side = 0; side < sides; ++side) {
             const double angle = 2 * std::numbers::pi * side / sides;
-            mesh.vertices.emplace_back(radius * std::cos(angle), height, radius * std::sin(angle));
+            mesh.vertices.emplace_back(radius * portable::cos(angle), height, radius * portable::sin(angle));
         }
         if (ring == 0) continue;
         // Advances along whichever ring has the middle of its next edge at the lesser angle.
@@ -97,9 +98,9 @@ std::vector<ProfileRing> profileOf(bool capped, double radius, double halfLength
     for (int step = 1; step < steps; ++step) {
         const double fraction = static_cast<double>(step) / steps;
         const double angle = std::numbers::pi / 2 * fraction;
-        const double across = capped ? std::sin(angle) : fraction;
+        const double across = capped ? portable::sin(angle) : fraction;
         end.push_back({.radius = radius * across,
-                       .height = capped ? -halfLength - radius * std::cos(angle) : -halfLength,
+                       .height = capped ? -halfLength - radius * portable::cos(angle) : -halfLength,
                        .sides = multipleOfFour(across * (capped ? sides : circumference / edge))});
     }
     std::vector<ProfileRing> rings = end;

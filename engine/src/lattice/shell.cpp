@@ -2,6 +2,8 @@
 
 #include <map>
 #include <set>
+#include <sinew/internal/portable_math.hpp>
+#include <sinew/internal/portable_sort.hpp>
 
 #include "geometry/mesh_model.hpp"
 #include "geometry/surface.hpp"
@@ -126,7 +128,7 @@ public:
             limits.emplace_back(patch.maxRadius, patch.area);
             area += patch.area;
         }
-        std::ranges::sort(limits);
+        portable::sort(limits);
         double ignored = 0;
         const auto limit = std::ranges::find_if(
             limits, [&](const auto& entry) { return (ignored += entry.second) >= kIgnoredThinAreaFraction * area; });
@@ -247,9 +249,9 @@ private:
                                        [&](const Face& face) { return signedDistance(face.plane, local) <= margin; });
         }
         const double beyond = std::max(std::abs(local.y) - convex.halfSize.y, 0.0);
-        const double across = std::hypot(local.x, local.z);
+        const double across = portable::hypot(local.x, local.z);
         if (convex.kind == ConvexKind::Cylinder) return std::max(beyond, across - convex.halfSize.x) <= margin;
-        return std::hypot(across, beyond) <= convex.halfSize.x + margin;
+        return portable::hypot(across, beyond) <= convex.halfSize.x + margin;
     }
 
     /// Whether the space just outside a triangle, which lies `depth` (m) under the surface of `leaf`, is within one
@@ -293,7 +295,7 @@ void weldShell(Mesh& mesh, const LatticeGrid& grid) {
     std::erase_if(mesh.triangles, [&](TriangleIndices corners) {
         Triangle inCells = triangleOf(mesh, corners);
         for (Vec3& corner : inCells) corner /= grid.cellSize;
-        std::ranges::sort(corners);
+        portable::sort(corners);
         return !(areaOf(inCells) > 1e-9 * lengthSquared(sizeOf(boxAround(inCells)))) || !seen.insert(corners).second;
     });
     removeUnusedVertices(mesh);

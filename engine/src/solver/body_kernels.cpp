@@ -173,9 +173,8 @@ void integratePositionsWide(const Substep& substep, std::span<BodyBatch> batches
             float* displacement = floatsOf(substep.displacements[slot].linear);
             const float* velocity = floatsOf(substep.velocities[slot].linear);
             for (std::size_t i = 0; i < sizeof(SpatialVector) / sizeof(float); i += kWidth) {
-                hn::Store(hn::MulAdd(hn::Load(Tag{}, velocity + i), hn::Set(Tag{}, substep.time),
-                                     hn::Load(Tag{}, displacement + i)),
-                          Tag{}, displacement + i);
+                const Register move = hn::Mul(hn::Load(Tag{}, velocity + i), hn::Set(Tag{}, substep.time));
+                hn::Store(hn::Add(hn::Load(Tag{}, displacement + i), move), Tag{}, displacement + i);
             }
         }
 

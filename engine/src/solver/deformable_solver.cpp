@@ -1,5 +1,7 @@
 #include "solver/deformable_solver.hpp"
 
+#include <sinew/internal/portable_sort.hpp>
+
 namespace sinew {
 namespace {
 
@@ -64,7 +66,7 @@ void DeformableSolver::begin(SolverBodies& bodies, const IslandBuilder& islands,
         if (!context.bodies[coupling.b].isDeformable() && !context.bodies[coupling.b].isStatic())
             others_.push_back(coupling.b);
     }
-    std::ranges::sort(others_);
+    portable::sort(others_);
     others_.erase(std::unique(others_.begin(), others_.end()), others_.end());
     partners_.clear();
     for (const std::uint32_t index : others_) {
@@ -324,8 +326,8 @@ void DeformableSolver::store(const Substep& substep) {
     for (Pair& pair : pairs_) pair.contacts.store();
     forEachMember([&](Member& member, ParallelFor) {
         Deformable& deformable = *member.solver.deformable;
-        std::ranges::sort(deformable.contacts, {},
-                          [](const SurfaceContact& c) { return std::tuple(c.pair, c.spent, c.key, c.impulse); });
+        portable::sort(deformable.contacts, {},
+                       [](const SurfaceContact& c) { return std::tuple(c.pair, c.spent, c.key, c.impulse); });
         deformable.contactTime = static_cast<float>(context_->stepTime);
         deformable.margin = std::max(2 * member.forecast.worst, member.forecast.margin / 2);
         deformable.endStep();

@@ -1,5 +1,6 @@
 #include "solver/impact_solver.hpp"
 
+#include <sinew/internal/portable_sort.hpp>
 #include <utility>
 
 #include "solver/scalar_contact.hpp"
@@ -49,8 +50,8 @@ void ImpactSolver::prepare(const SolverBodies& bodies) {
 
 /// Brings together the contacts that have one striker and one normal.
 void ImpactSolver::findImpacts() {
-    std::ranges::sort(contacts_, {},
-                      [](const Contact& contact) { return std::pair(contact.striker, contact.constraint); });
+    portable::sort(contacts_, {},
+                   [](const Contact& contact) { return std::pair(contact.striker, contact.constraint); });
     impacts_.clear();
     for (std::uint32_t first = 0; first < contacts_.size(); first += impacts_.back().count) {
         const Contact& lead = contacts_[first];

@@ -1,6 +1,7 @@
 #include "solver/island_builder.hpp"
 
 #include <cassert>
+#include <sinew/internal/portable_sort.hpp>
 #include <tuple>
 #include <utility>
 
@@ -94,8 +95,7 @@ void IslandBuilder::sortCouplings(const StepContext& context) {
     couplings_.clear();
     std::ranges::copy_if(context.couplings, std::back_inserter(couplings_),
                          [&](const BodyPair& coupling) { return isSolved(context, coupling); });
-    std::ranges::sort(couplings_, {},
-                      [&](const BodyPair& pair) { return std::tuple(islandOf_[pair.a], pair.a, pair.b); });
+    portable::sort(couplings_, {}, [&](const BodyPair& pair) { return std::tuple(islandOf_[pair.a], pair.a, pair.b); });
     for (std::uint32_t i = 0; i < couplings_.size(); ++i) {
         Island& island = islands_[islandOf_[couplings_[i].a]];
         if (island.couplings.count++ == 0) island.couplings.first = i;
@@ -158,7 +158,7 @@ void IslandBuilder::sortByGroup(const StepContext& context) {
     for (std::uint32_t i = 0; i < islands_.size(); ++i) {
         if (islands_[i].hasDeformables()) deformableIslands_.push_back(i);
     }
-    std::ranges::sort(deformableIslands_, {}, [&](std::uint32_t i) { return std::pair(islands_[i].group, i); });
+    portable::sort(deformableIslands_, {}, [&](std::uint32_t i) { return std::pair(islands_[i].group, i); });
     for (std::uint32_t i = 0; i < deformableIslands_.size(); ++i) {
         IndexRange& range = groups_[islands_[deformableIslands_[i]].group].deformableIslands;
         if (range.count++ == 0) range.first = i;

@@ -1,5 +1,7 @@
 #include "solver/joint.hpp"
 
+#include <sinew/internal/portable_math.hpp>
+
 namespace sinew {
 
 // A spring's force is taken at the start of each substep, so that it loses no energy, and its damper's at the end. The
@@ -16,7 +18,7 @@ float springRateOf(const Joint& joint) {
         const float omega = std::sqrt(axis.stiffness * axis.inverseMass);
         const float ratio = axis.damping * omega / (2 * axis.stiffness);
         const float loss = kSpringLoss + 2 * std::min(ratio, 1.0F) / 10;
-        const float phase = kJointPhase * std::cbrt(loss / (2 * kJointDampingRatio));
+        const float phase = kJointPhase * static_cast<float>(portable::cbrt(loss / (2 * kJointDampingRatio)));
         rate = std::max({rate, omega / std::max(ratio, 1.0F) / phase, omega / kJointPhase});
     }
     return std::min(rate, kUnlimited);

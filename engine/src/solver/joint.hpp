@@ -5,6 +5,8 @@
 // A's y-z plane.
 #pragma once
 
+#include <sinew/internal/portable_math.hpp>
+
 #include "solver/body.hpp"
 #include "solver/index_range.hpp"
 
@@ -118,7 +120,7 @@ inline double twistAngle(std::span<const Body> bodies, const Joint& joint) {
     const Quat relative = relativePose(bodies, joint).orientation;
     if (relative.x * relative.x + relative.w * relative.w < 1e-4) return joint.angle;
     const double last = joint.kind == JointKind::General && joint.axes[kTwistAxis].locked ? 0 : joint.angle;
-    return last + std::remainder(2 * std::atan2(relative.x, relative.w) - last, 2 * glm::pi<double>());
+    return last + std::remainder(2 * portable::atan2(relative.x, relative.w) - last, 2 * glm::pi<double>());
 }
 
 }  // namespace sinew

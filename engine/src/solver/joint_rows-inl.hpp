@@ -6,8 +6,6 @@
 #define SINEW_JOINT_ROWS_INL
 #endif
 
-#include <hwy/contrib/math/math-inl.h>
-
 #include "solver/joint_kernels.hpp"
 #include "solver/substep-inl.hpp"
 
@@ -121,10 +119,8 @@ struct Swing {
     /// `y` is any direction that is square to `x`.
     SINEW_INLINE Swing(const Wide3& x, const Wide3& y, const Wide3& u)
         : axis(cross(x, u)),
-          angle(sqrt(dot(u - x, u - x) / (dot(u + x, u + x) + 1e-12F))),
+          angle(atan(sqrt(dot(u - x, u - x) / (dot(u + x, u + x) + 1e-12F))) * 2),
           sine(sqrt(dot(axis, axis))) {
-        for (Register& part : angle.part) part = hn::Atan(Tag{}, part);
-        angle = angle * 2;
         axis = ifPositive(sine - 1e-6F, axis * reciprocal(sine), y);
     }
 };

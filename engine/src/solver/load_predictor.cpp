@@ -1,6 +1,7 @@
 #include "solver/load_predictor.hpp"
 
 #include <numeric>
+#include <sinew/internal/portable_sort.hpp>
 
 namespace sinew {
 namespace {
@@ -37,8 +38,8 @@ void LoadPredictor::findLandings(const StepContext& context) {
         landings_.push_back({height, index, upper, cosine > 0 ? contact.b : contact.a, std::abs(cosine)});
         if (contact.isEngaged) loads_[upper].support += std::abs(cosine);
     }
-    std::ranges::sort(landings_, std::greater{},
-                      [](const Landing& landing) { return std::pair(landing.height, landing.contact); });
+    portable::sort(landings_, std::greater{},
+                   [](const Landing& landing) { return std::pair(landing.height, landing.contact); });
 }
 
 /// Taken from the top down, the weights of a new stack add up.
@@ -72,7 +73,7 @@ void LoadPredictor::predict(const StepContext& context, const MassSplitter& spli
     // Forces only fall as they are passed on, so taking the greatest first visits each body once (Dijkstra).
     listContacts(context);
     while (!pushes_.empty()) {
-        std::ranges::pop_heap(pushes_, {}, &Push::force);
+        std::ranges::pop_heap(pushes_, {}, &Push::priority);
         const Push push = pushes_.back();
         pushes_.pop_back();
         if (push.force < loads_[push.body].force) continue;
@@ -99,7 +100,7 @@ void LoadPredictor::pushThrough(const StepContext& context, const ContactConstra
     if (!context.bodies[body].isDynamic() || force <= loads_[body].force) return;
     loads_[body].force = force;
     pushes_.push_back({force, body == contact.b ? contact.manifold->normal : -contact.manifold->normal, body});
-    std::ranges::push_heap(pushes_, {}, &Push::force);
+    std::ranges::push_heap(pushes_, {}, &Push::priority);
 }
 
 /// A counting sort of the contacts by body.

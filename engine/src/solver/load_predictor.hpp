@@ -4,6 +4,8 @@
 // each closing contact will bring is estimated, and passed on through the contacts beyond it.
 #pragma once
 
+#include <utility>
+
 #include "solver/mass_splitter.hpp"
 
 namespace sinew {
@@ -33,6 +35,9 @@ private:
         float force;  ///< N
         glm::vec3 direction;
         std::uint32_t body;
+
+        /// No two are equal, so every standard library's heap gives one order.
+        [[nodiscard]] std::pair<float, std::uint32_t> priority() const { return {force, body}; }
     };
 
     /// A closing contact, from the upper of its bodies.

@@ -22,11 +22,4 @@ struct Path {
     }
 };
 
-/// rad: the shortest rotation from one orientation to another, as a vector in world axes.
-inline Vec3 turnBetween(const Quat& from, const Quat& to) {
-    const Quat turn = to * glm::conjugate(from);
-    const Vec3 sine = Vec3{turn.x, turn.y, turn.z} * std::copysign(1.0, turn.w);
-    return unitOr(sine, Vec3{0}) * (2 * std::atan2(glm::length(sine), std::abs(turn.w)));
-}
-
 }  // namespace sinew

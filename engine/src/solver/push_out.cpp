@@ -1,5 +1,6 @@
 #include "solver/push_out.hpp"
 
+#include <sinew/internal/portable_math.hpp>
 #include <utility>
 
 #include "tuning.hpp"
@@ -26,7 +27,7 @@ double pushOutWeight(const Body& body, const Body& other, const Vec3& normal, co
 /// For two bodies at one place. If every such pair took the same direction, a crowd would part into one long line.
 Vec3 anyDirection(std::uint32_t a, std::uint32_t b) {
     const double x = a + 0.618 * b;
-    return glm::normalize(Vec3{std::sin(12 * x), std::sin(79 * x), std::cos(37 * x)});
+    return glm::normalize(Vec3{portable::sin(12 * x), portable::sin(79 * x), portable::cos(37 * x)});
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "solver/substep_chooser.hpp"
 
+#include <sinew/internal/portable_math.hpp>
 #include <utility>
 
 namespace sinew {
@@ -20,7 +21,7 @@ void SubstepChooser::choose(const StepContext& context, const MassSplitter& spli
     predictor_.predict(context, splitter, kContactStiffness * kStrainTolerance * baseRate * baseRate);
 
     const auto maxRate = static_cast<float>(context.maxSubstepRate * (1 + 1e-6));
-    const auto decay = static_cast<float>(std::exp(-context.stepTime / kSettlingTime));
+    const auto decay = static_cast<float>(portable::exp(-context.stepTime / kSettlingTime));
     for (const std::uint32_t index : context.awakeBodies) {
         if (islandOf[index] == kNoIndex) continue;
         Body& body = context.bodies[index];

@@ -1,6 +1,7 @@
 // Finding a pair's contacts, and carrying their forces from search to search. surface_rows.cpp solves them.
 #include "solver/surface_pair.hpp"
 
+#include <sinew/internal/portable_sort.hpp>
 #include <utility>
 
 #include "collision/swept_collider.hpp"
@@ -156,7 +157,7 @@ void SurfacePair::addRollingContacts() {
         contact.key.member = ~contact.key.member;
         contacts.push_back(contact);
     }
-    if (contacts.size() > count) std::ranges::sort(contacts, {}, &SurfaceContact::key);
+    if (contacts.size() > count) portable::sort(contacts, {}, &SurfaceContact::key);
 }
 
 /// A particle that a joint holds does not collide with the joint's other body.

@@ -1,7 +1,8 @@
 // SIMD numbers, vectors and quaternions, eight lanes wide, with the operators of the scalar types.
 //
 // Highway compiles this file, and each kernel, once for every instruction set, and picks the best at run time. Where a
-// register holds fewer than eight lanes, a `Wide` is several registers.
+// register holds fewer than eight lanes, a `Wide` is several registers. Every set gives the same bits, so nothing here
+// is fused or approximate.
 #if defined(SINEW_WIDE_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef SINEW_WIDE_INL
 #undef SINEW_WIDE_INL
@@ -10,6 +11,8 @@
 #endif
 
 #include <hwy/highway.h>
+
+#include <numbers>
 
 #include "wide/lanes.hpp"
 
@@ -52,14 +55,23 @@ SINEW_INLINE void store(Lanes& lanes, const Wide& value) {
     for (std::size_t i = 0; i < kRegisters; ++i) result.part[i] = (expression); \
     return result
 
-// The compiler fuses multiplications with additions where the processor can.
+// Instruction sets disagree on the lesser of two zeros, or of a number and NaN. These are x86's rules, which Highway
+// keeps in WebAssembly too.
+#if (HWY_ARCH_X86 || HWY_ARCH_WASM) && !(HWY_TARGET & (HWY_SCALAR | HWY_EMU128))
+SINEW_INLINE Register lesser(Register a, Register b) { return hn::Min(a, b); }
+SINEW_INLINE Register greater(Register a, Register b) { return hn::Max(a, b); }
+#else
+SINEW_INLINE Register lesser(Register a, Register b) { return hn::IfThenElse(hn::Lt(a, b), a, b); }
+SINEW_INLINE Register greater(Register a, Register b) { return hn::IfThenElse(hn::Gt(a, b), a, b); }
+#endif
+
 SINEW_INLINE Wide operator+(const Wide& a, const Wide& b) { SINEW_LANEWISE(hn::Add(a.part[i], b.part[i])); }
 SINEW_INLINE Wide operator-(const Wide& a, const Wide& b) { SINEW_LANEWISE(hn::Sub(a.part[i], b.part[i])); }
 SINEW_INLINE Wide operator*(const Wide& a, const Wide& b) { SINEW_LANEWISE(hn::Mul(a.part[i], b.part[i])); }
 SINEW_INLINE Wide operator/(const Wide& a, const Wide& b) { SINEW_LANEWISE(hn::Div(a.part[i], b.part[i])); }
 SINEW_INLINE Wide operator-(const Wide& a) { SINEW_LANEWISE(hn::Neg(a.part[i])); }
-SINEW_INLINE Wide min(const Wide& a, const Wide& b) { SINEW_LANEWISE(hn::Min(a.part[i], b.part[i])); }
-SINEW_INLINE Wide max(const Wide& a, const Wide& b) { SINEW_LANEWISE(hn::Max(a.part[i], b.part[i])); }
+SINEW_INLINE Wide min(const Wide& a, const Wide& b) { SINEW_LANEWISE(lesser(a.part[i], b.part[i])); }
+SINEW_INLINE Wide max(const Wide& a, const Wide& b) { SINEW_LANEWISE(greater(a.part[i], b.part[i])); }
 SINEW_INLINE Wide abs(const Wide& a) { SINEW_LANEWISE(hn::Abs(a.part[i])); }
 SINEW_INLINE Wide sqrt(const Wide& a) { SINEW_LANEWISE(hn::Sqrt(a.part[i])); }
 /// `yes` in the lanes where `test` is above zero, and `no` in the others.
@@ -68,15 +80,22 @@ SINEW_INLINE Wide ifPositive(const Wide& test, const Wide& yes, const Wide& no) 
 }
 #undef SINEW_LANEWISE
 
+/// Combines the lanes in one order, whatever the width of a register.
+template <class Combine>
+SINEW_INLINE float reduce(const Wide& a, const Combine& combine) {
+    Lanes lanes;
+    store(lanes, a);
+    std::array<Float4::Packed, 2> halves;
+    std::memcpy(halves.data(), &lanes, sizeof(lanes));
+    const Float4::Packed four = combine(halves[0], halves[1]);
+    const Float4::Packed two = combine(four, __builtin_shufflevector(four, four, 2, 3, 2, 3));
+    return combine(two[0], two[1]);
+}
 SINEW_INLINE float sumOf(const Wide& a) {
-    Register sum = a.part[0];
-    for (std::size_t i = 1; i < kRegisters; ++i) sum = hn::Add(sum, a.part[i]);
-    return hn::GetLane(hn::SumOfLanes(Tag{}, sum));
+    return reduce(a, [](auto x, auto y) { return x + y; });
 }
 SINEW_INLINE float maxOf(const Wide& a) {
-    Register most = a.part[0];
-    for (std::size_t i = 1; i < kRegisters; ++i) most = hn::Max(most, a.part[i]);
-    return hn::GetLane(hn::MaxOfLanes(Tag{}, most));
+    return reduce(a, [](auto x, auto y) { return x > y ? x : y; });
 }
 /// A bit for each lane that is above zero.
 SINEW_INLINE std::uint32_t bitsOfPositive(const Wide& a) {
@@ -95,6 +114,21 @@ SINEW_INLINE Wide clamp(const Wide& a, const Wide& low, const Wide& high) { retu
 SINEW_INLINE Wide reciprocal(const Wide& a) { return ifPositive(a - 1e-30F, Wide(1) / a, 0); }
 /// The factor that brings a vector of this squared length within `limit`.
 SINEW_INLINE Wide clampFactor(const Wide& limit, const Wide& squared) { return min(limit / sqrt(squared + 1e-36F), 1); }
+
+/// For `slope` ≥ 0. It takes off 0, π / 4 or π / 2, whichever is nearest, and sums the Taylor series of the rest.
+SINEW_INLINE Wide atan(const Wide& slope) {
+    constexpr float kEighthTurn = std::numbers::pi_v<float> / 4;
+    const Wide isSteep = slope - (std::numbers::sqrt2_v<float> + 1);
+    const Wide isMiddling = slope - (std::numbers::sqrt2_v<float> - 1);
+    const Wide rest = ifPositive(isSteep, -1, ifPositive(isMiddling, slope - 1, slope)) /
+                      ifPositive(isSteep, slope, ifPositive(isMiddling, slope + 1, 1));
+    const Wide x = -rest * rest;
+    const Wide squared = x * x;
+    const Wide even = 1.0F / 3 + squared * (1.0F / 7 + squared * (1.0F / 11 + squared * (1.0F / 15)));
+    const Wide odd = 1.0F / 5 + squared * (1.0F / 9 + squared * (1.0F / 13 + squared * (1.0F / 17)));
+    return ifPositive(isSteep, 2 * kEighthTurn, ifPositive(isMiddling, kEighthTurn, 0)) +
+           (rest + rest * x * (even + odd * x));
+}
 
 struct Wide3 {
     Wide x, y, z;

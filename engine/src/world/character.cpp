@@ -1,5 +1,7 @@
 // The character mover. It only chooses the capsule's velocity for the coming step, and lifts or lowers it at steps.
 // The solver does the rest, so walls, impacts, weight and sensors are as for any body.
+#include <sinew/internal/portable_math.hpp>
+
 #include "geometry/shape_data.hpp"
 #include "world/character_sensing.hpp"
 #include "world/simulation.hpp"
@@ -167,7 +169,7 @@ private:
         std::optional<ContactPlane> support = supportAt(at);
         if (!support && memory.walking) {
             const double travel = glm::length(sensing_.level(velocity - memory.groundVelocity)) * time_;
-            const double slack = travel * std::tan(move_.maxSlope) + std::max(memory.climbSpeed, 0.0) * time_;
+            const double slack = travel * portable::tan(move_.maxSlope) + std::max(memory.climbSpeed, 0.0) * time_;
             const double limit = stepHeight_ + slack + sensing_.tolerance();
             const std::optional<double> drop =
                 sensing_.isOverGround(at, slack) ? sensing_.dropFrom(at, limit) : std::nullopt;

@@ -1,5 +1,7 @@
 #include "world/character_sensing.hpp"
 
+#include <sinew/internal/portable_math.hpp>
+
 #include "collision/mid_phase.hpp"
 #include "world/body_casts.hpp"
 #include "world/deformable_queries.hpp"
@@ -30,7 +32,7 @@ CharacterSensing::CharacterSensing(const WorldState& state, std::uint32_t body, 
       radius_(capsule_.parts()[0].halfSize.x),
       halfLength_(capsule_.parts()[0].halfSize.y),
       stepHeight_(stepHeight),
-      minGroundCosine_(std::cos(maxSlope) - 1e-6) {}
+      minGroundCosine_(portable::cos(maxSlope) - 1e-6) {}
 
 double CharacterSensing::tolerance() const { return kCharacterTouchFraction * radius_; }
 

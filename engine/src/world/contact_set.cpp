@@ -1,6 +1,7 @@
 #include "world/contact_set.hpp"
 
 #include <cassert>
+#include <sinew/internal/portable_sort.hpp>
 #include <tuple>
 
 namespace sinew {
@@ -72,7 +73,7 @@ void ContactSet::noteEdit(std::uint32_t body, BodyEdit edit) {
 void ContactSet::applyEdits(IslandSet& islands, BroadPhase& broadPhase) {
     for (const std::uint32_t body : editedBodies_)
         forEachPairOf(body, [&](std::size_t index) { editedPairs_.push_back(index); });
-    std::ranges::sort(editedPairs_, std::greater{});
+    portable::sort(editedPairs_, std::greater{});
     editedPairs_.erase(std::unique(editedPairs_.begin(), editedPairs_.end()), editedPairs_.end());
     for (const std::size_t i : editedPairs_) {
         ContactPair& pair = pairs_[i];
@@ -112,7 +113,7 @@ ContactEvent ContactSet::beginningOf(const EntityPair& entities) const {
 }
 
 void ContactSet::publishEvents(std::span<const ContactEvent> ofSensors) {
-    std::ranges::sort(beginnings_, {}, [](const Beginning& each) {
+    portable::sort(beginnings_, {}, [](const Beginning& each) {
         return std::tie(each.entities, each.touch.time, each.bodies.a, each.bodies.b, each.touch.impulse);
     });
     for (const Beginning& each : beginnings_) {
@@ -121,7 +122,7 @@ void ContactSet::publishEvents(std::span<const ContactEvent> ofSensors) {
     }
 
     events_.clear();
-    std::ranges::sort(touchChanges_, {}, &TouchChange::entities);
+    portable::sort(touchChanges_, {}, &TouchChange::entities);
     auto sensed = ofSensors.begin();
     for (auto first = touchChanges_.begin(), last = first; first != touchChanges_.end(); first = last) {
         const EntityPair entities = first->entities;

@@ -1,5 +1,7 @@
 #include "world/contact_updater.hpp"
 
+#include <sinew/internal/portable_sort.hpp>
+
 #include "wide/prefetch.hpp"
 #include "world/manifold_reuse.hpp"
 #include "world/swept_body.hpp"
@@ -139,7 +141,7 @@ void ContactUpdater::updatePairs(WorldState& state, ThreadPool& pool, const Coll
         approaches.insert(approaches.end(), worker.approaches.begin(), worker.approaches.end());
         worker.approaches.clear();
     }
-    std::ranges::sort(parted_, std::greater{});
+    portable::sort(parted_, std::greater{});
     for (const std::size_t index : parted_) state.contacts.remove(index);
     state.broadPhase.clearMoveBuffer();
 }

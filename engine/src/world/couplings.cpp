@@ -1,5 +1,7 @@
 #include "world/couplings.hpp"
 
+#include <sinew/internal/portable_sort.hpp>
+
 namespace sinew {
 std::optional<BodyPair> couplingOf(const BodySet& bodies, const ContactPair& pair) {
     const auto [low, high] = std::minmax(pair.a, pair.b);
@@ -17,7 +19,7 @@ void findCouplings(const WorldState& state, std::vector<BodyPair>& couplings) {
     for (const std::uint32_t body : state.islands.awakeBodies()) {
         if (state.bodies[body].isAnchor()) couplings.push_back({state.bodies[body].anchorOf, body});
     }
-    std::ranges::sort(couplings, {}, [](const BodyPair& pair) { return std::pair(pair.a, pair.b); });
+    portable::sort(couplings, {}, [](const BodyPair& pair) { return std::pair(pair.a, pair.b); });
 }
 
 std::span<const SurfaceContact> contactsWith(const Deformable& deformable, const BodySet& bodies, std::uint32_t other) {
@@ -31,7 +33,7 @@ void WorldSurroundings::findStatics(std::uint32_t body, const Aabb& box, std::ve
     state_.broadPhase.staticTree().query(toFloatAabb(box), [&](std::uint32_t other) {
         if (state_.mayCollide(body, other)) found.push_back(other);
     });
-    std::ranges::sort(found);
+    portable::sort(found);
 }
 
 void WorldSurroundings::findExempt(std::uint32_t body, std::uint32_t other, std::vector<std::uint32_t>& nodes) const {

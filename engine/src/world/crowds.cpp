@@ -4,6 +4,7 @@
 // more than that many buried ones. So a large body may hold any number of small ones, which costs only a contact each,
 // and n bodies that are placed with no crowd have at most n x `kMaxDeepOverlaps` deep overlaps.
 #include <sinew/internal/crowds.hpp>
+#include <sinew/internal/portable_sort.hpp>
 #include <sinew/internal/text.hpp>
 #include <unordered_map>
 
@@ -117,7 +118,7 @@ private:
 [[noreturn]] void throwCrowd(const WorldState& state, std::uint32_t body, std::span<const std::uint32_t> others) {
     std::vector<BodyId> crowd{state.idOf(body)};
     for (const std::uint32_t other : others) crowd.push_back(state.idOf(other));
-    std::ranges::sort(crowd);
+    portable::sort(crowd);
     crowd.erase(std::unique(crowd.begin(), crowd.end()), crowd.end());
     const Vec3& place = state.bodies[body].position;
     throw CrowdError(std::move(crowd), "too many at one place: the body at [" + figure(place.x, 6) + ", " +

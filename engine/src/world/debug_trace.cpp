@@ -1,4 +1,5 @@
 #include <numbers>
+#include <sinew/internal/portable_math.hpp>
 
 #include "world/simulation.hpp"
 
@@ -17,7 +18,8 @@ std::vector<Vec3> cornersOf(const PlacedConvex& shape) {
     for (std::uint32_t i = 0; i < 2 * kRimPoints; ++i) {
         const double angle = 2 * std::numbers::pi * i / kRimPoints;
         corners.push_back(
-            support(shape, shape.rotation * Vec3{std::cos(angle), i < kRimPoints ? -1 : 1, std::sin(angle)}).point);
+            support(shape, shape.rotation * Vec3{portable::cos(angle), i < kRimPoints ? -1 : 1, portable::sin(angle)})
+                .point);
     }
     return corners;
 }

@@ -1,6 +1,8 @@
 // What sinew/debug/internals.hpp shows of a world.
 #include <numbers>
 #include <numeric>
+#include <sinew/internal/portable_math.hpp>
+#include <sinew/internal/portable_sort.hpp>
 
 #include "world/entities.hpp"
 #include "world/joint_axes.hpp"
@@ -15,7 +17,7 @@ constexpr int kCircleSegments = 24;
 void appendArc(const Vec3& center, const Vec3& u, const Vec3& v, int segments, std::vector<Segment>& out) {
     const auto at = [&](int i) {
         const double angle = 2 * std::numbers::pi * i / kCircleSegments;
-        return center + u * std::cos(angle) + v * std::sin(angle);
+        return center + u * portable::cos(angle) + v * portable::sin(angle);
     };
     for (int i = 0; i < segments; ++i) out.push_back({at(i), at(i + 1)});
 }
@@ -111,7 +113,7 @@ std::vector<Island> islands(const World& world) {
         island.bodies.push_back(state.idOf(index));
     }
     for (Island& island : found) {
-        std::ranges::sort(island.bodies);
+        portable::sort(island.bodies);
         island.bodies.erase(std::unique(island.bodies.begin(), island.bodies.end()), island.bodies.end());
     }
     return found;

@@ -1,5 +1,8 @@
 #include "world/deformation_samples.hpp"
 
+#include <sinew/internal/portable_math.hpp>
+#include <sinew/internal/portable_sort.hpp>
+
 #include "tuning.hpp"
 
 namespace sinew {
@@ -16,9 +19,9 @@ constexpr double kDentProbeFraction = 0.25;
 DeformationSample interpolate(std::vector<DeformationSample>& samples, const Vec3& point, double size) {
     const auto distanceOf = [&](const DeformationSample& sample) { return lengthSquared(sample.point - point); };
     const std::span nearest = std::span(samples).first(std::min(samples.size(), kFittedSamples));
-    std::ranges::partial_sort(samples, samples.begin() + std::ssize(nearest), {}, distanceOf);
+    portable::sortPlaces(samples, 0, nearest.size(), {}, distanceOf);
     const auto weightOf = [&](const DeformationSample& sample) {
-        return std::pow(distanceOf(sample) / (size * size) + 1e-6, -2);
+        return portable::pow(distanceOf(sample) / (size * size) + 1e-6, -2);
     };
     double total = 0;
     Vec3 mean{0};
@@ -79,7 +82,7 @@ Mat3 possibleDent(Mat3 strain) {
     };
     for (;; strain *= 0.9) {
         const Mat3 stretch = Mat3{1} + strain;
-        const double scale = std::cbrt(glm::determinant(stretch));
+        const double scale = portable::cbrt(glm::determinant(stretch));
         if (scale > 0 && isPositiveDefinite(stretch - Mat3{kMinStretch * scale})) return stretch / scale - Mat3{1};
     }
 }

@@ -1,6 +1,7 @@
 #include "world/impact_meter.hpp"
 
 #include <numeric>
+#include <sinew/internal/portable_sort.hpp>
 
 #include "world/couplings.hpp"
 
@@ -152,7 +153,7 @@ void ImpactMeter::record(const WorldState& state, const Watch& watch, const Vec3
 }
 
 std::vector<Impact> ImpactMeter::finishStep(WorldState& state) {
-    std::ranges::sort(blows_, {}, [](const Impact& blow) { return std::tuple(blow.body, blow.energy, blow.striker); });
+    portable::sort(blows_, {}, [](const Impact& blow) { return std::tuple(blow.body, blow.energy, blow.striker); });
     std::vector<Impact> shattering;
     for (auto first = blows_.begin(), last = first; first != blows_.end(); first = last) {
         last = std::ranges::upper_bound(first, blows_.end(), first->body, {}, &Impact::body);

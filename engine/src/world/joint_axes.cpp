@@ -1,6 +1,7 @@
 #include "world/joint_axes.hpp"
 
 #include <algorithm>
+#include <sinew/internal/portable_math.hpp>
 
 namespace sinew {
 namespace {
@@ -94,8 +95,8 @@ JointCoordinates coordinatesOf(std::span<const Body> bodies, const Joint& joint)
     const Pose relative = relativePose(bodies, joint);
     if (joint.isRadial()) return {.travel = {glm::length(relative.position), 0, 0}};
     const Vec3 axis = relative.orientation * Vec3{1, 0, 0};
-    const double sine = std::hypot(axis.y, axis.z);
-    const double scale = sine > 0 ? std::atan2(sine, axis.x) / sine : 0;
+    const double sine = portable::hypot(axis.y, axis.z);
+    const double scale = sine > 0 ? portable::atan2(sine, axis.x) / sine : 0;
     return {relative.position, {twistAngle(bodies, joint), -axis.z * scale, axis.y * scale}};
 }
 

@@ -1,6 +1,7 @@
 #include "world/kinematic_targets.hpp"
 
-#include "solver/path.hpp"
+#include <sinew/internal/vectors.hpp>
+
 #include "world/entities.hpp"
 
 namespace sinew {

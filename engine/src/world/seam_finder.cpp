@@ -1,5 +1,7 @@
 #include "world/seam_finder.hpp"
 
+#include <sinew/internal/portable_sort.hpp>
+
 #include "world/swept_body.hpp"
 
 namespace sinew {
@@ -78,8 +80,8 @@ std::span<const SeamFinder::Seam> SeamFinder::find(const WorldState& state, cons
         suspects_.push_back(suspect);
         if (suspectPairs_.empty() || suspectPairs_.back() != suspect.pair) suspectPairs_.push_back(suspect.pair);
     });
-    std::ranges::sort(suspects_, {}, &Suspect::manifold);
-    std::ranges::sort(suspectPairs_);
+    portable::sort(suspects_, {}, &Suspect::manifold);
+    portable::sort(suspectPairs_);
     carriers_.clear();
     for (const std::size_t pair : suspectPairs_) gatherCarriers(state, speculation, pair);
 
@@ -184,7 +186,7 @@ void SeamFinder::gatherCarriers(const WorldState& state, const Speculation& spec
                 carriers_.push_back(carrier);
         }
     }
-    std::ranges::sort(std::span(carriers_).subspan(first), std::greater{}, &CarrierPlane::load);
+    portable::sort(std::span(carriers_).subspan(first), std::greater{}, &CarrierPlane::load);
     if (carriers_.size() > first) seams_.push_back({index, first, carriers_.size() - first});
 }
 

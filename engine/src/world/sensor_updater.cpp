@@ -1,5 +1,6 @@
 #include "world/sensor_updater.hpp"
 
+#include <sinew/internal/portable_sort.hpp>
 #include <tuple>
 
 #include "world/sensor_query.hpp"
@@ -21,7 +22,7 @@ void SensorUpdater::update(WorldState& state, const BodyPaths& paths, ThreadPool
     for (const SensorOverlap& old : state.sensors.overlaps())
         visits_.push_back({old, !hasChanged(state, paths, old.sensor) && !hasChanged(state, paths, old.visitor)});
     if (state.broadPhase.hasSensors()) findVisits(state, paths, pool);
-    std::ranges::sort(visits_, {}, [](const Visit& visit) {
+    portable::sort(visits_, {}, [](const Visit& visit) {
         return std::tuple(visit.overlap.entities, visit.entry ? visit.entry->time : kInfinity, visit.overlap.visitor);
     });
     listEvents();

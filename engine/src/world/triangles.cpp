@@ -1,5 +1,6 @@
 // The triangles that are drawn for a body.
 #include <numbers>
+#include <sinew/internal/portable_math.hpp>
 #include <sinew/internal/skin.hpp>
 
 #include "world/readings.hpp"
@@ -25,7 +26,8 @@ void appendTube(Mesh& mesh, const Vec3& from, const Vec3& to, double radius) {
         const auto& [center, latitude] = rings[ring];
         for (std::uint32_t side = 0; side < kTubeSides; ++side) {
             const Vec3 outward = rotationBy(axis * (2 * std::numbers::pi * side / kTubeSides)) * across;
-            mesh.vertices.push_back(center + (outward * std::cos(latitude) + axis * std::sin(latitude)) * radius);
+            mesh.vertices.push_back(center +
+                                    (outward * portable::cos(latitude) + axis * portable::sin(latitude)) * radius);
             const bool last = ring + 1 == rings.size();
             mesh.triangles.push_back({at(ring, side), at(ring, side + 1), last ? pole + 1 : at(ring + 1, side + 1)});
             mesh.triangles.push_back({at(ring, side + 1), at(ring, side), ring == 0 ? pole : at(ring - 1, side)});

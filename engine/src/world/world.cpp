@@ -1,5 +1,6 @@
 // The public calls on the whole world: each checks its arguments, and only then changes anything.
 #include <sinew/internal/crowds.hpp>
+#include <sinew/internal/portable_sort.hpp>
 #include <sinew/world.hpp>
 
 #include "geometry/float_mode.hpp"
@@ -63,7 +64,7 @@ std::vector<BodyId> World::overloaded() const {
         const Body& body = state.bodies[index];
         if (body.overloaded && body.isDynamic() && state.islands.isAwake(index)) found.push_back(state.idOf(index));
     }
-    std::ranges::sort(found);
+    portable::sort(found);
     found.erase(std::unique(found.begin(), found.end()), found.end());
     return found;
 }

@@ -1,4 +1,6 @@
 // The public casts and overlaps.
+#include <sinew/internal/portable_sort.hpp>
+
 #include "geometry/mesh_model.hpp"
 #include "geometry/shape_data.hpp"
 #include "world/body_casts.hpp"
@@ -65,7 +67,7 @@ public:
                 hits.push_back(publicHit(state_, *hit));
         });
         // Loose particles are each hit apart, but share a handle.
-        std::ranges::sort(hits, {}, [](const Hit& hit) { return std::pair(hit.body, hit.distance); });
+        portable::sort(hits, {}, [](const Hit& hit) { return std::pair(hit.body, hit.distance); });
         hits.erase(std::ranges::unique(hits, {}, &Hit::body).begin(), hits.end());
         std::ranges::stable_sort(hits, {}, &Hit::distance);
         return hits;
@@ -129,7 +131,7 @@ std::vector<BodyId> World::overlaps(const Shape& shape, const Pose& pose, std::u
     const FloatAabb box = toFloatAabb(transformed(swept.box(), swept.rotation, swept.position));
     state.broadPhase.staticTree().query(box, tryBody);
     state.broadPhase.dynamicTree().query(box, tryBody);
-    std::ranges::sort(found);
+    portable::sort(found);
     found.erase(std::unique(found.begin(), found.end()), found.end());
     return found;
 }

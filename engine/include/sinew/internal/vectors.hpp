@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <sinew/internal/portable_math.hpp>
 #include <sinew/math.hpp>
 
 namespace sinew {
@@ -43,7 +44,14 @@ inline Mat3 symmetricMatrix(const Vec3& diagonal, const Vec3& shears) {
 /// The rotation by |`turn`| radians about `turn`.
 inline Quat rotationBy(const Vec3& turn) {
     const double angle = glm::length(turn);
-    return angle > 0 ? glm::angleAxis(angle, turn / angle) : kNoRotation;
+    return angle > 0 ? portable::angleAxis(angle, turn / angle) : kNoRotation;
+}
+
+/// rad: the shortest rotation from one orientation to another, as a vector in world axes.
+inline Vec3 turnBetween(const Quat& from, const Quat& to) {
+    const Quat turn = to * glm::conjugate(from);
+    const Vec3 sine = Vec3{turn.x, turn.y, turn.z} * std::copysign(1.0, turn.w);
+    return unitOr(sine, Vec3{0}) * (2 * portable::atan2(glm::length(sine), std::abs(turn.w)));
 }
 
 inline Vec3 toWorld(const Pose& pose, const Vec3& point) { return pose.position + pose.orientation * point; }
