@@ -76,6 +76,7 @@ if(TARGET sinew_demos)
   add_subdirectory(bench/steps)
 endif()
 
+add_subdirectory(same_bits)
 add_subdirectory(fuzz)
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_CROSSCOMPILING)
   add_subdirectory(package)

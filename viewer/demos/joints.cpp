@@ -157,9 +157,9 @@ std::vector<Scenario> ragdolls(const Parameters& parameters) {
     Random random;
     for (int i = 0; i < countOf(parameters, "Ragdolls"); ++i) {
         const int wave = i / 3;
-        const Pose pose{
-            {(i % 3 - 1) * 1.8, kSteps * kRise + 0.2 + 1.9 * wave, (1 - kSteps) * kTread},
-            portable::angleAxis(random.uniform(-0.7, 0.7), kY) * portable::angleAxis(random.uniform(0.2, 0.7), kX)};
+        const Quat lean = portable::angleAxis(random.uniform(0.2, 0.7), kX);
+        const Quat heading = portable::angleAxis(random.uniform(-0.7, 0.7), kY);
+        const Pose pose{{(i % 3 - 1) * 1.8, kSteps * kRise + 0.2 + 1.9 * wave, (1 - kSteps) * kTread}, heading * lean};
         addRagdoll(scene, pose, kZ * (2.0 / (1 + wave)), paletteColor(static_cast<std::size_t>(i)));
     }
     return {{.scene = scene}};

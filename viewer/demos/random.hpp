@@ -6,7 +6,8 @@
 
 namespace sinew::viewer {
 
-/// Gives the same sequence on every platform, which the standard distributions do not guarantee.
+/// Gives the same sequence on every platform, which the standard distributions do not guarantee. Draw once in a
+/// statement, or within braces: compilers differ in the order in which they evaluate arguments and operands.
 class Random {
 public:
     double uniform(double low, double high) {

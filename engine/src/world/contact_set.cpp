@@ -37,6 +37,7 @@ void ContactSet::beginTouch(std::size_t index, const FirstTouch& touch) {
     beginnings_.push_back({std::minmax(pair.entityA, pair.entityB),
                            {pair.a, pair.b},
                            pair.id,
+                           beginnings_.size(),
                            touch.swappedIf(pair.entityB < pair.entityA)});
 }
 
@@ -113,8 +114,9 @@ ContactEvent ContactSet::beginningOf(const EntityPair& entities) const {
 }
 
 void ContactSet::publishEvents(std::span<const ContactEvent> ofSensors) {
+    // Threads find them in any order, so no two keys may be equal.
     portable::sort(beginnings_, {}, [](const Beginning& each) {
-        return std::tie(each.entities, each.touch.time, each.bodies.a, each.bodies.b, each.touch.impulse);
+        return std::tie(each.entities, each.touch.time, each.bodies.a, each.bodies.b, each.order);
     });
     for (const Beginning& each : beginnings_) {
         assert(pairs_[indexOf(each.pair)].id == each.pair && "no pair parts after the step's first search");

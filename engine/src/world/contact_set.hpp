@@ -89,6 +89,7 @@ private:
         EntityPair entities;
         BodyPair bodies;
         std::uint32_t pair;  ///< Its id.
+        std::size_t order;   ///< In which they came, which for one pair is that of the collision steps.
         FirstTouch touch;    ///< Its normal is from the first entity.
     };
 

@@ -23,7 +23,10 @@ int main(int argc, char** argv) try {
         ->check(CLI::Range(1, 1'000'000));
     app.add_option("--only", options.only, "Run only these")->check(CLI::IsMember(names));
     app.add_flag("--scaling", scaling, "Also measure growth with size, memory, sleep and allocations");
+    app.add_option("--builds", options.builds, "Time these commands for sinew against the first of them instead")
+        ->expected(2, -1);
     CLI11_PARSE(app, argc, argv);
+    if (!options.builds.empty()) return reportBuilds(options, std::cout) ? 0 : 1;
 
     bool right = reportSpeed(options, std::cout);
     if (scaling || std::ranges::count(options.only, "scaling") > 0) reportScaling(options, std::cout);

@@ -12,5 +12,7 @@ bool reportSpeed(const Options& options, std::ostream& out);
 void reportScaling(const Options& options, std::ostream& out);
 /// What a break costs beside a step of `hull_pile`, and what it costs that bodies could break. False if over a target.
 bool reportBreaking(const Options& options, std::ostream& out);
+/// Time per step of each of `options.builds`, and its ratio to the first's. False if one is over the target.
+bool reportBuilds(const Options& options, std::ostream& out);
 
 }  // namespace sinew::bench

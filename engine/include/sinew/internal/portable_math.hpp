@@ -10,7 +10,7 @@ namespace sinew::portable {
 /// Beyond 10⁶ rad, these are true for an angle that is within a unit in the last place of `angle`.
 double sin(double angle);
 double cos(double angle);
-double tan(double angle);
+double tan(double angle);  ///< Within 5 units.
 
 /// For finite `y` and `x`.
 double atan2(double y, double x);

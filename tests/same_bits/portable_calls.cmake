@@ -1,0 +1,41 @@
+# Fails if the code that builds or steps a scene calls a function whose result depends on the platform.
+# Takes SOURCE, the project's folder, and LIBRARIES, NM and OBJDUMP.
+
+set(elementary "a?(sin|cos|tan)h?|atan2|sincos|exp|exp2|exp10|expm1|log|log2|log10|log1p|pow|cbrt|hypot|erfc?|[lt]gamma|fma")
+set(of_glm "angleAxis|angle|slerp|eulerAngles|pitch|yaw|roll|rotate")
+set(unordered "sort|partial_sort|nth_element|partition|shuffle|sample|reduce|transform_reduce|lerp")
+set(forbidden "std::(ranges::)?(${elementary}|${unordered})[fl]?\\(|glm::(${elementary}|${of_glm})\\(")
+string(APPEND forbidden "|std::[a-z_]+_distribution|long double")
+string(APPEND forbidden "|hn::(Neg)?Mul(Add|Sub)|hn::Approximate|hn::(Sum|Min|Max)OfLanes|hwy/contrib")
+
+set(sources)
+foreach(folder engine models viewer/demos viewer/stage)
+  file(GLOB_RECURSE found ${SOURCE}/${folder}/*.cpp ${SOURCE}/${folder}/*.hpp)
+  if(NOT found)
+    message(FATAL_ERROR "${SOURCE}/${folder} has no sources")
+  endif()
+  list(APPEND sources ${found})
+endforeach()
+# It turns only texture coordinates.
+list(FILTER sources EXCLUDE REGEX "/io/assimp_scene\\.cpp$")
+foreach(source ${sources})
+  file(READ ${source} text)
+  string(REGEX MATCHALL "${forbidden}" calls "${text}")
+  if(calls)
+    message(SEND_ERROR "${source} uses ${calls}: see docs/physics.md, \"The same bits everywhere\"")
+  endif()
+endforeach()
+
+# What comes in through a library's header, or from the compiler, shows only in the object code.
+foreach(library ${LIBRARIES})
+  execute_process(COMMAND ${NM} -u ${library} OUTPUT_VARIABLE symbols COMMAND_ERROR_IS_FATAL ANY)
+  string(REGEX MATCHALL " _*(${elementary})[fl]?\n" calls "${symbols}")
+  if(calls)
+    message(SEND_ERROR "${library} calls the C library's${calls}")
+  endif()
+  execute_process(COMMAND ${OBJDUMP} -d --no-show-raw-insn ${library} OUTPUT_VARIABLE code COMMAND_ERROR_IS_FATAL ANY)
+  string(REGEX MATCH "\t(v?fn?m(add|sub)|fml[as]|v?r(cp|sqrt)(14)?[ps]s|fr(ecp|sqrt)e)[^\n]*" fused "${code}")
+  if(fused)
+    message(SEND_ERROR "${library} has a fused or approximate instruction:${fused}")
+  endif()
+endforeach()
