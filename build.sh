@@ -6,6 +6,9 @@ usage() {
 usage: ./build.sh                     install what is missing, and build build/sinew
        ./build.sh run [ARGS...]       then start it
        ./build.sh test [ARGS...]      build and run the tests; ARGS go to ctest
+       ./build.sh web                 build the viewer as a static site, build-web/site
+       ./build.sh web serve [PORT]    then serve it to this computer
+       ./build.sh web test [ARGS...]  then test it in Chromium; ARGS go to node --test
        ./build.sh packages NAME...    only install these Debian packages, if they are missing
 SINEW_CMAKE_ARGS holds further options for CMake, such as -DSINEW_WERROR=ON.
 END
@@ -23,6 +26,13 @@ build_packages=(
     libfontconfig-dev fonts-inter catch2
 )
 test_packages=(xvfb xauth xdotool x11-xkb-utils x11-xserver-utils fonts-wqy-microhei git dpkg-dev file ffmpeg)
+web_packages=(
+    cmake ninja-build ccache python3 gzip dpkg-dev
+    libglm-dev libeigen3-dev libtinyobjloader-dev nlohmann-json3-dev libcli11-dev libstb-dev libfast-float-dev
+    libutfcpp-dev fonts-inter fonts-wqy-microhei
+)
+web_test_packages=(chromium nodejs npm)
+web_sources=(assimp draco highway imgui libzip meshoptimizer pugixml qhull zlib)
 
 has() { command -v "$1" >/dev/null; }
 
@@ -62,6 +72,38 @@ compile() {
     cmake --build "$build" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(cores)}" --target "$1"
 }
 
+compile_for_web() {
+    local options tools=$root/build-tools
+    read -ra options <<<"${SINEW_CMAKE_ARGS:-}"
+    install_packages "${web_packages[@]}"
+    "$root/tools/fetch_sources.sh" "$tools/sources" "${web_sources[@]}"
+    . "$root/tools/emscripten.sh"
+    if has ccache; then export EM_COMPILER_WRAPPER=ccache; fi
+    emcmake cmake -S "$root" -B "$root/build-web" -G Ninja --log-level=ERROR -DCMAKE_BUILD_TYPE=Release \
+        -DSINEW_LIBRARY_SOURCES="$tools/sources" -DSINEW_TESTS=OFF ${options[@]+"${options[@]}"}
+    cmake --build "$root/build-web" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(cores)}" --target "$@"
+}
+
+web() {
+    case ${1:-build} in
+        build) compile_for_web site ;;
+        serve)
+            compile_for_web site
+            exec python3 -m http.server --bind 127.0.0.1 --directory "$root/build-web/site" "${2:-8000}"
+            ;;
+        test)
+            compile_for_web site sinew
+            install_packages "${web_test_packages[@]}"
+            npm ci --prefix "$root/tests/web" --no-audit --no-fund
+            node --test --test-concurrency=1 "${@:2}" "$root"/tests/web/*_test.mjs
+            ;;
+        *)
+            usage >&2
+            exit 2
+            ;;
+    esac
+}
+
 command=${1:-build}
 shift || true
 case $command in
@@ -76,6 +118,7 @@ case $command in
         compile all
         ctest --test-dir "$build" --parallel "$(cores)" --output-on-failure --no-tests=error "$@"
         ;;
+    web) web "$@" ;;
     packages) install_packages "$@" ;;
     -h | --help) usage ;;
     *)

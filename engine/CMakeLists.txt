@@ -9,12 +9,18 @@ find_package(pugixml REQUIRED)
 find_package(tinyobjloader REQUIRED)
 find_package(Threads REQUIRED)
 # libzip's own CMake package fails unless its programs are installed too.
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(sinew_libzip REQUIRED IMPORTED_TARGET libzip)
+if(NOT TARGET PkgConfig::sinew_libzip)
+  find_package(PkgConfig REQUIRED)
+  pkg_check_modules(sinew_libzip REQUIRED IMPORTED_TARGET libzip)
+endif()
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.cpp)
 file(GLOB_RECURSE io_sources CONFIGURE_DEPENDS src/io/*.cpp)
 list(REMOVE_ITEM core_sources ${io_sources})
+sinew_keep_this_platform(io_sources)
+# These need Assimp itself, which in a browser is a module of its own.
+set(assimp_sources src/io/assimp_import.cpp src/io/assimp_scene.cpp)
+list(FILTER io_sources EXCLUDE REGEX "/(assimp_import|assimp_scene|importer_module)\\.cpp$")
 
 # Shapes and the simulation.
 add_library(sinew_core STATIC ${core_sources})
@@ -62,19 +68,33 @@ add_library(sinew_io STATIC ${io_sources})
 sinew_isolate_from_host(sinew_io)
 target_include_directories(sinew_io PRIVATE src)
 target_link_libraries(sinew_io PUBLIC sinew_core 
-                      PRIVATE assimp::assimp pugixml::pugixml PkgConfig::sinew_libzip
+                      PRIVATE pugixml::pugixml PkgConfig::sinew_libzip
                               $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 # Only tinyobjloader's header is used: see src/io/tinyobj.hpp.
 target_include_directories(sinew_io SYSTEM PRIVATE
   $<TARGET_PROPERTY:tinyobjloader::tinyobjloader,INTERFACE_INCLUDE_DIRECTORIES>)
 set_source_files_properties(src/io/tinyobj.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+if(EMSCRIPTEN)
+  add_executable(sinew_importer src/io/web/importer_module.cpp ${assimp_sources})
+  target_include_directories(sinew_importer PRIVATE src)
+  target_link_libraries(sinew_importer PRIVATE sinew_io assimp::assimp)
+  target_link_options(sinew_importer PRIVATE -sMODULARIZE -sEXPORT_NAME=runImporter -sFILESYSTEM=0 -sWASM_ASYNC_COMPILATION=0
+                      -sENVIRONMENT=web,worker,node)
+  set_target_properties(sinew_importer PROPERTIES OUTPUT_NAME importer RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  sinew_compile_options(sinew_importer)
+else()
+  target_sources(sinew_io PRIVATE ${assimp_sources})
+  target_link_libraries(sinew_io PRIVATE assimp::assimp)
+endif()
 sinew_compile_options(sinew_io)
 
 # So that a plugin or a language binding can link them. Calls within them stay direct, and can be inlined.
-foreach(library sinew_core sinew_io)
-  set_target_properties(${library} PROPERTIES POSITION_INDEPENDENT_CODE ON)
-  target_compile_options(${library} PRIVATE -fno-semantic-interposition)
-endforeach()
+if(NOT EMSCRIPTEN)
+  foreach(library sinew_core sinew_io)
+    set_target_properties(${library} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+    target_compile_options(${library} PRIVATE -fno-semantic-interposition)
+  endforeach()
+endif()
 
 add_library(sinew_engine INTERFACE)
 target_link_libraries(sinew_engine INTERFACE sinew_io sinew_core)

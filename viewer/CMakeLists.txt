@@ -42,6 +42,12 @@ set_target_properties(sinew PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY
 target_link_libraries(sinew PRIVATE sinew_commands CLI11::CLI11)
 target_compile_definitions(sinew PRIVATE SINEW_VERSION="${PROJECT_VERSION}" SINEW_VIEWER=$<BOOL:${SINEW_VIEWER}>)
 sinew_compile_options(sinew)
+if(EMSCRIPTEN) # The commands, for Node.
+  set(node_support ${PROJECT_SOURCE_DIR}/web/node.js)
+  target_link_options(sinew PRIVATE -sNODERAWFS -sENVIRONMENT=node -sEXIT_RUNTIME --pre-js=${node_support})
+  set_target_properties(sinew PROPERTIES LINK_DEPENDS ${node_support})
+  add_dependencies(sinew sinew_importer)
+endif()
 
 if(SINEW_VIEWER)
   add_subdirectory(render)

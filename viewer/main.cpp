@@ -2,7 +2,6 @@
 #include <unistd.h>
 
 #include <CLI/CLI.hpp>
-#include <charconv>
 #include <csignal>
 #include <iostream>
 #include <sinew/internal/text.hpp>
@@ -42,7 +41,7 @@ auto between(Number low, Number high) {
     return [=](const std::string& text) {
         Number value{};
         const char* end = text.data() + text.size();
-        const auto [stop, status] = std::from_chars(text.data(), end, value);
+        const auto [stop, status] = fromChars(text.data(), end, value);
         if (status == std::errc{} && stop == end && value >= low && value <= high) return value;
         std::ostringstream message;
         message << "must be a " << (std::is_integral_v<Number> ? "whole " : "") << "number from " << low << " to "

@@ -1,7 +1,6 @@
 #include "commands/render.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <sinew/internal/text.hpp>
 #include <sinew/internal/whole_file.hpp>
 
@@ -39,7 +38,7 @@ std::vector<Number> parseNumbers(std::string_view text, std::string_view separat
     std::vector<Number> values;
     for (const std::string_view field : split(text, separators)) {
         const char* last = field.data() + field.size();
-        const auto [end, error] = std::from_chars(std::to_address(field.begin()), last, values.emplace_back());
+        const auto [end, error] = fromChars(std::to_address(field.begin()), last, values.emplace_back());
         if (error != std::errc{} || end != last) return {};
     }
     return values;

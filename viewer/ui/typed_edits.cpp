@@ -1,6 +1,5 @@
 #include "ui/typed_edits.hpp"
 
-#include <charconv>
 #include <cmath>
 #include <sinew/internal/text.hpp>
 #include <sinew/internal/vectors.hpp>
@@ -29,7 +28,7 @@ double parseNumber(std::string_view typed) {
     std::ranges::replace(text, ',', '.');
     if (text.starts_with('+')) text.erase(0, 1);
     double value = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    const auto [end, error] = fromChars(text.data(), text.data() + text.size(), value);
     if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(value))
         throw Error(inQuotes(typed) + " is not a number. Type one such as 1.5 or -2e3.");
     return value;

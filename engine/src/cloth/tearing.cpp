@@ -160,10 +160,10 @@ private:
         if (found != linksAt_[old].end()) return addLink({twin, tip, cloth_.links[*found].length});
         const std::uint32_t index = facesBetween(old, tip).front();
         const ClothFace& face = cloth_.faces[index];
-        const auto* const opposite =
+        const auto opposite =
             std::ranges::find_if(face, [&](std::uint32_t corner) { return corner != old && corner != tip; });
         for (const std::uint32_t lip : {old, twin})
-            addLink({lip, tip, sides_[index][static_cast<int>(opposite - face.data())]});
+            addLink({lip, tip, sides_[index][static_cast<int>(opposite - face.begin())]});
     }
 
     BodyDef& cloth_;

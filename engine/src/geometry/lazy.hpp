@@ -18,7 +18,11 @@ public:
         if (!ready_.load(std::memory_order_acquire)) {
             const std::scoped_lock lock(mutex_);
             const DefaultFloatMode mode;
-            if (!value_) value_ = std::make_unique<Value>(make());
+            if (!value_) {
+                auto made = std::make_unique<Value>(make());
+                // A browser has one thread, and no locks. While `make` reports progress, another caller may finish.
+                if (!value_) value_ = std::move(made);
+            }
             ready_.store(true, std::memory_order_release);
         }
         return *value_;

@@ -132,7 +132,7 @@ private:
         const std::array<const SurfaceVertex*, 3> corners{&cornerAt(0), &cornerAt(1), &cornerAt(2)};
         for (const std::uint32_t vertex : triangle.corners) {
             const Vec3 point = mesh_.vertices[vertex] - whole_.origin;
-            const auto* const same = std::ranges::find(corners, glm::vec3(point), &SurfaceVertex::position);
+            const auto same = std::ranges::find(corners, glm::vec3(point), &SurfaceVertex::position);
             addCorner(vertex, same != corners.end() ? **same : interpolated(corners, point));
         }
     }

@@ -17,12 +17,12 @@ public:
                                  surface_.vertices[face[(edge + 1) % 3]].position);
         };
         const std::array lengths{length(0), length(1), length(2)};
-        const auto* const longest = std::ranges::max_element(lengths);
+        const auto longest = std::ranges::max_element(lengths);
         if (*longest <= maxLength_) {
             surface_.indices.insert(surface_.indices.end(), face.begin(), face.end());
             return;
         }
-        std::ranges::rotate(face, face.begin() + (longest - lengths.data()));
+        std::ranges::rotate(face, face.begin() + (longest - lengths.begin()));
         const std::uint32_t midpoint = midpointOf(face[0], face[1]);
         add({face[0], midpoint, face[2]});
         add({midpoint, face[1], face[2]});

@@ -1,13 +1,9 @@
-// glTF, FBX and COLLADA, by Assimp. It believes the counts in a file, and can crash on a damaged one, so it runs in a
-// process of its own.
-#include <assimp/MemoryIOWrapper.h>
-#include <assimp/config.h>
-
-#include <assimp/Importer.hpp>
+// glTF, FBX and COLLADA: gathers what Assimp needs, and finds the textures for what it returns.
 #include <charconv>
 
+#include "io/assimp_import.hpp"
 #include "io/assimp_scene.hpp"
-#include "io/child_process.hpp"
+#include "io/packer.hpp"
 
 namespace sinew {
 namespace {
@@ -32,77 +28,40 @@ std::string nameAsStored(const Companions& companions, std::string_view name) {
     return companions.store().search(companions.mesh().parent_path(), name) ? std::string(name) : percentDecoded(name);
 }
 
-/// Gives Assimp the mesh file from memory, under `name`, and the files beside it from its store.
-class AssimpFiles final : public Assimp::IOSystem {
-public:
-    AssimpFiles(std::string name, std::string bytes, Companions& companions) : companions_(companions) {
-        allowForInput(bytes.size());
-        files_[std::move(name)] = std::move(bytes);
+/// A buffer that is missing is left for Assimp to report, if it needs it.
+void addBuffers(AssimpInput& input, const std::vector<std::string>& uris, Companions& companions) {
+    std::map<std::filesystem::path, std::uint32_t> indices;
+    for (const std::string& uri : uris) {
+        const std::optional<std::filesystem::path> file =
+            companions.store().search(companions.mesh().parent_path(), nameAsStored(companions, uri));
+        if (!file) continue;
+        const auto [entry, isNew] =
+            indices.emplace(file->lexically_normal(), static_cast<std::uint32_t>(input.buffers.size()));
+        if (isNew) input.buffers.push_back(companions.read(*file, kMaxMeshFileBytes));
+        input.uris.push_back(uri);
+        input.bufferOfUri.push_back(entry->second);
     }
+}
 
-    bool Exists(const char* name) const override { return files_.contains(name) || find(name); }
-    [[nodiscard]] char getOsSeparator() const override { return '/'; }
-    Assimp::IOStream* Open(const char* name, const char* /*mode*/) override {
-        if (!files_.contains(name)) {
-            const std::optional<std::filesystem::path> file = find(name);
-            if (!file) return nullptr;
-            std::error_code inBundle;
-            allowForInput(std::min(std::filesystem::file_size(*file, inBundle), kMaxUnpackedBytes) / 100);
-            allowForInput((files_[name] = companions_.read(*file, kMaxMeshFileBytes)).size());
-        }
-        const std::string& bytes = files_[name];
-        return new Assimp::MemoryIOStream(reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size());
-    }
-    void Close(Assimp::IOStream* stream) override { delete stream; }
-
-private:
-    [[nodiscard]] std::optional<std::filesystem::path> find(std::string_view name) const {
-        return companions_.store().search(companions_.mesh().parent_path(), nameAsStored(companions_, name));
-    }
-
-    Companions& companions_;
-    std::map<std::string, std::string> files_;
-};
-
-/// Runs in the child, which ends without freeing anything.
-std::string packedScene(AssimpFormat format, std::string bytes, Companions& companions) {
-    const bool isGlb = bytes.starts_with("glTF");
-    const char* name = format == AssimpFormat::Fbx       ? "model.fbx"
-                       : format == AssimpFormat::Collada ? "model.dae"
-                       : isGlb                           ? "model.glb"
-                                                         : "model.gltf";
-    Assimp::Importer importer;
-    importer.SetIOHandler(new AssimpFiles(name, std::move(bytes), companions));
-    importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
-    importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, false);
-    const aiScene* scene = importer.ReadFile(name, 0);
-    if (scene == nullptr) {
-        const std::string_view cause = importer.GetErrorString();
-        if (cause.find("bad_a") != std::string_view::npos) throw std::bad_alloc();
-        throw Error(cause.starts_with("No suitable reader") ? "its contents are not of the format that its name says"
-                                                            : "cannot be read: " + excerpt(trimmed(cause), 300));
-    }
-    FlatScene flat = flattened(*scene, format);
-    for (const std::filesystem::path& file : companions.filesRead) flat.filesRead.push_back(utf8Of(file));
-    Packer packer;
-    flat.forEachMember(packer);
-    return std::move(packer.bytes);
+FlatScene flatSceneOf(AssimpFormat format, std::string bytes, Companions& companions, const Feedback& feedback) {
+    const bool isBinary = bytes.starts_with("glTF") || bytes.starts_with("Kaydara");
+    AssimpInput input{format, isBinary ? std::move(bytes) : decodedText(std::move(bytes))};
+    if (format == AssimpFormat::Gltf) addBuffers(input, checkGltf(input.model, companions), companions);
+    const std::optional<AssimpReply> reply = importIsolated(input, feedback);
+    if (!reply)
+        throw Error(
+            "the file is damaged: reading it crashed, or took far more time or memory than one of its size should");
+    if (reply->failed) throw Error(reply->bytes);
+    FlatScene flat;
+    Unpacker unpacker(reply->bytes);
+    flat.forEachMember(unpacker);
+    return flat;
 }
 
 }  // namespace
 
 MeshContents readWithAssimp(AssimpFormat format, std::string bytes, Companions& companions, const Feedback& feedback) {
-    if (!bytes.starts_with("glTF") && !bytes.starts_with("Kaydara")) bytes = decodedText(std::move(bytes));
-    if (format == AssimpFormat::Gltf) checkGltf(bytes, companions);
-    FlatScene flat;
-    {
-        const std::string packed =
-            runInChildProcess([&] { return packedScene(format, std::move(bytes), companions); }, feedback);
-        Unpacker unpacker(packed);
-        flat.forEachMember(unpacker);
-    }
-    for (const std::string& file : flat.filesRead) companions.filesRead.push_back(pathFromUtf8(file));
-
+    FlatScene flat = flatSceneOf(format, std::move(bytes), companions, feedback);
     std::vector<std::shared_ptr<const Texture>> textures;
     for (const std::string& name : flat.textureNames) {
         std::string& embedded = flat.embeddedTextures.at(textures.size());

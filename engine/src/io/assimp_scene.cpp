@@ -1,13 +1,14 @@
 #include "io/assimp_scene.hpp"
 
 #include <assimp/GltfMaterial.h>
+#include <assimp/scene.h>
 
 #include <glm/gtc/color_space.hpp>
 #include <glm/mat3x2.hpp>
 #include <glm/mat4x4.hpp>
 
 #include "geometry/checks.hpp"
-#include "io/child_process.hpp"
+#include "io/assimp_import.hpp"
 #include "io/obj_statements.hpp"
 
 namespace sinew {

@@ -1,9 +1,9 @@
 // An Assimp scene as one mesh, in plain values that can leave the process that read it.
 #pragma once
 
-#include <assimp/scene.h>
-
 #include "io/mesh_readers.hpp"
+
+struct aiScene;
 
 namespace sinew {
 
@@ -24,13 +24,12 @@ struct FlatScene {
     std::vector<FlatMaterial> materials{};
     std::vector<std::string> textureNames{};
     std::vector<std::string> embeddedTextures{};  ///< For each name. Empty for one that is in a file.
-    std::vector<std::string> filesRead{};
 
     void forEachMember(auto& visit) {
         MeshAttributes& all = contents.attributes;
         [&](auto&... members) { (visit(members), ...); }(
             contents.mesh.vertices, contents.mesh.triangles, all.colors, all.uvs, all.normals, all.triangles,
-            contents.warnings, contents.unit, contents.up, materials, textureNames, embeddedTextures, filesRead);
+            contents.warnings, contents.unit, contents.up, materials, textureNames, embeddedTextures);
     }
 };
 

@@ -6,14 +6,13 @@
 namespace sinew {
 namespace {
 
-/// The JSON of a file. None for a GLB of version 1, which is laid out differently.
-std::optional<std::string_view> gltfJsonOf(std::string_view bytes) {
+/// Both versions of GLB have the JSON's length at byte 12.
+std::string_view gltfJsonOf(std::string_view bytes) {
     constexpr std::size_t kJsonStart = 20;
     if (!bytes.starts_with("glTF")) return bytes;
     if (bytes.size() < kJsonStart) throw Error("the file is cut short");
-    if (numberAt<std::uint32_t>(bytes, 4) == 1) return std::nullopt;
-    const std::size_t size =
-        std::max<std::size_t>(numberAt<std::uint32_t>(bytes, 8), kJsonStart + numberAt<std::uint32_t>(bytes, 12));
+    const std::uint64_t size = std::max<std::uint64_t>(numberAt<std::uint32_t>(bytes, 8),
+                                                       std::uint64_t{kJsonStart} + numberAt<std::uint32_t>(bytes, 12));
     if (size > bytes.size())
         throw Error("the file is cut short: it claims " + std::to_string(size) + " bytes, and has " +
                     std::to_string(bytes.size()));
@@ -27,13 +26,24 @@ bool isHarmless(std::string_view extension) {
     return std::ranges::any_of(kPrefixes, [&](std::string_view prefix) { return extension.starts_with(prefix); });
 }
 
+/// The buffers are an array in glTF 2, and an object in glTF 1.
+std::vector<std::string> bufferUrisOf(const JsonDocument& document) {
+    std::vector<std::string> uris;
+    const std::optional<JsonValue> buffers = JsonValue(document).find("buffers");
+    if (!buffers) return uris;
+    for (const JsonValue& buffer : buffers->children()) {
+        const std::optional<JsonValue> uri = buffer.find("uri");
+        if (uri && !uri->text().starts_with("data:")) uris.emplace_back(uri->text());
+    }
+    return uris;
+}
+
 }  // namespace
 
-void checkGltf(std::string_view bytes, Companions& companions) {
-    const std::optional<std::string_view> text = gltfJsonOf(bytes);
-    if (!text) return;
-    checkCount(text->size(), JsonDocument::kMaxBytes, "bytes of JSON; save it as GLB");
-    const JsonDocument document("its JSON", std::string(*text));
+std::vector<std::string> checkGltf(std::string_view bytes, Companions& companions) {
+    const std::string_view text = gltfJsonOf(bytes);
+    checkCount(text.size(), JsonDocument::kMaxBytes, "bytes of JSON; save it as GLB");
+    const JsonDocument document("its JSON", std::string(text));
     for (const std::string_view key : {"extensionsRequired", "extensionsUsed"}) {
         const std::optional<JsonValue> list = JsonValue(document).find(key);
         if (!list) continue;
@@ -46,6 +56,7 @@ void checkGltf(std::string_view bytes, Companions& companions) {
             companions.warn(message);
         }
     }
+    return bufferUrisOf(document);
 }
 
 }  // namespace sinew

@@ -95,16 +95,20 @@ Quat JsonValue::rotation() const {
     return std::abs(length - 1) < 1e-14 ? given : given / length;
 }
 
+std::vector<JsonValue> JsonValue::children() const {
+    std::vector<JsonValue> values;
+    if (kind() == JsonKind::Array) values.reserve(static_cast<std::size_t>(node().number));
+    for (std::uint32_t child = node_ + 1; child < node().next; child = (*document_)[child].next) {
+        values.emplace_back(*document_, child);
+    }
+    return values;
+}
+
 std::vector<JsonValue> JsonValue::items(std::size_t minCount, std::size_t maxCount, std::string_view form) const {
     if (kind() != JsonKind::Array) mustBe(form);
     const auto count = static_cast<std::size_t>(node().number);
     if (count < minCount || count > maxCount) mustBe(form);
-    std::vector<JsonValue> children;
-    children.reserve(count);
-    for (std::uint32_t child = node_ + 1; child < node().next; child = (*document_)[child].next) {
-        children.emplace_back(*document_, child);
-    }
-    return children;
+    return children();
 }
 
 std::vector<JsonValue> JsonValue::listOf(std::size_t minCount, std::size_t maxCount, std::string_view things) const {

@@ -40,6 +40,8 @@ public:
     /// [x, y, z, w], of any length but zero.
     [[nodiscard]] Quat rotation() const;
 
+    /// The values in an array or an object.
+    [[nodiscard]] std::vector<JsonValue> children() const;
     /// The items of an array that has from `minCount` to `maxCount` of them. `form` shows a right one.
     [[nodiscard]] std::vector<JsonValue> items(std::size_t minCount, std::size_t maxCount, std::string_view form) const;
     /// Likewise, for a list of `things`, such as "points".

@@ -15,7 +15,7 @@ template <class Vector>
 void appendEntries(std::string& text, const Vector& vector) {
     for (int i = 0; i < Vector::length(); ++i) {
         std::array<char, 32> digits{};
-        (text += ' ').append(digits.data(), std::to_chars(digits.begin(), digits.end(), vector[i]).ptr);
+        (text += ' ').append(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), vector[i]).ptr);
     }
 }
 

@@ -13,7 +13,8 @@ MeshContents read3mf(std::string bytes, Companions& companions, const Feedback& 
 enum class AssimpFormat : std::uint8_t { Gltf, Fbx, Collada };
 MeshContents readWithAssimp(AssimpFormat format, std::string bytes, Companions& companions, const Feedback& feedback);
 
-/// Checks a glTF or GLB file's container, and the extensions that it uses.
-void checkGltf(std::string_view bytes, Companions& companions);
+/// Checks a glTF or GLB file's container, and the extensions that it uses. Returns the URIs of the buffers that are in
+/// other files.
+std::vector<std::string> checkGltf(std::string_view bytes, Companions& companions);
 
 }  // namespace sinew

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <limits>
 #include <sinew/internal/text.hpp>
 
@@ -21,7 +20,7 @@ bool isWindowsNan(std::string_view word, std::size_t hash) {
 
 std::optional<double> plainNumber(std::string_view word) {
     double value = 0;
-    const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value);
+    const auto [end, error] = fromChars(word.data(), word.data() + word.size(), value);
     if (word.empty() || end != word.data() + word.size()) return std::nullopt;
     if (error != std::errc::result_out_of_range) return value;
     return word.find('-', 1) != std::string_view::npos ? 0 : std::numeric_limits<double>::infinity();

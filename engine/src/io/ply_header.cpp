@@ -17,7 +17,7 @@ PlyType plyTypeNamed(std::string_view word) {
     constexpr std::array<std::string_view, 16> kNames{"char",  "uchar",  "short",   "ushort", "int",   "uint",
                                                       "float", "double", "int8",    "uint8",  "int16", "uint16",
                                                       "int32", "uint32", "float32", "float64"};
-    const auto* found = std::ranges::find(kNames, lowerCase(word));
+    const auto found = std::ranges::find(kNames, lowerCase(word));
     if (found == kNames.end()) throw Error(inQuotes(word) + " is no type of PLY; " + suggestion(word, kNames));
     return static_cast<PlyType>((found - kNames.begin()) % 8);
 }

@@ -123,7 +123,7 @@ void driveAsWheel(Document& document, ItemId hinge) {
 void bindNextKey(const Document& document, DocumentJoint& joint, int axis) {
     std::vector<KeyBinding> present = joint.keys;
     std::erase_if(present, [axis](const KeyBinding& binding) { return binding.axis != axis; });
-    const auto* key = std::ranges::find_if(
+    const auto key = std::ranges::find_if(
         kBindableKeys, [&](std::string_view name) { return std::ranges::count(present, name, &KeyBinding::key) == 0; });
     const Actuator actuator = actuatorOf(joint.def, axis);
     if (key == kBindableKeys.end() || (actuator.motor == nullptr && actuator.spring == nullptr)) return;

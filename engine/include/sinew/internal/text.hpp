@@ -1,6 +1,8 @@
 // String helpers for parsers, messages and panels. Those for paths are in path_text.hpp, which needs <filesystem>.
 #pragma once
 
+#include <charconv>
+#include <concepts>
 #include <cstddef>
 #include <functional>
 #include <span>
@@ -41,6 +43,13 @@ std::string firstFew(std::size_t count, const std::function<std::string(std::siz
 std::string excerpt(std::string_view text, std::size_t maxBytes = 60);
 /// An `excerpt` in double quotes.
 std::string inQuotes(std::string_view text, std::size_t maxBytes = 60);
+
+/// As `std::from_chars`, which some standard libraries have only for whole numbers.
+std::from_chars_result fromChars(const char* first, const char* last, double& value);
+template <std::integral Whole>
+std::from_chars_result fromChars(const char* first, const char* last, Whole& value) {
+    return std::from_chars(first, last, value);
+}
 
 /// The shortest text that reads back as `value`.
 std::string numberText(double value);

@@ -1,20 +1,13 @@
-// Runs a library that trusts its input in a process of its own, with limits on memory and time.
+// Carries values between two processes of one program, as they are in memory.
 #pragma once
 
 #include <cstring>
 #include <sinew/error.hpp>
-#include <sinew/files.hpp>
+#include <string>
+#include <string_view>
 
 namespace sinew {
 
-/// Returns what `work` returns in a fork of this process. Throws `Error` with the message of an `Error` there, or if
-/// that process crashes or passes a limit, or the user cancels. It is no guard against a hostile file.
-std::string runInChildProcess(const std::function<std::string()>& work, const Feedback& feedback);
-
-/// Within `work`: raises its limits by what reading this many more bytes may take.
-void allowForInput(std::size_t bytes);
-
-/// Carry values between two processes of one program, as they are in memory.
 class Packer {
 public:
     template <class Value>

@@ -1,5 +1,4 @@
-#include "io/child_process.hpp"
-
+// Runs an import in a fork of this process.
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/resource.h>
@@ -10,15 +9,11 @@
 #include <fstream>
 
 #include "geometry/checks.hpp"
+#include "io/assimp_import.hpp"
+#include "io/packer.hpp"
 
 namespace sinew {
 namespace {
-
-// docs/meshes.md states these.
-constexpr rlim_t kBaseMemory = rlim_t{512} << 20U;
-constexpr rlim_t kMemoryPerByte = 200;
-constexpr rlim_t kBaseSeconds = 4;
-constexpr rlim_t kBytesPerSecond = 500'000;
 
 /// What the child sends before its result or its message.
 struct ReplyHeader {
@@ -48,7 +43,7 @@ void sendBytes(int pipe, std::string_view bytes) {
     }
 }
 
-[[noreturn]] void beChild(const std::function<std::string()>& work, int pipe) noexcept {
+[[noreturn]] void beChild(const AssimpInput& input, int pipe) noexcept {
     // The host's crash handlers, and its terminal, are not for this process.
     for (const int signal : {SIGSEGV, SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGXCPU}) std::signal(signal, SIG_DFL);
     const int nowhere = open("/dev/null", O_WRONLY);
@@ -57,37 +52,28 @@ void sendBytes(int pipe, std::string_view bytes) {
     }
     const rlimit noCore{};
     setrlimit(RLIMIT_CORE, &noCore);
-    setLimit(RLIMIT_AS, addressSpaceInUse(), kBaseMemory);
-    setLimit(RLIMIT_CPU, kBaseSeconds, 0);
+    setLimit(RLIMIT_AS, addressSpaceInUse(), kImportBaseMemory);
+    setLimit(RLIMIT_CPU, kImportBaseSeconds, 0);
 
-    std::string reply;
-    bool failed = true;
-    try {
-        reply = work();
-        failed = false;
-    } catch (const Error& error) {
-        reply = error.what();
-    } catch (...) {
-        reply = "the file is damaged, or needs far more memory than one of its size should";
-    }
+    const AssimpReply reply = importDirectly(input);
     Packer header;
-    header(ReplyHeader{reply.size(), failed});
+    header(ReplyHeader{reply.bytes.size(), reply.failed});
     sendBytes(pipe, header.bytes);
-    sendBytes(pipe, reply);
+    sendBytes(pipe, reply.bytes);
     _exit(0);
 }
 
 /// Ends the child, and waits for it.
 class Child {
 public:
-    explicit Child(const std::function<std::string()>& work) {
+    explicit Child(const AssimpInput& input) {
         std::array<int, 2> ends{};
         if (pipe2(ends.data(), O_CLOEXEC) != 0)
             throw Error("cannot be read: " + std::generic_category().message(errno));
         id_ = fork();
         if (id_ == 0) {
             close(ends[0]);
-            beChild(work, ends[1]);
+            beChild(input, ends[1]);
         }
         close(ends[1]);
         pipe_ = ends[0];
@@ -101,7 +87,8 @@ public:
         waitpid(id_, nullptr, 0);
     }
 
-    std::string receive(std::size_t size, const Feedback& feedback) const {
+    /// None if the child ends first.
+    std::optional<std::string> receive(std::size_t size, const Feedback& feedback) const {
         constexpr int kMillisecondsPerReport = 100;
         if (id_ < 0) throw Error("cannot be read, because no process could be started for it");
         std::string bytes(size, '\0');
@@ -112,10 +99,7 @@ public:
                 continue;
             }
             const ssize_t count = read(pipe_, &bytes[done], size - done);
-            if (count <= 0)
-                throw Error(
-                    "the file is damaged: reading it crashed, or took far more time or memory than one of its size "
-                    "should");
+            if (count <= 0) return std::nullopt;
             done += static_cast<std::size_t>(count);
         }
         return bytes;
@@ -128,18 +112,20 @@ private:
 
 }  // namespace
 
-std::string runInChildProcess(const std::function<std::string()>& work, const Feedback& feedback) {
-    const Child child(work);
+std::optional<AssimpReply> importIsolated(const AssimpInput& input, const Feedback& feedback) {
+    const Child child(input);
+    const std::optional<std::string> packed = child.receive(sizeof(ReplyHeader), feedback);
+    if (!packed) return std::nullopt;
     ReplyHeader header;
-    Unpacker(child.receive(sizeof(ReplyHeader), feedback))(header);
-    std::string reply = child.receive(header.size, feedback);
-    if (header.failed) throw Error(reply);
-    return reply;
+    Unpacker{*packed}(header);
+    std::optional<std::string> bytes = child.receive(header.size, feedback);
+    if (!bytes) return std::nullopt;
+    return AssimpReply{header.failed, std::move(*bytes)};
 }
 
 void allowForInput(std::size_t bytes) {
-    setLimit(RLIMIT_AS, 0, kMemoryPerByte * bytes);
-    setLimit(RLIMIT_CPU, 0, bytes / kBytesPerSecond);
+    setLimit(RLIMIT_AS, 0, kImportMemoryPerByte * bytes);
+    setLimit(RLIMIT_CPU, 0, bytes / kImportBytesPerSecond);
 }
 
 }  // namespace sinew
