@@ -42,6 +42,9 @@ set(STB_INCLUDE_DIR ${headers}/stb CACHE PATH "")
 set(STB_LIBRARY "" CACHE FILEPATH "")
 
 sinew_source_library(qhull ALIAS Qhull::qhull_r SOURCES ${from}/qhull/src/libqhull_r/*.c HEADERS ${from}/qhull/src)
+add_library(qhull_sort STATIC EXCLUDE_FROM_ALL ${CMAKE_CURRENT_LIST_DIR}/merge_sort.c)
+target_compile_definitions(qhull PRIVATE qsort=sinew_merge_sort)
+target_link_libraries(qhull PRIVATE qhull_sort)
 sinew_source_library(meshoptimizer ALIAS meshoptimizer::meshoptimizer
   SOURCES ${from}/meshoptimizer/src/*.cpp HEADERS ${from}/meshoptimizer/src)
 sinew_source_library(highway ALIAS hwy::hwy
