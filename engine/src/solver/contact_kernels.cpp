@@ -213,7 +213,7 @@ SINEW_INLINE void solveBatch(const Substep& substep, ContactBatch& batch) {
         // A speculative point may close its gap and no more. One that penetrates is a soft constraint.
         const Wide separation = point.separation;
         const Wide before = point.row.impulse;
-        Wide bias = max(separation, 0) * substep.rate;
+        Wide bias = (Relaxing ? max(separation, 0) : separation) * substep.rate;
         Wide mass = point.effectiveMass;
         Wide scaledImpulse = before;
         if constexpr (!Relaxing) {

@@ -20,14 +20,24 @@ namespace sinew::HWY_NAMESPACE {
 namespace joints {
 namespace {
 
+/// The linear part of Jᵀ λ. A point's rows are along the world's axes, and the rows that follow them have no such part.
+template <JointKind Kind, std::size_t Count>
+SINEW_INLINE Wide3 linearImpulseOf(const JointBatch& batch, const Row (&rows)[Count]) {
+    if constexpr (Layout<Kind>::kHasPoint) return {batch.impulses[0], batch.impulses[1], batch.impulses[2]};
+    Wide3 sum = rows[0].linear * batch.impulses[0];
+    for (std::size_t i = 1; i < Count; ++i) {
+        if (Layout<Kind>::isLinear(i)) sum = sum + rows[i].linear * batch.impulses[i];
+    }
+    return sum;
+}
+
 /// Applies M⁻¹ Jᵀ λ with the present rows, less what was last applied, which the bodies' warm start has repeated.
-template <std::size_t Count>
+template <JointKind Kind, std::size_t Count>
 SINEW_INLINE void apply(JointBatch& batch, const Row (&rows)[Count], Ends& ends) {
-    Wide3 linear{};
-    Wide3 onA{};
-    Wide3 onB{};
-    for (std::size_t i = 0; i < Count; ++i) {
-        linear = linear + rows[i].linear * batch.impulses[i];
+    const Wide3 linear = linearImpulseOf<Kind>(batch, rows);
+    Wide3 onA = rows[0].angularA * batch.impulses[0];
+    Wide3 onB = rows[0].angularB * batch.impulses[0];
+    for (std::size_t i = 1; i < Count; ++i) {
         onA = onA + rows[i].angularA * batch.impulses[i];
         onB = onB + rows[i].angularB * batch.impulses[i];
     }
@@ -284,15 +294,15 @@ SINEW_INLINE Wide bearableFraction(const Substep& substep, const Wide3& impulse,
     return ifPositive(size - most, most * reciprocal(size), 1);
 }
 
-/// A joint breaks within the substep, so that it takes no more from a blow than its strength allows. `directions` are
-/// those of the rows' forces or torques.
+/// A joint breaks within the substep, so that it takes no more from a blow than its strength allows. `axes` are
+/// those of the angular rows' torques.
 template <JointKind Kind, std::size_t Count>
-SINEW_INLINE void carryLoad(const Substep& substep, JointBatch& batch, const Wide3 (&directions)[Count]) {
-    Wide3 linear{};
+SINEW_INLINE void carryLoad(const Substep& substep, JointBatch& batch, const Row (&rows)[Count],
+                            const Wide3 (&axes)[Count]) {
+    Wide3 linear = linearImpulseOf<Kind>(batch, rows);
     Wide3 angular{};
     for (std::size_t i = 0; i < Count; ++i) {
-        Wide3& sum = Layout<Kind>::isLinear(i) ? linear : angular;
-        sum = sum + directions[i] * batch.impulses[i];
+        if (!Layout<Kind>::isLinear(i)) angular = angular + axes[i] * batch.impulses[i];
     }
     if (batch.isBreakable) {
         const Wide fraction =
@@ -314,13 +324,13 @@ void runBatch(const Substep& substep, JointBatch& batch, bool solving) {
     Ends ends(substep, batch);
     Row rows[kRows];
     listRows<Kind>(substep, batch, ends, rows);
-    Wide3 directions[kRows];
-    for (std::size_t i = 0; i < kRows; ++i) {
-        directions[i] = Layout<Kind>::isLinear(i) ? rows[i].linear : rows[i].angularB;
+    Wide3 axes[kRows];
+    for (std::size_t i = Layout<Kind>::kHasPoint ? 3 : 0; i < kRows; ++i) {
+        axes[i] = rows[i].angularB;
         rows[i].angularA = ends.massA.overGyration(rows[i].angularA);
         rows[i].angularB = ends.massB.overGyration(rows[i].angularB);
     }
-    apply(batch, rows, ends);
+    apply<Kind>(batch, rows, ends);
     if (solving) {
         if constexpr (Kind == JointKind::General) {
             solveGeneralRows(substep, batch, rows, ends);
@@ -328,8 +338,8 @@ void runBatch(const Substep& substep, JointBatch& batch, bool solving) {
             solveRows<Kind>(substep, batch, rows, ends);
         }
         if constexpr (Kind == JointKind::Drag) limitDrag(substep, batch);
-        carryLoad<Kind>(substep, batch, directions);
-        apply(batch, rows, ends);
+        carryLoad<Kind>(substep, batch, rows, axes);
+        apply<Kind>(batch, rows, ends);
         if constexpr (Kind == JointKind::Hinge || Kind == JointKind::General) {
             const Row& twist = rows[Kind == JointKind::Hinge ? 5 : kTwistAxis];
             store(batch.angle, batch.angle + ends.velocityOf(twist) * substep.time);

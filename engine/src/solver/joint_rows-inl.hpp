@@ -79,13 +79,21 @@ struct Ends {
 
 SINEW_INLINE Row about(const Wide3& axis, const Wide& error) { return {{}, axis, axis, error, 0}; }
 
-/// Point-to-point: C = gap = 0, along the world's axes.
+/// G⁻¹ (arm × e) for each of the world's axes e, without the products by zero.
+SINEW_INLINE std::array<Wide3, 3> scaledLevers(const WideInverseMass& mass, const Wide3& arm) {
+    const Wide3 x{mass.diagonal.x, mass.offDiagonal.x, mass.offDiagonal.z};
+    const Wide3 y{mass.offDiagonal.x, mass.diagonal.y, mass.offDiagonal.y};
+    const Wide3 z{mass.offDiagonal.z, mass.offDiagonal.y, mass.diagonal.z};
+    return {y * arm.z - z * arm.y, z * arm.x - x * arm.z, x * arm.y - y * arm.x};
+}
+
+/// Point-to-point: C = gap = 0, along the world's axes. These rows already act on the scaled spins.
 SINEW_INLINE void pointRows(const Ends& ends, Row* rows) {
-    const Wide3& a = ends.armA;
-    const Wide3& b = ends.armB;
-    rows[0] = {{1, 0, 0}, {0, a.z, -a.y}, {0, b.z, -b.y}, ends.gap.x, ends.velocityOffset.x};
-    rows[1] = {{0, 1, 0}, {-a.z, 0, a.x}, {-b.z, 0, b.x}, ends.gap.y, ends.velocityOffset.y};
-    rows[2] = {{0, 0, 1}, {a.y, -a.x, 0}, {b.y, -b.x, 0}, ends.gap.z, ends.velocityOffset.z};
+    const std::array<Wide3, 3> a = scaledLevers(ends.massA, ends.armA);
+    const std::array<Wide3, 3> b = scaledLevers(ends.massB, ends.armB);
+    rows[0] = {{1, 0, 0}, a[0], b[0], ends.gap.x, ends.velocityOffset.x};
+    rows[1] = {{0, 1, 0}, a[1], b[1], ends.gap.y, ends.velocityOffset.y};
+    rows[2] = {{0, 0, 1}, a[2], b[2], ends.gap.z, ends.velocityOffset.z};
 }
 
 /// C = the rotation vector from frame A to frame B = 0, which is about twice the vector part of qB qA⁻¹.
