@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <sinew/error.hpp>
 #include <sinew/files.hpp>
+#include <span>
 
 #include "reports.hpp"
 #include "scenes.hpp"
