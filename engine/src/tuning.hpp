@@ -30,6 +30,8 @@ inline constexpr float kFixedArmFraction = 0.01F;
 inline constexpr double kMergeNormalCosine = 0.9994;
 /// A part that is clear by this fraction keeps a manifold of its own, since reduction could drop the point that lands.
 inline constexpr double kAirborneFraction = 1e-3;
+/// The most manifolds in one plane, for a body so thin that a step's fall is an impact. Each holds the next to land.
+inline constexpr int kMaxThinManifolds = 4;
 /// Manifold points closer together than this fraction count as one.
 inline constexpr double kPointMergeFraction = 0.01;
 /// A new manifold takes the warm start of an old one whose normal agrees to this cosine (37 degrees).

@@ -67,7 +67,7 @@ void NarrowPhase::findManifolds(const SweptCollider& a, const SweptCollider& b, 
 
     cache.boxFaces = std::ranges::all_of(patches_, &Patch::boxFaces);
     if (a.parts().size() > 1 && b.parts().size() > 1) thinPatches(a, b);
-    mergePatches(a, b);
+    mergePatches(a, b, margin);
     // One that carries nothing has no use for its spring rate, but an unchanged one spares the solver a visit.
     for (Manifold& manifold : manifolds_)
         manifold.springRate = cache.manifolds.empty() ? 0 : cache.manifolds[0].springRate;
@@ -117,11 +117,14 @@ void NarrowPhase::thinPatches(const SweptCollider& a, const SweptCollider& b) {
 
 /// Rigid bodies need only the outline of each plane in which they touch. A part that is still in the air keeps its own
 /// points, since an outline may leave out the foot that lands next. That would sink in, and be pushed out with energy.
-void NarrowPhase::mergePatches(const SweptCollider& a, const SweptCollider& b) {
+void NarrowPhase::mergePatches(const SweptCollider& a, const SweptCollider& b, double margin) {
     manifolds_.clear();
     const double size = minInnerRadius(a, b);
     const bool moving =
         angularMotionBound(a, b) + glm::length(b.linearMotion - a.linearMotion) > kImpactFraction * size;
+    // Of a round or many-sided face that is landing, four points cannot hold both the edge that is down and the side
+    // that is coming. Gravity alone drops a thin body's free side deep within a step, and it would rock for ever.
+    const int maxManifolds = margin > kImpactFraction * size ? kMaxThinManifolds : (moving ? 2 : 1);
     const bool manyParts = a.parts().size() > 1 || b.parts().size() > 1;
     const auto isAirborne = [&](const Patch& patch) {
         const auto isClear = [&](const PatchPoint& point) { return point.distance > kAirborneFraction * size; };
@@ -147,10 +150,8 @@ void NarrowPhase::mergePatches(const SweptCollider& a, const SweptCollider& b) {
                 deepest = std::min(deepest, point.distance);
             }
         }
-        // Of a round or many-sided face that is landing, four points cannot hold both the edge that is down and the
-        // side that is coming.
         std::span rest(mergedPoints_);
-        for (int taken = 0; taken < (moving ? 2 : 1) && !rest.empty(); ++taken) {
+        for (int taken = 0; taken < maxManifolds && !rest.empty(); ++taken) {
             const std::size_t count = reduceToFour(rest, normal, kPointMergeFraction * size);
             const std::span points = rest.first(count);
             Manifold& manifold = manifolds_.emplace_back();

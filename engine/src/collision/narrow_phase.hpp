@@ -101,7 +101,7 @@ private:
     void addVertices(const PlacedPair& placed, bool ofB, const Vec3& normal, double range);
     void closePatch(Patch patch);
     void thinPatches(const SweptCollider& a, const SweptCollider& b);
-    void mergePatches(const SweptCollider& a, const SweptCollider& b);
+    void mergePatches(const SweptCollider& a, const SweptCollider& b, double margin);
 
     void correctGhosts(const SweptCollider& a, const SweptCollider& b, double margin,
                        std::span<const CarrierPlane> carriers, ContactCache& cache);

@@ -37,19 +37,33 @@ TEST_CASE("a nut slides down a peg that has 3% of its radius to spare") {
     CHECK(lab.bounds(nut).low.y == within(0.01 * size, 0));
 }
 
-TEST_CASE("thin cups nest, each on the floor of the last") {
-    Lab lab;
-    lab.add(ground());
-    std::vector<BodyId> cups;
+TEST_CASE("thin cups nest, and each stays on the floor of the last", "[kMaxThinManifolds]") {
+    std::vector<Shape> shapes;
     for (int i = 0; i < 3; ++i) {
         // Walls of 2 mm, with 1.5 mm of room.
         const double r = 0.04 - 0.0035 * i;
-        const Mesh cup = spun({{0, 0}, {r, 0}, {r, 0.06}, {r - 0.002, 0.06}, {r - 0.002, 0.002}, {0, 0.002}}, 48);
-        cups.push_back(
-            lab.add({.shape = mesh(cup), .position = {0, 0.062 * i, 0}, .orientation = rotationBy({0, i, 0})}));
+        shapes.push_back(
+            mesh(spun({{0, 0}, {r, 0}, {r, 0.06}, {r - 0.002, 0.06}, {r - 0.002, 0.002}, {0, 0.002}}, 48)));
     }
-    lab.run(1);
-    for (int i = 0; i < 3; ++i) CHECK(lab.bounds(cups[static_cast<std::size_t>(i)]).low.y == within(0.001, 0.002 * i));
+    for (const double turn : {1.0, 1.4, 1.8, 2.2}) {
+        CAPTURE(turn);
+        Lab lab;
+        lab.add(ground());
+        std::vector<BodyId> cups;
+        for (const Shape& shape : shapes) {
+            const auto below = static_cast<double>(cups.size());
+            cups.push_back(lab.add(
+                {.shape = shape, .position = {0, 0.062 * below, 0}, .orientation = rotationBy({0, turn * below, 0})}));
+        }
+        lab.run(1);
+        double worst = 0;
+        for (int step = 0; step < 20; ++step) {
+            for (std::size_t i = 0; i < cups.size(); ++i)
+                worst = std::max(worst, std::abs(lab.bounds(cups[i]).low.y - 0.002 * static_cast<double>(i)));
+            lab.step();
+        }
+        CHECK(worst < 0.001);
+    }
 }
 
 TEST_CASE("a spinning disc that falls 1 mm clear of a rim falls freely") {
