@@ -27,7 +27,7 @@ build_packages=(
 )
 test_packages=(xvfb xauth xdotool x11-xkb-utils x11-xserver-utils fonts-wqy-microhei git dpkg-dev file ffmpeg)
 web_packages=(
-    cmake ninja-build ccache python3 gzip dpkg-dev
+    cmake ninja-build ccache python3 dpkg-dev
     libglm-dev libeigen3-dev libtinyobjloader-dev nlohmann-json3-dev libcli11-dev libstb-dev libfast-float-dev
     libutfcpp-dev fonts-inter fonts-wqy-microhei
 )

@@ -1,14 +1,17 @@
 # What differs between the desktop and a browser lives in folders named desktop and web, behind shared headers.
 
+if(EMSCRIPTEN)
+  set(SINEW_PLATFORM web)
+  set(SINEW_OTHER_PLATFORM desktop)
+else()
+  set(SINEW_PLATFORM desktop)
+  set(SINEW_OTHER_PLATFORM web)
+endif()
+
 # Removes the other platform's files from the list `sources`.
-function(sinew_keep_this_platform sources)
-  if(EMSCRIPTEN)
-    list(FILTER ${sources} EXCLUDE REGEX "/desktop/[^/]+$")
-  else()
-    list(FILTER ${sources} EXCLUDE REGEX "/web/[^/]+$")
-  endif()
-  set(${sources} ${${sources}} PARENT_SCOPE)
-endfunction()
+macro(sinew_keep_this_platform sources)
+  list(FILTER ${sources} EXCLUDE REGEX "/${SINEW_OTHER_PLATFORM}/[^/]+$")
+endmacro()
 
 if(EMSCRIPTEN)
   add_compile_options(-msimd128 -fwasm-exceptions -sSUPPORT_LONGJMP=wasm)

@@ -22,21 +22,31 @@ out vec3 vColor;
 flat out vec4 vOrientation;
 flat out vec4 vInstanceColor;
 flat out vec4 vPattern;
+#ifdef SHADOW
+out float vDepth;
+#endif
 
 #ifdef SKINNED
-layout(location = 9) in uvec4 aParticles[2];
-layout(location = 11) in vec4 aWeights[2];
+layout(location = 9) in uvec4 aFirstParticles;
+layout(location = 10) in uvec4 aLastParticles;
+layout(location = 11) in vec4 aFirstWeights;
+layout(location = 12) in vec4 aLastWeights;
 
 // Three texels a particle: the columns of its deformation gradient in xyz, and its offset in the three w.
-uniform samplerBuffer uDeformation;
+uniform sampler2D uDeformation;
+
+mat3x4 deformationOf(uint particle) {
+    int first = 3 * (int(aTranslation.w) + int(particle));
+    int width = textureSize(uDeformation, 0).x;
+    ivec2 at = ivec2(first % width, first / width);
+    return mat3x4(texelFetch(uDeformation, at, 0), texelFetch(uDeformation, at + ivec2(1, 0), 0),
+                  texelFetch(uDeformation, at + ivec2(2, 0), 0));
+}
 
 void skin(inout vec3 position, inout vec3 normal) {
     mat3x4 sum = mat3x4(0.0);
-    for (int i = 0; i < 8; ++i) {
-        int first = 3 * (int(aTranslation.w) + int(aParticles[i / 4][i % 4]));
-        for (int column = 0; column < 3; ++column) {
-            sum[column] += aWeights[i / 4][i % 4] * texelFetch(uDeformation, first + column);
-        }
+    for (int i = 0; i < 4; ++i) {
+        sum += aFirstWeights[i] * deformationOf(aFirstParticles[i]) + aLastWeights[i] * deformationOf(aLastParticles[i]);
     }
     position += vec3(sum[0].w, sum[1].w, sum[2].w);
     mat3 gradient = mat3(sum);
@@ -61,4 +71,9 @@ void main() {
     vInstanceColor = aInstanceColor;
     vPattern = aPattern;
     gl_Position = uClipFromEye * vec4(vPosition, 1.0);
+#ifdef SHADOW
+    // Casters beyond the near and far planes must not be clipped, and WebGL has no depth clamp.
+    vDepth = gl_Position.z * 0.5 + 0.5;
+    gl_Position.z = 0.0;
+#endif
 }

@@ -142,7 +142,7 @@ CLI::App* addRender(CLI::App& app, commands::RenderOptions& options) {
     std::string overlays = "Any of:";
     for (const std::string_view name : kEnumNames<viewer::Overlay>) overlays.append(" ").append(name);
     addParsed(command, "--size", options.size, commands::parseImageSize, "Default: 1280x720")->type_name("WxH");
-    addParsed(command, "--overlay", options.overlays, commands::parseOverlays, overlays)
+    addParsed(command, "--overlay", options.overlays, viewer::parseOverlays, overlays)
         ->type_name("A,B")
         ->multi_option_policy(CLI::MultiOptionPolicy::Join)
         ->delimiter(',');

@@ -23,15 +23,6 @@ constexpr int kPaneGap = 2;          // pixels between scenarios
 /// Debug geometry has its nominal pixel widths in an image this high, and scales with the height.
 constexpr float kNominalHeight = 720;
 
-viewer::Overlay overlayNamed(std::string_view name) {
-    std::string names;
-    for (const viewer::Overlay overlay : kEnumValues<viewer::Overlay>) {
-        if (nameOf(overlay) == name) return overlay;
-        names += ' ' + std::string(nameOf(overlay));
-    }
-    throw Error("there is no overlay \"" + std::string(name) + "\"; the overlays are:" + names);
-}
-
 /// Empty unless every field is a number.
 template <class Number>
 std::vector<Number> parseNumbers(std::string_view text, std::string_view separators) {
@@ -97,14 +88,6 @@ ImageSize parseImageSize(std::string_view text) {
                     std::to_string(kMaxImageSide));
     }
     return {sides[0], sides[1]};
-}
-
-viewer::Overlays parseOverlays(std::string_view text) {
-    viewer::Overlays overlays;
-    for (const std::string_view name : split(text, ",")) {
-        if (!name.empty()) overlays.insert(overlayNamed(name));
-    }
-    return overlays;
 }
 
 SceneCamera parseCamera(std::string_view text) {

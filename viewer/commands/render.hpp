@@ -29,8 +29,6 @@ struct RenderOptions {
 // Parsers for the flags' values. An `Error` from these means that the command line is wrong.
 /// "WxH", each from 1 to 8192.
 ImageSize parseImageSize(std::string_view text);
-/// Names with commas between them.
-viewer::Overlays parseOverlays(std::string_view text);
 /// Six numbers with commas between them: the eye, then its target.
 SceneCamera parseCamera(std::string_view text);
 

@@ -1,6 +1,8 @@
 // GIF and MP4 clips, by the ffmpeg program. Frames stream through it, so memory stays flat. Failures throw `Error`.
 #pragma once
 
+#include <algorithm>
+#include <sinew/internal/mesh_files.hpp>
 #include <sinew/internal/whole_file.hpp>
 
 #include "media/image.hpp"
@@ -10,7 +12,9 @@ namespace sinew::viewer {
 inline constexpr std::array<std::string_view, 2> kClipExtensions{".gif", ".mp4"};
 
 /// Goes by the extension.
-bool isClipFile(const std::filesystem::path& path);
+inline bool isClipFile(const std::filesystem::path& path) {
+    return std::ranges::count(kClipExtensions, extensionOf(path)) > 0;
+}
 
 /// Nothing is written unless `finish` is called.
 class ClipWriter {

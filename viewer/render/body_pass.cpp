@@ -10,6 +10,7 @@ namespace {
 
 constexpr int kShadowSize = 1536;  // texels a side, in each cascade
 constexpr int kOcclusionSize = 320;
+constexpr std::size_t kDeformationWidth = 2046;  // texels: a whole number of particles, within what any driver takes
 constexpr float kSeeThroughOpacity = 0.22F;
 constexpr float kSensorOpacity = 0.35F;
 constexpr double kGroundLineWidth = 1.5;  // pixels
@@ -117,17 +118,22 @@ void BodyPass::upload(const DrawList& list) {
     }
     gl::fill(GL_ARRAY_BUFFER, instances_, all);
     if (list.deformations().empty()) return;
-    gl::fill(GL_TEXTURE_BUFFER, deformations_, list.deformations());
-    glBindTexture(GL_TEXTURE_BUFFER, deformationTexture_);
-    glTexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32F, deformations_);
-    gl::bind(gl::Unit::Deformation, deformationTexture_, GL_TEXTURE_BUFFER);
+    std::vector<glm::vec4> texels = list.deformations();
+    const std::size_t rows = (texels.size() + kDeformationWidth - 1) / kDeformationWidth;
+    texels.resize(rows * kDeformationWidth, glm::vec4{0});
+    glBindTexture(GL_TEXTURE_2D, deformations_);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32F, kDeformationWidth, static_cast<GLsizei>(rows), 0, GL_RGBA, GL_FLOAT,
+                 texels.data());
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    gl::bind(gl::Unit::Deformation, deformations_);
 }
 
 const gl::Program& BodyPass::Programs::of(const GpuMesh& mesh) {
     std::optional<gl::Program>& program = variants[(mesh.skinned() ? 1 : 0) + (mesh.hasAlpha() ? 2 : 0)];
     if (!program)
         program.emplace("body.vert", fragment,
-                        std::string(mesh.skinned() ? "SKINNED " : "") + (mesh.hasAlpha() ? "ALPHA" : ""));
+                        std::string(macros) + (mesh.skinned() ? " SKINNED" : "") + (mesh.hasAlpha() ? " ALPHA" : ""));
     return *program;
 }
 
@@ -164,7 +170,6 @@ BodyPass::Shadows BodyPass::drawShadows(const DrawList& list, const Camera& came
         quantized(std::clamp(list.boundingRadius() * 1.05, nearRadius, kFarCascadeRadius * camera.distance()));
     Shadows shadows{.cascades = list.boundingRadius() > 0.97 * nearRadius ? 2 : 1};
     bindAndClear(shadowMap_, {2 * kShadowSize, kShadowSize});
-    glEnable(GL_DEPTH_CLAMP);  // Casters in front of the cascade's near plane still write depth.
     for (int cascade = 0; cascade < shadows.cascades; ++cascade) {
         const double radius = cascade == 0 ? nearRadius : farRadius;
         const glm::dmat4 view = orthographicView(camera, toSun(), radius, kShadowSize);
@@ -175,7 +180,6 @@ BodyPass::Shadows BodyPass::drawShadows(const DrawList& list, const Camera& came
             glm::scale(glm::translate(glm::dmat4{1}, Vec3{0.5}), Vec3{0.5}) * view;
         shadows.texel[cascade] = static_cast<float>(2 * radius / kShadowSize);
     }
-    glDisable(GL_DEPTH_CLAMP);
     return shadows;
 }
 

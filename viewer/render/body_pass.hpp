@@ -20,6 +20,7 @@ private:
     /// One fragment shader, for meshes that are rigid or skinned, with alpha or without. Each is compiled on first use.
     struct Programs {
         std::string_view fragment;
+        std::string_view macros{};
         std::array<std::optional<gl::Program>, 4> variants{};
 
         const gl::Program& of(const GpuMesh& mesh);
@@ -66,7 +67,7 @@ private:
 
     GpuMeshCache meshes_;
     Programs lit_{"body.frag"};
-    Programs depth_{"depth.frag"};
+    Programs depth_{"depth.frag", "SHADOW"};
     Programs coverage_{"coverage.frag"};
     gl::Program floor_{"body.vert", "floor.frag"};
     gl::Program sky_{"screen.vert", "sky.frag"};
@@ -76,8 +77,7 @@ private:
     std::array<gl::RenderTexture, 2> occlusion_;
     gl::Buffer instances_;
     gl::Buffer floorInstance_;
-    gl::Buffer deformations_;
-    gl::Texture deformationTexture_;
+    gl::Texture deformations_;
     gl::VertexArray noVertices_;
     int drawCalls_ = 0;
 };

@@ -22,8 +22,6 @@ constexpr double kMinHalfDepth = 5000;  // m
 constexpr double kHalfDepthPerDistance = 100;
 /// The fraction of the viewport that framed bodies fill.
 constexpr double kFillFraction = 0.8;
-/// Scenes' cameras assume at least this aspect ratio.
-constexpr double kReferenceAspect = 1.4;
 
 void followPose(Camera& camera, const Player& player, const Pose& pose) {
     const Vec3 right = pose.orientation * Vec3{1, 0, 0};

@@ -13,6 +13,9 @@ namespace sinew::viewer {
 
 class Stage;
 
+/// Scenes' cameras assume at least this aspect ratio.
+inline constexpr double kReferenceAspect = 1.4;
+
 /// Front looks along -z, Side along -x, and Top straight down with x to the right.
 enum class View : std::uint8_t { Front, Side, Top };
 

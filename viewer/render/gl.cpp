@@ -21,7 +21,9 @@ constexpr EnumTable<Unit, const char*> kSamplers{
 
 /// Compiles a shader and attaches it to the program. Returns the compiler's log.
 std::string attach(GLuint program, GLenum stage, std::string_view file, std::string_view macros) {
-    std::string text = "#version 330 core\n";
+    std::string text = std::string(kShaderVersion) + '\n';
+    for (const char* type : {"float", "int", "sampler2D", "sampler2DShadow"})
+        text.append("precision highp ").append(type) += ";\n";
     for (const std::string_view macro : split(macros, " ")) {
         if (!macro.empty()) text.append("#define ").append(macro) += '\n';
     }
@@ -45,9 +47,9 @@ void attribute(GLuint location, int floats, std::size_t stride, std::size_t star
     glVertexAttribDivisor(location, per == Per::Instance ? 1 : 0);
 }
 
-void bind(Unit unit, GLuint texture, GLenum target) {
+void bind(Unit unit, GLuint texture) {
     glActiveTexture(GL_TEXTURE0 + static_cast<GLenum>(unit));
-    glBindTexture(target, texture);
+    glBindTexture(GL_TEXTURE_2D, texture);
     glActiveTexture(GL_TEXTURE0);
 }
 
@@ -100,8 +102,9 @@ void Program::set(const char* uniform, const glm::mat4& value) const {
 RenderTexture::RenderTexture(GLenum format, const glm::ivec2& size) {
     const bool depth = format == GL_DEPTH_COMPONENT24;
     glBindTexture(GL_TEXTURE_2D, texture_);
-    glTexImage2D(GL_TEXTURE_2D, 0, static_cast<GLint>(format), size.x, size.y, 0, depth ? GL_DEPTH_COMPONENT : GL_RGBA,
-                 GL_UNSIGNED_BYTE, nullptr);
+    const GLenum channels = depth ? GL_DEPTH_COMPONENT : format == GL_R8 ? GL_RED : GL_RGBA;
+    glTexImage2D(GL_TEXTURE_2D, 0, static_cast<GLint>(format), size.x, size.y, 0, channels,
+                 depth ? GL_UNSIGNED_INT : GL_UNSIGNED_BYTE, nullptr);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
@@ -110,7 +113,8 @@ RenderTexture::RenderTexture(GLenum format, const glm::ivec2& size) {
                            0);
     if (depth) {
         glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
-        glDrawBuffer(GL_NONE);
+        const GLenum none = GL_NONE;
+        glDrawBuffers(1, &none);
         glReadBuffer(GL_NONE);
     }
     glBindTexture(GL_TEXTURE_2D, 0);

@@ -1,8 +1,6 @@
 // RAII wrappers for OpenGL objects.
 #pragma once
 
-#include <glad/gl.h>
-
 #include <glm/mat3x3.hpp>
 #include <glm/mat4x4.hpp>
 #include <glm/vec2.hpp>
@@ -10,9 +8,11 @@
 #include <string_view>
 #include <utility>
 
+#include "gl_api.hpp"
+
 namespace sinew::viewer::gl {
 
-/// `Generate` and `Delete` are glad's pointers to a pair such as glGenBuffers and glDeleteBuffers.
+/// `Generate` and `Delete` are a pair such as glGenBuffers and glDeleteBuffers.
 template <auto& Generate, auto& Delete>
 class Object {
 public:
@@ -56,7 +56,7 @@ void attribute(GLuint location, int floats, std::size_t stride, std::size_t star
 /// What each texture unit holds. A sampler of the same name, such as `uShadowMap`, reads it in any program.
 enum class Unit : std::uint8_t { ColorMap, ShadowMap, Occlusion, Deformation, Source, Mask, Depth, Count };
 
-void bind(Unit unit, GLuint texture, GLenum target = GL_TEXTURE_2D);
+void bind(Unit unit, GLuint texture);
 
 /// A vertex and a fragment shader from shaders/, compiled with some macros defined.
 class Program {

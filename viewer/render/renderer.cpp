@@ -64,10 +64,6 @@ void resetState() {
 
 }  // namespace
 
-void loadOpenGl(GlFunction (*find)(const char* name)) {
-    if (gladLoadGL(find) < GLAD_MAKE_VERSION(3, 3)) throw Error("the graphics driver does not offer OpenGL 3.3");
-}
-
 struct Renderer::Passes {
     explicit Passes(Feedback feedback) : bodyPass(std::move(feedback)) {}
 
@@ -117,16 +113,16 @@ Image Renderer::capture(const RenderView& view, int width, int height) {
 int Renderer::drawCalls() const { return passes_->drawCalls; }
 
 Image readPixels(const Viewport& viewport, unsigned framebuffer) {
-    const std::ptrdiff_t row = std::ptrdiff_t{3} * viewport.width;
-    Image image{viewport.width, viewport.height};
-    image.pixels.resize(static_cast<std::size_t>(row * viewport.height));
+    const auto width = static_cast<std::size_t>(viewport.width);
+    const auto height = static_cast<std::size_t>(viewport.height);
+    std::vector<std::array<std::uint8_t, 4>> read(width * height);  // RGBA is the one format that WebGL promises.
     glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
-    glPixelStorei(GL_PACK_ALIGNMENT, 1);
-    glReadPixels(viewport.x, viewport.y, viewport.width, viewport.height, GL_RGB, GL_UNSIGNED_BYTE,
-                 image.pixels.data());
-    for (int y = 0; y < viewport.height / 2; ++y) {  // OpenGL's rows go from the bottom up.
-        const auto top = image.pixels.begin() + row * y;
-        std::swap_ranges(top, top + row, image.pixels.end() - row * (y + 1));
+    glReadPixels(viewport.x, viewport.y, viewport.width, viewport.height, GL_RGBA, GL_UNSIGNED_BYTE, read.data());
+    Image image{viewport.width, viewport.height};
+    image.pixels.resize(3 * read.size());
+    auto next = image.pixels.begin();
+    for (std::size_t y = height; y-- > 0;) {  // OpenGL's rows go from the bottom up.
+        for (std::size_t x = 0; x < width; ++x) next = std::copy_n(read[y * width + x].begin(), 3, next);
     }
     return image;
 }

@@ -1,4 +1,5 @@
-// Draws stages and debug geometry with OpenGL 3.3 core. It needs a current context, and failures throw `Error`.
+// Draws stages and debug geometry with OpenGL 3.3 core or WebGL 2. It needs a current context, and failures throw
+// `Error`.
 #pragma once
 
 #include <sinew/files.hpp>
@@ -9,11 +10,6 @@
 #include "stage/stage.hpp"
 
 namespace sinew::viewer {
-
-using GlFunction = void (*)();
-
-/// Call once before anything else, with `glfwGetProcAddress` or its like. <glad/gl.h> is usable afterwards.
-void loadOpenGl(GlFunction (*find)(const char* name));
 
 /// Pixels of a framebuffer, from its bottom left.
 struct Viewport {

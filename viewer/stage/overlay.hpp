@@ -68,4 +68,7 @@ constexpr OverlayInfo infoOf(Overlay overlay) {
 
 constexpr std::string_view nameOf(Overlay overlay) { return infoOf(overlay).name; }
 
+/// Names with commas between them. Throws `Error` for an unknown one.
+Overlays parseOverlays(std::string_view text);
+
 }  // namespace sinew::viewer

@@ -56,6 +56,34 @@ void EditorCore::openFiles(const std::vector<fs::path>& files, const ImportOptio
     }
 }
 
+void EditorCore::openFileSet(const std::vector<fs::path>& files) {
+    for (const fs::path& file : files) {
+        if (!isMeshFile(file) && !isCompanion(file, files)) loader.openFile(file);
+    }
+    const auto importRest = [this, files] {
+        const std::vector<fs::path> used = session.stage().files();
+        for (const fs::path& file : files) {
+            if (isMeshFile(file) && !isCompanion(file, files) && std::ranges::count(used, file) == 0)
+                meshes.importFile(file, {});
+        }
+    };
+    jobs.add("Opening", [importRest](const Feedback&) { return importRest; });
+}
+
+void EditorCore::makeLink(std::function<void(const Link&)> share) {
+    Link link = linkTo(session, startCameraOf(session));
+    if (link.fields.contains("demo")) return share(link);
+    const Script& script = *session.document().script;
+    if (script.scenario.hook || script.sides.size() > 1)
+        session.notices.post(Severity::Warning,
+                             "An edited demo is shared as a plain scene, without its script or its other sides.");
+    const auto work = [link, share = std::move(share),
+                       document = session.playback().document()](const Feedback& feedback) -> JobQueue::Finish {
+        return [share, whole = Link{link.fields, linkBundleOf(*document, feedback)}] { share(whole); };
+    };
+    jobs.add("Making a link", work, "link");
+}
+
 void EditorCore::reload() {
     if (!session.source().file.empty()) {
         loader.reloadFile();

@@ -16,6 +16,11 @@ public:
     void update(double seconds, bool holdsJobs = false);
     /// A scene file replaces the scene, and a mesh is dropped into it. `options` are for each mesh.
     void openFiles(const std::vector<std::filesystem::path>& files, const ImportOptions& options = {});
+    /// Likewise, for files that came together from a page, which has no other way to give a scene its meshes. Those
+    /// that a scene among them uses are not dropped into it again.
+    void openFileSet(const std::vector<std::filesystem::path>& files);
+    /// Gives `share` a link to the document and the view, once that is made.
+    void makeLink(std::function<void(const Link&)> share);
     /// Reads the scene's file again, or else the current mesh's.
     void reload();
     /// Saves the document as a scene or a bundle, with the camera and colours. Throws `Error`.

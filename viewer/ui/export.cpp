@@ -18,6 +18,13 @@ bool holdsMesh(const Shape& shape) {
     return std::holds_alternative<MeshSource>(source);
 }
 
+/// Likewise, counting the mesh that a piece was broken from.
+bool needsMesh(const Shape& shape) {
+    if (shape.data() == nullptr) return false;
+    const auto* piece = std::get_if<PieceSource>(&sourceOf(shape));
+    return piece != nullptr ? needsMesh(piece->whole) : holdsMesh(shape);
+}
+
 PolygonMesh posedPolygons(const World& world, const Entity& entity) {
     // A cloth has one vertex for each particle.
     if (entity.type == BodyType::Particles) return polygonsOf(world.triangles(entity.id));
@@ -44,6 +51,10 @@ PolygonMesh posedPolygons(const World& world, const Entity& entity) {
 }
 
 }  // namespace
+
+bool needsMeshFiles(const Document& document) {
+    return std::ranges::any_of(document.bodies, [](const auto& body) { return needsMesh(body.value->def.shape); });
+}
 
 void requireExportable(const Session& session, const std::filesystem::path& file) {
     std::vector<std::filesystem::path> inputs = session.stage().files();

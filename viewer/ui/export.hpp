@@ -6,6 +6,8 @@
 
 namespace sinew::viewer::ui {
 
+/// Whether it would refer to other files, if saved as a scene file.
+bool needsMeshFiles(const Document& document);
 /// Throws if the file cannot be written, or is one that the scene was read from.
 void requireExportable(const Session& session, const std::filesystem::path& file);
 

@@ -31,6 +31,7 @@ public:
 
     [[nodiscard]] Mode mode() const { return mode_; }
     [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
+    [[nodiscard]] const std::vector<std::string>& extensions() const { return extensions_; }
     /// Folders first, each kind by name.
     [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
     /// The file that the last call would have overwritten; empty if none. Only a control of its own may confirm that.

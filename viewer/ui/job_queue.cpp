@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <atomic>
 #include <chrono>
-#include <future>
 #include <mutex>
+
+#include "ui/background.hpp"
 
 namespace sinew::viewer::ui {
 
@@ -16,20 +17,22 @@ struct JobQueue::Running {
     std::string stage;
     double done = 0;
     std::vector<std::string> warnings;
-    std::future<Finish> result;  ///< Last, so that the thread is joined before the rest is destroyed.
+    Finish finish;
+    std::future<void> result;  ///< Last, so that the thread is joined before the rest is destroyed.
 
-    Finish run() {
+    void run() {
         const auto warn = [this](std::string_view message) {
             const std::scoped_lock lock(mutex);
             warnings.emplace_back(message);
         };
         const auto progress = [this](std::string_view now, double fraction) {
+            yieldToWindow();
             const std::scoped_lock lock(mutex);
             stage = now;
             done = fraction;
             return !cancelled;
         };
-        return job.work({warn, progress});
+        finish = job.work({warn, progress});
     }
 };
 
@@ -56,7 +59,10 @@ void JobQueue::collect() {
     const std::unique_ptr<Running> ended = std::move(running_);
     if (!ended->cancelled) {
         for (std::string& warning : ended->warnings) notices_.post(Severity::Warning, std::move(warning));
-        notices_.tryRun([&] { ended->result.get()(); });
+        notices_.tryRun([&] {
+            ended->result.get();
+            ended->finish();
+        });
     }
     startNext();
 }
@@ -90,7 +96,7 @@ void JobQueue::startNext() {
     auto next = std::make_unique<Running>();
     next->job = std::move(waiting_.front());
     waiting_.pop_front();
-    next->result = std::async(std::launch::async, &Running::run, next.get());
+    next->result = startInBackground([job = next.get()] { job->run(); });
     running_ = std::move(next);
 }
 

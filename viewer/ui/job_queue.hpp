@@ -1,4 +1,4 @@
-// A queue of slow jobs, run in order on a worker thread so that the window stays responsive.
+// A queue of slow jobs, run in order in the background so that the window stays responsive.
 #pragma once
 
 #include <deque>
@@ -20,7 +20,7 @@ class JobQueue {
 public:
     /// Applies a job's result, on the thread that calls `collect`.
     using Finish = std::function<void()>;
-    /// Runs on the worker thread, so it may use only what it has captured by value.
+    /// Runs in the background, so it may use only what it has captured by value.
     using Work = std::function<Finish(const Feedback&)>;
 
     /// Warnings and failures go to `notices`.

@@ -13,6 +13,11 @@ constexpr float kPanelWidth = 292;
 
 constexpr float kMaxPanelFraction = 0.5F;  ///< Of the room beside the tabs.
 
+constexpr float kMaxCompactWidth = 600;
+constexpr float kMinCompactHeight = 0.8F;  ///< In widths. Under 1, for when a keyboard covers part of the screen.
+constexpr float kToolRowHeight = 34;
+constexpr float kSheetFraction = 0.45F;  ///< Of the room between the bars.
+
 }  // namespace
 
 Rect Rect::cutLeft(float width) {
@@ -35,7 +40,16 @@ Rect Rect::cutBottom(float height) {
 
 Layout arrange(const glm::vec2& window, float scale, Panels panels) {
     Layout layout{.view = {glm::vec2{0}, window}};
+    layout.compact = window.x < kMaxCompactWidth * scale && window.y > kMinCompactHeight * window.x;
     if (panels == Panels::Hidden) return layout;
+    if (layout.compact) {
+        layout.toolbar = layout.view.cutTop((kBarHeight + kToolRowHeight) * scale);
+        layout.tabs = layout.view.cutBottom(kBarHeight * scale);
+        if (panels == Panels::All)
+            layout.panel = layout.view.cutBottom(kSheetFraction * (layout.view.size().y - kBarHeight * scale));
+        layout.transport = layout.view.cutBottom(kBarHeight * scale);
+        return layout;
+    }
     layout.toolbar = layout.view.cutTop(kBarHeight * scale);
     layout.transport = layout.view.cutBottom(kBarHeight * scale);
     layout.tabs = layout.view.cutLeft(kTabsWidth * scale);

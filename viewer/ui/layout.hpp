@@ -32,6 +32,8 @@ struct Layout {
     Rect heading{};
     Rect transport{};
     Rect view{};  ///< The area for the viewports.
+    /// For a phone held upright: the toolbar has two rows, and the tabs and the panel lie below the view.
+    bool compact = false;
 };
 
 enum class Panels : std::uint8_t { Hidden, BarsOnly, All };

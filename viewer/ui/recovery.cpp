@@ -7,10 +7,13 @@
 #include <cstdlib>
 #include <fstream>
 #include <random>
-#include <sinew/files.hpp>
+#include <sinew/internal/bundle.hpp>
 #include <sinew/internal/mesh_files.hpp>
 #include <sinew/internal/path_text.hpp>
+#include <sinew/internal/whole_file.hpp>
 #include <utility>
+
+#include "ui/background.hpp"
 
 namespace sinew::viewer::ui {
 namespace fs = std::filesystem;
@@ -51,7 +54,11 @@ SceneSource RecoveryCopy::source() const {
 void RecoveryCopy::write(const Scene& scene, const SceneSource& source) const {
     // In place, since the lock is on this very file.
     std::ofstream(label_, std::ios::binary) << source.title << '\0' << utf8Of(source.file) << '\0';
-    saveScene(scene, bundle());
+    const auto progress = [](std::string_view /*stage*/, double /*done*/) {
+        yieldToWindow();
+        return true;
+    };
+    writeFileWhole(bundle(), bundleOf(scene, {.progress = progress}));
 }
 
 void RecoveryCopy::remove() const {
@@ -121,13 +128,12 @@ void Recovery::write(const Project& project, const Camera& camera) {
     Kept& kept = kept_[project.id];
     kept.document = project.document();
     if (!kept.copy) kept.copy = newCopyIn(folder_);
-    writing_ =
-        std::async(std::launch::async, [kept, source = project.source, view = camera.placement(), folder = folder_] {
-            if (!kept.copy) throw Error("cannot write in " + utf8Of(folder));
-            Scene scene = sceneOf(*kept.document);
-            scene.camera = view;
-            kept.copy->write(scene, source);
-        });
+    writing_ = startInBackground([kept, source = project.source, view = camera.placement(), folder = folder_] {
+        if (!kept.copy) throw Error("cannot write in " + utf8Of(folder));
+        Scene scene = sceneOf(*kept.document);
+        scene.camera = view;
+        kept.copy->write(scene, source);
+    });
 }
 
 void Recovery::wait() const {

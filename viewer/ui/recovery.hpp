@@ -51,7 +51,7 @@ public:
     void adopt(const Offer& offer, const Project& project);
     void discard(const Offer& offer);
 
-    /// Starts to write a copy that is out of date, on another thread, and removes those of saved projects. `camera` is
+    /// Starts to write a copy that is out of date, in the background, and removes those of saved projects. `camera` is
     /// the current project's.
     void update(const History& history, const Camera& camera);
     /// Blocks until the copy that is being written is on disk.

@@ -46,6 +46,29 @@ void SceneLoader::openFile(const std::filesystem::path& file) {
     open({.title = utf8Of(file.filename()), .file = std::filesystem::absolute(file)}, readerOf(file));
 }
 
+void SceneLoader::openLink(const Link& link) {
+    const LinkView view = viewOf(link);
+    const Demo* named = demoOf(link);
+    const Demo* demo = !link.bundle.empty() ? nullptr : named != nullptr ? named : &defaultDemo();
+    const Parameters parameters = demo != nullptr ? parametersOf(link, *demo) : Parameters();
+    const auto make = [link, view, demo, parameters](const Feedback& feedback) {
+        Document document = demo != nullptr ? documentOf(demo->make(parameters), parameters)
+                                            : documentOf({Scenario{sceneOf(link, feedback)}});
+        if (view.camera) document.camera = view.camera;
+        return document;
+    };
+    const SceneSource source{.title = demo != nullptr ? demo->name : "Shared scene",
+                             .demo = demo,
+                             .isDefault = demo != nullptr && named == nullptr,
+                             .isLinked = true};
+    addJob("Opening " + source.title, {demo}, make, [this, source, view](Playback playback) {
+        session_.open(std::move(playback), source);
+        session_.camera.orthographic = view.orthographic;
+        session_.view.overlays = view.overlays.value_or(session_.view.overlays);
+        session_.view.seeThrough = view.seeThrough.value_or(session_.view.seeThrough);
+    });
+}
+
 void SceneLoader::recover(Recovery& recovery, const Recovery::Offer& offer) {
     addJob("Restoring " + offer.source.title, {}, readerOf(offer.copy->bundle()),
            [this, &recovery, offer](Playback playback) {

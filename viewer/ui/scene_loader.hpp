@@ -2,8 +2,8 @@
 #pragma once
 
 #include "ui/job_queue.hpp"
+#include "ui/link.hpp"
 #include "ui/recovery.hpp"
-#include "ui/session.hpp"
 
 namespace sinew::viewer::ui {
 
@@ -18,6 +18,8 @@ public:
     /// Opens the demo this many places on in the list from the one that is loading, or else the open one.
     void cycleDemo(int by);
     void openFile(const std::filesystem::path& file);
+    /// Throws `Error` at once if its fields are wrong. With no demo and no scene, it opens the default demo.
+    void openLink(const Link& link);
     void recover(Recovery& recovery, const Recovery::Offer& offer);
     /// Those that the open demo is being rebuilt with, or else its present ones.
     [[nodiscard]] const Parameters& parameters() const;
@@ -35,7 +37,7 @@ private:
     };
 
     void open(const SceneSource& source, Make make);
-    /// `make` runs on the worker thread, and `finish` on the main one.
+    /// `make` runs in the background, and `finish` between frames.
     void addJob(const std::string& title, Request request, Make make, std::function<void(Playback)> finish);
     [[nodiscard]] bool isLoading() const { return jobs_.has("scene"); }
 

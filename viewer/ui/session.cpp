@@ -293,7 +293,9 @@ void Session::frame() {
 
 void Session::setAspect(double aspect) {
     if (std::exchange(needsFraming_, false)) {
+        const bool orthographic = camera.orthographic;
         camera = initialCamera(stage(), aspect);
+        camera.orthographic = orthographic;
     } else {
         camera.adaptToAspect(aspect_, aspect);
     }

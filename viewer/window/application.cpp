@@ -1,10 +1,8 @@
 #include "window/application.hpp"
 
-#include <glad/gl.h>
-
-#include <chrono>
 #include <sinew/internal/path_text.hpp>
 
+#include "gl_api.hpp"
 #include "ui/selection_geometry.hpp"
 #include "window/panels/panels.hpp"
 #include "window/shortcuts.hpp"
@@ -25,9 +23,14 @@ constexpr int kSettlingFrames = 3;
 }  // namespace
 
 Application::Application(const WindowOptions& options, const glm::ivec2& size)
-    : platform_(size), renderer_({.warn = [this](std::string_view message) {
-          editor_.defer([this, text = std::string(message)] { editor_.session.notices.post(Severity::Warning, text); });
-      }}) {
+    : platform_(size),
+      renderer_({.warn =
+                     [this](std::string_view message) {
+                         editor_.defer([this, text = std::string(message)] {
+                             editor_.session.notices.post(Severity::Warning, text);
+                         });
+                     }}),
+      framesToDraw_(kSettlingFrames) {
     editor_.session.onOpen = [this] { editor_.tools.reset(); };
     editor_.meshes.onImport = [this] {
         editor_.tab = Tab::Mesh;
@@ -51,33 +54,36 @@ void Application::open(const WindowOptions& options) {
 }
 
 void Application::run() {
-    using Clock = std::chrono::steady_clock;
-    Clock::time_point last = Clock::now();
-    const auto sinceLast = [&] { return std::chrono::duration<double>(Clock::now() - last).count(); };
-    for (int framesToDraw = kSettlingFrames; !finished();) {
-        const bool working = editor_.jobs.progress().has_value();
-        const bool visible = platform_.size().x > 0 && platform_.size().y > 0;
-        const bool redrawing = visible && (animated() || editor_.exporting || framesToDraw > 0);
-        platform_.pollEvents(redrawing ? kMinFrameSeconds - sinceLast() : working ? kProgressWait : kIdleWait);
-        const double seconds = sinceLast();
-        last = Clock::now();
-        if (!visible) {
-            platform_.events.clear();
-            continue;
-        }
-        if (working || measuring_ || animated() || editor_.exporting || !platform_.events.empty())
-            framesToDraw = kSettlingFrames;
-        if (framesToDraw > 0) {
-            frame(seconds, kStepTimeBudget);
-            --framesToDraw;
-            continue;
-        }
-        const std::size_t notices = editor_.session.notices.all().size();
-        update(seconds, kStepTimeBudget);
-        if (notices != editor_.session.notices.all().size()) framesToDraw = kSettlingFrames;
+    while (!finished()) {
+        platform_.pollEvents(secondsToWait());
+        turn();
     }
     editor_.recovery.close();
 }
+
+double Application::secondsToWait() const {
+    if (visible() && (animated() || editor_.exporting || framesToDraw_ > 0))
+        return kMinFrameSeconds - std::chrono::duration<double>(Clock::now() - lastTurn_).count();
+    return editor_.jobs.progress() ? kProgressWait : kIdleWait;
+}
+
+void Application::turn() {
+    const Clock::time_point now = Clock::now();
+    const double seconds = std::chrono::duration<double>(now - std::exchange(lastTurn_, now)).count();
+    if (!visible()) return platform_.events.clear();
+    if (editor_.jobs.progress() || measuring_ || animated() || editor_.exporting || !platform_.events.empty())
+        framesToDraw_ = kSettlingFrames;
+    if (framesToDraw_ > 0) {
+        frame(seconds, kStepTimeBudget);
+        --framesToDraw_;
+        return;
+    }
+    const std::size_t notices = editor_.session.notices.all().size();
+    update(seconds, kStepTimeBudget);
+    if (notices != editor_.session.notices.all().size()) framesToDraw_ = kSettlingFrames;
+}
+
+bool Application::visible() const { return platform_.size().x > 0 && platform_.size().y > 0; }
 
 bool Application::finished() {
     if (platform_.closed() && !editor_.session.confirmClose()) platform_.cancelClose();
@@ -86,16 +92,18 @@ bool Application::finished() {
 
 void Application::frame(double seconds, double timeBudget) {
     const UnhandledInput input = gui_.beginFrame(editor_.zoom);
+    editor_.pinch = input.pinch;
+    editor_.fingers = input.fingers;
     drawInterface(editor_);
     // The inspector has its own use for the arrows. Otherwise a key that drives the running scene does nothing else.
     const bool drives = !editor_.inspecting() && !editor_.fileDialog;
     const HeldKeys taken = drives && !editor_.session.paused ? editor_.session.usedKeys() : HeldKeys();
     for (const Chord& chord : input.chords) {
-        if (!taken.contains(chord.name))
+        if (!taken.contains(chord.name) && editor_.hasKey(chord.name))
             editor_.defer([this, chord] { runShortcut(editor_, chord.name, chord.repeated); });
     }
     if (!input.dropped.empty() && !editor_.exporting)
-        editor_.defer([this, files = input.dropped] { editor_.openFiles(files); });
+        editor_.defer([this, files = input.dropped] { editor_.receive(files); });
     HeldKeys held = editor_.screenKeys;
     if (drives) held.insert(input.heldKeys.begin(), input.heldKeys.end());
     editor_.session.holdKeys(held);

@@ -1,6 +1,8 @@
 // The viewer's main loop.
 #pragma once
 
+#include <chrono>
+
 #include "render/renderer.hpp"
 #include "window/editor.hpp"
 #include "window/gui.hpp"
@@ -15,6 +17,10 @@ public:
 
     /// Runs until the window is closed. With unsaved edits, that takes a second request.
     void run();
+    /// One turn of that loop, for a platform that has a loop of its own. It draws only if something may have changed.
+    void turn();
+    /// How long the next turn can wait, if no event comes.
+    [[nodiscard]] double secondsToWait() const;
     /// Handles input, advances by `seconds` and draws. Stepping stops after about `timeBudget` seconds of computing.
     void frame(double seconds, double timeBudget = std::numeric_limits<double>::infinity());
 
@@ -22,7 +28,10 @@ public:
     [[nodiscard]] Platform& platform() { return platform_; }
 
 private:
+    using Clock = std::chrono::steady_clock;
+
     void open(const WindowOptions& options);
+    [[nodiscard]] bool visible() const;
     [[nodiscard]] bool finished();
     void update(double seconds, double timeBudget);
     void measure();
@@ -41,6 +50,8 @@ private:
     bool starting_ = true;  ///< Stepping waits for the command line's files, so that they are all in the restart state.
     bool wasRunning_ = false;
     bool measuring_ = false;
+    Clock::time_point lastTurn_ = Clock::now();
+    int framesToDraw_;
 };
 
 }  // namespace sinew::viewer::ui

@@ -28,22 +28,52 @@ std::vector<Rect> Editor::viewports() const {
     return splitView(layout.view, session.playback().stages().size() + (inspecting() ? 1 : 0), 2);
 }
 
+bool Editor::hasKey(std::string_view chord) const {
+    if (!browser || chord == "Ctrl+Shift+Z") return true;
+    if (chord.starts_with("Ctrl+"))
+        return chord.size() == 6 && kBrowserControlKeys.find(chord.back()) != std::string_view::npos;
+    return chord != "Tab" && chord != "F1" && chord != "F5" && chord != "F12";
+}
+
+void Editor::receive(const std::vector<std::filesystem::path>& files) {
+    if (browser) return openFileSet(files);
+    openFiles(files);
+}
+
 void Editor::openFileDialog(FileAction action) {
+    helpOpen = false;
+    if (browser && action == FileAction::Open)
+        return browser->pickFiles([this](const Browser::Files& files) { receive(files); });
+    if (browser && action == FileAction::ChooseProxy) {
+        return browser->pickFiles([this](const Browser::Files& files) {
+            const auto mesh = std::ranges::find_if(files, isMeshFile);
+            useProxy(mesh != files.end() ? *mesh : files.front());
+        });
+    }
     using Mode = FileChooser::Mode;
     const std::string scene = utf8Of(pathFromUtf8(session.source().title).stem());
     const std::filesystem::path& file = session.source().file;
     std::vector<std::string> readable(kMeshExtensions.begin(), kMeshExtensions.end());
     switch (action) {
         case FileAction::Open:
-            readable.insert(readable.end(), {".json", ".jsonc", ".sinew"});
+            readable.insert(readable.end(), kSceneExtensions.begin(), kSceneExtensions.end());
             fileDialog = {action, {Mode::Read, readable, folder}};
             break;
         case FileAction::ChooseProxy:
             fileDialog = {action, {Mode::Read, readable, meshes.current()->file.parent_path()}};
             break;
         case FileAction::SaveScene:
+            if (browser) {
+                // A download cannot refer to the files of its meshes.
+                std::vector<std::string> kinds{".sinew"};
+                if (!needsMeshFiles(session.document())) kinds.insert(kinds.begin(), ".json");
+                fileDialog = {action, {Mode::Write, kinds, folder}, scene + kinds.front()};
+                break;
+            }
             fileDialog = {action,
-                          {Mode::Write, {".json", ".jsonc", ".sinew"}, file.empty() ? folder : file.parent_path()},
+                          {Mode::Write,
+                           {kSceneExtensions.begin(), kSceneExtensions.end()},
+                           file.empty() ? folder : file.parent_path()},
                           file.empty() ? scene + ".json" : utf8Of(file.filename())};
             break;
         case FileAction::Export:
@@ -58,7 +88,8 @@ void Editor::openFileDialog(FileAction action) {
             fileDialog = {action, {Mode::Write, {".obj"}, folder}, meshes.current()->imported.body.name + ".proxy.obj"};
             break;
     }
-    helpOpen = false;
+    // On a phone, the focus would bring up a keyboard that is seldom needed.
+    fileDialog->focusName = !(browser && layout.compact);
 }
 
 void Editor::exportTo(const std::filesystem::path& file) {
@@ -90,18 +121,21 @@ void Editor::saveOrAsk() {
     save(std::filesystem::path(session.source().file));
 }
 
+void Editor::useProxy(const std::filesystem::path& file) {
+    ImportOptions options = meshes.current()->options;
+    options.proxy = file;
+    options.generateProxy = false;
+    meshes.reimport(options);
+}
+
 void Editor::finishDialog(const std::filesystem::path& file) {
     switch (fileDialog->action) {
         case FileAction::Open:
             openFiles({file});
             break;
-        case FileAction::ChooseProxy: {
-            ImportOptions options = meshes.current()->options;
-            options.proxy = file;
-            options.generateProxy = false;
-            meshes.reimport(options);
+        case FileAction::ChooseProxy:
+            useProxy(file);
             break;
-        }
         case FileAction::SaveScene:
             save(file);
             break;

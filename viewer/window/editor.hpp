@@ -5,6 +5,7 @@
 #include "ui/file_chooser.hpp"
 #include "ui/item_list.hpp"
 #include "ui/layout.hpp"
+#include "window/touch.hpp"
 
 namespace sinew::viewer::ui {
 
@@ -25,6 +26,22 @@ struct PlotChoice {
     std::size_t channel = infoOf(quantity).chief;
 };
 
+inline constexpr std::array<std::string_view, 3> kSceneExtensions{".json", ".jsonc", ".sinew"};
+
+/// The letters that the viewer takes with Ctrl in a browser, which keeps all its other shortcuts.
+inline constexpr std::string_view kBrowserControlKeys = "ACOSVXYZ";
+
+/// What a browser does for the viewer, which has no other way to files there. It also downloads each file that appears
+/// in `Editor::folder`.
+struct Browser {
+    using Files = std::vector<std::filesystem::path>;
+
+    /// Asks the user for files, and gives `use` copies of them if any are chosen.
+    std::function<void(std::function<void(const Files&)> use)> pickFiles{};
+    /// Puts it in the page's address, and on the clipboard.
+    std::function<void(const Link&)> shareLink{};
+};
+
 struct Editor : EditorCore {
     /// Queues an action to run after the panels are drawn, when a failure can become a notice.
     void defer(std::function<void()> action) { actions.push_back(std::move(action)); }
@@ -36,6 +53,10 @@ struct Editor : EditorCore {
     [[nodiscard]] bool inspecting() const { return panelOpen && tab == Tab::Collide && inspector.trace(); }
     /// A viewport for each stage, and then the inspector's.
     [[nodiscard]] std::vector<Rect> viewports() const;
+    /// Whether the keys of this chord reach the viewer.
+    [[nodiscard]] bool hasKey(std::string_view chord) const;
+    /// Opens files that were dropped or picked.
+    void receive(const std::vector<std::filesystem::path>& files);
     void openFileDialog(FileAction action);
     /// If the chooser accepts the name, performs the dialog's action and closes it.
     void submit(const std::string& name);
@@ -50,6 +71,7 @@ struct Editor : EditorCore {
 
     /// Makes a function that draws the scene alone, at the size that the viewport has now.
     std::function<TimelineExport::Draw()> makeDraw{};
+    std::optional<Browser> browser{};  ///< None on the desktop.
     Tab tab = Tab::Demos;
     bool panelOpen = true;
     bool hidden = false;  ///< Hides everything but the viewports.
@@ -76,6 +98,9 @@ struct Editor : EditorCore {
     PlotChoice jointPlot{Quantity::Load};
     std::uint64_t firstPlotted = 0;  ///< A step.
     HeldKeys screenKeys{};           ///< Those whose buttons are held.
+    // Of this frame.
+    Pinch pinch{};
+    std::vector<glm::vec2> fingers{};
 
     const Demo* listedDemo = nullptr;             ///< The demo that the list last scrolled to.
     std::optional<std::size_t> activeViewport{};  ///< The viewport in which a mouse button went down.
@@ -83,6 +108,7 @@ struct Editor : EditorCore {
     std::vector<std::function<void()>> actions{};
 
 private:
+    void useProxy(const std::filesystem::path& file);
     void finishDialog(const std::filesystem::path& file);
 };
 

@@ -23,6 +23,8 @@ public:
     ~FontAtlas() = default;
 
     void request(char32_t character);
+    /// Looks again for the characters that no font had, when they are next shown.
+    void retry() { requested_.clear(); }
     /// Whether a requested glyph is waiting for `update`.
     [[nodiscard]] bool isStale() const { return stale_; }
     /// Call between frames. `scale` is that of the interface, and `density` the framebuffer pixels per window unit.

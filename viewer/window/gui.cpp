@@ -1,25 +1,42 @@
 #include "window/gui.hpp"
 
+#include <imgui_internal.h>
+
 #include <algorithm>
 #include <utility>
 
+#include "gl_api.hpp"
 #include "window/font_atlas.hpp"
+#include "window/gui_backend.hpp"
 #include "window/imgui_backends.hpp"
 #include "window/widgets/theme.hpp"
 
 namespace sinew::viewer::ui {
+namespace {
 
-Gui::Gui(Platform& platform) : platform_(platform), keyboard_(platform.handle()) {
+constexpr float kTapSlop = 8;  ///< At a scale of 1.
+
+/// The hovered window, or the nearest of its parents, that has more than it shows. Null if none has.
+ImGuiWindow* hoveredList() {
+    ImGuiWindow* window = ImGui::GetCurrentContext()->HoveredWindow;
+    while (window != nullptr && (window->ScrollMax.y == 0 || (window->Flags & ImGuiWindowFlags_NoScrollWithMouse) != 0))
+        window = window->ParentWindow;
+    return window;
+}
+
+}  // namespace
+
+Gui::Gui(Platform& platform) : platform_(platform) {
     ImGui::CreateContext();
     ImGui::GetIO().IniFilename = nullptr;
-    ImGui_ImplGlfw_InitForOpenGL(platform.handle(), false);
-    ImGui_ImplOpenGL3_Init("#version 330 core");
+    backend::start();
+    ImGui_ImplOpenGL3_Init(gl::kShaderVersion);
     fonts_ = std::make_unique<FontAtlas>();
 }
 
 Gui::~Gui() {
     ImGui_ImplOpenGL3_Shutdown();
-    ImGui_ImplGlfw_Shutdown();
+    backend::stop();
     ImGui::DestroyContext();
 }
 
@@ -32,8 +49,13 @@ UnhandledInput Gui::beginFrame(float zoom) {
     if (platform_.events.empty()) keyboard_.synchronize();
     unhandled.chords = keyboard_.chords();
     unhandled.heldKeys = keyboard_.heldKeys();
+    unhandled.pinch = touches_.takePinch();
+    unhandled.fingers = touches_.fingers();
+    const float scroll = touches_.takeScroll();
+    if (ImGuiWindow* list = hoveredList(); list != nullptr && scroll != 0)
+        ImGui::SetScrollY(list, list->Scroll.y - scroll);
     rescale(zoom);
-    ImGui_ImplGlfw_NewFrame();
+    backend::beginFrame(platform_);
     feedMouse();
     ImGui::NewFrame();
     return unhandled;
@@ -70,10 +92,16 @@ void Gui::handleEvents(UnhandledInput& unhandled) {
             moved = true;
             mouseInside_ = true;
         } else if (const auto* scroll = std::get_if<ScrollEvent>(&event)) {
-            ImGui_ImplGlfw_ScrollCallback(platform_.handle(), scroll->notches.x, scroll->notches.y);
+            backend::send(*scroll);
         } else if (const auto* enter = std::get_if<EnterEvent>(&event)) {
             mouseInside_ = enter->entered;
-            ImGui_ImplGlfw_CursorEnterCallback(platform_.handle(), enter->entered ? 1 : 0);
+            backend::send(*enter);
+        } else if (const auto* touch = std::get_if<TouchEvent>(&event)) {
+            // ImGui must see where a finger came down, before its move can be told from a scroll.
+            if (moved && touches_.fingers().size() == 1 && !buttons_[GLFW_MOUSE_BUTTON_LEFT]) break;
+            handle(*touch);
+        } else if (std::holds_alternative<FontEvent>(event)) {
+            fonts_->retry();
         } else if (const auto* drop = std::get_if<DropEvent>(&event)) {
             unhandled.dropped.insert(unhandled.dropped.end(), drop->files.begin(), drop->files.end());
         }
@@ -83,6 +111,12 @@ void Gui::handleEvents(UnhandledInput& unhandled) {
 void Gui::handle(const ButtonEvent& button) {
     if (button.button < std::ssize(buttons_))
         buttons_[static_cast<std::size_t>(button.button)] = button.action == GLFW_PRESS;
+}
+
+/// The mouse events that it stands for come next.
+void Gui::handle(const TouchEvent& touch) {
+    const std::vector<Event> mouse = touches_.handle(touch, hoveredList() != nullptr, kTapSlop * scale_);
+    platform_.events.insert(platform_.events.begin() + 1, mouse.begin(), mouse.end());
 }
 
 /// Gives ImGui the mouse state as of the events handled so far. The GLFW back end would give the latest state instead.

@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "window/keyboard.hpp"
-#include "window/platform.hpp"
+#include "window/touch.hpp"
 
 namespace sinew::viewer::ui {
 
@@ -18,6 +18,8 @@ struct UnhandledInput {
     /// "Up", "Down", "Left", "Right", "A" to "Z" and "0" to "9": the keys that were down at any time in the frame,
     /// without Ctrl and not while typing.
     std::set<std::string> heldKeys{};
+    Pinch pinch{};
+    std::vector<glm::vec2> fingers{};  ///< Where each one is.
 };
 
 class Gui {
@@ -39,10 +41,12 @@ private:
     void rescale(float zoom);
     void handleEvents(UnhandledInput& unhandled);
     void handle(const ButtonEvent& button);
+    void handle(const TouchEvent& touch);
     void feedMouse();
 
     Platform& platform_;
     Keyboard keyboard_;
+    TouchGestures touches_;
     std::unique_ptr<FontAtlas> fonts_;
     float scale_ = 0;
     glm::vec2 mouse_{0};

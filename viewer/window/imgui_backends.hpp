@@ -1,14 +1,12 @@
-// Dear ImGui's GLFW and OpenGL back ends, wherever the package put them, and what differs between its versions.
+// Dear ImGui's OpenGL back end, wherever the package put it, and what differs between its versions.
 #pragma once
 
-#include <GLFW/glfw3.h>
+#include <GLFW/glfw3.h>  // For its codes of keys and buttons, which every platform uses.
 #include <imgui.h>
 
-#if __has_include(<backends/imgui_impl_glfw.h>)
-#include <backends/imgui_impl_glfw.h>
+#if __has_include(<backends/imgui_impl_opengl3.h>)
 #include <backends/imgui_impl_opengl3.h>
 #else
-#include <imgui_impl_glfw.h>
 #include <imgui_impl_opengl3.h>
 #endif
 

@@ -4,6 +4,7 @@
 #include <sinew/internal/text.hpp>
 #include <utility>
 
+#include "window/gui_backend.hpp"
 #include "window/imgui_backends.hpp"
 
 namespace sinew::viewer::ui {
@@ -36,8 +37,8 @@ std::string characterName(std::int64_t character) {
 
 /// What the layout puts on the key without modifiers; empty unless that is ASCII.
 std::string layoutName(const KeyEvent& key) {
-    const char* label = key.key <= 0 ? nullptr : glfwGetKeyName(key.key, key.scancode);
-    return label != nullptr && std::string_view(label).size() == 1 ? characterName(label[0]) : "";
+    const std::string label = keyLabel(key);
+    return label.size() == 1 ? characterName(label[0]) : "";
 }
 
 std::string keyName(const KeyEvent& key) {
@@ -80,6 +81,11 @@ std::string heldName(const KeyEvent& key) {
     return isLetter(name) || (key.key >= GLFW_KEY_RIGHT && key.key <= GLFW_KEY_UP) ? name : "";
 }
 
+void sendToImGui(KeyEvent key, int action) {
+    key.action = action;
+    backend::send(key);
+}
+
 }  // namespace
 
 void Keyboard::beginFrame(bool typing) {
@@ -117,7 +123,7 @@ bool Keyboard::handle(const KeyEvent& key) {
 
 void Keyboard::handle(const TextEvent& text) {
     hasText_ = true;
-    if (typing_) return ImGui_ImplGlfw_CharCallback(window_, text.codepoint);
+    if (typing_) return backend::send(text);
     std::string name = characterName(text.codepoint);
     if (name.empty() && layoutName(lastPress_).empty()) name = characterName(lastPress_.key);
     if (!name.empty()) chords_.push_back({name, lastPress_.action == GLFW_REPEAT});
@@ -125,15 +131,11 @@ void Keyboard::handle(const TextEvent& text) {
 
 void Keyboard::synchronize() {
     for (const auto& [key, name] : std::map(down_)) {
-        if (glfwGetKey(window_, key) == GLFW_RELEASE) handle(KeyEvent{key, 0, GLFW_RELEASE, 0});
+        if (!isKeyDown(key)) handle(KeyEvent{key, 0, GLFW_RELEASE, 0});
     }
 }
 
-void Keyboard::sendToImGui(const KeyEvent& key, int action) const {
-    ImGui_ImplGlfw_KeyCallback(window_, key.key, key.scancode, action, key.mods);
-}
-
-/// GLFW releases every key when the window loses the focus.
+/// The platform releases every key when the window loses the focus.
 void Keyboard::trackHeld(const KeyEvent& key) {
     if (key.action == GLFW_RELEASE) {
         down_.erase(key.key);

@@ -24,8 +24,6 @@ struct Chord {
 /// which would count a slow frame as a long press, therefore never starts.
 class Keyboard {
 public:
-    explicit Keyboard(GLFWwindow* window) : window_(window) {}
-
     /// `typing`: whether a text field has the focus.
     void beginFrame(bool typing);
     /// Whether the event must wait for the next frame, so that ImGui sees every key, in order.
@@ -33,7 +31,8 @@ public:
     /// Returns whether it was a command, which ends the frame's events.
     bool handle(const KeyEvent& key);
     void handle(const TextEvent& text);
-    /// Releases the keys that GLFW knows to be up, in case their events were dropped. Call it with no event queued.
+    /// Releases the keys that the platform knows to be up, in case their events were dropped. Call it with no event
+    /// queued.
     void synchronize();
 
     /// Of this frame.
@@ -42,11 +41,9 @@ public:
     [[nodiscard]] const std::set<std::string>& heldKeys() const { return heldInFrame_; }
 
 private:
-    void sendToImGui(const KeyEvent& key, int action) const;
     void trackHeld(const KeyEvent& key);
     void collectHeld();
 
-    GLFWwindow* window_;
     bool typing_ = false;
     bool hasText_ = false;              ///< In this frame.
     KeyEvent lastPress_{};              ///< The source of the next `TextEvent`.

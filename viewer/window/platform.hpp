@@ -1,14 +1,13 @@
-// The operating system's window, through GLFW.
+// The window and its events: GLFW's on the desktop, and a page's canvas in a browser.
 #pragma once
 
+#include <cstdint>
 #include <deque>
 #include <filesystem>
 #include <glm/vec2.hpp>
 #include <string>
 #include <variant>
 #include <vector>
-
-struct GLFWwindow;
 
 namespace sinew::viewer::ui {
 
@@ -31,14 +30,22 @@ struct ScrollEvent {
 struct EnterEvent {
     bool entered;
 };
+struct TouchEvent {
+    enum class Phase : std::uint8_t { Down, Move, Up, Cancel };
+    int finger;
+    Phase phase;
+    glm::vec2 at;
+};
 struct DropEvent {
     std::vector<std::filesystem::path> files;
 };
 /// The window was resized or uncovered.
 struct RefreshEvent {};
+/// The system has another font.
+struct FontEvent {};
 
-using Event =
-    std::variant<KeyEvent, TextEvent, ButtonEvent, MoveEvent, ScrollEvent, EnterEvent, DropEvent, RefreshEvent>;
+using Event = std::variant<KeyEvent, TextEvent, ButtonEvent, MoveEvent, ScrollEvent, EnterEvent, TouchEvent, DropEvent,
+                           RefreshEvent, FontEvent>;
 
 /// Only one may exist at a time. Its OpenGL context is current and loaded for as long as it does.
 class Platform {
@@ -59,7 +66,6 @@ public:
     void cancelClose();
     [[nodiscard]] bool closed() const;
 
-    [[nodiscard]] GLFWwindow* handle() const { return window_; }
     /// In the window's coordinates, which the mouse uses; zero while it is minimised.
     [[nodiscard]] glm::ivec2 size() const;
     /// Framebuffer pixels per window unit.
@@ -70,10 +76,13 @@ public:
     std::deque<Event> events{};
 
 private:
-    void installCallbacks();
-
-    GLFWwindow* window_ = nullptr;
     std::string title_;
 };
+
+// These need a `Platform`.
+
+/// What the keyboard's layout puts on the key without modifiers, in UTF-8; empty if it types nothing.
+std::string keyLabel(const KeyEvent& key);
+bool isKeyDown(int key);
 
 }  // namespace sinew::viewer::ui

@@ -72,6 +72,10 @@ ShortcutGroup mouseGestures() {
              {"Ctrl+click", "Type a slider's value"}}};
 }
 
+ShortcutGroup touchGestures() {
+    return {"Touch", {{"One finger", "As the mouse"}, {"Two fingers", "Pan, and pinch to zoom"}}};
+}
+
 /// These are held down, so the demo reads them from its `Controls`.
 ShortcutGroup gameKeys() { return {"Games", {{"Arrows", "Walk, or drive and steer"}, {"Z", "Jump, or brake"}}}; }
 
@@ -161,9 +165,9 @@ ShortcutGroup overlayShortcuts() {
 }  // namespace
 
 const std::vector<ShortcutGroup>& shortcutGroups() {
-    static const std::vector<ShortcutGroup> groups{mouseGestures(), gameKeys(),      overlayShortcuts(),
-                                                   viewShortcuts(), fileShortcuts(), timeShortcuts(),
-                                                   buildShortcuts()};
+    static const std::vector<ShortcutGroup> groups{mouseGestures(),    touchGestures(), gameKeys(),
+                                                   overlayShortcuts(), viewShortcuts(), fileShortcuts(),
+                                                   timeShortcuts(),    buildShortcuts()};
     return groups;
 }
 

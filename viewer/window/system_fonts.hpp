@@ -1,4 +1,4 @@
-// Finds the system's fonts, through fontconfig.
+// Finds the system's fonts: through fontconfig on the desktop, and among the site's files in a browser.
 #pragma once
 
 #include <cstdint>

@@ -3,6 +3,7 @@
 #include <charconv>
 #include <sinew/internal/mesh_report.hpp>
 
+#include "geometry/checks.hpp"
 #include "geometry/mesh_model.hpp"
 #include "geometry/shape_data.hpp"
 #include "io/mtl_reader.hpp"
@@ -27,7 +28,8 @@ bool needsLibrary(const Surface& surface) {
 }
 
 /// Triangles keep their order, and positions their precision, so it reads back as the same body.
-std::string objTextWithLooks(const Mesh& mesh, const Surface& surface, std::span<const std::uint32_t> places) {
+std::string objTextWithLooks(const Mesh& mesh, const Surface& surface, std::span<const std::uint32_t> places,
+                             const Feedback& feedback) {
     const auto patchOf = [&](std::size_t triangle) {
         return std::ranges::upper_bound(surface.patches, 3 * places[triangle], {}, &SurfacePatch::firstIndex) - 1;
     };
@@ -54,7 +56,9 @@ std::string objTextWithLooks(const Mesh& mesh, const Surface& surface, std::span
     };
     const bool hasLibrary = needsLibrary(surface);
     std::string faces;
+    ProgressCounter progress(feedback, "Writing", mesh.triangles.size() + vertices.size() + surface.vertices.size());
     for (std::size_t triangle = 0; triangle < mesh.triangles.size(); ++triangle) {
+        progress.advance();
         const auto patch = patchOf(triangle);
         if (hasLibrary && (triangle == 0 || patch != patchOf(triangle - 1)))
             faces += "usemtl " + std::to_string(patch - surface.patches.begin()) + '\n';
@@ -75,11 +79,13 @@ std::string objTextWithLooks(const Mesh& mesh, const Surface& surface, std::span
 
     std::string text;
     for (const ObjVertex& vertex : vertices) {
+        progress.advance();
         appendEntries(text += 'v', mesh.vertices[vertex.position]);
         if (vertex.color) appendEntries(text, *vertex.color);
         text += '\n';
     }
     for (const SurfaceVertex& vertex : surface.vertices) {
+        progress.advance();
         appendEntries(text += "vt", vertex.uv);
         appendEntries(text += "\nvn", vertex.normal);
         text += '\n';
@@ -102,7 +108,7 @@ const std::string& MeshExporter::add(const Mesh& mesh) {
     std::string& name = meshNames_[&mesh];
     if (name.empty()) {
         const NamedMesh object{"mesh", mesh};
-        name = addFile("mesh", ".obj", objText({&object, 1}));
+        name = addFile("mesh", ".obj", objText({&object, 1}, feedback_));
     }
     return name;
 }
@@ -117,7 +123,7 @@ const std::string& MeshExporter::addDrawn(const Shape& shape) {
             placesInSurface(mesh.triangles.size(), dataOf(shape).model()->attributes);
         const std::string library =
             needsLibrary(surface) ? "mtllib " + addFile("materials", ".mtl", mtlText(surface)) + '\n' : "";
-        name = addFile("mesh", ".obj", library + objTextWithLooks(mesh, surface, places));
+        name = addFile("mesh", ".obj", library + objTextWithLooks(mesh, surface, places, feedback_));
     }
     return name;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <sinew/files.hpp>
 #include <sinew/internal/shapes.hpp>
 
 namespace sinew {
@@ -13,6 +14,8 @@ std::string hexadecimal(std::uint64_t value, std::size_t digits);
 /// still needs.
 class MeshExporter {
 public:
+    explicit MeshExporter(Feedback feedback) : feedback_(std::move(feedback)) {}
+
     const std::string& add(const Mesh& mesh);
     /// A mesh shape, as it is drawn.
     const std::string& addDrawn(const Shape& shape);
@@ -24,6 +27,7 @@ private:
     std::string addFile(std::string_view kind, std::string_view extension, std::string bytes);
     std::string mtlText(const Surface& surface);
 
+    Feedback feedback_;
     std::map<const Mesh*, std::string> meshNames_;
     std::map<const Texture*, std::string> textureNames_;
     std::map<std::string, std::string> files_;

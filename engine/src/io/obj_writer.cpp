@@ -4,23 +4,29 @@
 #include <sinew/internal/polygon_mesh.hpp>
 #include <sinew/internal/text.hpp>
 
+#include "geometry/checks.hpp"
+
 namespace sinew {
 namespace {
 
 class ObjWriter {
 public:
-    void add(const std::string& name, const PolygonMesh& mesh) {
+    void add(const std::string& name, const PolygonMesh& mesh, const Feedback& feedback = {}) {
+        ProgressCounter progress(feedback, "Writing", mesh.vertices.size() + mesh.faces.count());
         std::string label = name.empty() ? "mesh" : name;
         std::ranges::replace_if(label, [](unsigned char c) { return c <= ' ' || c == '#' || c == '\\'; }, '_');
         text_ += "o " + label + '\n';
         for (const Vec3& vertex : mesh.vertices) {
+            progress.advance();
             text_ += 'v';
             for (int axis = 0; axis < 3; ++axis) (text_ += ' ') += numberText(vertex[axis] + 0.0);  // never "-0"
             text_ += '\n';
         }
         for (const glm::vec2& uv : mesh.uvs) text_ += "vt " + floatText(uv.x) + ' ' + floatText(uv.y) + '\n';
-        for (std::size_t face = 0; face < mesh.faces.count(); ++face)
+        for (std::size_t face = 0; face < mesh.faces.count(); ++face) {
+            progress.advance();
             addFace(mesh, face == 0 ? 0 : mesh.faces.endOf(face - 1), mesh.faces.endOf(face));
+        }
         firstVertex_ += mesh.vertices.size();
         firstUv_ += mesh.uvs.size();
     }
@@ -54,9 +60,9 @@ private:
 
 }  // namespace
 
-std::string objText(std::span<const NamedMesh> meshes) {
+std::string objText(std::span<const NamedMesh> meshes, const Feedback& feedback) {
     ObjWriter writer;
-    for (const auto& [name, mesh] : meshes) writer.add(name, polygonsOf(mesh));
+    for (const auto& [name, mesh] : meshes) writer.add(name, polygonsOf(mesh), feedback);
     return std::move(writer).finish();
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <set>
+#include <sinew/internal/bundle.hpp>
 #include <sinew/internal/key_bindings.hpp>
 #include <sinew/internal/mesh_files.hpp>
 #include <sinew/internal/shapes.hpp>
@@ -339,14 +340,18 @@ void checkScene(std::string text, const std::filesystem::path& path) {
     SceneReader({}, path, Meshes::Skip, {}).readScene(JsonValue(document));
 }
 
+Scene sceneInBundle(const std::filesystem::path& name, std::string bytes, const Feedback& feedback) {
+    const FileStore bundle(name, std::move(bytes));
+    const std::filesystem::path scene = name / kBundleScene;
+    const JsonDocument document(utf8Of(scene), decodedText(bundle.read(scene, JsonDocument::kMaxBytes)));
+    return SceneReader(bundle, scene, Meshes::Read, feedback).readScene(JsonValue(document));
+}
+
 Scene loadScene(const std::filesystem::path& path, const Feedback& feedback) {
     std::string bytes =
         readFile(path, extensionOf(path) == kBundleExtension ? kMaxUnpackedBytes : JsonDocument::kMaxBytes);
     if (!isZip(bytes)) return parseScene(decodedText(std::move(bytes)), path, feedback);
-    const FileStore bundle(path, std::move(bytes));
-    const std::filesystem::path scene = path / kBundleScene;
-    const JsonDocument document(utf8Of(scene), decodedText(bundle.read(scene, JsonDocument::kMaxBytes)));
-    return SceneReader(bundle, scene, Meshes::Read, feedback).readScene(JsonValue(document));
+    return sceneInBundle(path, std::move(bytes), feedback);
 }
 
 }  // namespace sinew

@@ -1,5 +1,6 @@
 #include <map>
 #include <set>
+#include <sinew/internal/bundle.hpp>
 #include <sinew/internal/json_writer.hpp>
 #include <sinew/internal/mesh_files.hpp>
 #include <sinew/internal/mesh_report.hpp>
@@ -101,8 +102,8 @@ bool isWritten(const T& owner, const KeyRule& rule, bool given) {
 /// Turns a scene into text, leaving out every value that is at its default.
 class SceneWriter {
 public:
-    SceneWriter(const Scene& scene, const fs::path& path, MeshPlace place)
-        : path_(path), place_(place), names_(namesOf(scene)) {
+    SceneWriter(const Scene& scene, const fs::path& path, MeshPlace place, const Feedback& feedback)
+        : path_(path), place_(place), names_(namesOf(scene)), exporter_(feedback) {
         out_.object([&] {
             out_.newLine().key("format").whole(kSceneFormatVersion);
             writeKeys(scene.settings);
@@ -330,26 +331,36 @@ void checkBodies(const Scene& scene) {
 
 /// The files to write beside the scene, by name, and the bytes of its own. The text passes through the reader, so that
 /// only a scene that will open again is saved.
-std::pair<std::map<std::string, std::string>, std::string> prepareSave(const Scene& scene, const fs::path& path) try {
+std::pair<std::map<std::string, std::string>, std::string> prepareSave(const Scene& scene, const fs::path& path,
+                                                                       const Feedback& feedback) {
     const bool isBundle = extensionOf(path) == kBundleExtension;
     SceneWriter writer(scene, withLinksFollowed(path),
                        isBundle         ? MeshPlace::Bundle
                        : isStream(path) ? MeshPlace::Stream
-                                        : MeshPlace::Files);
+                                        : MeshPlace::Files,
+                       feedback);
     checkScene(writer.text(), path);
     checkBodies(scene);
     if (!isBundle) return {std::move(writer.meshFiles()), writer.text()};
     writer.meshFiles()[kBundleScene] = writer.text();
-    return {{}, zipped(writer.meshFiles())};
-} catch (const Error& error) {
-    throw Error(utf8Of(path) + ": cannot be saved: " + error.what());
+    return {{}, zipped(writer.meshFiles(), feedback)};
 }
 
 }  // namespace
 
+std::string bundleOf(const Scene& scene, const Feedback& feedback) {
+    return prepareSave(scene, fs::path("scene") += kBundleExtension, feedback).second;
+}
+
 void saveScene(const Scene& scene, const fs::path& path) {
     requireWritable(path);
-    const auto [beside, own] = prepareSave(scene, path);
+    const auto [beside, own] = [&] {
+        try {
+            return prepareSave(scene, path, {});
+        } catch (const Error& error) {
+            throw Error(utf8Of(path) + ": cannot be saved: " + error.what());
+        }
+    }();
     // The meshes go first, so the scene never refers to one that is not there.
     for (const auto& [name, bytes] : beside) writeFileWhole(withLinksFollowed(path).parent_path() / name, bytes);
     writeFileWhole(path, own);

@@ -35,7 +35,7 @@ public:
 
     /// Runs frames that take no time until every event and job has been dealt with.
     void settle() {
-        glfwGetCursorPos(application.platform().handle(), nullptr, nullptr);  // The X server replies after its events.
+        glfwGetCursorPos(glfwGetCurrentContext(), nullptr, nullptr);  // The X server replies after its events.
         application.platform().pollEvents(0);
         do {
             application.frame(0);
@@ -57,7 +57,7 @@ public:
     }
     void mouse(const glm::vec2& at, const std::string& then = "") {
         glm::ivec2 corner{0};
-        glfwGetWindowPos(application.platform().handle(), &corner.x, &corner.y);
+        glfwGetWindowPos(glfwGetCurrentContext(), &corner.x, &corner.y);
         const glm::ivec2 to = corner + glm::ivec2(glm::round(at));
         xdotool("mousemove " + std::to_string(to.x) + " " + std::to_string(to.y) + " " + then);
     }

@@ -41,7 +41,7 @@ public:
     }
 
     void poll() {
-        glfwGetCursorPos(platform.handle(), nullptr, nullptr);  // The X server replies after its events.
+        glfwGetCursorPos(glfwGetCurrentContext(), nullptr, nullptr);  // The X server replies after its events.
         platform.pollEvents(0);
     }
 

@@ -119,7 +119,7 @@ TEST_CASE_METHOD(Driver, "the file dialog opens a good mesh, and names a bad one
 
 TEST_CASE_METHOD(Driver, "a file dropped on the window falls into the scene") {
     // xdotool cannot drag between programs, so this calls what GLFW would.
-    GLFWwindow* window = application.platform().handle();
+    GLFWwindow* window = glfwGetCurrentContext();
     const std::string file = folder.write("brick.obj", boxObj({4, 1, 2})).string();
     const char* path = file.c_str();
     glfwSetDropCallback(window, nullptr)(window, 1, &path);

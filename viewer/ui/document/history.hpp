@@ -16,6 +16,7 @@ struct SceneSource {
     std::filesystem::path file{};  ///< A scene file, absolute.
     bool isDefault = false;        ///< Opened at startup unasked, so the first imported mesh replaces it.
     bool isRecovered = false;      ///< It is unsaved from the start.
+    bool isLinked = false;         ///< Opened from the page's address.
 };
 
 struct Revision {

@@ -41,12 +41,31 @@ constexpr EnumTable<Tool, ToolInfo> kTools{
     {Tool::Select, {Icon::Marquee, "Select several  (6)"}},
 };
 
-void toolButton(Editor& editor, Tool tool, bool iconOnly) {
-    const auto& [icon, tip] = kTools[tool];
-    const ButtonVariant variant = editor.tools.tool() == tool ? ButtonVariant::Selected : ButtonVariant::Flat;
-    if (button(nameOf(tool), {.icon = icon, .variant = variant, .iconOnly = iconOnly, .tip = tip})) {
-        editor.defer([&editor, tool] { editor.chooseTool(tool); });
+/// With a `width`, they show their names alone.
+void toolButtons(Editor& editor, bool iconOnly, float width = 0) {
+    for (const Tool tool : kEnumValues<Tool>) {
+        const auto& [icon, tip] = kTools[tool];
+        const ButtonVariant variant = editor.tools.tool() == tool ? ButtonVariant::Selected : ButtonVariant::Flat;
+        if (button(nameOf(tool), {width > 0 ? Icon::None : icon, variant, width, 0.5, iconOnly, tip}))
+            editor.defer([&editor, tool] { editor.chooseTool(tool); });
+        ImGui::SameLine();
     }
+}
+
+void fileButtons(Editor& editor, bool iconOnly) {
+    const auto styleOf = [&](Icon icon, std::string_view tip) {
+        return ButtonStyle{.icon = icon, .variant = ButtonVariant::Flat, .iconOnly = iconOnly, .tip = tip};
+    };
+    const auto fileButton = [&](Icon icon, std::string_view label, std::string_view chord, std::string_view tip) {
+        shortcutButton(editor, label, chord, styleOf(icon, tip));
+        ImGui::SameLine();
+    };
+    fileButton(Icon::Open, "Open", "Ctrl+O", "Open a mesh, a scene or a bundle");
+    fileButton(Icon::Save, "Save", "Ctrl+S", "Save the scene as it starts, with its camera and colours");
+    fileButton(Icon::Export, "Export", "Ctrl+E", "Export this moment as OBJ or a picture, or the whole timeline");
+    if (!editor.browser) return;
+    if (button("Copy link", styleOf(Icon::Share, "Copy a link to the scene as it starts, and to this view")))
+        editor.defer([&editor] { editor.makeLink(editor.browser->shareLink); });
     ImGui::SameLine();
 }
 
@@ -119,26 +138,22 @@ std::string subtitleOf(const Editor& editor) {
 }  // namespace
 
 void drawToolbar(Editor& editor) {
-    const bool narrow = availableWidth() < px(1100);
-    const bool tight = availableWidth() < px(950);
-    const bool packed = availableWidth() < px(540);
-    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(packed ? 0 : 2), 0});
-    if (availableWidth() > px(660)) drawLogo();
-    const auto fileButton = [&](Icon icon, std::string_view label, std::string_view chord, std::string_view tip) {
-        shortcutButton(editor, label, chord,
-                       {.icon = icon, .variant = ButtonVariant::Flat, .iconOnly = narrow, .tip = tip});
-        ImGui::SameLine();
-    };
-    fileButton(Icon::Open, "Open", "Ctrl+O", "Open a mesh, a scene or a bundle");
-    fileButton(Icon::Save, "Save", "Ctrl+S", "Save the scene as it starts, with its camera and colours");
-    fileButton(Icon::Export, "Export", "Ctrl+E",
-               "Export this moment as OBJ or a picture, or the timeline as a recording, a clip or CSV");
-    if (!packed) divider();
-    for (const Tool tool : kEnumValues<Tool>) toolButton(editor, tool, tight);
-    if (!packed) divider();
+    const bool compact = editor.layout.compact;
+    const float room = availableWidth() - (editor.browser ? px(32) : 0);
+    const bool narrow = room < px(editor.browser ? 1170 : 1100);
+    const bool packed = room < px(540);
+    const float gap = compact ? std::max(std::floor((availableWidth() - px(10 * 30)) / 12), 0.0F) : px(packed ? 0 : 2);
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {gap, px(8)});
+    if (room > px(660)) drawLogo();
+    fileButtons(editor, narrow);
+    if (!compact) {
+        if (!packed) divider();
+        toolButtons(editor, room < px(950));
+        if (!packed) divider();
+    }
     historyButton(editor, Icon::Undo, "Undo", editor.session.history().nextUndo(), "Ctrl+Z");
     historyButton(editor, Icon::Redo, "Redo", editor.session.history().nextRedo(), "Ctrl+Y");
-    reserve({std::max(availableWidth() - px(132), 0.0F), 0});
+    reserve({std::max(availableWidth() - px(124) - 4 * gap, 0.0F), 0});
     const auto viewButton = [&](Icon icon, std::string_view label, std::string_view chord) {
         ImGui::SameLine();
         shortcutButton(editor, label, chord, {.icon = icon, .variant = ButtonVariant::Flat, .iconOnly = true});
@@ -147,6 +162,7 @@ void drawToolbar(Editor& editor) {
     viewButton(Icon::Camera, "Take a screenshot", "F12");
     viewButton(Icon::Split, "Hide the panels", "Tab");
     viewButton(Icon::Help, "List the keys", "?");
+    if (compact) toolButtons(editor, false, columnWidth(kTools.size()));
     ImGui::PopStyleVar();
 }
 
@@ -199,14 +215,16 @@ void drawHeading(Editor& editor) {
         (editor.session.unsaved() ? " *" : "");
     const std::string subtitle = subtitleOf(editor);
     Rect& view = editor.layout.view;
-    const float titleWidth = std::min(measureText(title, Font::Title).x + px(16), view.size().x - px(28));
+    const bool stacked = editor.layout.compact;
+    const float titleWidth = stacked ? 0 : std::min(measureText(title, Font::Title).x + px(16), view.size().x - px(28));
     const float wrap = view.size().x - titleWidth - px(28);
     // A fixed height, so that the viewport does not resize when the text changes.
-    editor.layout.heading = view.cutTop(px(44));
+    editor.layout.heading = view.cutTop(px(stacked ? 64 : 44));
     pane("heading", editor.layout.heading, {.color = kPanelColor, .padding = {14, 0}}, [&] {
         Rect line = reserve({availableWidth(), editor.layout.heading.size().y});
-        paintLabel(title, line.cutLeft(titleWidth), 0, kTextColor, Font::Title);
-        const Font font = measureText(subtitle, Font::Body, wrap).y > line.size().y - px(6) ? Font::Small : Font::Body;
+        paintLabel(title, stacked ? line.cutTop(px(28)) : line.cutLeft(titleWidth), 0, kTextColor, Font::Title);
+        const Font font =
+            measureText(subtitle, Font::Body, wrap).y > line.size().y - px(6) || stacked ? Font::Small : Font::Body;
         const float height = measureText(subtitle, font, wrap).y;
         if (wrap > 0 && height <= line.size().y) {
             paintText(subtitle, line.at({0, 0.5}) - glm::vec2{0, height / 2}, kDimColor, font, wrap);

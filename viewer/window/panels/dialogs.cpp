@@ -29,7 +29,7 @@ bool dialog(const char* title, const glm::vec2& wanted, const std::function<void
     return open;
 }
 
-void drawHelp() {
+void drawHelp(const Editor& editor) {
     ImGui::BeginChild("keys");
     const int columns = std::clamp(static_cast<int>(availableWidth() / px(262)), 1, 3);
     const float width = columnWidth(columns);
@@ -42,7 +42,7 @@ void drawHelp() {
         reserve({width, px(6)});
         text(shortcutGroups()[i].name, kAccentColor);
         for (const Shortcut& shortcut : shortcutGroups()[i].shortcuts) {
-            if (shortcut.description.empty()) continue;
+            if (shortcut.description.empty() || (shortcut.run && !editor.hasKey(shortcut.chord))) continue;
             Rect line = reserve({width, px(20)});
             Rect key = line.cutLeft(
                 std::max(px(columnOf(i) == 0 ? 88 : 62), measureText(shortcut.chord, Font::Small).x + px(18)));
@@ -134,6 +134,26 @@ void drawFileDialog(Editor& editor, FileDialog& fileDialog) {
     if (chosen) editor.defer([&editor, name = fileDialog.name] { editor.submit(name); });
 }
 
+/// A browser has no folders to choose among, so it asks only for a name.
+void drawDownloadDialog(Editor& editor, FileDialog& fileDialog) {
+    std::vector<std::string_view> kinds(fileDialog.chooser.extensions().begin(), fileDialog.chooser.extensions().end());
+    std::erase_if(
+        kinds, [](std::string_view kind) { return kind == ".jpeg" || std::ranges::count(kClipExtensions, kind) > 0; });
+    std::filesystem::path name = pathFromUtf8(fileDialog.name);
+    auto kind = static_cast<std::size_t>(std::ranges::find(kinds, extensionOf(name)) - kinds.begin());
+    if (radioGroup("kind", kind, kinds, static_cast<int>(kinds.size())))
+        fileDialog.name = utf8Of(name.replace_extension(kinds[kind]));
+    if (fileDialog.action == FileAction::Export)
+        hint(".obj, .png or .jpg: this moment.  .glb or .csv: the whole timeline.");
+    if (fileDialog.action == FileAction::SaveScene) hint(".sinew is one file that holds the scene and its meshes.");
+    if (std::exchange(fileDialog.focusName, false)) ImGui::SetKeyboardFocusHere();
+    ImGui::SetNextItemWidth(availableWidth());
+    bool chosen = textField("name", "A name", fileDialog.name);
+    chosen |= button("Download", {.variant = ButtonVariant::Primary, .width = availableWidth()});
+    if (chosen)
+        editor.defer([&editor, file = utf8Of(pathFromUtf8(fileDialog.name).filename())] { editor.submit(file); });
+}
+
 const char* titleOf(FileAction action) {
     switch (action) {
         case FileAction::Open:
@@ -160,10 +180,12 @@ void drawDialogs(Editor& editor) {
             editor.defer([&editor] { editor.exporting.reset(); });
     } else if (editor.fileDialog) {
         const char* title = titleOf(editor.fileDialog->action);
-        if (!dialog(title, {560, 460}, [&] { drawFileDialog(editor, *editor.fileDialog); }))
+        const auto draw = editor.browser ? drawDownloadDialog : drawFileDialog;
+        if (!dialog(title, editor.browser ? glm::vec2{420, 186} : glm::vec2{560, 460},
+                    [&] { draw(editor, *editor.fileDialog); }))
             editor.defer([&editor] { editor.fileDialog.reset(); });
     } else if (editor.helpOpen) {
-        editor.helpOpen = dialog("Keys and mouse", {900, 745}, drawHelp);
+        editor.helpOpen = dialog("Keys and mouse", {900, 745}, [&] { drawHelp(editor); });
     }
 }
 

@@ -27,15 +27,19 @@ constexpr EnumTable<Tab, TabInfo> kTabs{
     {Tab::Plots, {"Plots", Icon::Chart, drawPlots}},
 };
 
-/// Labels become tooltips when the window is too short for them.
+/// Labels become tooltips when the window is too small for them. In a row, the open tab has room for its own.
 void drawTabs(Editor& editor) {
-    const float height = std::floor(std::min(px(54), editor.layout.tabs.size().y / kTabs.size()));
-    const bool named = height >= px(42);
+    const bool inRow = editor.layout.compact;
     Rect rest = editor.layout.tabs;
+    const float height = std::floor(std::min(px(54), rest.size().y / kTabs.size()));
+    const float openWidth = px(62);
+    const float width =
+        editor.panelOpen ? (rest.size().x - openWidth) / (kTabs.size() - 1) : rest.size().x / kTabs.size();
     for (const Tab tab : kEnumValues<Tab>) {
         const TabInfo& info = kTabs[tab];
-        const Rect cell = rest.cutTop(height);
         const bool open = editor.panelOpen && editor.tab == tab;
+        const Rect cell = inRow ? rest.cutLeft(open ? openWidth : width) : rest.cutTop(height);
+        const bool named = inRow ? open : height >= px(42);
         ImGui::SetCursorScreenPos(toImVec(cell.low));
         if (invisibleButton(info.name, cell.size())) {
             editor.defer([&editor, open, tab] {
@@ -73,7 +77,8 @@ void drawInterface(Editor& editor) {
 }
 
 void shortcutButton(Editor& editor, std::string_view label, std::string_view chord, ButtonStyle style) {
-    const std::string tip = std::string(style.tip.empty() ? label : style.tip).append("  (").append(chord).append(")");
+    std::string tip(style.tip.empty() ? label : style.tip);
+    if (editor.hasKey(chord)) tip.append("  (").append(chord).append(")");
     style.tip = tip;
     if (button(label, style)) editor.defer([&editor, chord] { runShortcut(editor, chord); });
 }

@@ -124,8 +124,9 @@ void drawPlots(Editor& editor) {
     const PlotRange range{editor.session, first, std::min(first + width, timeline.last())};
     editor.firstPlotted = first;
     // A record holds the state after its step.
-    const TimeAxis time{static_cast<double>(first + 1) / playback.rate(), 1 / playback.rate(), width,
-                        std::max(playback.now(), first + 1) - first - 1};
+    const TimeAxis time{static_cast<double>(first + 1) / playback.rate(), 1 / playback.rate(),
+                        static_cast<std::size_t>(width),
+                        static_cast<std::size_t>(std::max(playback.now(), first + 1) - first - 1)};
     const std::vector<Subject>& watched = playback.watched();
     if (button(watched.empty() ? "Export the totals as CSV" : "Export the selection as CSV",
                {.icon = Icon::Export, .width = availableWidth()}))

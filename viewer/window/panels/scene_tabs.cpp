@@ -148,12 +148,15 @@ void drawWorld(Editor& editor) {
     const float width = columnWidth(2);
     shortcutButton(editor, "Empty floor", "Ctrl+N", {.width = width});
     ImGui::SameLine();
-    enabledIf(!editor.session.source().file.empty() || editor.meshes.current() != nullptr, [&] {
-        shortcutButton(editor, "Reload", "F5",
-                       {.width = width, .tip = "Read the scene's file again, or else the mesh's"});
-    });
-    shortcutButton(editor, "Save as", "Ctrl+Shift+S", {.width = availableWidth()});
-    toggle("Reload files when they change", editor.hotReload.enabled);
+    shortcutButton(editor, "Save as", "Ctrl+Shift+S", {.width = width});
+    // A browser has only copies of files, which never change.
+    if (!editor.browser) {
+        enabledIf(!editor.session.source().file.empty() || editor.meshes.current() != nullptr, [&] {
+            shortcutButton(editor, "Reload", "F5",
+                           {.width = availableWidth(), .tip = "Read the scene's file again, or else the mesh's"});
+        });
+        toggle("Reload files when they change", editor.hotReload.enabled);
+    }
     drawOtherWork(editor);
     heading("Panels");
     shortcutButton(editor, "Smaller", "Ctrl+-", {.width = width});

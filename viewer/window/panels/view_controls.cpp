@@ -19,10 +19,10 @@ void strip(const char* id, const Rect& view, float width, bool atTop, const std:
     ImGui::PopStyleVar();
 }
 
-void drawCameraButtons(Editor& editor) {
+/// `width` is that of each of the six with a name.
+void drawCameraButtons(Editor& editor, float width) {
     Session& session = editor.session;
     ToolOptions& options = editor.tools.options;
-    const float width = px(48);
     const auto style = [&](bool on, std::string_view tip) {
         return ButtonStyle{.variant = on ? ButtonVariant::Selected : ButtonVariant::Flat, .width = width, .tip = tip};
     };
@@ -58,7 +58,8 @@ void drawViewControls(Editor& editor) {
                            {.icon = Icon::Split, .variant = ButtonVariant::Flat, .iconOnly = true});
         });
     }
-    strip("camera", view, px(6 * 48 + 2 * 26), true, [&] { drawCameraButtons(editor); });
+    const float named = std::clamp(std::floor((view.size().x - px(24 + 2 * 26)) / 6), px(40), px(48));
+    strip("camera", view, 6 * named + px(2 * 26), true, [&] { drawCameraButtons(editor, named); });
     const HeldKeys used = editor.session.usedKeys();
     std::vector<std::string> keys(used.begin(), used.end());
     constexpr std::array<std::string_view, 4> kArrows{"Left", "Up", "Down", "Right"};
@@ -71,7 +72,8 @@ void drawViewControls(Editor& editor) {
             button(key, {.variant = isHeld ? ButtonVariant::Selected : ButtonVariant::Flat,
                          .width = width,
                          .tip = "Hold this, or the key"});
-            if (ImGui::IsItemActive()) editor.screenKeys.insert(key);
+            const auto isOn = [](const glm::vec2& finger) { return lastRect().contains(finger); };
+            if (ImGui::IsItemActive() || std::ranges::any_of(editor.fingers, isOn)) editor.screenKeys.insert(key);
             ImGui::SameLine(0, 0);
         }
     });

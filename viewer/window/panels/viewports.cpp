@@ -23,6 +23,12 @@ void dragInspectorCamera(Editor& editor, const Rect& viewport) {
     zoomCamera(editor.inspector.camera, io.MouseWheel);
 }
 
+void pinchCamera(Camera& camera, const Pinch& pinch, const Rect& viewport) {
+    if (pinch.pan == glm::vec2{0} && pinch.spread == 1) return;
+    camera.pan(pinch.pan / viewport.size().y);
+    camera.zoom(1 / pinch.spread);
+}
+
 /// A click on a body shows its properties, unless the open tab has its own use for the selection.
 void showSelection(Editor& editor) {
     if (!editor.panelOpen || editor.tab > Tab::Mesh || editor.tab == Tab::List) return;
@@ -43,7 +49,9 @@ void handleMouse(Editor& editor, const std::vector<Rect>& viewports) {
     std::optional<Pointer> pointer;
     if (index && *index >= editor.session.playback().stages().size()) {
         dragInspectorCamera(editor, viewports[*index]);
+        pinchCamera(editor.inspector.camera, editor.pinch, viewports[*index]);
     } else if (index) {
+        pinchCamera(editor.session.camera, editor.pinch, viewports[*index]);
         pointer = Pointer{*index, (mouse - viewports[*index].low) / viewports[*index].size()};
     }
     const std::optional<MouseAction> press = ImGui::IsItemActivated() ? std::optional(purposeOfPress()) : std::nullopt;

@@ -122,6 +122,9 @@ IconPaths pathsOf(Icon icon) {
             return {{line(8, 14, 8, 2), {{3, 7}, {8, 2}, {13, 7}}}};
         case Icon::Link:
             return {{circle(3.5, 12.5, 2.5), circle(12.5, 3.5, 2.5), line(5.3F, 10.7F, 10.7F, 5.3F)}};
+        case Icon::Share:
+            return {{circle(3, 8, 2.2F), circle(12.5, 3, 2.2F), circle(12.5, 13, 2.2F), line(5, 7, 10.5, 4),
+                     line(5, 9, 10.5, 12)}};
         case Icon::Resize:
             return {{square(1, 8, 8, 15), line(8, 8, 14, 2), {{9, 2}, {14, 2}, {14, 7}}}};
         case Icon::Marquee:

@@ -43,6 +43,7 @@ enum class Icon : std::uint8_t {
     Marquee,
     List,
     Flag,
+    Share,
 };
 
 /// Draws in the current ImGui window, `size` units wide.

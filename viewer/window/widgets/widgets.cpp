@@ -209,8 +209,10 @@ std::optional<std::string> entryField(std::string_view id, const char* prompt, c
     std::array<char, 1024> buffer{};
     (typed.first == own ? typed.second : value).copy(buffer.data(), buffer.size() - 1);
     ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {px(5), ImGui::GetStyle().FramePadding.y});
-    if (ImGui::InputTextWithHint("##entry", prompt, buffer.data(), buffer.size(), ImGuiInputTextFlags_AutoSelectAll))
+    if (ImGui::InputTextWithHint("##entry", prompt, buffer.data(), buffer.size(), ImGuiInputTextFlags_AutoSelectAll)) {
         typed = {own, buffer.data()};
+        if (!ImGui::IsItemVisible()) ImGui::SetScrollHereY();  // A phone's keyboard may have pushed it out of view.
+    }
     ImGui::PopStyleVar();
     ImGui::PopID();
     if (ImGui::IsItemActive() || typed.first != own) return std::nullopt;

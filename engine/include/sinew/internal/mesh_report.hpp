@@ -43,7 +43,7 @@ struct NamedMesh {
 Mesh proxyOf(const Shape& shape);
 
 /// An OBJ file with one object for each mesh. Coordinates read back exactly.
-std::string objText(std::span<const NamedMesh> meshes);
+std::string objText(std::span<const NamedMesh> meshes, const Feedback& feedback = {});
 
 /// A mesh shape `factor` times as large, about its origin. It shares the original's reading and decomposition.
 Shape rescaled(const Shape& shape, double factor);

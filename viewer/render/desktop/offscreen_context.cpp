@@ -4,7 +4,11 @@
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 
-#include "render/renderer.hpp"
+#include <array>
+#include <span>
+#include <vector>
+
+#include "gl_api.hpp"
 
 namespace sinew::viewer {
 namespace {
@@ -52,7 +56,7 @@ bool OffscreenContext::open(void* display) {
     }
     display_ = display;
     context_ = context;
-    loadOpenGl(eglGetProcAddress);
+    gl::load(eglGetProcAddress);
     return true;
 }
 

@@ -39,10 +39,6 @@ std::vector<std::string> ffmpegArguments(bool isGif, int width, int height, doub
 
 }  // namespace
 
-bool isClipFile(const std::filesystem::path& path) {
-    return std::ranges::count(kClipExtensions, extensionOf(path)) > 0;
-}
-
 ClipWriter::ClipWriter(std::filesystem::path path, int width, int height, double rate) : path_(std::move(path)) {
     requireWritable(path_);
     std::vector<std::string> words = ffmpegArguments(extensionOf(path_) == ".gif", width, height, rate);

@@ -1,0 +1,89 @@
+#include "ui/link.hpp"
+
+#include "editor_fixture.hpp"
+#include "support/catch.hpp"
+
+using namespace sinew;
+using namespace sinew::test;
+using namespace sinew::viewer;
+using namespace sinew::viewer::ui;
+
+namespace {
+
+struct LinkFixture : EditorFixture {
+    Link made() {
+        Link link;
+        makeLink([&](const Link& whole) { link = whole; });
+        jobs.drain();
+        return link;
+    }
+    void follow(const Link& link) {
+        loader.openLink(link);
+        jobs.drain();
+    }
+};
+
+}  // namespace
+
+TEST_CASE_METHOD(LinkFixture, "a link brings an edited scene and its view, on a screen of any shape") {
+    const double aspect = GENERATE(0.6, 2.0);
+    openCubes();
+    openBrick();
+    session.setAspect(aspect);
+    session.camera = Camera({{3, 4, -5}, {1, 0.5, 0}});
+    session.camera.orthographic = true;
+    session.view = {.overlays = {Overlay::Tree, Overlay::Loads}, .seeThrough = true};
+
+    LinkFixture other;
+    other.follow(made());
+    other.session.setAspect(aspect);
+    CHECK(glm::distance(other.session.camera.eye(), Vec3{3, 4, -5}) < 2e-3);
+    CHECK(glm::distance(other.session.camera.target(), Vec3{1, 0.5, 0}) < 2e-3);
+    CHECK(other.session.camera.orthographic);
+    CHECK(other.session.view.overlays == session.view.overlays);
+    CHECK(other.session.view.seeThrough);
+    session.restart();
+    for (int i = 0; i < 100; ++i) {
+        session.stepForward();
+        other.session.stepForward();
+    }
+    CHECK(centerOf(other.session.stage(), "brick") == centerOf(session.stage(), "brick"));
+}
+
+TEST_CASE_METHOD(LinkFixture, "a demo is linked by its name and its sliders, until it is edited") {
+    follow({{{"demo", "wrecking-ball"}, {"courses", "3.2"}, {"unknown", "x"}}});
+    const Link link = made();
+    CHECK(link.fields.at("demo") == "wrecking-ball");
+    CHECK(link.fields.at("courses") == "3");
+    CHECK(link.bundle.empty());
+    openBrick();
+    CHECK_FALSE(made().fields.contains("demo"));
+    CHECK_FALSE(made().bundle.empty());
+}
+
+TEST_CASE("every slider of every demo has a field of its own") {
+    for (const Demo& demo : demos()) {
+        std::set<std::string> names{"demo", "scene", "camera", "orthographic", "overlays", "see-through"};
+        for (const Parameter& parameter : demo.parameters) {
+            CAPTURE(demo.name, parameter.name);
+            CHECK(names.insert(fieldNameOf(parameter)).second);
+        }
+    }
+}
+
+TEST_CASE_METHOD(LinkFixture, "a wrong field is refused, and the scene stays") {
+    openCubes();
+    const auto [name, value, cause] = GENERATE(table<std::string, std::string, std::string>({
+        {"demo", "towr", "\"tower\""},
+        {"camera", "0,0,0,0,0,0", "two different"},
+        {"camera", "1,2,3,4,5,1e300", "must be a number"},
+        {"overlays", "boxes", "no overlay"},
+        {"see-through", "yes", "must be a number"},
+    }));
+    CHECK_THROWS_WITH(follow({{{name, value}}}), ContainsSubstring(cause));
+    CHECK(session.source().title == "cubes.json");
+}
+
+TEST_CASE("a link's scene must be a bundle, so it can name no file outside itself") {
+    CHECK_THROWS_AS(sceneOf(Link{.bundle = R"({"bodies": []})"}, {}), Error);
+}

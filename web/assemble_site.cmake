@@ -1,0 +1,36 @@
+# Fills the folder SITE with the page, the modules, the fonts and the licences of all that is in them.
+file(GLOB old ${SITE}/*)
+file(REMOVE_RECURSE ${SITE}/index.html ${old})
+file(COPY ${PROJECT}/web/site/ ${VIEWER}/viewer.js ${IMPORTER}/importer.js DESTINATION ${SITE})
+
+# The page unpacks these itself, so the host need not compress. A host may unpack a file whose name ends in .gz.
+function(compress file name)
+  file(REAL_PATH ${file} file)
+  file(ARCHIVE_CREATE OUTPUT ${SITE}/${name}.gzip PATHS ${file} FORMAT raw COMPRESSION GZip COMPRESSION_LEVEL 9)
+endfunction()
+compress(${VIEWER}/viewer.wasm viewer.wasm)
+compress(${IMPORTER}/importer.wasm importer.wasm)
+compress(/usr/share/fonts/opentype/inter/Inter-Regular.otf regular.otf)
+compress(/usr/share/fonts/opentype/inter/Inter-SemiBold.otf bold.otf)
+compress(/usr/share/fonts/truetype/wqy/wqy-microhei.ttc east-asian.ttc)
+
+function(add_licence name file)
+  file(READ ${file} text)
+  file(APPEND ${SITE}/licences.txt "======== ${name}\n\n${text}\n")
+endfunction()
+add_licence(Sinew ${PROJECT}/LICENSE)
+add_licence(Emscripten ${EMSCRIPTEN}/LICENSE)
+add_licence(musl ${EMSCRIPTEN}/system/lib/libc/musl/COPYRIGHT)
+add_licence(libc++ ${EMSCRIPTEN}/system/lib/libcxx/LICENSE.TXT)
+file(GLOB libraries RELATIVE ${LIBRARIES} ${LIBRARIES}/*)
+foreach(library ${libraries})
+  add_licence(${library} ${LIBRARIES}/${library}/debian/copyright)
+endforeach()
+foreach(package libglm-dev libeigen3-dev libtinyobjloader-dev nlohmann-json3-dev libstb-dev libfast-float-dev
+                libutfcpp-dev fonts-inter fonts-wqy-microhei)
+  add_licence(${package} /usr/share/doc/${package}/copyright)
+endforeach()
+# Debian's files refer to these.
+foreach(licence Apache-2.0 MPL-2.0)
+  add_licence(${licence} /usr/share/common-licenses/${licence})
+endforeach()
