@@ -1,6 +1,7 @@
 #include "world/contact_set.hpp"
 
 #include <cassert>
+#include <sinew/internal/portable_sort.hpp>
 #include <tuple>
 
 namespace sinew {
@@ -36,6 +37,7 @@ void ContactSet::beginTouch(std::size_t index, const FirstTouch& touch) {
     beginnings_.push_back({std::minmax(pair.entityA, pair.entityB),
                            {pair.a, pair.b},
                            pair.id,
+                           beginnings_.size(),
                            touch.swappedIf(pair.entityB < pair.entityA)});
 }
 
@@ -72,7 +74,7 @@ void ContactSet::noteEdit(std::uint32_t body, BodyEdit edit) {
 void ContactSet::applyEdits(IslandSet& islands, BroadPhase& broadPhase) {
     for (const std::uint32_t body : editedBodies_)
         forEachPairOf(body, [&](std::size_t index) { editedPairs_.push_back(index); });
-    std::ranges::sort(editedPairs_, std::greater{});
+    portable::sort(editedPairs_, std::greater{});
     editedPairs_.erase(std::unique(editedPairs_.begin(), editedPairs_.end()), editedPairs_.end());
     for (const std::size_t i : editedPairs_) {
         ContactPair& pair = pairs_[i];
@@ -112,8 +114,9 @@ ContactEvent ContactSet::beginningOf(const EntityPair& entities) const {
 }
 
 void ContactSet::publishEvents(std::span<const ContactEvent> ofSensors) {
-    std::ranges::sort(beginnings_, {}, [](const Beginning& each) {
-        return std::tie(each.entities, each.touch.time, each.bodies.a, each.bodies.b, each.touch.impulse);
+    // Threads find them in any order, so no two keys may be equal.
+    portable::sort(beginnings_, {}, [](const Beginning& each) {
+        return std::tie(each.entities, each.touch.time, each.bodies.a, each.bodies.b, each.order);
     });
     for (const Beginning& each : beginnings_) {
         assert(pairs_[indexOf(each.pair)].id == each.pair && "no pair parts after the step's first search");
@@ -121,7 +124,7 @@ void ContactSet::publishEvents(std::span<const ContactEvent> ofSensors) {
     }
 
     events_.clear();
-    std::ranges::sort(touchChanges_, {}, &TouchChange::entities);
+    portable::sort(touchChanges_, {}, &TouchChange::entities);
     auto sensed = ofSensors.begin();
     for (auto first = touchChanges_.begin(), last = first; first != touchChanges_.end(); first = last) {
         const EntityPair entities = first->entities;
