@@ -47,6 +47,9 @@ target_compile_definitions(qhull PRIVATE qsort=sinew_merge_sort)
 target_link_libraries(qhull PRIVATE qhull_sort)
 sinew_source_library(meshoptimizer ALIAS meshoptimizer::meshoptimizer
   SOURCES ${from}/meshoptimizer/src/*.cpp HEADERS ${from}/meshoptimizer/src)
+if(EMSCRIPTEN) # See engine/src/internal/web/yield.cpp.
+  target_compile_options(meshoptimizer PRIVATE -finstrument-function-entry-bare -fno-inline-functions)
+endif()
 sinew_source_library(highway ALIAS hwy::hwy
   SOURCES ${from}/highway/hwy/*.cc EXCEPT "_test\\.cc$" "/nanobenchmark\\.cc$" HEADERS ${from}/highway)
 sinew_source_library(pugixml ALIAS pugixml::pugixml SOURCES ${from}/pugixml/src/*.cpp HEADERS ${from}/pugixml/src)

@@ -17,5 +17,5 @@ if(EMSCRIPTEN)
   add_compile_options(-msimd128 -fwasm-exceptions -sSUPPORT_LONGJMP=wasm)
   # The stack is as large as on Linux. It lies below the data, so that running out of it traps.
   add_link_options(-msimd128 -fwasm-exceptions -sSUPPORT_LONGJMP=wasm -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=2GB
-                   -sSTACK_SIZE=8MB -Wl,--stack-first -Wno-version-check)
+                   -sSTACK_SIZE=8MB -Wl,--stack-first -Wno-version-check --js-library=${PROJECT_SOURCE_DIR}/web/tasks.js)
 endif()

@@ -17,6 +17,7 @@ endif()
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.cpp)
 file(GLOB_RECURSE io_sources CONFIGURE_DEPENDS src/io/*.cpp)
 list(REMOVE_ITEM core_sources ${io_sources})
+sinew_keep_this_platform(core_sources)
 sinew_keep_this_platform(io_sources)
 # These need Assimp itself, which in a browser is a module of its own.
 set(assimp_sources src/io/assimp_import.cpp src/io/assimp_scene.cpp)

@@ -4,8 +4,7 @@ add_executable(sinew_web main.cpp)
 target_link_libraries(sinew_web PRIVATE sinew_ui embind)
 target_compile_options(sinew_web PRIVATE -Oz)
 target_link_options(sinew_web PRIVATE --no-entry -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web -sDYNAMIC_EXECUTION=0
-  -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2 -sEXPORTED_RUNTIME_METHODS=FS,canPauseTask
-  --js-library=${CMAKE_CURRENT_SOURCE_DIR}/tasks.js)
+  -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2 -sEXPORTED_RUNTIME_METHODS=FS,canPauseTask)
 set_target_properties(sinew_web PROPERTIES OUTPUT_NAME viewer LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/tasks.js)
 sinew_compile_options(sinew_web)
 

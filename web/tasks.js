@@ -1,6 +1,6 @@
 // An Emscripten library that runs the work of ui/background.hpp between the page's frames.
 //
-// With JavaScript Promise Integration (JSPI), a task pauses where it reports progress. JSPI keeps the WebAssembly stack,
+// With JavaScript Promise Integration (JSPI), a task pauses where it calls `yieldToHost`. JSPI keeps the WebAssembly stack,
 // but not the one in linear memory, so each task has its own of those. Without JSPI, a task runs to its end.
 addToLibrary({
   $tasks: {

@@ -6,10 +6,8 @@
 
 namespace sinew::viewer::ui {
 
-/// The future holds what `work` throws. It must be kept until it is ready.
+/// The future holds what `work` throws. It must be kept until it is ready. In a browser, the window gets its
+/// turns when `work` calls `yieldToHost`, as the engine does.
 std::future<void> startInBackground(std::function<void()> work);
-
-/// For that work to call often. Where the window shares its thread, the window gets a turn.
-void yieldToWindow();
 
 }  // namespace sinew::viewer::ui

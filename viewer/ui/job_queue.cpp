@@ -26,7 +26,6 @@ struct JobQueue::Running {
             warnings.emplace_back(message);
         };
         const auto progress = [this](std::string_view now, double fraction) {
-            yieldToWindow();
             const std::scoped_lock lock(mutex);
             stage = now;
             done = fraction;

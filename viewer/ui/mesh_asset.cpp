@@ -9,6 +9,7 @@ namespace {
 MeshAsset withReport(MeshAsset mesh, const Feedback& feedback) {
     const BodyDef& def = mesh.imported.body.def;
     mesh.report = reportOf(def.shape, feedback);
+    surfaceOf(def.shape);  // Otherwise the first frame would make it.
     World world({.threads = 1});
     const ParticleCloud skeleton = world.particles(world.add(def));
     mesh.particles = skeleton.positions.size();

@@ -7,10 +7,9 @@
 #include <cstdlib>
 #include <fstream>
 #include <random>
-#include <sinew/internal/bundle.hpp>
+#include <sinew/files.hpp>
 #include <sinew/internal/mesh_files.hpp>
 #include <sinew/internal/path_text.hpp>
-#include <sinew/internal/whole_file.hpp>
 #include <utility>
 
 #include "ui/background.hpp"
@@ -54,11 +53,7 @@ SceneSource RecoveryCopy::source() const {
 void RecoveryCopy::write(const Scene& scene, const SceneSource& source) const {
     // In place, since the lock is on this very file.
     std::ofstream(label_, std::ios::binary) << source.title << '\0' << utf8Of(source.file) << '\0';
-    const auto progress = [](std::string_view /*stage*/, double /*done*/) {
-        yieldToWindow();
-        return true;
-    };
-    writeFileWhole(bundle(), bundleOf(scene, {.progress = progress}));
+    saveScene(scene, bundle());
 }
 
 void RecoveryCopy::remove() const {

@@ -1,6 +1,7 @@
 #include "geometry/approximate_hull.hpp"
 
 #include <queue>
+#include <sinew/internal/yield.hpp>
 
 namespace sinew {
 namespace {
@@ -44,10 +45,12 @@ ApproximateHull::ApproximateHull(const std::vector<Vec3>& given, const HullLimit
     // needs recomputing.
     std::priority_queue<std::pair<double, std::size_t>> outside;
     for (std::size_t i = 0; i < points.size(); ++i) {
+        yieldToHostSometimes();
         const double distance = distanceTo(points[i]);
         if (distance > limits.tolerance) outside.emplace(distance, i);
     }
     while (!outside.empty()) {
+        yieldToHost();
         const auto [bound, index] = outside.top();
         const double tolerance = vertices_.size() < limits.vertexBudget ? limits.tolerance : limits.relaxedTolerance;
         if (bound <= tolerance) break;

@@ -1,5 +1,7 @@
 #include "geometry/checks.hpp"
 
+#include <sinew/internal/yield.hpp>
+
 namespace sinew {
 
 void checkSize(double size, std::string_view what) {
@@ -17,6 +19,7 @@ void checkPoint(const Vec3& point, std::string_view what) {
 }
 
 void reportProgress(const Feedback& feedback, std::string_view stage, double done) {
+    yieldToHost();
     if (feedback.progress && !feedback.progress(stage, done)) throw Error("cancelled");
 }
 

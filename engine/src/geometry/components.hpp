@@ -1,6 +1,8 @@
 // The connected components of a mesh, each classified as a solid, a cavity or a sheet.
 #pragma once
 
+#include <sinew/internal/yield.hpp>
+
 #include "geometry/topology.hpp"
 
 namespace sinew {
@@ -35,7 +37,10 @@ inline std::span<const TriangleIndices> trianglesOf(const Mesh& mesh, const Comp
 /// Visits the triangles, then the caps.
 template <class Visit>
 void forEachFace(const Mesh& mesh, const Component& component, Visit visit) {
-    for (const TriangleIndices& corners : trianglesOf(mesh, component)) visit(triangleOf(mesh, corners));
+    for (const TriangleIndices& corners : trianglesOf(mesh, component)) {
+        yieldToHostSometimes();
+        visit(triangleOf(mesh, corners));
+    }
     for (const Triangle& cap : component.caps) visit(cap);
 }
 

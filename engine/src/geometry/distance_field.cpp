@@ -1,6 +1,7 @@
 #include "geometry/distance_field.hpp"
 
 #include <sinew/internal/portable_math.hpp>
+#include <sinew/internal/yield.hpp>
 
 #include "geometry/ray_grid.hpp"
 
@@ -90,6 +91,7 @@ void DistanceField::rasterize(Triangle face, std::vector<ClosestPoint>& closest)
 void DistanceField::sweep(int direction, std::vector<ClosestPoint>& closest) const {
     const auto ordered = [&](int i, int count) { return direction > 0 ? i : count - 1 - i; };
     for (int i = 0; i < count_.x; ++i) {
+        yieldToHost();
         for (int j = 0; j < count_.y; ++j) {
             for (int k = 0; k < count_.z; ++k) {
                 const glm::ivec3 node{ordered(i, count_.x), ordered(j, count_.y), ordered(k, count_.z)};
@@ -143,6 +145,7 @@ Vec3 DistanceField::gradientDirection(const Vec3& point) const {
 }
 
 void updateMaximum(const DistanceField& field, const Triangle& face, FieldMaximum& maximum) {
+    yieldToHostSometimes();
     const Vec3 center = centroidOf(face);
     const double distance = field.at(center);
     if (distance > maximum.distance) maximum = {.distance = distance, .point = center};

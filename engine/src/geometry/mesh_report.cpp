@@ -1,6 +1,7 @@
 #include <numbers>
 #include <sinew/internal/mesh_report.hpp>
 #include <sinew/internal/portable_math.hpp>
+#include <sinew/internal/yield.hpp>
 
 #include "geometry/checks.hpp"
 #include "geometry/distance_field.hpp"
@@ -31,6 +32,7 @@ double restingGap(const Mesh& surface, const Mesh& proxy) {
     double gap = 0;
     for (int i = 0; i < kFloorDirections; ++i) {
         const double y = 2.0 * i / (kFloorDirections - 1) - 1;
+        yieldToHost();
         const double angle = 2 * std::numbers::pi * std::numbers::phi * i;
         const Vec3 down = Vec3{portable::cos(angle), 0, portable::sin(angle)} * std::sqrt(1 - y * y) + Vec3{0, y, 0};
         gap = std::max(gap, std::abs(supportValue(surface.vertices, down) - supportValue(proxy.vertices, down)));

@@ -1,6 +1,7 @@
 #include "geometry/ray_grid.hpp"
 
 #include <sinew/internal/portable_sort.hpp>
+#include <sinew/internal/yield.hpp>
 #include <utility>
 
 namespace sinew {
@@ -58,6 +59,7 @@ void forEachInterval(const Mesh& mesh, std::span<const Component> components, co
     Buckets rays(static_cast<std::size_t>(grid.count.x) * grid.count.y, hits.size(),
                  [&](std::uint32_t i) { return hits[i].ray; });
     for (std::size_t ray = 0; ray < rays.size(); ++ray) {
+        yieldToHostSometimes();
         const auto along = rays[ray];
         portable::sort(along, {}, [&](std::uint32_t i) { return hits[i].z; });
         RayInterval interval{.ray = {ray % grid.count.x, ray / grid.count.x}};

@@ -2,6 +2,7 @@
 
 #include <numbers>
 #include <sinew/internal/portable_sort.hpp>
+#include <sinew/internal/yield.hpp>
 #include <unordered_map>
 #include <utility>
 
@@ -28,6 +29,7 @@ std::vector<FlatRegion> flatRegionsOf(const Mesh& mesh) {
     std::unordered_map<std::uint64_t, FlatRegion> byPlane;
     std::uint64_t last = 0;
     for (const TriangleIndices& corners : mesh.triangles) {
+        yieldToHostSometimes();
         const Triangle triangle = triangleOf(mesh, corners);
         const Vec3 area = areaVector(triangle);
         const Vec3 normal = unitOr(area, Vec3{0});
@@ -53,6 +55,7 @@ std::vector<Vec3> outlineOf(const Mesh& mesh, const FlatRegion& region) {
     const Vec3 normal = glm::normalize(region.area);
     std::vector<Vec3> points;
     for (const Vec3& vertex : mesh.vertices) {
+        yieldToHostSometimes();
         const double height = glm::dot(vertex - region.point, normal);
         if (height > kSoleFlatness) return {};
         if (height > -kSoleFlatness) points.push_back(vertex);

@@ -1,6 +1,7 @@
 #include "geometry/surface.hpp"
 
 #include <sinew/internal/portable_math.hpp>
+#include <sinew/internal/yield.hpp>
 
 namespace sinew {
 namespace {
@@ -101,6 +102,7 @@ private:
         std::vector<SurfaceVertex>& vertices = surface_.vertices;
         const std::size_t first = vertices.size();
         for (const std::uint32_t corner : corners) {
+            yieldToHostSometimes();
             const SurfaceVertex vertex = vertexAt(corner);
             std::size_t index = vertices.size() - std::min(vertices.size() - first, kMaxValence);
             while (index < vertices.size() && !hasSameAttributes(vertices[index], vertex)) ++index;

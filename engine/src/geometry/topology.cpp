@@ -1,6 +1,7 @@
 #include "geometry/topology.hpp"
 
 #include <sinew/internal/portable_sort.hpp>
+#include <sinew/internal/yield.hpp>
 
 namespace sinew {
 namespace {
@@ -11,6 +12,7 @@ std::vector<std::uint32_t> twinsOf(const Mesh& mesh) {
     std::vector<std::uint32_t> twins(3 * mesh.triangles.size(), kNoIndex);
     Buckets edgesAt(mesh.vertices.size(), twins.size(), lowEnd);
     for (std::size_t vertex = 0; vertex < edgesAt.size(); ++vertex) {
+        yieldToHostSometimes();
         const auto edges = edgesAt[vertex];
         portable::sort(edges, {}, highEnd);
         for (std::size_t first = 0, last = 0; first < edges.size(); first = last) {
@@ -29,6 +31,7 @@ void floodComponent(const Mesh& mesh, std::uint32_t seed, Topology& topology) {
     topology.componentOf[seed] = topology.componentCount;
     std::size_t reversedCount = 0;
     for (std::size_t next = 0; next < reached.size(); ++next) {
+        yieldToHostSometimes();
         const std::uint32_t triangle = reached[next];
         reversedCount += topology.reversed[triangle] ? 1 : 0;
         for (std::uint32_t edge = 3 * triangle; edge < 3 * triangle + 3; ++edge) {

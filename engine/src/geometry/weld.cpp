@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <map>
+#include <sinew/internal/yield.hpp>
 #include <unordered_map>
 
 #include "geometry/topology.hpp"
@@ -105,6 +106,7 @@ std::size_t weld(Mesh& mesh) {
     std::vector<std::uint32_t> groupAt(mesh.vertices.size(), kNoIndex);
     bool anyCoincident = false;
     for (const TriangleIndices& corners : mesh.triangles) {
+        yieldToHostSometimes();
         for (const std::uint32_t vertex : corners) {
             if (representative[vertex] == kNoIndex) representative[vertex] = grid.findOrInsert(vertex);
             anyCoincident = anyCoincident || representative[vertex] != vertex;
@@ -119,6 +121,7 @@ std::size_t weld(Mesh& mesh) {
     std::vector<bool> replaced(mesh.vertices.size());
     for (std::size_t triangle = 0; triangle < mesh.triangles.size(); ++triangle) {
         const std::uint32_t group = groups[triangle];
+        yieldToHostSometimes();
         for (std::uint32_t& vertex : mesh.triangles[triangle]) {
             std::uint32_t shared = representative[vertex];
             if (groupAt[shared] == kNoIndex) groupAt[shared] = group;

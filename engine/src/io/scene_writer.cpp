@@ -343,7 +343,7 @@ std::pair<std::map<std::string, std::string>, std::string> prepareSave(const Sce
     checkBodies(scene);
     if (!isBundle) return {std::move(writer.meshFiles()), writer.text()};
     writer.meshFiles()[kBundleScene] = writer.text();
-    return {{}, zipped(writer.meshFiles(), feedback)};
+    return {{}, zipped(writer.meshFiles())};
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <sinew/error.hpp>
+#include <sinew/internal/yield.hpp>
 
 #include "io/text_file.hpp"
 
@@ -85,7 +86,7 @@ std::string ZipReader::read(std::string_view name, std::uint64_t maxBytes) const
     return bytes;
 }
 
-std::string zipped(const std::map<std::string, std::string>& files, const Feedback& feedback) {
+std::string zipped(const std::map<std::string, std::string>& files) {
     constexpr std::time_t kFixedTime = 946'728'000;  // 2000
     constexpr zip_uint32_t kQuickLevel = 4;
     const ZipSource result = sourceOfBytes({});
@@ -100,11 +101,8 @@ std::string zipped(const std::map<std::string, std::string>& files, const Feedba
         zip_file_set_mtime(archive.get(), static_cast<zip_uint64_t>(index), kFixedTime, 0);
         zip_set_file_compression(archive.get(), static_cast<zip_uint64_t>(index), ZIP_CM_DEFLATE, kQuickLevel);
     }
-    auto progress = feedback.progress;
-    const auto report = [](zip_t* /*archive*/, double done, void* to) {
-        (*static_cast<decltype(progress)*>(to))("Packing", done);
-    };
-    if (progress) zip_register_progress_callback_with_state(archive.get(), 0, report, nullptr, &progress);
+    const auto onProgress = [](zip_t* /*archive*/, double /*done*/, void* /*state*/) { yieldToHost(); };
+    zip_register_progress_callback_with_state(archive.get(), 0, onProgress, nullptr, nullptr);
     if (zip_close(archive.get()) != 0) throw Error(zip_strerror(archive.get()));
     [[maybe_unused]] const zip_t* closed = archive.release();
 

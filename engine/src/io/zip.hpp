@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <map>
 #include <memory>
-#include <sinew/files.hpp>
 #include <string>
 #include <string_view>
 
@@ -44,8 +43,7 @@ private:
     std::map<std::string, Entry> entries_;
 };
 
-/// An archive of these files, by name. The same files give the same bytes. It reports its progress, but cannot be
-/// cancelled.
-std::string zipped(const std::map<std::string, std::string>& files, const Feedback& feedback = {});
+/// An archive of these files, by name. The same files give the same bytes.
+std::string zipped(const std::map<std::string, std::string>& files);
 
 }  // namespace sinew

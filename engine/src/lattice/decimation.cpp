@@ -6,6 +6,7 @@
 #include <meshoptimizer.h>
 
 #include <queue>
+#include <sinew/internal/yield.hpp>
 
 #include "geometry/topology.hpp"
 #include "lattice/refinement.hpp"
@@ -287,6 +288,7 @@ private:
     bool collapseEdges(std::size_t minVertices) {
         queue_ = {};
         for (std::uint32_t vertex = 0; vertex < fans_.size(); ++vertex) {
+            yieldToHost();
             findRing(vertex, ring_);
             for (const std::uint32_t other : ring_) {
                 if (vertex < other) enqueue(vertex, other);
@@ -294,6 +296,7 @@ private:
         }
         bool changed = false;
         while (!queue_.empty() && vertexCount_ > minVertices) {
+            yieldToHost();
             const auto [cost, from, to, version] = queue_.top();
             queue_.pop();
             if (version != versions_[from] + versions_[to] || !keepsTopology(from, to) || !keepsShape(from, to))
@@ -387,6 +390,7 @@ private:
         for (int sweep = 0; sweep < kDecimationPasses && changed; ++sweep) {
             changed = false;
             for (std::uint32_t face = 0; face < mesh_.triangles.size(); ++face) {
+                yieldToHost();
                 if (mesh_.triangles[face] == kRemoved) continue;
                 for (std::size_t side = 0; side < 3; ++side) changed = tryFlip(face, side) || changed;
             }

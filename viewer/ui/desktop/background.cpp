@@ -6,6 +6,4 @@ std::future<void> startInBackground(std::function<void()> work) {
     return std::async(std::launch::async, std::move(work));
 }
 
-void yieldToWindow() {}
-
 }  // namespace sinew::viewer::ui

@@ -3,11 +3,7 @@
 
 #include <memory>
 
-extern "C" {
-void startTask(void (*run)(void*), void* task);
-bool isTaskDueToPause();
-void pauseTask();
-}
+extern "C" void startTask(void (*run)(void*), void* task);
 
 namespace sinew::viewer::ui {
 
@@ -17,10 +13,6 @@ std::future<void> startInBackground(std::function<void()> work) {
     std::future<void> result = task->get_future();
     startTask([](void* owned) { (*std::unique_ptr<Task>(static_cast<Task*>(owned)))(); }, task.release());
     return result;
-}
-
-void yieldToWindow() {
-    if (isTaskDueToPause()) pauseTask();
 }
 
 }  // namespace sinew::viewer::ui

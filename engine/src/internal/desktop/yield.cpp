@@ -1,0 +1,8 @@
+#include <sinew/internal/yield.hpp>
+
+namespace sinew {
+
+void yieldToHost() {}
+void yieldToHostSometimes() {}
+
+}  // namespace sinew
