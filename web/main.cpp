@@ -18,13 +18,13 @@ Browser::Files filesOf(const val& paths) {
     return files;
 }
 
-val entriesOf(const Link& link) {
+val entriesOf(const SceneLink& link) {
     val entries = val::array();
     for (const auto& [name, value] : link.fields) entries.call<void>("push", val::array(std::vector{name, value}));
     return entries;
 }
 
-void shareLink(const Link& link) {
+void shareLink(const SceneLink& link) {
     const auto* bytes = reinterpret_cast<const std::uint8_t*>(link.bundle.data());
     page().call<void>("shareLink", entriesOf(link), emscripten::typed_memory_view(link.bundle.size(), bytes));
 }
@@ -53,7 +53,7 @@ public:
 
     /// `entries` are pairs of a name and a value.
     void openLink(const val& entries, const std::string& bundle) {
-        Link link{.bundle = bundle};
+        SceneLink link{.bundle = bundle};
         for (const val& entry : emscripten::vecFromJSArray<val>(entries))
             link.fields[entry[0].as<std::string>()] = entry[1].as<std::string>();
         editor_.session.notices.tryRun([&] { editor_.loader.openLink(link); });
@@ -99,7 +99,7 @@ private:
         const Project& project = editor_.session.history().project();
         if (std::exchange(addressed_, project.id) == project.id || project.source.isLinked || project.source.isDefault)
             return;
-        Link link;
+        SceneLink link;
         if (project.source.demo != nullptr) link.fields["demo"] = project.source.demo->name;
         page().call<void>("setAddress", entriesOf(link));
     }

@@ -70,8 +70,8 @@ void EditorCore::openFileSet(const std::vector<fs::path>& files) {
     jobs.add("Opening", [importRest](const Feedback&) { return importRest; });
 }
 
-void EditorCore::makeLink(std::function<void(const Link&)> share) {
-    Link link = linkTo(session, startCameraOf(session));
+void EditorCore::makeLink(std::function<void(const SceneLink&)> share) {
+    SceneLink link = linkTo(session, startCameraOf(session));
     if (link.fields.contains("demo")) return share(link);
     const Script& script = *session.document().script;
     if (script.scenario.hook || script.sides.size() > 1)
@@ -79,7 +79,7 @@ void EditorCore::makeLink(std::function<void(const Link&)> share) {
                              "An edited demo is shared as a plain scene, without its script or its other sides.");
     const auto work = [link, share = std::move(share),
                        document = session.playback().document()](const Feedback& feedback) -> JobQueue::Finish {
-        return [share, whole = Link{link.fields, linkBundleOf(*document, feedback)}] { share(whole); };
+        return [share, whole = SceneLink{link.fields, linkBundleOf(*document, feedback)}] { share(whole); };
     };
     jobs.add("Making a link", work, "link");
 }

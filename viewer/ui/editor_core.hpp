@@ -20,7 +20,7 @@ public:
     /// that a scene among them uses are not dropped into it again.
     void openFileSet(const std::vector<std::filesystem::path>& files);
     /// Gives `share` a link to the document and the view, once that is made.
-    void makeLink(std::function<void(const Link&)> share);
+    void makeLink(std::function<void(const SceneLink&)> share);
     /// Reads the scene's file again, or else the current mesh's.
     void reload();
     /// Saves the document as a scene or a bundle, with the camera and colours. Throws `Error`.

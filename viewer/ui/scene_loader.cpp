@@ -46,7 +46,7 @@ void SceneLoader::openFile(const std::filesystem::path& file) {
     open({.title = utf8Of(file.filename()), .file = std::filesystem::absolute(file)}, readerOf(file));
 }
 
-void SceneLoader::openLink(const Link& link) {
+void SceneLoader::openLink(const SceneLink& link) {
     const LinkView view = viewOf(link);
     const Demo* named = demoOf(link);
     const Demo* demo = !link.bundle.empty() ? nullptr : named != nullptr ? named : &defaultDemo();

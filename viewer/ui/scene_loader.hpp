@@ -2,8 +2,8 @@
 #pragma once
 
 #include "ui/job_queue.hpp"
-#include "ui/link.hpp"
 #include "ui/recovery.hpp"
+#include "ui/scene_link.hpp"
 
 namespace sinew::viewer::ui {
 
@@ -19,7 +19,7 @@ public:
     void cycleDemo(int by);
     void openFile(const std::filesystem::path& file);
     /// Throws `Error` at once if its fields are wrong. With no demo and no scene, it opens the default demo.
-    void openLink(const Link& link);
+    void openLink(const SceneLink& link);
     void recover(Recovery& recovery, const Recovery::Offer& offer);
     /// Those that the open demo is being rebuilt with, or else its present ones.
     [[nodiscard]] const Parameters& parameters() const;

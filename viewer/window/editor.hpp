@@ -39,7 +39,7 @@ struct Browser {
     /// Asks the user for files, and gives `use` copies of them if any are chosen.
     std::function<void(std::function<void(const Files&)> use)> pickFiles{};
     /// Puts it in the page's address, and on the clipboard.
-    std::function<void(const Link&)> shareLink{};
+    std::function<void(const SceneLink&)> shareLink{};
 };
 
 struct Editor : EditorCore {

@@ -60,7 +60,7 @@ void escape(Editor& editor) {
 }
 
 ShortcutGroup mouseGestures() {
-    return {"Mouse",
+    return {"Mouse and touch",
             {{"Click", "Select"},
              {"Shift+click", "Select more"},
              {"Ctrl+drag", "Select in a rectangle"},
@@ -69,11 +69,8 @@ ShortcutGroup mouseGestures() {
              {"Drag", "Orbit; or right-drag"},
              {"Shift+drag", "Pan; or middle-drag"},
              {"Wheel", "Zoom, or carry a body away"},
-             {"Ctrl+click", "Type a slider's value"}}};
-}
-
-ShortcutGroup touchGestures() {
-    return {"Touch", {{"One finger", "As the mouse"}, {"Two fingers", "Pan, and pinch to zoom"}}};
+             {"Ctrl+click", "Type a slider's value"},
+             {"Two fingers", "Pan, and pinch to zoom"}}};
 }
 
 /// These are held down, so the demo reads them from its `Controls`.
@@ -165,9 +162,9 @@ ShortcutGroup overlayShortcuts() {
 }  // namespace
 
 const std::vector<ShortcutGroup>& shortcutGroups() {
-    static const std::vector<ShortcutGroup> groups{mouseGestures(),    touchGestures(), gameKeys(),
-                                                   overlayShortcuts(), viewShortcuts(), fileShortcuts(),
-                                                   timeShortcuts(),    buildShortcuts()};
+    static const std::vector<ShortcutGroup> groups{mouseGestures(), gameKeys(),      overlayShortcuts(),
+                                                   viewShortcuts(), fileShortcuts(), timeShortcuts(),
+                                                   buildShortcuts()};
     return groups;
 }
 

@@ -1,6 +1,6 @@
 // Links as addresses. The demo is in the query. All else is in the fragment, which a browser never sends to the host.
 
-/** @typedef {[string, string][]} Entries The fields of a `Link`, in viewer/ui/link.hpp. */
+/** @typedef {[string, string][]} Entries The fields of a `SceneLink`, in viewer/ui/scene_link.hpp. */
 
 /** @returns {{entries: Entries, bundle: Uint8Array}} */
 export function readLink() {

@@ -1,4 +1,4 @@
-#include "ui/link.hpp"
+#include "ui/scene_link.hpp"
 
 #include <sinew/internal/bundle.hpp>
 #include <sinew/internal/text.hpp>
@@ -8,7 +8,7 @@ namespace {
 
 constexpr double kMaxCameraCoordinate = 1e9;  ///< m
 
-const std::string* fieldOf(const Link& link, const std::string& name) {
+const std::string* fieldOf(const SceneLink& link, const std::string& name) {
     const auto found = link.fields.find(name);
     return found == link.fields.end() ? nullptr : &found->second;
 }
@@ -21,7 +21,7 @@ double linkNumber(std::string_view name, std::string_view text, double low, doub
                 numberText(high) + ", not " + inQuotes(text) + ".");
 }
 
-std::optional<bool> flagOf(const Link& link, const std::string& name) {
+std::optional<bool> flagOf(const SceneLink& link, const std::string& name) {
     const std::string* text = fieldOf(link, name);
     return text == nullptr ? std::nullopt : std::optional(linkNumber(name, *text, 0, 1) != 0);
 }
@@ -55,10 +55,10 @@ std::string fieldNameOf(const Parameter& parameter) {
     return name;
 }
 
-Link linkTo(const Session& session, const Camera& camera) {
+SceneLink linkTo(const Session& session, const Camera& camera) {
     Camera framed = camera;
     framed.adaptToAspect(session.aspect(), kReferenceAspect);
-    Link link{{{"camera", cameraText(framed)}, {"see-through", session.view.seeThrough ? "1" : "0"}}};
+    SceneLink link{{{"camera", cameraText(framed)}, {"see-through", session.view.seeThrough ? "1" : "0"}}};
     if (camera.orthographic) link.fields["orthographic"] = "1";
     std::string& overlays = link.fields["overlays"];
     for (const Overlay overlay : session.view.overlays) overlays.append(overlays.empty() ? "" : ",") += nameOf(overlay);
@@ -82,7 +82,7 @@ std::string linkBundleOf(const Document& document, const Feedback& feedback) {
     return bundle;
 }
 
-const Demo* demoOf(const Link& link) {
+const Demo* demoOf(const SceneLink& link) {
     const std::string* name = fieldOf(link, "demo");
     if (name == nullptr) return nullptr;
     if (const Demo* demo = findDemo(*name)) return demo;
@@ -92,7 +92,7 @@ const Demo* demoOf(const Link& link) {
                 inQuotes(nearestWord(*name, names)) + ".");
 }
 
-Parameters parametersOf(const Link& link, const Demo& demo) {
+Parameters parametersOf(const SceneLink& link, const Demo& demo) {
     Parameters parameters = demo.parameters;
     for (Parameter& parameter : parameters) {
         const std::string name = fieldNameOf(parameter);
@@ -103,14 +103,14 @@ Parameters parametersOf(const Link& link, const Demo& demo) {
     return parameters;
 }
 
-Scene sceneOf(const Link& link, const Feedback& feedback) {
+Scene sceneOf(const SceneLink& link, const Feedback& feedback) {
     if (link.bundle.size() > kMaxLinkBytes)
         throw Error("The link's scene has " + kilobytesOf(link.bundle.size()) + ", over the limit of " +
                     kilobytesOf(kMaxLinkBytes) + ".");
     return sceneInBundle("The link", link.bundle, feedback);
 }
 
-LinkView viewOf(const Link& link) {
+LinkView viewOf(const SceneLink& link) {
     LinkView view{.orthographic = flagOf(link, "orthographic").value_or(false),
                   .seeThrough = flagOf(link, "see-through")};
     if (const std::string* camera = fieldOf(link, "camera")) view.camera = linkCamera(*camera);

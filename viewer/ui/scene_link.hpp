@@ -10,7 +10,7 @@ namespace sinew::viewer::ui {
 /// Of a link's bundle. Its address is then under 65,536 characters, which every browser takes.
 inline constexpr std::size_t kMaxLinkBytes = 48'000;
 
-struct Link {
+struct SceneLink {
     /// "demo" and that demo's parameters, "camera", "orthographic", "overlays" and "see-through". Others are ignored.
     std::map<std::string, std::string> fields{};
     std::string bundle{};  ///< The scene, if it is no demo.
@@ -27,16 +27,16 @@ struct LinkView {
 /// "damping-ratio" for "Damping ratio", and "ball" for "Ball (kg)".
 std::string fieldNameOf(const Parameter& parameter);
 /// Names the session's demo if that has no edits. If not, it has no "demo", and needs `linkBundleOf`.
-Link linkTo(const Session& session, const Camera& camera);
+SceneLink linkTo(const Session& session, const Camera& camera);
 /// Throws for a scene that is too large for a link.
 std::string linkBundleOf(const Document& document, const Feedback& feedback);
 
 // A link may come from anyone, so each of these checks what it reads.
 
 /// Null if it names none.
-const Demo* demoOf(const Link& link);
-Parameters parametersOf(const Link& link, const Demo& demo);
-Scene sceneOf(const Link& link, const Feedback& feedback);
-LinkView viewOf(const Link& link);
+const Demo* demoOf(const SceneLink& link);
+Parameters parametersOf(const SceneLink& link, const Demo& demo);
+Scene sceneOf(const SceneLink& link, const Feedback& feedback);
+LinkView viewOf(const SceneLink& link);
 
 }  // namespace sinew::viewer::ui

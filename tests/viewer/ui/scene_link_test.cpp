@@ -1,4 +1,4 @@
-#include "ui/link.hpp"
+#include "ui/scene_link.hpp"
 
 #include "editor_fixture.hpp"
 #include "support/catch.hpp"
@@ -11,13 +11,13 @@ using namespace sinew::viewer::ui;
 namespace {
 
 struct LinkFixture : EditorFixture {
-    Link made() {
-        Link link;
-        makeLink([&](const Link& whole) { link = whole; });
+    SceneLink made() {
+        SceneLink link;
+        makeLink([&](const SceneLink& whole) { link = whole; });
         jobs.drain();
         return link;
     }
-    void follow(const Link& link) {
+    void follow(const SceneLink& link) {
         loader.openLink(link);
         jobs.drain();
     }
@@ -52,7 +52,7 @@ TEST_CASE_METHOD(LinkFixture, "a link brings an edited scene and its view, on a 
 
 TEST_CASE_METHOD(LinkFixture, "a demo is linked by its name and its sliders, until it is edited") {
     follow({{{"demo", "wrecking-ball"}, {"courses", "3.2"}, {"unknown", "x"}}});
-    const Link link = made();
+    const SceneLink link = made();
     CHECK(link.fields.at("demo") == "wrecking-ball");
     CHECK(link.fields.at("courses") == "3");
     CHECK(link.bundle.empty());
@@ -85,5 +85,5 @@ TEST_CASE_METHOD(LinkFixture, "a wrong field is refused, and the scene stays") {
 }
 
 TEST_CASE("a link's scene must be a bundle, so it can name no file outside itself") {
-    CHECK_THROWS_AS(sceneOf(Link{.bundle = R"({"bodies": []})"}, {}), Error);
+    CHECK_THROWS_AS(sceneOf(SceneLink{.bundle = R"({"bodies": []})"}, {}), Error);
 }
