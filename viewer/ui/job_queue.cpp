@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <atomic>
 #include <chrono>
-#include <future>
 #include <mutex>
+
+#include "ui/background.hpp"
 
 namespace sinew::viewer::ui {
 
@@ -16,9 +17,10 @@ struct JobQueue::Running {
     std::string stage;
     double done = 0;
     std::vector<std::string> warnings;
-    std::future<Finish> result;  ///< Last, so that the thread is joined before the rest is destroyed.
+    Finish finish;
+    std::future<void> result;  ///< Last, so that the thread is joined before the rest is destroyed.
 
-    Finish run() {
+    void run() {
         const auto warn = [this](std::string_view message) {
             const std::scoped_lock lock(mutex);
             warnings.emplace_back(message);
@@ -29,7 +31,7 @@ struct JobQueue::Running {
             done = fraction;
             return !cancelled;
         };
-        return job.work({warn, progress});
+        finish = job.work({warn, progress});
     }
 };
 
@@ -56,7 +58,10 @@ void JobQueue::collect() {
     const std::unique_ptr<Running> ended = std::move(running_);
     if (!ended->cancelled) {
         for (std::string& warning : ended->warnings) notices_.post(Severity::Warning, std::move(warning));
-        notices_.tryRun([&] { ended->result.get()(); });
+        notices_.tryRun([&] {
+            ended->result.get();
+            ended->finish();
+        });
     }
     startNext();
 }
@@ -90,7 +95,7 @@ void JobQueue::startNext() {
     auto next = std::make_unique<Running>();
     next->job = std::move(waiting_.front());
     waiting_.pop_front();
-    next->result = std::async(std::launch::async, &Running::run, next.get());
+    next->result = startInBackground([job = next.get()] { job->run(); });
     running_ = std::move(next);
 }
 

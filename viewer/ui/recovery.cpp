@@ -12,6 +12,8 @@
 #include <sinew/internal/path_text.hpp>
 #include <utility>
 
+#include "ui/background.hpp"
+
 namespace sinew::viewer::ui {
 namespace fs = std::filesystem;
 namespace {
@@ -121,13 +123,12 @@ void Recovery::write(const Project& project, const Camera& camera) {
     Kept& kept = kept_[project.id];
     kept.document = project.document();
     if (!kept.copy) kept.copy = newCopyIn(folder_);
-    writing_ =
-        std::async(std::launch::async, [kept, source = project.source, view = camera.placement(), folder = folder_] {
-            if (!kept.copy) throw Error("cannot write in " + utf8Of(folder));
-            Scene scene = sceneOf(*kept.document);
-            scene.camera = view;
-            kept.copy->write(scene, source);
-        });
+    writing_ = startInBackground([kept, source = project.source, view = camera.placement(), folder = folder_] {
+        if (!kept.copy) throw Error("cannot write in " + utf8Of(folder));
+        Scene scene = sceneOf(*kept.document);
+        scene.camera = view;
+        kept.copy->write(scene, source);
+    });
 }
 
 void Recovery::wait() const {

@@ -60,7 +60,7 @@ void escape(Editor& editor) {
 }
 
 ShortcutGroup mouseGestures() {
-    return {"Mouse",
+    return {"Mouse and touch",
             {{"Click", "Select"},
              {"Shift+click", "Select more"},
              {"Ctrl+drag", "Select in a rectangle"},
@@ -69,7 +69,8 @@ ShortcutGroup mouseGestures() {
              {"Drag", "Orbit; or right-drag"},
              {"Shift+drag", "Pan; or middle-drag"},
              {"Wheel", "Zoom, or carry a body away"},
-             {"Ctrl+click", "Type a slider's value"}}};
+             {"Ctrl+click", "Type a slider's value"},
+             {"Two fingers", "Pan, and pinch to zoom"}}};
 }
 
 /// These are held down, so the demo reads them from its `Controls`.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <sinew/error.hpp>
+#include <sinew/internal/yield.hpp>
 
 #include "io/text_file.hpp"
 
@@ -100,6 +101,8 @@ std::string zipped(const std::map<std::string, std::string>& files) {
         zip_file_set_mtime(archive.get(), static_cast<zip_uint64_t>(index), kFixedTime, 0);
         zip_set_file_compression(archive.get(), static_cast<zip_uint64_t>(index), ZIP_CM_DEFLATE, kQuickLevel);
     }
+    const auto onProgress = [](zip_t* /*archive*/, double /*done*/, void* /*state*/) { yieldToHost(); };
+    zip_register_progress_callback_with_state(archive.get(), 0, onProgress, nullptr, nullptr);
     if (zip_close(archive.get()) != 0) throw Error(zip_strerror(archive.get()));
     [[maybe_unused]] const zip_t* closed = archive.release();
 
