@@ -8,7 +8,7 @@ usage: ./build.sh                     install what is missing, and build build/s
        ./build.sh test [ARGS...]      build and run the tests; ARGS go to ctest
        ./build.sh web                 build the viewer as a static site, build-web/site
        ./build.sh web serve [PORT]    then serve it to this computer
-       ./build.sh web test [ARGS...]  then test it in Chromium; ARGS go to node --test
+       ./build.sh web test [ARGS...]  then test it in Chromium; ARGS go to node
        ./build.sh packages NAME...    only install these Debian packages, if they are missing
 SINEW_CMAKE_ARGS holds further options for CMake, such as -DSINEW_WERROR=ON.
 END
@@ -31,7 +31,7 @@ web_packages=(
     libglm-dev libeigen3-dev libtinyobjloader-dev nlohmann-json3-dev libcli11-dev libstb-dev libfast-float-dev
     libutfcpp-dev fonts-inter fonts-wqy-microhei
 )
-web_test_packages=(chromium nodejs npm)
+web_test_packages=(chromium)
 web_sources=(assimp draco highway imgui libzip meshoptimizer pugixml qhull zlib)
 
 has() { command -v "$1" >/dev/null; }
@@ -94,8 +94,9 @@ web() {
         test)
             compile_for_web site sinew
             install_packages "${web_test_packages[@]}"
+            has npm || install_packages npm
             npm ci --prefix "$root/tests/web" --no-audit --no-fund
-            node --test --test-concurrency=1 "${@:2}" "$root"/tests/web/*_test.mjs
+            for file in "$root"/tests/web/*_test.mjs; do node "${@:2}" "$file"; done
             ;;
         *)
             usage >&2

@@ -8,18 +8,19 @@ addToLibrary({
     SLICE_MS: 25,
     IMPORTER_POLL_MS: 20,
     pageStack: 0,
-    resumedAt: null,  // Null unless a task that can pause is running.
+    resumedAt: null, // Null unless a task that can pause is running.
   },
 
   // A timer would be slowed in a hidden tab.
-  $afterPendingEvents: () => new Promise((resolve) => {
-    const {port1, port2} = new MessageChannel();
-    port1.onmessage = () => {
-      port1.close();
-      resolve();
-    };
-    port2.postMessage(null);
-  }),
+  $afterPendingEvents: () =>
+    new Promise((resolve) => {
+      const {port1, port2} = new MessageChannel();
+      port1.onmessage = () => {
+        port1.close();
+        resolve();
+      };
+      port2.postMessage(null);
+    }),
 
   $runTask__deps: ['$tasks', '$afterPendingEvents', '$stackSave', '$stackRestore', '$wasmTable', 'malloc', 'free'],
   $runTask: async (run, task) => {
@@ -39,8 +40,8 @@ addToLibrary({
   startTask: (run, task) => Module['page'].watchTask(runTask(run, task)),
 
   isTaskDueToPause__deps: ['$tasks'],
-  isTaskDueToPause: () => tasks.resumedAt !== null &&
-      (Module['importer'].isRunning || performance.now() - tasks.resumedAt > tasks.SLICE_MS),
+  isTaskDueToPause: () =>
+    tasks.resumedAt !== null && (Module['importer'].isRunning || performance.now() - tasks.resumedAt > tasks.SLICE_MS),
 
   $pause__deps: ['$tasks', '$afterPendingEvents', '$stackSave', '$stackRestore'],
   $pause: async () => {

@@ -65,7 +65,7 @@ test('a bad link is explained, and its text stays text', () =>
       [linkTo(JSON.stringify({bodies: [], [markup]: 1})), markup],
       [`#scene=${Buffer.alloc(50_000).toString('base64url')}`, 'over the limit'],
     ]) {
-      await tab.page.evaluate((hash) => location.hash = hash, fragment);
+      await tab.page.evaluate((hash) => (location.hash = hash), fragment);
       await tab.says(message);
       await tab.keys('Escape');
     }

@@ -40,32 +40,39 @@ test('soft bodies, every overlay, the inspector and the plots draw, and a rewind
     await tab.keys(...'acnbtplomvjiekx');
     assert.ok(difference(plain, await tab.picture(VIEW)) > 0.1);
     await tab.keys(...'acnbtplomvjiekx');
-    await tab.click(226, 478);  // The start of the timeline.
+    await tab.click(226, 478); // The start of the timeline.
     assert.equal(difference(start, await tab.picture(VIEW)), 0);
 
     await openCube(tab);
     const cube = await tab.picture(VIEW);
     await tab.keys('Control+a', 'g');
     assert.ok(difference(cube, await tab.picture(VIEW)) > 0.3);
-    await tab.click(30, 435);  // Plots.
+    await tab.click(30, 435); // Plots.
     assert.equal(await tab.messages(), '');
   }));
 
 test('the canvas has a pixel for each of the screen, at any ratio and size', () =>
   Tab.with('?demo=tower', 'tower', {viewport: {width: 500, height: 320}, deviceScaleFactor: 1.5}, async (tab) => {
-    const size = () => tab.page.evaluate(() => ['width', 'height'].map((side) => document.querySelector('canvas')[side]));
+    const size = () =>
+      tab.page.evaluate(() => ['width', 'height'].map((side) => document.querySelector('canvas')[side]));
     assert.deepEqual(await size(), [750, 480]);
     await tab.page.setViewportSize({width: 340, height: 600});
     await tab.frames();
     assert.deepEqual(await size(), [510, 900]);
     const corner = await tab.picture({x: 336, y: 596, width: 2, height: 2});
-    assert.deepEqual([...corner.data.subarray(0, 3)].map((value) => value < 64 && value > 0), [true, true, true]);
+    assert.deepEqual(
+      [...corner.data.subarray(0, 3)].map((value) => value < 64 && value > 0),
+      [true, true, true],
+    );
   }));
 
 test('the browser keeps its own shortcuts', () =>
   Tab.with('?demo=tower', 'tower', {}, async (tab) => {
-    const isTaken = (key, modifiers) => tab.page.evaluate(
-        (init) => !dispatchEvent(new KeyboardEvent('keydown', {...init, cancelable: true})), {key, ...modifiers});
+    const isTaken = (key, modifiers) =>
+      tab.page.evaluate((init) => !dispatchEvent(new KeyboardEvent('keydown', {...init, cancelable: true})), {
+        key,
+        ...modifiers,
+      });
     for (const key of ['F1', 'F5', 'F11', 'F12', 'Tab']) assert.equal(await isTaken(key), false, key);
     for (const key of 'rlwtndfkepq+-=0') {
       for (const held of ['ctrlKey', 'metaKey']) assert.equal(await isTaken(key, {[held]: true}), false, key);
@@ -124,15 +131,16 @@ test('fingers orbit, zoom, pan and grab', () =>
   }));
 
 test('no WebGL 2 gets a plain message', async () => {
-  const tab = await Tab.open('', {init: () => HTMLCanvasElement.prototype.getContext = () => null});
+  const tab = await Tab.open('', {init: () => (HTMLCanvasElement.prototype.getContext = () => null)});
   await tab.says('needs WebGL 2', 'reason');
   await tab.context.close();
 });
 
 test('a lost context gets a plain message', () =>
   Tab.with('?demo=tower', 'tower', {}, async (tab) => {
-    await tab.page.evaluate(
-        () => document.querySelector('canvas').getContext('webgl2').getExtension('WEBGL_lose_context').loseContext());
+    await tab.page.evaluate(() =>
+      document.querySelector('canvas').getContext('webgl2').getExtension('WEBGL_lose_context').loseContext(),
+    );
     await tab.says('took the graphics away', 'reason');
     tab.errors = tab.errors.filter((error) => !error.includes('CONTEXT_LOST'));
     await tab.page.click('#reload');
@@ -141,9 +149,12 @@ test('a lost context gets a plain message', () =>
 
 test('no more memory gets a plain message, and the viewer goes on', () =>
   Tab.with('?demo=tower', 'tower', {}, async (tab) => {
-    await tab.page.evaluate(() => WebAssembly.Memory.prototype.grow = () => {
-      throw new RangeError('out of memory');
-    });
+    await tab.page.evaluate(
+      () =>
+        (WebAssembly.Memory.prototype.grow = () => {
+          throw new RangeError('out of memory');
+        }),
+    );
     await tab.drop(scratchFile('large.obj', '#'.repeat(100 << 20)));
     await tab.says('not enough memory');
     await openCube(tab);

@@ -24,16 +24,19 @@ let server, browser, scratch;
 
 export async function start() {
   scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'sinew-web-'));
-  server = http.createServer((request, response) => {
-    const {pathname} = new URL(request.url, 'http://localhost');
-    const name = pathname.slice(PREFIX.length) || 'index.html';
-    if (!pathname.startsWith(PREFIX) || !fs.readdirSync(SITE).includes(name)) return response.writeHead(404).end();
-    response.writeHead(200, {'Content-Type': TYPES[path.extname(name)] ?? 'application/octet-stream'});
-    response.end(fs.readFileSync(path.join(SITE, name)));
-  }).listen(0, '127.0.0.1');
+  server = http
+    .createServer((request, response) => {
+      const {pathname} = new URL(request.url, 'http://localhost');
+      const name = pathname.slice(PREFIX.length) || 'index.html';
+      if (!pathname.startsWith(PREFIX) || !fs.readdirSync(SITE).includes(name)) return response.writeHead(404).end();
+      response.writeHead(200, {'Content-Type': TYPES[path.extname(name)] ?? 'application/octet-stream'});
+      response.end(fs.readFileSync(path.join(SITE, name)));
+    })
+    .listen(0, '127.0.0.1');
   await once(server, 'listening');
   browser = await chromium.launch({
-    executablePath: process.env.CHROMIUM ?? execFileSync('sh', ['-c', 'command -v chromium'], {encoding: 'utf8'}).trim(),
+    executablePath:
+      process.env.CHROMIUM ?? execFileSync('sh', ['-c', 'command -v chromium'], {encoding: 'utf8'}).trim(),
     args: ['--use-angle=swiftshader', '--enable-unsafe-swiftshader', '--disable-quic'],
   });
 }
@@ -62,7 +65,11 @@ export function scratchFile(name, contents) {
 /** Runs the commands' WebAssembly build, and parses the last line that it prints. */
 export function sinew(...args) {
   const program = path.join(ROOT, 'build-web/sinew.js');
-  const text = execFileSync(process.execPath, [program, ...args], {encoding: 'utf8', maxBuffer: 1 << 28, stdio: 'pipe'});
+  const text = execFileSync(process.execPath, [program, ...args], {
+    encoding: 'utf8',
+    maxBuffer: 1 << 28,
+    stdio: 'pipe',
+  });
   return JSON.parse(args[0] === 'run' ? text.trim().split('\n').at(-1) : text);
 }
 
@@ -84,15 +91,15 @@ export class Tab {
   /** `options` are Playwright's for a context, with `context` to share one, and `init` to run before the page. */
   static async open(rest, {context, init, ...options} = {}) {
     const tab = new Tab();
-    tab.context = context ?? await browser.newContext({viewport: {width: 800, height: 500}, ...options});
-    const page = tab.page = await tab.context.newPage();
+    tab.context = context ?? (await browser.newContext({viewport: {width: 800, height: 500}, ...options}));
+    const page = (tab.page = await tab.context.newPage());
     page.setDefaultTimeout(TIMEOUT_MS);
     page.on('console', (message) => {
       if (message.type() === 'error' || /GL_INVALID|WebGL: /.test(message.text())) tab.errors.push(message.text());
     });
     page.on('pageerror', (error) => tab.errors.push(String(error)));
     page.on('request', (request) => tab.requests.push(request.url()));
-    page.on('filechooser', () => {});  // Otherwise Playwright starts to catch them too late for the first.
+    page.on('filechooser', () => {}); // Otherwise Playwright starts to catch them too late for the first.
     if (init) await page.addInitScript(init);
     await page.goto(rest.startsWith('http') ? rest : address(rest));
     return tab;
@@ -105,7 +112,10 @@ export class Tab {
       await tab.titled(title);
       const result = await use(tab);
       assert.deepEqual(tab.errors, []);
-      assert.deepEqual(tab.requests.filter((url) => !url.replace('blob:', '').startsWith(new URL(address()).origin)), []);
+      assert.deepEqual(
+        tab.requests.filter((url) => !url.replace('blob:', '').startsWith(new URL(address()).origin)),
+        [],
+      );
       return result;
     } finally {
       await (options.context ? tab.page : tab.context).close();
@@ -126,21 +136,25 @@ export class Tab {
 
   /** Waits for a notice, or for the message that covers the page. */
   says(text, id = 'messages') {
-    return this.#until(([wanted, where]) => {
-      const element = document.getElementById(where);
-      return element.checkVisibility() && element.textContent.includes(wanted);
-    }, [text, id]);
+    return this.#until(
+      ([wanted, where]) => {
+        const element = document.getElementById(where);
+        return element.checkVisibility() && element.textContent.includes(wanted);
+      },
+      [text, id],
+    );
   }
 
   /** Waits until the browser keeps this many files of unsaved work. */
   async stored(count) {
-    const countFiles = () => new Promise((resolve) => {
-      indexedDB.open('sinew-recovery').onsuccess = ({target: {result: database}}) => {
-        database.transaction('files').objectStore('files').count().onsuccess = ({target}) => resolve(target.result);
-      };
-    });
+    const countFiles = () =>
+      new Promise((resolve) => {
+        indexedDB.open('sinew-recovery').onsuccess = ({target: {result: database}}) => {
+          database.transaction('files').objectStore('files').count().onsuccess = ({target}) => resolve(target.result);
+        };
+      });
     const end = Date.now() + TIMEOUT_MS;
-    while (await this.page.evaluate(countFiles) !== count) {
+    while ((await this.page.evaluate(countFiles)) !== count) {
       assert.ok(Date.now() < end, `the browser never had ${count} files`);
       await this.frames(1);
     }

@@ -14,7 +14,7 @@ export class Fonts {
   #arrived = new Map();
   #files;
 
-  /** @param {object} files Emscripten's file system. */
+  /** @param {Files} files */
   constructor(files) {
     this.#files = files;
     files.mkdir('/fonts');
@@ -34,7 +34,9 @@ export class Fonts {
     const name = path.slice('/fonts/'.length);
     if (!this.#arrived.has(name)) {
       this.#arrived.set(name, false);
-      fetchAsset(name).then((bytes) => this.add(name, bytes)).then(onArrival, console.warn);
+      fetchAsset(name)
+        .then((bytes) => this.add(name, bytes))
+        .then(onArrival, console.warn);
     }
     return this.#arrived.get(name);
   }

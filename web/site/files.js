@@ -5,14 +5,14 @@ export class Downloads {
   static FOLDER = '/Downloads';
   #files;
 
-  /** @param {object} files Emscripten's file system. */
+  /** @param {Files} files */
   constructor(files) {
     this.#files = files;
     files.mkdir(Downloads.FOLDER);
   }
 
   send() {
-    const KEEP_MS = 60_000;  // The browser does not say when it has read the file.
+    const KEEP_MS = 60_000; // The browser does not say when it has read the file.
     for (const name of this.#files.readdir(Downloads.FOLDER)) {
       if (name === '.' || name === '..') continue;
       const path = `${Downloads.FOLDER}/${name}`;
@@ -33,8 +33,13 @@ const MAX_FILES = 10_000;
 /** Adds a dropped file, or all that is in a dropped folder. @param {FileSystemEntry} entry @param {Upload[]} found */
 async function collect(entry, found) {
   if (found.length > MAX_FILES || entry.name.startsWith('.')) return;
-  if (entry.isFile) return void found.push({path: entry.fullPath, file: await new Promise(entry.file.bind(entry))});
-  const reader = entry.createReader();
+  if (entry.isFile) {
+    const file = await new Promise((resolve, reject) =>
+      /** @type {FileSystemFileEntry} */ (entry).file(resolve, reject),
+    );
+    return void found.push({path: entry.fullPath, file});
+  }
+  const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
   for (let batch; (batch = await new Promise(reader.readEntries.bind(reader))).length > 0;) {
     for (const child of batch) await collect(child, found);
   }
@@ -49,7 +54,7 @@ export class Uploads {
   #count = 0;
 
   /**
-   * @param {HTMLInputElement} picker @param {object} module
+   * @param {HTMLInputElement} picker @param {ViewerModule} module
    * @param {(paths: Promise<string[]>, wasPicked: boolean) => void} use Gets the files that are to be opened.
    */
   constructor(picker, module, use) {

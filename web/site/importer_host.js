@@ -27,11 +27,11 @@ export class ImporterHost {
 
   /** Where no task can pause, the importer must be in the page before a file is opened. */
   async prepare() {
-    if (WebAssembly.promising || (this.#binary && globalThis.runImporter)) return;
+    if ('promising' in WebAssembly || (this.#binary && globalThis.runImporter)) return;
     const script = Object.assign(document.createElement('script'), {src: new URL('importer.js', import.meta.url)});
-    const loaded = new Promise((resolve) => script.onload = script.onerror = resolve);
+    const loaded = new Promise((resolve) => (script.onload = script.onerror = resolve));
     document.head.append(script);
-    await Promise.allSettled([this.#fetch(), loaded]);  // The file may not need it.
+    await Promise.allSettled([this.#fetch(), loaded]); // The file may not need it.
   }
 
   /** @param {Uint8Array} input */
@@ -54,13 +54,13 @@ export class ImporterHost {
   }
 
   async #fetch() {
-    return this.#binary ??= await fetchAsset('importer.wasm');
+    return (this.#binary ??= await fetchAsset('importer.wasm'));
   }
 
   /** @param {Uint8Array} input */
   #startWorker(input) {
     this.state = State.RUNNING;
-    const worker = this.#worker = new Worker(new URL('importer_worker.js', import.meta.url));
+    const worker = (this.#worker = new Worker(new URL('importer_worker.js', import.meta.url)));
     const ifCurrent = (handle) => (event) => worker === this.#worker && handle(event);
     const failToLoad = ifCurrent(() => this.#fail('its reader could not be loaded; check the connection'));
     let deadline = null;

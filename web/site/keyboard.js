@@ -1,19 +1,46 @@
 // Keys and typed text, as GLFW would report them. The browser keeps every shortcut that the viewer has not named.
 
-const RELEASE = 0, PRESS = 1, REPEAT = 2;
-const SHIFT = {key: 340, bit: 1}, CONTROL = {key: 341, bit: 2};
-const BACKSPACE = 259, ENTER = 257;
+const RELEASE = 0,
+  PRESS = 1,
+  REPEAT = 2;
+const SHIFT = {key: 340, bit: 1},
+  CONTROL = {key: 341, bit: 2};
+const BACKSPACE = 259,
+  ENTER = 257;
 
 /** GLFW's codes for keys that type nothing, by `KeyboardEvent.key`. */
-const COMMANDS = new Map(Object.entries({
-  Escape: 256, Enter: ENTER, Tab: 258, Backspace: BACKSPACE, Delete: 261,
-  ArrowRight: 262, ArrowLeft: 263, ArrowDown: 264, ArrowUp: 265, Home: 268, End: 269,
-}));
+const COMMANDS = new Map(
+  Object.entries({
+    Escape: 256,
+    Enter: ENTER,
+    Tab: 258,
+    Backspace: BACKSPACE,
+    Delete: 261,
+    ArrowRight: 262,
+    ArrowLeft: 263,
+    ArrowDown: 264,
+    ArrowUp: 265,
+    Home: 268,
+    End: 269,
+  }),
+);
 /** The US layout's characters, which are GLFW's codes for the other keys, by `KeyboardEvent.code`. */
-const US_SYMBOLS = new Map(Object.entries({
-  Space: ' ', Quote: "'", Comma: ',', Minus: '-', Period: '.', Slash: '/', Semicolon: ';', Equal: '=',
-  BracketLeft: '[', Backslash: '\\', BracketRight: ']', Backquote: '`',
-}));
+const US_SYMBOLS = new Map(
+  Object.entries({
+    Space: ' ',
+    Quote: "'",
+    Comma: ',',
+    Minus: '-',
+    Period: '.',
+    Slash: '/',
+    Semicolon: ';',
+    Equal: '=',
+    BracketLeft: '[',
+    Backslash: '\\',
+    BracketRight: ']',
+    Backquote: '`',
+  }),
+);
 
 /** The field always holds this, so that a phone's Backspace has something to delete. */
 const FILLER = ' '.repeat(64);
@@ -40,7 +67,7 @@ export class Keyboard {
   /**
    * @param {HTMLTextAreaElement} field Takes the text that is not typed key by key: from a phone, an input method or
    *     the clipboard.
-   * @param {object} viewer @param {import('./loop.js').Loop} loop
+   * @param {Viewer} viewer @param {import('./loop.js').Loop} loop
    * @param {string} controlKeys The letters that the viewer takes with Ctrl.
    */
   constructor(field, viewer, loop, controlKeys) {
@@ -49,10 +76,12 @@ export class Keyboard {
     this.#loop = loop;
     this.#controlKeys = controlKeys;
     addEventListener('keydown', (event) => loop.post(() => this.#press(event)));
-    addEventListener('keyup', (event) => loop.post(() => {
-      this.followModifiers(event);
-      this.#release(codeOf(event));
-    }));
+    addEventListener('keyup', (event) =>
+      loop.post(() => {
+        this.followModifiers(event);
+        this.#release(codeOf(event));
+      }),
+    );
     addEventListener('blur', () => loop.post(() => this.#down.forEach((key) => this.#release(key))));
     field.addEventListener('input', () => loop.post(() => this.#sendChanges()));
   }
@@ -77,7 +106,8 @@ export class Keyboard {
 
   /** Modifiers can change while the page has no focus. @param {KeyboardEvent | PointerEvent} event */
   followModifiers(event) {
-    for (const [{key}, isHeld] of [[SHIFT, event.shiftKey], [CONTROL, hasControl(event)]]) {
+    for (const {key} of [SHIFT, CONTROL]) {
+      const isHeld = key === SHIFT.key ? event.shiftKey : hasControl(event);
       if (!isHeld) this.#release(key);
       if (!isHeld || this.isDown(key)) continue;
       this.#down.add(key);
@@ -93,11 +123,13 @@ export class Keyboard {
   #isForViewer(event, key) {
     const isCommand = COMMANDS.has(event.key);
     if (event.isComposing || (!isCommand && [...event.key].length > 1)) return false;
-    if (!hasControl(event)) return this.#isTyping || (event.key !== 'Tab' && !(event.altKey && (isCommand || /\w/.test(event.key))));
+    // Alt with a key is a shortcut, unless it types a symbol, as Option does on a Mac.
+    const isAltShortcut = event.altKey && /\w/.test(event.key);
+    if (!hasControl(event)) return this.#isTyping || !(event.key === 'Tab' || isAltShortcut);
     if (event.altKey || event.key === 'Tab') return false;
     if (isCommand) return this.#isTyping;
     const letter = String.fromCharCode(key);
-    if (letter === 'V' && this.#isTyping) return false;  // The browser pastes into the field.
+    if (letter === 'V' && this.#isTyping) return false; // The browser pastes into the field.
     return this.#controlKeys.includes(letter) && (!event.shiftKey || letter === 'Z');
   }
 

@@ -1,8 +1,6 @@
 // Links as addresses. The demo is in the query. All else is in the fragment, which a browser never sends to the host.
 
-/** @typedef {[string, string][]} Entries The fields of a `SceneLink`, in viewer/ui/scene_link.hpp. */
-
-/** @returns {{entries: Entries, bundle: Uint8Array}} */
+/** @returns {{entries: LinkEntries, bundle: Uint8Array}} */
 export function readLink() {
   const fields = new URLSearchParams(`${location.search.slice(1)}&${location.hash.slice(1)}`);
   const scene = fields.get('scene') ?? '';
@@ -15,7 +13,7 @@ export function readLink() {
   }
 }
 
-/** @param {Entries} entries @param {Uint8Array} bundle */
+/** @param {LinkEntries} entries @param {Uint8Array} bundle */
 export function setAddress(entries, bundle = new Uint8Array()) {
   const fragment = new URLSearchParams(entries.filter(([name]) => name !== 'demo'));
   const base64 = btoa(Array.from(bundle, (byte) => String.fromCharCode(byte)).join(''));
@@ -26,7 +24,7 @@ export function setAddress(entries, bundle = new Uint8Array()) {
   history.replaceState(null, '', address);
 }
 
-/** @param {Entries} entries @param {Uint8Array} bundle @returns {Promise<string>} What to tell the user. */
+/** @param {LinkEntries} entries @param {Uint8Array} bundle @returns {Promise<string>} What to tell the user. */
 export async function shareLink(entries, bundle) {
   setAddress(entries, bundle);
   try {

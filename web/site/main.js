@@ -28,10 +28,10 @@ function reasonFor(error) {
     return 'Sinew needs WebAssembly with SIMD and exceptions, which this browser does not offer. Try a newer one.';
   if (error instanceof RangeError && /memory|alloc/i.test(error.message))
     return 'There is not enough memory for Sinew. Close some tabs, and reload the page.';
-  return `Sinew has stopped (${error?.message ?? error}). ${OFFERED_BACK}`;
+  return `Sinew has stopped (${error instanceof Error ? error.message : error}). ${OFFERED_BACK}`;
 }
 
-/** @param {object} page @param {ImporterHost} importer @returns {Promise<{module: object, fonts: Fonts}>} */
+/** @param {Page} page @param {ImporterHost} importer @returns {Promise<{module: ViewerModule, fonts: Fonts}>} */
 async function loadModule(page, importer) {
   const [wasmBinary, ...faces] = await Promise.all(['viewer.wasm', ...FIRST_FONTS].map(fetchAsset));
   const compiled = await WebAssembly.compile(wasmBinary);
@@ -48,11 +48,12 @@ async function start() {
   cover('Loading Sinew…', false);
   if (!globalThis.WebAssembly || !globalThis.DecompressionStream)
     return cover('This browser is too old for Sinew, which needs WebAssembly and compression streams.', false);
-  const canvas = element('viewer');
+  const canvas = document.querySelector('canvas');
   const screen = new Screen(canvas);
   const importer = new ImporterHost(() => module.canPauseTask());
   let tasks = 0;
   // What the module calls. Nothing is called before the viewer is opened.
+  /** @type {Page} */
   const page = {
     get pixelRatio() {
       return screen.pixelRatio;
@@ -65,42 +66,51 @@ async function start() {
     shareLink: (entries, bundle) => void shareLink(entries, bundle).then((text) => notify(text, false)),
     watchTask(task) {
       ++tasks;
-      task.then(() => {
-        --tasks;
-        recovery.store();
-        loop.post(() => viewer.refresh());
-      }, (error) => stop(reasonFor(error)));
+      task.then(
+        () => {
+          --tasks;
+          recovery.store();
+          loop.post(() => viewer.refresh());
+        },
+        (error) => stop(reasonFor(error)),
+      );
     },
   };
   const {module, fonts} = await loadModule(page, importer);
   const downloads = new Downloads(module.FS);
   const recovery = await RecoveryStore.open(module.FS, (text) => notify(text, true));
-  const viewer = module.openViewer(Downloads.FOLDER, RecoveryStore.FOLDER);
-  if (typeof viewer === 'string') return cover(viewer, false);
+  const opened = module.openViewer(Downloads.FOLDER, RecoveryStore.FOLDER);
+  if (typeof opened === 'string') return cover(opened, false);
+  const viewer = opened;
   screen.useContext();
 
-  const loop = new Loop(viewer, (error) => stop(reasonFor(error)), () => {
-    element('cover').hidden = true;
-    canvas.style.cursor = module.isOverText() ? 'text' : '';
-    keyboard.setTyping(module.isTyping());
-    const messages = viewer.messages();
-    if (element('messages').textContent !== messages) element('messages').textContent = messages;
-    downloads.send();
-    recovery.store();
-  });
+  const loop = new Loop(
+    viewer,
+    (error) => stop(reasonFor(error)),
+    () => {
+      element('cover').hidden = true;
+      canvas.style.cursor = module.isOverText() ? 'text' : '';
+      keyboard.setTyping(module.isTyping());
+      const messages = viewer.messages();
+      if (element('messages').textContent !== messages) element('messages').textContent = messages;
+      downloads.send();
+      recovery.store();
+    },
+  );
   const stop = (text) => {
     loop.stop();
     cover(text, true);
   };
-  const notify = (text, isError) => loop.post(() => {
-    viewer.notify(text, isError);
-    viewer.refresh();
-  });
-  const keyboard = new Keyboard(element('typing'), viewer, loop, module.controlKeys());
-  const uploads = new Uploads(element('picker'), module, async (read, wasPicked) => {
+  const notify = (text, isError) =>
+    loop.post(() => {
+      viewer.notify(text, isError);
+      viewer.refresh();
+    });
+  const keyboard = new Keyboard(document.querySelector('textarea'), viewer, loop, module.controlKeys());
+  const uploads = new Uploads(document.querySelector('input'), module, async (read, wasPicked) => {
     try {
       const [paths] = await Promise.all([read, importer.prepare()]);
-      if (paths.length > 0) loop.post(() => wasPicked ? viewer.usePicked(paths) : viewer.drop(paths));
+      if (paths.length > 0) loop.post(() => (wasPicked ? viewer.usePicked(paths) : viewer.drop(paths)));
     } catch (error) {
       notify(error.message, true);
     }

@@ -9,15 +9,19 @@ const WHEEL_UNITS_PER_NOTCH = [100, 3, 1];
 const PINCH_GAIN = 8;
 
 /**
- * @param {HTMLCanvasElement} canvas @param {object} viewer
+ * @param {HTMLCanvasElement} canvas @param {Viewer} viewer
  * @param {import('./loop.js').Loop} loop @param {import('./keyboard.js').Keyboard} keyboard
  */
 export function listenToPointers(canvas, viewer, loop, keyboard) {
   let held = 0;
 
+  /** @param {PointerEvent} event @returns {[number, number]} In pixels of the canvas. */
   const positionOf = (event) => {
     const box = canvas.getBoundingClientRect();
-    return [(event.clientX - box.left) * canvas.width / box.width, (event.clientY - box.top) * canvas.height / box.height];
+    return [
+      ((event.clientX - box.left) * canvas.width) / box.width,
+      ((event.clientY - box.top) * canvas.height) / box.height,
+    ];
   };
 
   const handleTouch = (event) => {
@@ -27,27 +31,32 @@ export function listenToPointers(canvas, viewer, loop, keyboard) {
   };
 
   // A second button comes as a move, so the buttons are compared at every event.
-  const handleMouse = (event) => loop.post(() => {
-    if (event.type === 'pointerdown') canvas.setPointerCapture(event.pointerId);
-    keyboard.followModifiers(event);
-    if (event.type !== 'pointercancel') viewer.move(...positionOf(event));
-    BUTTON_BITS.forEach((bit, button) => {
-      if ((event.buttons ^ held) & bit) viewer.button(button, event.buttons & bit ? 1 : 0);
+  const handleMouse = (event) =>
+    loop.post(() => {
+      if (event.type === 'pointerdown') canvas.setPointerCapture(event.pointerId);
+      keyboard.followModifiers(event);
+      if (event.type !== 'pointercancel') viewer.move(...positionOf(event));
+      BUTTON_BITS.forEach((bit, button) => {
+        if ((event.buttons ^ held) & bit) viewer.button(button, event.buttons & bit ? 1 : 0);
+      });
+      held = event.buttons;
     });
-    held = event.buttons;
-  });
 
-  for (const type of Object.keys(TOUCH_PHASES))
-    canvas.addEventListener(type, (event) => event.pointerType === 'touch' ? handleTouch(event) : handleMouse(event));
+  const handle = (event) => (event.pointerType === 'touch' ? handleTouch(event) : handleMouse(event));
+  for (const type of Object.keys(TOUCH_PHASES)) canvas.addEventListener(type, handle);
   canvas.addEventListener('pointerleave', (event) => {
     if (event.pointerType !== 'touch') loop.post(() => viewer.leave());
   });
-  canvas.addEventListener('wheel', (event) => {
-    if (keyboard.isControlDown) return;  // The browser zooms the page.
-    event.preventDefault();
-    const perUnit = (event.ctrlKey ? PINCH_GAIN : 1) / WHEEL_UNITS_PER_NOTCH[event.deltaMode];
-    loop.post(() => viewer.scroll(-event.deltaX * perUnit, -event.deltaY * perUnit));
-  }, {passive: false});
+  canvas.addEventListener(
+    'wheel',
+    (event) => {
+      if (keyboard.isControlDown) return; // The browser zooms the page.
+      event.preventDefault();
+      const perUnit = (event.ctrlKey ? PINCH_GAIN : 1) / WHEEL_UNITS_PER_NOTCH[event.deltaMode];
+      loop.post(() => viewer.scroll(-event.deltaX * perUnit, -event.deltaY * perUnit));
+    },
+    {passive: false},
+  );
   canvas.addEventListener('contextmenu', (event) => event.preventDefault());
   // A press would take the focus from the field that is being typed in. In a frame, the page must still get the focus.
   canvas.addEventListener('mousedown', (event) => {

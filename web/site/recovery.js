@@ -6,10 +6,11 @@
 const STORE = 'files';
 
 /** @param {IDBRequest} request */
-const resultOf = (request) => new Promise((resolve, reject) => {
-  request.onsuccess = () => resolve(request.result);
-  request.onerror = () => reject(request.error);
-});
+const resultOf = (request) =>
+  new Promise((resolve, reject) => {
+    request.onsuccess = () => resolve(request.result);
+    request.onerror = () => reject(request.error);
+  });
 
 const stemOf = (name) => name.slice(0, name.lastIndexOf('.'));
 
@@ -28,14 +29,14 @@ export class RecoveryStore {
 
   /**
    * Fills the folder with the copies that no other tab has.
-   * @param {object} files Emscripten's file system. @param {(text: string) => void} warn
+   * @param {Files} files @param {(text: string) => void} warn
    */
   static async open(files, warn) {
     const store = new RecoveryStore();
     store.#files = files;
     store.#warn = warn;
     files.mkdir(RecoveryStore.FOLDER);
-    await store.#load().catch(console.warn);  // `store` tells the user, once there is something to lose.
+    await store.#load().catch(console.warn); // `store` tells the user, once there is something to lose.
     return store;
   }
 
@@ -53,10 +54,12 @@ export class RecoveryStore {
     for (const name of changed) this.#stored.set(name, this.#versionOf(name));
     for (const name of removed) this.#stored.delete(name);
     ++this.#pending;
-    this.#write(changed, removed).catch((error) => {
-      if (!this.#hasFailed) this.#warn(`Unsaved work would not outlast this page: ${error?.message}`);
-      this.#hasFailed = true;
-    }).finally(() => --this.#pending);
+    this.#write(changed, removed)
+      .catch((error) => {
+        if (!this.#hasFailed) this.#warn(`Unsaved work would not outlast this page: ${error?.message}`);
+        this.#hasFailed = true;
+      })
+      .finally(() => --this.#pending);
   }
 
   async #load() {
@@ -65,7 +68,7 @@ export class RecoveryStore {
     this.#database = await resultOf(request);
     const read = () => this.#database.transaction(STORE).objectStore(STORE);
     for (const name of await resultOf(read().getAllKeys())) {
-      const bytes = await this.#claim(stemOf(name)) && await resultOf(read().get(name));
+      const bytes = (await this.#claim(stemOf(name))) && (await resultOf(read().get(name)));
       if (!bytes) continue;
       this.#files.writeFile(`${RecoveryStore.FOLDER}/${name}`, bytes, {canOwn: true});
       this.#stored.set(name, this.#versionOf(name));
@@ -91,13 +94,18 @@ export class RecoveryStore {
   /** Resolves to whether this page has the stem. Over plain HTTP there are no locks, and every page has every stem. */
   #claim(stem) {
     if (!this.#claims.has(stem)) {
-      this.#claims.set(stem, new Promise((resolve) => {
-        if (!navigator.locks) return resolve(true);
-        navigator.locks.request(`sinew-recovery-${stem}`, {ifAvailable: true}, (lock) => {
-          resolve(lock !== null);
-          return lock && new Promise(() => {});
-        }).catch(() => resolve(true));
-      }));
+      this.#claims.set(
+        stem,
+        new Promise((resolve) => {
+          if (!navigator.locks) return resolve(true);
+          navigator.locks
+            .request(`sinew-recovery-${stem}`, {ifAvailable: true}, (lock) => {
+              resolve(lock !== null);
+              return lock && new Promise(() => {});
+            })
+            .catch(() => resolve(true));
+        }),
+      );
     }
     return this.#claims.get(stem);
   }

@@ -29,10 +29,14 @@ export class Screen {
   }
 
   #watchRatio() {
-    matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener('change', () => {
-      this.#resize();
-      this.#watchRatio();
-    }, {once: true});
+    matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener(
+      'change',
+      () => {
+        this.#resize();
+        this.#watchRatio();
+      },
+      {once: true},
+    );
   }
 
   /** @param {ResizeObserverSize} [exact] In device pixels. It only settles the rounding. */
