@@ -1,18 +1,29 @@
 # Fills the folder SITE with the page, the modules, the fonts and the licences of all that is in them.
 file(GLOB old ${SITE}/*)
 file(REMOVE_RECURSE ${SITE}/index.html ${old})
-file(COPY ${PROJECT}/web/site/ ${VIEWER}/viewer.js ${IMPORTER}/importer.js DESTINATION ${SITE})
+set(files ${SITE}/files)
+file(COPY ${PROJECT}/web/site/ ${VIEWER}/viewer.js ${IMPORTER}/importer.js DESTINATION ${files} PATTERN index.html EXCLUDE)
 
-# The page unpacks these itself, so the host need not compress. A host may unpack a file whose name ends in .gz.
+# The page unpacks these itself, so the host need not compress. Every host serves a .bin file as it is.
 function(compress file name)
   file(REAL_PATH ${file} file)
-  file(ARCHIVE_CREATE OUTPUT ${SITE}/${name}.gzip PATHS ${file} FORMAT raw COMPRESSION GZip COMPRESSION_LEVEL 9)
+  file(ARCHIVE_CREATE OUTPUT ${files}/${name}.bin PATHS ${file} FORMAT raw COMPRESSION GZip COMPRESSION_LEVEL 9)
 endfunction()
 compress(${VIEWER}/viewer.wasm viewer.wasm)
 compress(${IMPORTER}/importer.wasm importer.wasm)
 compress(/usr/share/fonts/opentype/inter/Inter-Regular.otf regular.otf)
 compress(/usr/share/fonts/opentype/inter/Inter-SemiBold.otf bold.otf)
 compress(/usr/share/fonts/truetype/wqy/wqy-microhei.ttc east-asian.ttc)
+
+# The folder is named for its contents, so that a browser's cache never mixes two builds.
+file(GLOB scripts ${files}/*.js ${files}/*.css)
+foreach(file ${scripts} ${VIEWER}/viewer.wasm ${IMPORTER}/importer.wasm)
+  file(SHA256 ${file} hash)
+  string(SHA256 version "${version}${hash}")
+endforeach()
+string(SUBSTRING ${version} 0 12 version)
+file(RENAME ${files} ${SITE}/${version})
+configure_file(${PROJECT}/web/site/index.html ${SITE}/index.html @ONLY)
 
 function(add_licence name file)
   file(READ ${file} text)

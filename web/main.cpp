@@ -29,12 +29,25 @@ void shareLink(const SceneLink& link) {
     page().call<void>("shareLink", entriesOf(link), emscripten::typed_memory_view(link.bundle.size(), bytes));
 }
 
+/// Files lie in folders of the module's own, such as /opened-3/, which would mean nothing to the user.
+void hideFolders(std::string& text, const std::string& downloads) {
+    constexpr std::string_view kOpened = "/opened-";  // As in site/files.js.
+    for (const std::string_view folder : {kOpened, std::string_view(downloads)}) {
+        for (std::size_t at = text.find(folder); at != std::string::npos; at = text.find(folder, at + 1)) {
+            const std::size_t end = text.find_first_not_of("0123456789", at + folder.size());
+            if (end != std::string::npos && text[end] == '/') text.erase(at, end + 1 - at);
+        }
+    }
+    if (text.ends_with("there is no such file")) text += ". Drop a folder that holds all of the scene's files.";
+}
+
 class WebViewer {
 public:
     WebViewer(const std::string& downloads, const std::string& recovery)
         : application_({.recoveryFolder = recovery}, glm::ivec2{0}) {
         Platform& platform = application_.platform();
         editor_.folder = downloads;
+        editor_.session.notices.reword = [downloads](std::string& text) { hideFolders(text, downloads); };
         editor_.hotReload.enabled = false;
         editor_.panelOpen = !arrange(platform.size(), platform.contentScale(), Panels::All).compact;
         const auto pickFiles = [this](std::function<void(const Browser::Files&)> use) {

@@ -5,7 +5,10 @@
 addToLibrary({
   $tasks: {
     STACK_BYTES: 8 << 20,
-    SLICE_MS: 25,
+    // A task runs for as long as the page last did, within these limits.
+    MIN_SLICE_MS: 25,
+    MAX_SLICE_MS: 100,
+    slice: 0,
     IMPORTER_POLL_MS: 20,
     pageStack: 0,
     resumedAt: null, // Null unless a task that can pause is running.
@@ -41,17 +44,20 @@ addToLibrary({
 
   isTaskDueToPause__deps: ['$tasks'],
   isTaskDueToPause: () =>
-    tasks.resumedAt !== null && (Module['importer'].isRunning || performance.now() - tasks.resumedAt > tasks.SLICE_MS),
+    tasks.resumedAt !== null &&
+    (Module['importer'].isRunning || performance.now() - tasks.resumedAt > Math.max(tasks.slice, tasks.MIN_SLICE_MS)),
 
   $pause__deps: ['$tasks', '$afterPendingEvents', '$stackSave', '$stackRestore'],
   $pause: async () => {
     const own = stackSave();
+    const pausedAt = performance.now();
     tasks.resumedAt = null;
     stackRestore(tasks.pageStack);
     if (Module['importer'].isRunning) await new Promise((resolve) => setTimeout(resolve, tasks.IMPORTER_POLL_MS));
     await afterPendingEvents();
     stackRestore(own);
     tasks.resumedAt = performance.now();
+    tasks.slice = Math.min(tasks.resumedAt - pausedAt, tasks.MAX_SLICE_MS);
   },
 
   pauseTask__deps: ['$pause'],

@@ -56,8 +56,8 @@ test('a bad link is explained, and its text stays text', () =>
     const outside = JSON.stringify({bodies: [{shape: {mesh: '../fonts/a.obj'}}]});
     for (const [fragment, message] of [
       [`#demo=${encodeURIComponent(markup)}`, `no demo named "${markup}"`],
-      ['#camera=1,2,3', 'six numbers'],
-      ['#camera=1,2,3,1,2,nan', 'must be a number'],
+      ['#demo=tower&camera=1,2,3', 'six numbers'],
+      ['#demo=tower&camera=1,2,3,1,2,nan', 'must be a number'],
       ['#demo=wrecking-ball&courses=1e9', 'must be a number from'],
       ['#scene=%%%', 'scene is damaged'],
       [linkTo(cubeScene()).slice(0, -20), 'The link: '],

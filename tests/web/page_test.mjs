@@ -5,7 +5,7 @@ import path from 'node:path';
 import {test} from 'node:test';
 
 import {cubeScene} from './samples.mjs';
-import {difference, PHONE, scratchFile, sinew, SITE, Tab, useSite} from './site.mjs';
+import {address, difference, PHONE, scratchFile, sinew, SITE, Tab, useSite} from './site.mjs';
 
 useSite();
 
@@ -23,7 +23,7 @@ test('a demo moves, after a download of at most 3 MB from a host that compresses
     const first = await tab.picture(VIEW);
     await tab.frames(20);
     assert.ok(difference(first, await tab.picture(VIEW)) > 0.002);
-    const names = tab.requests.map((url) => new URL(url).pathname.split('/').at(-1) || 'index.html');
+    const names = tab.requests.map((url) => url.slice(address().length).replace(/^(\?.*)?$/, 'index.html'));
     const bytes = names.reduce((sum, name) => sum + fs.statSync(path.join(SITE, name)).size, 0);
     assert.ok(bytes <= 3e6, `${bytes} bytes`);
   }));
@@ -128,6 +128,35 @@ test('fingers orbit, zoom, pan and grab', () =>
       await tab.page.touchscreen.tap(195, 425);
     });
     assert.ok(sinew('run', saved, '--steps', '0').bodies[1].position[0] > 0.5);
+  }));
+
+test("a value typed on a phone outlasts its keyboard, and a download's name is never a path", () =>
+  Tab.with('?demo=tower', 'tower', {...PHONE, deviceScaleFactor: 1}, async (tab) => {
+    await openCube(tab);
+    await tab.keys('Space');
+    for (const [x, y] of [
+      [58, 738],
+      [40, 535],
+    ]) {
+      // The World tab, and the name of its first slider.
+      await tab.page.touchscreen.tap(x, y);
+      await tab.frames();
+    }
+    await tab.page.setViewportSize({width: 390, height: 280});
+    await tab.frames();
+    await tab.page.keyboard.insertText('3.25');
+    await tab.page.setViewportSize(PHONE.viewport);
+    await tab.frames();
+    await tab.keys('Enter');
+    const file = await tab.download(async () => {
+      await tab.toolbar('save');
+      await tab.page.touchscreen.tap(300, 398);
+      await tab.keys('Control+a');
+      await tab.page.keyboard.insertText('~/v1/2');
+      await tab.keys('Enter');
+    });
+    assert.match(path.basename(file), /-v1-2\.json$/);
+    assert.deepEqual(JSON.parse(fs.readFileSync(file)).gravity, [0, -3.25, 0]);
   }));
 
 test('no WebGL 2 gets a plain message', async () => {

@@ -28,7 +28,8 @@ export async function start() {
     .createServer((request, response) => {
       const {pathname} = new URL(request.url, 'http://localhost');
       const name = pathname.slice(PREFIX.length) || 'index.html';
-      if (!pathname.startsWith(PREFIX) || !fs.readdirSync(SITE).includes(name)) return response.writeHead(404).end();
+      if (!pathname.startsWith(PREFIX) || !fs.readdirSync(SITE, {recursive: true}).includes(name))
+        return response.writeHead(404).end();
       response.writeHead(200, {'Content-Type': TYPES[path.extname(name)] ?? 'application/octet-stream'});
       response.end(fs.readFileSync(path.join(SITE, name)));
     })

@@ -8,6 +8,8 @@ add_custom_command(
   COMMENT "Embedding the shaders"
   VERBATIM)
 
+set_source_files_properties(${embedded} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
 file(GLOB render_sources CONFIGURE_DEPENDS *.cpp ${SINEW_PLATFORM}/*.cpp)
 add_library(sinew_render STATIC ${render_sources} ${embedded})
 target_include_directories(sinew_render PUBLIC .. ${SINEW_PLATFORM})

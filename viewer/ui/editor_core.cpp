@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <sinew/internal/path_text.hpp>
+#include <sinew/internal/text.hpp>
 #include <sinew/internal/whole_file.hpp>
 
 #include "ui/selection_edits.hpp"
@@ -57,9 +58,20 @@ void EditorCore::openFiles(const std::vector<fs::path>& files, const ImportOptio
 }
 
 void EditorCore::openFileSet(const std::vector<fs::path>& files) {
-    for (const fs::path& file : files) {
-        if (!isMeshFile(file) && !isCompanion(file, files)) loader.openFile(file);
+    const auto isScene = [](const fs::path& file) {
+        return std::ranges::count(kSceneExtensions, extensionOf(file)) > 0;
+    };
+    const auto scene = std::ranges::find_if(files, isScene);
+    std::vector<std::string> skipped;
+    for (auto file = files.begin(); file != files.end(); ++file) {
+        if (file != scene && !isMeshFile(*file) && !isCompanion(*file, files))
+            skipped.push_back(utf8Of(file->filename()));
     }
+    if (!skipped.empty())
+        session.notices.post(Severity::Warning,
+                             "Not opened: " + firstFew(skipped.size(), [&](std::size_t i) { return skipped[i]; }) +
+                                 ". Sinew opens meshes, with their materials and textures, and one scene at a time.");
+    if (scene != files.end()) loader.openFile(*scene);
     const auto importRest = [this, files] {
         const std::vector<fs::path> used = session.stage().files();
         for (const fs::path& file : files) {
@@ -67,7 +79,7 @@ void EditorCore::openFileSet(const std::vector<fs::path>& files) {
                 meshes.importFile(file, {});
         }
     };
-    jobs.add("Opening", [importRest](const Feedback&) { return importRest; });
+    jobs.add("Opening", [importRest](const Feedback&) { return JobQueue::Finish(importRest); });
 }
 
 void EditorCore::makeLink(std::function<void(const SceneLink&)> share) {

@@ -8,6 +8,8 @@
 
 namespace sinew::viewer::ui {
 
+inline constexpr std::array<std::string_view, 3> kSceneExtensions{".json", ".jsonc", ".sinew"};
+
 class EditorCore {
 public:
     /// Finishes background jobs, polls for changed files and keeps the recovery copies. An export of the timeline runs

@@ -32,6 +32,7 @@ public:
     [[nodiscard]] Mode mode() const { return mode_; }
     [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
     [[nodiscard]] const std::vector<std::string>& extensions() const { return extensions_; }
+    [[nodiscard]] bool accepts(const std::filesystem::path& file) const;
     /// Folders first, each kind by name.
     [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
     /// The file that the last call would have overwritten; empty if none. Only a control of its own may confirm that.
@@ -40,8 +41,6 @@ public:
     [[nodiscard]] const std::string& error() const { return error_; }
 
 private:
-    [[nodiscard]] bool accepts(const std::filesystem::path& file) const;
-
     Mode mode_;
     std::vector<std::string> extensions_;
     std::filesystem::path folder_;

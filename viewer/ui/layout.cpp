@@ -17,6 +17,7 @@ constexpr float kMaxCompactWidth = 600;
 constexpr float kMinCompactHeight = 0.8F;  ///< In widths. Under 1, for when a keyboard covers part of the screen.
 constexpr float kToolRowHeight = 34;
 constexpr float kSheetFraction = 0.45F;  ///< Of the room between the bars.
+constexpr float kTypingFraction = 0.7F;
 
 }  // namespace
 
@@ -42,6 +43,11 @@ Layout arrange(const glm::vec2& window, float scale, Panels panels) {
     Layout layout{.view = {glm::vec2{0}, window}};
     layout.compact = window.x < kMaxCompactWidth * scale && window.y > kMinCompactHeight * window.x;
     if (panels == Panels::Hidden) return layout;
+    if (panels == Panels::PanelOnly) {
+        layout.compact = true;
+        layout.panel = layout.view.cutBottom(kTypingFraction * window.y);
+        return layout;
+    }
     if (layout.compact) {
         layout.toolbar = layout.view.cutTop((kBarHeight + kToolRowHeight) * scale);
         layout.tabs = layout.view.cutBottom(kBarHeight * scale);

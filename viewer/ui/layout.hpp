@@ -36,7 +36,8 @@ struct Layout {
     bool compact = false;
 };
 
-enum class Panels : std::uint8_t { Hidden, BarsOnly, All };
+/// `PanelOnly` is for a compact layout that a keyboard has left little room.
+enum class Panels : std::uint8_t { Hidden, BarsOnly, All, PanelOnly };
 
 /// `scale` multiplies the panels' sizes. The heading is left for the caller to cut off the view.
 Layout arrange(const glm::vec2& window, float scale, Panels panels);

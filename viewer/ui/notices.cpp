@@ -12,6 +12,7 @@ constexpr double kWarningSeconds = 15;
 }  // namespace
 
 void Notices::post(Severity severity, std::string text) {
+    if (reword) reword(text);
     std::erase_if(notices_, [&](const Notice& notice) { return notice.text == text; });
     if (notices_.size() == kMaxNotices) notices_.erase(std::ranges::min_element(notices_, {}, &Notice::severity));
     notices_.push_back({severity, std::move(text)});

@@ -29,6 +29,8 @@ public:
 
     /// Called for each warning and error.
     std::function<void(const Notice&)> echo{};
+    /// Changes each text before it is posted.
+    std::function<void(std::string&)> reword{};
 
 private:
     std::vector<Notice> notices_;

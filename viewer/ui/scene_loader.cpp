@@ -47,7 +47,8 @@ void SceneLoader::openFile(const std::filesystem::path& file) {
 }
 
 void SceneLoader::openLink(const SceneLink& link) {
-    const LinkView view = viewOf(link);
+    LinkView view;
+    session_.notices.tryRun([&] { view = viewOf(link); });
     const Demo* named = demoOf(link);
     const Demo* demo = !link.bundle.empty() ? nullptr : named != nullptr ? named : &defaultDemo();
     const Parameters parameters = demo != nullptr ? parametersOf(link, *demo) : Parameters();

@@ -18,7 +18,8 @@ public:
     /// Opens the demo this many places on in the list from the one that is loading, or else the open one.
     void cycleDemo(int by);
     void openFile(const std::filesystem::path& file);
-    /// Throws `Error` at once if its fields are wrong. With no demo and no scene, it opens the default demo.
+    /// Throws `Error` at once for a wrong demo or slider; a wrong view is left out, with a notice. With no demo and no
+    /// scene, it opens the default demo.
     void openLink(const SceneLink& link);
     void recover(Recovery& recovery, const Recovery::Offer& offer);
     /// Those that the open demo is being rebuilt with, or else its present ones.

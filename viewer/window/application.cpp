@@ -14,7 +14,7 @@ namespace {
 constexpr double kStepTimeBudget = 0.04;  ///< Per frame. A heavy scene slows down, and the window stays responsive.
 constexpr double kMeasureTimeBudget = 0.01;
 constexpr double kIdleWait = 0.25;  ///< Between polls of files and notices while nothing moves.
-constexpr double kProgressWait = 0.08;
+constexpr double kProgressWait = 0.1;
 constexpr double kMinFrameSeconds = 1.0 / 240;  ///< A frame-rate cap for displays without vsync.
 
 /// ImGui takes up to this many frames to show the effects of an event.
@@ -71,11 +71,12 @@ void Application::turn() {
     const Clock::time_point now = Clock::now();
     const double seconds = std::chrono::duration<double>(now - std::exchange(lastTurn_, now)).count();
     if (!visible()) return platform_.events.clear();
-    if (editor_.jobs.progress() || measuring_ || animated() || editor_.exporting || !platform_.events.empty())
-        framesToDraw_ = kSettlingFrames;
-    if (framesToDraw_ > 0) {
+    if (measuring_ || animated() || editor_.exporting || !platform_.events.empty()) framesToDraw_ = kSettlingFrames;
+    // A job's progress needs only a frame now and then, and more would slow the job.
+    const bool wasWorking = editor_.jobs.progress().has_value();
+    if (framesToDraw_ > 0 || wasWorking) {
         frame(seconds, kStepTimeBudget);
-        --framesToDraw_;
+        framesToDraw_ = wasWorking && !editor_.jobs.progress() ? kSettlingFrames : std::max(framesToDraw_ - 1, 0);
         return;
     }
     const std::size_t notices = editor_.session.notices.all().size();

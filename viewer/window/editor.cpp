@@ -112,6 +112,13 @@ void Editor::submit(const std::string& name) {
     if (file) finishDialog(*file);
 }
 
+void Editor::download(std::string name) {
+    if (!fileDialog || name.empty()) return;
+    std::ranges::replace(name, '/', '-');
+    if (!fileDialog->chooser.accepts(pathFromUtf8(name))) name += fileDialog->chooser.extensions().front();
+    submit(name);
+}
+
 void Editor::confirmReplace() {
     if (fileDialog && !fileDialog->chooser.toReplace().empty()) finishDialog(fileDialog->chooser.toReplace());
 }

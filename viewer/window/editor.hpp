@@ -26,8 +26,6 @@ struct PlotChoice {
     std::size_t channel = infoOf(quantity).chief;
 };
 
-inline constexpr std::array<std::string_view, 3> kSceneExtensions{".json", ".jsonc", ".sinew"};
-
 /// The letters that the viewer takes with Ctrl in a browser, which keeps all its other shortcuts.
 inline constexpr std::string_view kBrowserControlKeys = "ACOSVXYZ";
 
@@ -60,7 +58,8 @@ struct Editor : EditorCore {
     void openFileDialog(FileAction action);
     /// If the chooser accepts the name, performs the dialog's action and closes it.
     void submit(const std::string& name);
-
+    /// Likewise, for a browser, where whatever was typed is a file's name and never a path.
+    void download(std::string name);
     /// Does so for the existing file that the dialog has asked about.
     void confirmReplace();
     /// Saves over the file that was last saved to, or else asks for a name.

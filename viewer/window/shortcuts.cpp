@@ -69,7 +69,7 @@ ShortcutGroup mouseGestures() {
              {"Drag", "Orbit; or right-drag"},
              {"Shift+drag", "Pan; or middle-drag"},
              {"Wheel", "Zoom, or carry a body away"},
-             {"Ctrl+click", "Type a slider's value"},
+             {"Ctrl+click", "Type a value; or click its name"},
              {"Two fingers", "Pan, and pinch to zoom"}}};
 }
 

@@ -2,8 +2,8 @@
 
 /** @param {string} name @returns {Promise<Uint8Array>} */
 export async function fetchAsset(name) {
-  const response = await fetch(new URL(`${name}.gzip`, import.meta.url));
-  if (!response.ok) throw new Error(`${name}.gzip: the server answered ${response.status}`);
+  const response = await fetch(new URL(`${name}.bin`, import.meta.url));
+  if (!response.ok) throw new Error(`${name}.bin: the server answered ${response.status}`);
   const unpacked = new Response(response.body.pipeThrough(new DecompressionStream('gzip')));
   return new Uint8Array(await unpacked.arrayBuffer());
 }

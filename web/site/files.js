@@ -24,7 +24,7 @@ export class Downloads {
   }
 }
 
-/** All that is read at one time, with all that is in its folders. The module has 2 GB of memory. */
+/** Of all the files that are opened. The viewer may read any again, so they stay in memory until the page ends. */
 const MAX_BYTES = 1 << 30;
 const MAX_FILES = 10_000;
 
@@ -52,6 +52,7 @@ export class Uploads {
   #picker;
   #module;
   #count = 0;
+  #bytes = 0;
 
   /**
    * @param {HTMLInputElement} picker @param {ViewerModule} module
@@ -90,9 +91,14 @@ export class Uploads {
   /** Each set of files has a new folder, so that they find each other, and no earlier one. @param {Upload[]} uploads */
   async #copy(uploads) {
     if (uploads.length > MAX_FILES) throw new Error(`A page takes at most ${MAX_FILES} files at a time.`);
-    const bytes = uploads.reduce((sum, {file}) => sum + file.size, 0);
-    if (bytes > MAX_BYTES)
-      throw new Error(`That is ${Math.ceil(bytes / 2 ** 20)} MB, and a page takes at most ${MAX_BYTES >> 20} MB.`);
+    const bytes = uploads.reduce((sum, {file}) => sum + file.size, this.#bytes);
+    if (bytes > MAX_BYTES) {
+      const advice = this.#bytes > 0 ? ' Reload the page to let go of the earlier ones.' : '';
+      throw new Error(
+        `That makes ${Math.ceil(bytes / 2 ** 20)} MB of files, and a page holds ${MAX_BYTES >> 20} MB.${advice}`,
+      );
+    }
+    this.#bytes = bytes;
     const folder = `/opened-${++this.#count}`;
     for (const {path, file} of uploads) {
       const contents = await file.arrayBuffer().catch((error) => {

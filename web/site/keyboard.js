@@ -80,6 +80,8 @@ export class Keyboard {
       loop.post(() => {
         this.followModifiers(event);
         this.#release(codeOf(event));
+        // macOS reports no other release while Command is down.
+        if (event.key === 'Meta') this.#down.forEach((key) => this.#release(key));
       }),
     );
     addEventListener('blur', () => loop.post(() => this.#down.forEach((key) => this.#release(key))));

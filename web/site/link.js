@@ -29,8 +29,9 @@ export async function shareLink(entries, bundle) {
   setAddress(entries, bundle);
   try {
     await navigator.clipboard.writeText(location.href);
-    return 'The link is on the clipboard, and in the address bar.';
+    return 'The link is on the clipboard.';
   } catch {
-    return 'The link is in the address bar. The browser kept it off the clipboard.';
+    const place = window === top ? 'in the address bar' : "this frame's address";
+    return `The link is ${place}. The browser kept it off the clipboard.`;
   }
 }

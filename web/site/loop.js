@@ -13,7 +13,7 @@ export class Loop {
   #frame = 0;
   #timer = 0;
 
-  /** @param {Viewer} viewer @param {(error: unknown) => void} onFailure @param {() => void} afterTurn */
+  /** @param {Viewer} viewer @param {(error: Error) => void} onFailure @param {() => void} afterTurn */
   constructor(viewer, onFailure, afterTurn) {
     this.#viewer = viewer;
     this.#onFailure = onFailure;

@@ -22,13 +22,13 @@ function cover(text, offersReload) {
   element('cover').hidden = false;
 }
 
-/** @param {unknown} error @returns {string} */
-function reasonFor(error) {
+/** @param {Error} error @param {string} otherwise @returns {string} */
+function reasonFor(error, otherwise = `Sinew has stopped (${error?.message}). ${OFFERED_BACK}`) {
   if (error instanceof WebAssembly.CompileError)
     return 'Sinew needs WebAssembly with SIMD and exceptions, which this browser does not offer. Try a newer one.';
   if (error instanceof RangeError && /memory|alloc/i.test(error.message))
     return 'There is not enough memory for Sinew. Close some tabs, and reload the page.';
-  return `Sinew has stopped (${error instanceof Error ? error.message : error}). ${OFFERED_BACK}`;
+  return otherwise;
 }
 
 /** @param {Page} page @param {ImporterHost} importer @returns {Promise<{module: ViewerModule, fonts: Fonts}>} */
@@ -118,7 +118,7 @@ async function start() {
   const openLink = () => {
     try {
       const {entries, bundle} = readLink();
-      if (entries.length > 0 || bundle.length > 0) loop.post(() => viewer.openLink(entries, bundle));
+      loop.post(() => viewer.openLink(entries, bundle));
     } catch (error) {
       notify(error.message, true);
     }
@@ -136,4 +136,4 @@ async function start() {
 }
 
 element('reload').addEventListener('click', () => location.reload());
-start().catch((error) => cover(reasonFor(error), true));
+start().catch((error) => cover(reasonFor(error, `Sinew could not be loaded (${error.message}).`), true));

@@ -3,7 +3,7 @@
 
 #include "io/mesh_readers.hpp"
 
-struct aiScene;
+struct aiScene;  // NOLINT(readability-identifier-naming)
 
 namespace sinew {
 

@@ -9,8 +9,8 @@ using namespace sinew::viewer::ui;
 TEST_CASE("panels and viewports fill the window without overlapping, at any size") {
     const glm::vec2 window =
         GENERATE(glm::vec2{1920, 1080}, glm::vec2{480, 320}, glm::vec2{500, 1200}, glm::vec2{640, 1000});
-    const Layout layout =
-        arrange(window, GENERATE(1.0F, 2.0F), GENERATE(Panels::Hidden, Panels::BarsOnly, Panels::All));
+    const Layout layout = arrange(window, GENERATE(1.0F, 2.0F),
+                                  GENERATE(Panels::Hidden, Panels::BarsOnly, Panels::All, Panels::PanelOnly));
     std::vector<Rect> parts = splitView(layout.view, 3, 0);
     CHECK(std::ranges::none_of(parts, &Rect::empty));
     parts.insert(parts.end(), {layout.toolbar, layout.tabs, layout.panel, layout.transport});

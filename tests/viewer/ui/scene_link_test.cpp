@@ -71,17 +71,34 @@ TEST_CASE("every slider of every demo has a field of its own") {
     }
 }
 
-TEST_CASE_METHOD(LinkFixture, "a wrong field is refused, and the scene stays") {
+TEST_CASE_METHOD(LinkFixture, "a wrong demo or slider is refused, and the scene stays") {
     openCubes();
+    CHECK_THROWS_WITH(follow({{{"demo", "towr"}}}), ContainsSubstring("\"tower\""));
+    CHECK_THROWS_WITH(follow({{{"demo", "wrecking-ball"}, {"courses", "1e9"}}}), ContainsSubstring("must be a number"));
+    CHECK(session.source().title == "cubes.json");
+}
+
+TEST_CASE_METHOD(LinkFixture, "of files that come together, one scene and the meshes that it does not use are opened") {
+    openFileSet({folder.write("README.txt", "words"), folder.write("brick.obj", boxObj({4, 1, 2})),
+                 folder.write("slab.obj", boxObj({4, 1, 4})),
+                 folder.write("a.json", R"({"bodies": [{"shape": {"mesh": "slab.obj"}}]})"),
+                 folder.write("b.json", "{}")});
+    jobs.drain();
+    CHECK(session.source().title == "a.json");
+    CHECK(bodies() == 2);
+    CHECK_THAT(session.notices.all().front().text, ContainsSubstring("README.txt and b.json"));
+}
+
+TEST_CASE_METHOD(LinkFixture, "a wrong view is explained, and the scene opens without it") {
     const auto [name, value, cause] = GENERATE(table<std::string, std::string, std::string>({
-        {"demo", "towr", "\"tower\""},
         {"camera", "0,0,0,0,0,0", "two different"},
         {"camera", "1,2,3,4,5,1e300", "must be a number"},
         {"overlays", "boxes", "no overlay"},
         {"see-through", "yes", "must be a number"},
     }));
-    CHECK_THROWS_WITH(follow({{{name, value}}}), ContainsSubstring(cause));
-    CHECK(session.source().title == "cubes.json");
+    follow({{{"demo", "tower"}, {name, value}}});
+    CHECK_THAT(session.notices.all().at(0).text, ContainsSubstring(cause));
+    CHECK(session.source().title == "tower");
 }
 
 TEST_CASE("a link's scene must be a bundle, so it can name no file outside itself") {

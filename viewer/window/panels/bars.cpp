@@ -186,6 +186,8 @@ void drawTransport(Editor& editor) {
     const double seconds = static_cast<double>(session.playback().now()) / session.playback().rate();
     paintLabel(clockText(seconds), reserve({px(62), height}), 1, kTextColor);
     ImGui::SameLine();
+    // World has the same button.
+    if (editor.layout.compact) return drawScrubber(editor, availableWidth());
     const float keepWidth = px(wide ? 150 : 30);
     drawScrubber(editor, availableWidth() - keepWidth - px(wide ? 210 : 6));
     ImGui::SameLine();

@@ -14,18 +14,19 @@ bool dialog(const char* title, const glm::vec2& wanted, const std::function<void
     const glm::vec2 size = glm::round(glm::min(wanted * px(1), window - px(16)));
     const Rect rect{glm::round((window - size) / 2.0F), glm::round((window - size) / 2.0F) + size};
     bool open = true;
-    pane(title, {glm::vec2{0}, window}, {.color = IM_COL32(8, 9, 12, 150), .padding = {0, 0}, .onTop = true}, [&] {
-        paintBox(rect, kPanelColor, px(10));
-        ImGui::SetCursorScreenPos(toImVec(rect.low + px(16)));
-        ImGui::BeginChild("dialog", toImVec(size - px(32)));
-        paintLabel(title, reserve({availableWidth() - px(36), px(26)}), 0, kTextColor, Font::Title);
-        ImGui::SameLine();
-        open = !iconButton(Icon::Close, "Close  (Esc)");
-        content();
-        ImGui::EndChild();
-        if (ImGui::IsWindowHovered() && ImGui::IsMouseClicked(0) && !rect.contains(toGlm(ImGui::GetIO().MousePos)))
-            open = false;
-    });
+    pane(title, {glm::vec2{0}, window},
+         {.color = IM_COL32(8, 9, 12, 150), .padding = {0, 0}, .onTop = true, .takesFocus = true}, [&] {
+             paintBox(rect, kPanelColor, px(10));
+             ImGui::SetCursorScreenPos(toImVec(rect.low + px(16)));
+             ImGui::BeginChild("dialog", toImVec(size - px(32)));
+             paintLabel(title, reserve({availableWidth() - px(36), px(26)}), 0, kTextColor, Font::Title);
+             ImGui::SameLine();
+             open = !iconButton(Icon::Close, "Close  (Esc)");
+             content();
+             ImGui::EndChild();
+             if (ImGui::IsWindowHovered() && ImGui::IsMouseClicked(0) && !rect.contains(toGlm(ImGui::GetIO().MousePos)))
+                 open = false;
+         });
     return open;
 }
 
@@ -150,8 +151,7 @@ void drawDownloadDialog(Editor& editor, FileDialog& fileDialog) {
     ImGui::SetNextItemWidth(availableWidth());
     bool chosen = textField("name", "A name", fileDialog.name);
     chosen |= button("Download", {.variant = ButtonVariant::Primary, .width = availableWidth()});
-    if (chosen)
-        editor.defer([&editor, file = utf8Of(pathFromUtf8(fileDialog.name).filename())] { editor.submit(file); });
+    if (chosen) editor.defer([&editor, typed = fileDialog.name] { editor.download(typed); });
 }
 
 const char* titleOf(FileAction action) {

@@ -12,7 +12,8 @@ namespace {
 std::string textAmong(double value, std::span<const double> row, int digits) {
     double largest = 0;
     for (const double other : row) largest = std::max(largest, std::abs(other));
-    return figure(std::abs(value) < std::max(largest * std::pow(10, -digits), 1e-9) ? 0 : value, digits);
+    const double noise = row.size() == 3 ? 1e-7 : 1e-9;  // A short field would cut off the exponent.
+    return figure(std::abs(value) < std::max(largest * std::pow(10, -digits), noise) ? 0 : value, digits);
 }
 
 }  // namespace

@@ -58,12 +58,21 @@ void drawTabs(Editor& editor) {
     }
 }
 
+Panels panelsOf(const Editor& editor) {
+    constexpr float kMinHeightWhileTyping = 560;
+    if (editor.hidden) return Panels::Hidden;
+    if (!editor.panelOpen) return Panels::BarsOnly;
+    const ImGuiIO& io = ImGui::GetIO();
+    const bool isCramped = editor.layout.compact && io.WantTextInput && io.DisplaySize.y < px(kMinHeightWhileTyping);
+    return isCramped && !editor.fileDialog ? Panels::PanelOnly : Panels::All;
+}
+
 }  // namespace
 
 void drawInterface(Editor& editor) {
-    const Panels panels = editor.hidden ? Panels::Hidden : editor.panelOpen ? Panels::All : Panels::BarsOnly;
+    const Panels panels = panelsOf(editor);
     editor.layout = arrange(toGlm(ImGui::GetIO().DisplaySize), px(1), panels);
-    if (!editor.hidden) drawHeading(editor);
+    if (!editor.layout.toolbar.empty()) drawHeading(editor);
     drawNotices(editor);
     const PaneStyle bar{.color = kBarColor, .padding = {12, 9}};
     pane("toolbar", editor.layout.toolbar, bar, [&] { drawToolbar(editor); });

@@ -103,11 +103,12 @@ void drawNotices(Editor& editor) {
     for (const Notice& notice : notices) height += noticeHeight(notice, width) + gap;
     height += static_cast<float>(offers.size()) * (px(kOfferHeight) + gap);
     const Rect area = host.cutBottom(std::min(height + 1, 0.7F * host.size().y));
-    pane("notices", area, {inPanel ? kPanelColor : 0, glm::vec2{kCardMargin}, true, true}, [&] {
-        if (progress) drawProgress(editor, *progress);
-        for (std::size_t i = notices.size(); i-- > 0;) withId(i, [&] { drawNotice(editor, i, width); });
-        for (std::size_t i = 0; i < offers.size(); ++i) withId(i, [&] { drawOffer(editor, offers[i]); });
-    });
+    pane("notices", area,
+         {inPanel ? kPanelColor : 0, glm::vec2{kCardMargin}, true, true, editor.fileDialog.has_value()}, [&] {
+             if (progress) drawProgress(editor, *progress);
+             for (std::size_t i = notices.size(); i-- > 0;) withId(i, [&] { drawNotice(editor, i, width); });
+             for (std::size_t i = 0; i < offers.size(); ++i) withId(i, [&] { drawOffer(editor, offers[i]); });
+         });
 }
 
 }  // namespace sinew::viewer::ui

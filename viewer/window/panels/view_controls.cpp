@@ -71,7 +71,7 @@ void drawViewControls(Editor& editor) {
             const bool isHeld = editor.session.input.keys.contains(key);
             button(key, {.variant = isHeld ? ButtonVariant::Selected : ButtonVariant::Flat,
                          .width = width,
-                         .tip = "Hold this, or the key"});
+                         .tip = editor.fingers.empty() ? "Hold this, or the key" : ""});
             const auto isOn = [](const glm::vec2& finger) { return lastRect().contains(finger); };
             if (ImGui::IsItemActive() || std::ranges::any_of(editor.fingers, isOn)) editor.screenKeys.insert(key);
             ImGui::SameLine(0, 0);

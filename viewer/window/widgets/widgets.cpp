@@ -18,6 +18,14 @@ Font fontToFit(std::string_view content, float width) {
 
 void pushId(std::string_view id) { ImGui::PushID(id.data(), id.data() + id.size()); }
 
+/// A phone's keyboard shortens the panel, which could push the last field out of it.
+void keepInViewIfActive() {
+    static float height = 0;
+    if (ImGui::IsItemActive() && std::exchange(height, ImGui::GetWindowHeight()) != ImGui::GetWindowHeight() &&
+        !ImGui::IsItemActivated() && ImGui::GetIO().WantTextInput)
+        ImGui::SetScrollHereY();
+}
+
 ImU32 fillOf(ButtonVariant variant, bool hovered) {
     switch (variant) {
         case ButtonVariant::Selected:
@@ -39,7 +47,8 @@ void pane(const char* id, const Rect& rect, const PaneStyle& style, const std::f
     ImGuiWindowFlags flags = ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove |
                              ImGuiWindowFlags_NoSavedSettings | ImGuiWindowFlags_NoNavFocus;
     if (!style.scrolls) flags |= ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
-    if (!style.onTop) flags |= ImGuiWindowFlags_NoBringToFrontOnFocus | ImGuiWindowFlags_NoFocusOnAppearing;
+    if (!style.onTop) flags |= ImGuiWindowFlags_NoBringToFrontOnFocus;
+    if (!style.takesFocus) flags |= ImGuiWindowFlags_NoFocusOnAppearing;
     ImGui::SetNextWindowPos(toImVec(rect.low));
     ImGui::SetNextWindowSize(toImVec(rect.size()));
     ImGui::PushStyleColor(ImGuiCol_WindowBg, style.color);
@@ -209,10 +218,9 @@ std::optional<std::string> entryField(std::string_view id, const char* prompt, c
     std::array<char, 1024> buffer{};
     (typed.first == own ? typed.second : value).copy(buffer.data(), buffer.size() - 1);
     ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {px(5), ImGui::GetStyle().FramePadding.y});
-    if (ImGui::InputTextWithHint("##entry", prompt, buffer.data(), buffer.size(), ImGuiInputTextFlags_AutoSelectAll)) {
+    if (ImGui::InputTextWithHint("##entry", prompt, buffer.data(), buffer.size(), ImGuiInputTextFlags_AutoSelectAll))
         typed = {own, buffer.data()};
-        if (!ImGui::IsItemVisible()) ImGui::SetScrollHereY();  // A phone's keyboard may have pushed it out of view.
-    }
+    keepInViewIfActive();
     ImGui::PopStyleVar();
     ImGui::PopID();
     if (ImGui::IsItemActive() || typed.first != own) return std::nullopt;
@@ -237,6 +245,7 @@ bool unlabelledSlider(std::string_view id, double& value, const Range& range) {
         ImGuiSliderFlags_AlwaysClamp | (range.logarithmic ? ImGuiSliderFlags_Logarithmic : 0);
     const bool changed =
         ImGui::SliderScalar("##slider", ImGuiDataType_Double, &value, &range.low, &range.high, range.format, flags);
+    keepInViewIfActive();
     ImGui::PopID();
     ImGui::PopStyleColor(3);
     if (!std::isfinite(value)) value = within;
@@ -245,6 +254,9 @@ bool unlabelledSlider(std::string_view id, double& value, const Range& range) {
 
 bool slider(std::string_view label, double& value, const Range& range) {
     rowLabel(label);
+    const bool wasClickedHere = lastRect().contains(toGlm(ImGui::GetIO().MouseClickedPos[ImGuiMouseButton_Left]));
+    if (wasClickedHere && ImGui::IsItemHovered() && ImGui::IsMouseReleased(ImGuiMouseButton_Left))
+        ImGui::SetKeyboardFocusHere();
     return unlabelledSlider(label, value, range);
 }
 

@@ -15,6 +15,7 @@ struct PaneStyle {
     glm::vec2 padding{14, 12};  ///< At a scale of 1.
     bool scrolls = false;
     bool onTop = false;
+    bool takesFocus = false;  ///< When it appears, which ends any typing elsewhere.
 };
 
 /// An ImGui window fixed to a rectangle.
@@ -78,7 +79,7 @@ struct Range {
     bool logarithmic = false;
 };
 
-/// Ctrl+click types a value.
+/// Ctrl+click types a value. So does a click on the label, where there is one.
 bool unlabelledSlider(std::string_view id, double& value, const Range& range);
 bool slider(std::string_view label, double& value, const Range& range = {});
 bool slider(std::string_view label, int& value, int low, int high, bool logarithmic = false);
