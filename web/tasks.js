@@ -5,21 +5,25 @@
 addToLibrary({
   $tasks: {
     STACK_BYTES: 8 << 20,
-    SLICE_MS: 25,
+    // A task runs for as long as the page last did, within these limits.
+    MIN_SLICE_MS: 25,
+    MAX_SLICE_MS: 100,
+    slice: 0,
     IMPORTER_POLL_MS: 20,
     pageStack: 0,
-    resumedAt: null,  // Null unless a task that can pause is running.
+    resumedAt: null, // Null unless a task that can pause is running.
   },
 
   // A timer would be slowed in a hidden tab.
-  $afterPendingEvents: () => new Promise((resolve) => {
-    const {port1, port2} = new MessageChannel();
-    port1.onmessage = () => {
-      port1.close();
-      resolve();
-    };
-    port2.postMessage(null);
-  }),
+  $afterPendingEvents: () =>
+    new Promise((resolve) => {
+      const {port1, port2} = new MessageChannel();
+      port1.onmessage = () => {
+        port1.close();
+        resolve();
+      };
+      port2.postMessage(null);
+    }),
 
   $runTask__deps: ['$tasks', '$afterPendingEvents', '$stackSave', '$stackRestore', '$wasmTable', 'malloc', 'free'],
   $runTask: async (run, task) => {
@@ -39,18 +43,21 @@ addToLibrary({
   startTask: (run, task) => Module['page'].watchTask(runTask(run, task)),
 
   isTaskDueToPause__deps: ['$tasks'],
-  isTaskDueToPause: () => tasks.resumedAt !== null &&
-      (Module['importer'].isRunning || performance.now() - tasks.resumedAt > tasks.SLICE_MS),
+  isTaskDueToPause: () =>
+    tasks.resumedAt !== null &&
+    (Module['importer'].isRunning || performance.now() - tasks.resumedAt > Math.max(tasks.slice, tasks.MIN_SLICE_MS)),
 
   $pause__deps: ['$tasks', '$afterPendingEvents', '$stackSave', '$stackRestore'],
   $pause: async () => {
     const own = stackSave();
+    const pausedAt = performance.now();
     tasks.resumedAt = null;
     stackRestore(tasks.pageStack);
     if (Module['importer'].isRunning) await new Promise((resolve) => setTimeout(resolve, tasks.IMPORTER_POLL_MS));
     await afterPendingEvents();
     stackRestore(own);
     tasks.resumedAt = performance.now();
+    tasks.slice = Math.min(tasks.resumedAt - pausedAt, tasks.MAX_SLICE_MS);
   },
 
   pauseTask__deps: ['$pause'],

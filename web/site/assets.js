@@ -2,8 +2,8 @@
 
 /** @param {string} name @returns {Promise<Uint8Array>} */
 export async function fetchAsset(name) {
-  const response = await fetch(new URL(`${name}.gzip`, import.meta.url));
-  if (!response.ok) throw new Error(`${name}.gzip: the server answered ${response.status}`);
+  const response = await fetch(new URL(`${name}.bin`, import.meta.url));
+  if (!response.ok) throw new Error(`${name}.bin: the server answered ${response.status}`);
   const unpacked = new Response(response.body.pipeThrough(new DecompressionStream('gzip')));
   return new Uint8Array(await unpacked.arrayBuffer());
 }
@@ -14,7 +14,7 @@ export class Fonts {
   #arrived = new Map();
   #files;
 
-  /** @param {object} files Emscripten's file system. */
+  /** @param {Files} files */
   constructor(files) {
     this.#files = files;
     files.mkdir('/fonts');
@@ -34,7 +34,9 @@ export class Fonts {
     const name = path.slice('/fonts/'.length);
     if (!this.#arrived.has(name)) {
       this.#arrived.set(name, false);
-      fetchAsset(name).then((bytes) => this.add(name, bytes)).then(onArrival, console.warn);
+      fetchAsset(name)
+        .then((bytes) => this.add(name, bytes))
+        .then(onArrival, console.warn);
     }
     return this.#arrived.get(name);
   }

@@ -5,14 +5,14 @@ export class Downloads {
   static FOLDER = '/Downloads';
   #files;
 
-  /** @param {object} files Emscripten's file system. */
+  /** @param {Files} files */
   constructor(files) {
     this.#files = files;
     files.mkdir(Downloads.FOLDER);
   }
 
   send() {
-    const KEEP_MS = 60_000;  // The browser does not say when it has read the file.
+    const KEEP_MS = 60_000; // The browser does not say when it has read the file.
     for (const name of this.#files.readdir(Downloads.FOLDER)) {
       if (name === '.' || name === '..') continue;
       const path = `${Downloads.FOLDER}/${name}`;
@@ -24,7 +24,7 @@ export class Downloads {
   }
 }
 
-/** All that is read at one time, with all that is in its folders. The module has 2 GB of memory. */
+/** Of all the files that are opened. The viewer may read any again, so they stay in memory until the page ends. */
 const MAX_BYTES = 1 << 30;
 const MAX_FILES = 10_000;
 
@@ -33,8 +33,13 @@ const MAX_FILES = 10_000;
 /** Adds a dropped file, or all that is in a dropped folder. @param {FileSystemEntry} entry @param {Upload[]} found */
 async function collect(entry, found) {
   if (found.length > MAX_FILES || entry.name.startsWith('.')) return;
-  if (entry.isFile) return void found.push({path: entry.fullPath, file: await new Promise(entry.file.bind(entry))});
-  const reader = entry.createReader();
+  if (entry.isFile) {
+    const file = await new Promise((resolve, reject) =>
+      /** @type {FileSystemFileEntry} */ (entry).file(resolve, reject),
+    );
+    return void found.push({path: entry.fullPath, file});
+  }
+  const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
   for (let batch; (batch = await new Promise(reader.readEntries.bind(reader))).length > 0;) {
     for (const child of batch) await collect(child, found);
   }
@@ -47,9 +52,10 @@ export class Uploads {
   #picker;
   #module;
   #count = 0;
+  #bytes = 0;
 
   /**
-   * @param {HTMLInputElement} picker @param {object} module
+   * @param {HTMLInputElement} picker @param {ViewerModule} module
    * @param {(paths: Promise<string[]>, wasPicked: boolean) => void} use Gets the files that are to be opened.
    */
   constructor(picker, module, use) {
@@ -85,9 +91,14 @@ export class Uploads {
   /** Each set of files has a new folder, so that they find each other, and no earlier one. @param {Upload[]} uploads */
   async #copy(uploads) {
     if (uploads.length > MAX_FILES) throw new Error(`A page takes at most ${MAX_FILES} files at a time.`);
-    const bytes = uploads.reduce((sum, {file}) => sum + file.size, 0);
-    if (bytes > MAX_BYTES)
-      throw new Error(`That is ${Math.ceil(bytes / 2 ** 20)} MB, and a page takes at most ${MAX_BYTES >> 20} MB.`);
+    const bytes = uploads.reduce((sum, {file}) => sum + file.size, this.#bytes);
+    if (bytes > MAX_BYTES) {
+      const advice = this.#bytes > 0 ? ' Reload the page to let go of the earlier ones.' : '';
+      throw new Error(
+        `That makes ${Math.ceil(bytes / 2 ** 20)} MB of files, and a page holds ${MAX_BYTES >> 20} MB.${advice}`,
+      );
+    }
+    this.#bytes = bytes;
     const folder = `/opened-${++this.#count}`;
     for (const {path, file} of uploads) {
       const contents = await file.arrayBuffer().catch((error) => {
