@@ -13,6 +13,9 @@ namespace {
 constexpr int kMaxPointIterations = 32;
 /// An inelastic impact is solved until this fraction of its speed is left, which the substeps can absorb.
 constexpr double kImpactRemainderFraction = 0.1;
+/// A point that would close within this many substeps hits in this one. Otherwise rounding could leave one that arrives
+/// just as the substep ends to the contact solver, which would stop it with no bounce.
+constexpr float kHitHorizon = 1.001F;
 
 }  // namespace
 
@@ -105,7 +108,7 @@ std::optional<float> ImpactSolver::findHits(const SolverBodies& bodies, std::spa
             const float closing = -(speed + fallOf(contact));
             const float separation = contact.manifold().points[i].separation +
                                      point.row.evaluate(substep.displacements[a], substep.displacements[b]);
-            if (closing <= 0 || separation >= closing * substep.time) continue;
+            if (closing <= 0 || separation >= closing * substep.time * kHitHorizon) continue;
             point.change = -speed;
             delay = std::min(delay.value_or(substep.time), std::max(separation, 0.0F) / closing);
         }

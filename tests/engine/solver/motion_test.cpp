@@ -281,3 +281,19 @@ TEST_CASE("bodies that start inside each other part gently") {
     CHECK(lab.peak(3, [&] { return worse(lab.speed(a), lab.speed(b)); }) < 3);
     CHECK(glm::distance(lab.center(a), lab.center(b)) > 0.97);
 }
+
+TEST_CASE("an elastic ball bounces at full speed when it reaches a wall just as a substep ends") {
+    for (int substeps = 1; substeps <= 12; ++substeps) {
+        for (const double speed : {12.0, 48.0, 60.0, 96.0, 120.0}) {
+            CAPTURE(substeps, speed);
+            Lab lab{Settings{.gravity = Vec3{0}}};
+            lab.add(ground());
+            const BodyId ball = lab.add({.shape = sphere(0.1),
+                                         .position = {0, 0.1 + speed * substeps / 240, 0},
+                                         .velocity = {0, -speed, 0},
+                                         .restitution = 1});
+            lab.run(0.1);
+            CHECK(lab.velocity(ball).y == Approx(speed).epsilon(1e-3));
+        }
+    }
+}
