@@ -9,7 +9,7 @@ usage: ./build.sh                     install what is missing, and build build/s
        ./build.sh web                 build the viewer as a static site, build-web/site
        ./build.sh web serve [PORT]    then serve it to this computer
        ./build.sh web test [ARGS...]  then test it in Chromium; ARGS go to node
-       ./build.sh packages NAME...    only install these Debian packages, if they are missing
+       ./build.sh packages [NAME...]  only install these Debian packages, or else those that the tests need
 SINEW_CMAKE_ARGS holds further options for CMake, such as -DSINEW_WERROR=ON.
 END
 }
@@ -120,7 +120,10 @@ case $command in
         ctest --test-dir "$build" --parallel "$(cores)" --output-on-failure --no-tests=error "$@"
         ;;
     web) web "$@" ;;
-    packages) install_packages "$@" ;;
+    packages)
+        [ $# -gt 0 ] || set -- "${build_packages[@]}" "${test_packages[@]}"
+        install_packages "$@"
+        ;;
     -h | --help) usage ;;
     *)
         usage >&2
