@@ -47,7 +47,7 @@ public:
         : application_({.recoveryFolder = recovery}, glm::ivec2{0}) {
         Platform& platform = application_.platform();
         editor_.folder = downloads;
-        editor_.session.notices.reword = [downloads](std::string& text) { hideFolders(text, downloads); };
+        editor_.session.notices.reword = [folder = downloads](std::string& text) { hideFolders(text, folder); };
         editor_.hotReload.enabled = false;
         editor_.panelOpen = !arrange(platform.size(), platform.contentScale(), Panels::All).compact;
         const auto pickFiles = [this](std::function<void(const Browser::Files&)> use) {
