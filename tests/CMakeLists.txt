@@ -28,7 +28,7 @@ function(sinew_test_folder folder)
   # Tests spend their time in the engine, so optimising them further would only slow the build.
   target_compile_options(test_${name} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
   sinew_compile_options(test_${name})
-  add_test(NAME ${name} COMMAND ${${name}_launcher} $<TARGET_FILE:test_${name}>)
+  add_test(NAME ${name} COMMAND ${${name}_launcher} $<TARGET_FILE:test_${name}> ${${name}_filter})
 endfunction()
 
 file(GLOB engine_folders CONFIGURE_DEPENDS LIST_DIRECTORIES true engine/*)
@@ -41,6 +41,9 @@ if(TARGET sinew)
   sinew_test_folder(models sinew_models)
   sinew_test_folder(viewer/stage sinew_stage)
   sinew_test_folder(viewer/media sinew_media)
+  if(CMAKE_BUILD_TYPE STREQUAL Sanitized) # It is about optimised kernels, and runs every demo several times.
+    set(demos_filter "~each demo gives the same bits on every instruction set")
+  endif()
   sinew_test_folder(viewer/demos sinew_demos)
   sinew_test_folder(viewer/commands sinew_commands)
 endif()
