@@ -88,7 +88,7 @@ void fit(Body& body, const Cluster& cluster) {
 class WeightedPoint {
 public:
     WeightedPoint(const Body& body, Cluster& cluster, const Vec3& point) : cluster_(cluster), point_(point) {
-        if (cluster.empty()) velocity = body.velocity + glm::cross(body.angularVelocity, point - body.position);
+        if (cluster.empty()) velocity = body.velocityAt(point);
         for (const PointMass& particle : cluster) total_ += rawWeight(particle);
         for (const PointMass& particle : cluster) {
             const double weight = rawWeight(particle) / total_;
@@ -126,7 +126,7 @@ private:
 /// Puts a particle where its body has it, moving as the body does.
 void placeOn(const Body& body, PointMass& particle, double dt) {
     particle.position = toWorld(body.pose(), particle.rest);
-    particle.velocity = body.velocity + glm::cross(body.angularVelocity, particle.position - body.position);
+    particle.velocity = body.velocityAt(particle.position);
     particle.previous = particle.position - particle.velocity * dt;
 }
 

@@ -1,6 +1,5 @@
 // From the contact patches of two rigid bodies to their manifolds.
 #include <bit>
-#include <sinew/internal/portable_sort.hpp>
 #include <utility>
 
 #include "collision/mid_phase.hpp"
@@ -66,7 +65,6 @@ void NarrowPhase::findManifolds(const SweptCollider& a, const SweptCollider& b, 
     }
 
     cache.boxFaces = std::ranges::all_of(patches_, &Patch::boxFaces);
-    if (a.parts().size() > 1 && b.parts().size() > 1) thinPatches(a, b);
     mergePatches(a, b, margin);
     // One that carries nothing has no use for its spring rate, but an unchanged one spares the solver a visit.
     for (Manifold& manifold : manifolds_)
@@ -82,37 +80,6 @@ void NarrowPhase::findManifolds(const SweptCollider& a, const SweptCollider& b, 
     }
     cache.manifolds.reserve(std::bit_ceil(manifolds_.size()));
     cache.manifolds = manifolds_;
-}
-
-/// Two bodies of n parts can have n² patches within the margin, but have only six ways to move. So a patch that is
-/// still apart is dropped if another, that is close beside it and faces much the same way, stands in for it. That is
-/// one that touches, or else the one that the step's motion would take deepest.
-void NarrowPhase::thinPatches(const SweptCollider& a, const SweptCollider& b) {
-    constexpr std::size_t kFewPatches = 6;
-    constexpr double kAlikeCosine = 0.8;
-    constexpr double kAlikeRadii = 0.4;
-    if (patches_.size() <= kFewPatches) return;
-    const double touching = kAirborneFraction * minInnerRadius(a, b);
-    ranks_.clear();
-    for (const Patch& patch : patches_) {
-        const PatchPoint& point =
-            *std::ranges::min_element(std::span(points_).subspan(patch.first, patch.count), {}, &PatchPoint::distance);
-        const double closing = approachAt(a, b, patch.time, point.coreB, patch.normal) * (1 - patch.time);
-        ranks_.push_back({point.coreB, point.distance - closing, patch.time == 0 && point.distance <= touching, patch});
-    }
-    portable::sort(ranks_, {},
-                   [](const PatchRank& rank) { return std::tuple(!rank.touches, rank.separation, rank.patch.first); });
-    const double reach = kAlikeRadii * std::min(a.collider->outerRadius, b.collider->outerRadius);
-    patches_.clear();
-    for (const PatchRank& rank : ranks_) {
-        const auto standsIn = [&](const PatchRank& other) {
-            return glm::dot(other.patch.normal, rank.patch.normal) > kAlikeCosine &&
-                   lengthSquared(other.point - rank.point) < reach * reach;
-        };
-        if (!rank.touches && std::ranges::any_of(std::span(ranks_).first(patches_.size()), standsIn)) continue;
-        ranks_[patches_.size()] = rank;
-        patches_.push_back(rank.patch);
-    }
 }
 
 /// Rigid bodies need only the outline of each plane in which they touch. A part that is still in the air keeps its own

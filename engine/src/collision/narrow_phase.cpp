@@ -3,6 +3,7 @@
 
 #include <sinew/internal/portable_sort.hpp>
 
+#include "collision/box_pair.hpp"
 #include "collision/internal_edges.hpp"
 #include "collision/mid_phase.hpp"
 #include "tuning.hpp"
@@ -17,7 +18,7 @@ constexpr double kTriangleCacheFraction = 0.3;
 /// Box faces keep clipped points out to this further fraction, so that their manifold can be reused for longer.
 constexpr double kFaceMarginFraction = 0.1;
 
-/// Rises in the order in which `forEachNearSubShapes` visits them.
+/// Rises in the order in which `forEachNearSubShapes` visits them, unless A has a tree.
 constexpr std::uint64_t sortKey(SubShapePair subShapes) { return std::uint64_t{subShapes.b} << 32U | subShapes.a; }
 constexpr auto kCacheKey = [](const SubShapeCache& cache) { return sortKey(cache.subShapes); };
 
@@ -53,6 +54,11 @@ Vec3 triangleNormalTowardB(const PlacedPair& placed) {
     const Vec3 center = b.position + b.rotation * b.centerOf(placed.subShapes.b);
     const Vec3 normal = triangleNormal(placed.corners, {0, 1, 0});
     return glm::dot(normal, center - placed.corners[0]) < 0 ? -normal : normal;
+}
+
+/// m
+double touchingDistance(const SweptCollider& a, const SweptCollider& b) {
+    return kAirborneFraction * minInnerRadius(a, b);
 }
 
 /// Whether its spin is too fast to be steady through the step.
@@ -91,13 +97,69 @@ void NarrowPhase::collideAllSubShapes(const Query& query, ContactCache& cache) {
         return;
     }
     CacheCursor old(cache.subShapes);
-    forEachNearSubShapes(query.a, query.b, query.margin, [&](std::uint32_t ofA, std::uint32_t ofB) {
-        SubShapeCache entry = old.find({ofA, ofB});
+    approaches_.clear();
+    const bool bothManyParts = query.a.parts().size() > 1 && query.b.parts().size() > 1;
+    nearKeys_.clear();
+    forEachNearSubShapes(query.a, query.b, query.margin,
+                         [&](std::uint32_t ofA, std::uint32_t ofB) { nearKeys_.push_back(sortKey({ofA, ofB})); });
+    if (query.a.collider->hasTree()) portable::sort(nearKeys_);
+    for (const std::uint64_t key : nearKeys_) {
+        SubShapeCache entry = old.find({static_cast<std::uint32_t>(key), static_cast<std::uint32_t>(key >> 32U)});
+        const bool touched = entry.simplex.normal != glm::vec3{0} && entry.gap <= touchingDistance(query.a, query.b);
         entry.gap -= static_cast<float>(query.pastMotion);
-        cache.clearance = std::min(cache.clearance, collideUnlessFar(query, entry));
-        if (entry.simplex.normal != glm::vec3{0}) subShapeCaches_.push_back(entry);
+        const bool waits = bothManyParts && !touched && entry.gap <= query.range();
+        cache.clearance =
+            std::min(cache.clearance, waits ? listApproach(query, entry) : collideUnlessFar(query, entry));
+        if (waits || entry.simplex.normal != glm::vec3{0}) subShapeCaches_.push_back(entry);
+    }
+    if (!approaches_.empty()) cache.clearance = std::min(cache.clearance, collideApproaches(query));
+    cache.subShapes = subShapeCaches_;
+}
+
+/// Lists two parts in `approaches_`, if they may come within the margin. Their cache must be the next to be stored.
+/// Returns the clearance.
+double NarrowPhase::listApproach(const Query& query, SubShapeCache& cache) {
+    const Separation now = separationOf(query, {query.a, query.b, cache.subShapes}, cache.simplex);
+    cache.gap = static_cast<float>(now.distance);
+    if (now.distance > query.range() || now.distance > query.rangeAlong(now.normal)) return now.distance;
+    approaches_.push_back({now.coreB, now.normal, now.distance,
+                           now.distance - approachAt(query.a, query.b, 0, now.coreB, now.normal),
+                           subShapeCaches_.size()});
+    return kInfinity;
+}
+
+/// Two bodies of n parts can have n² approaches, but have only six ways to move. So one that is still apart gets no
+/// patch if another, that is close beside it and faces much the same way, stands in for it. That is one that touches,
+/// or else the one that the step's motion would take deepest. Returns the clearance.
+double NarrowPhase::collideApproaches(const Query& query) {
+    constexpr std::size_t kFewPatches = 6;
+    constexpr double kAlikeCosine = 0.8;
+    constexpr double kAlikeRadii = 0.4;
+    const bool isCrowded = patches_.size() + approaches_.size() > kFewPatches;
+    const double touching = touchingDistance(query.a, query.b);
+    const double reach = kAlikeRadii * std::min(query.a.collider->outerRadius, query.b.collider->outerRadius);
+    standIns_.clear();
+    for (const Patch& patch : patches_) {
+        const PatchPoint& nearest =
+            *std::ranges::min_element(std::span(points_).subspan(patch.first, patch.count), {}, &PatchPoint::distance);
+        if (patch.time == 0 && nearest.distance <= touching) standIns_.push_back({nearest.coreB, patch.normal});
+    }
+    portable::sort(approaches_, {}, [&](const Approach& each) {
+        return std::tuple(each.distance > touching, each.finalDistance, each.cache);
     });
-    storeSubShapeCaches(cache);
+    double clearance = kInfinity;
+    for (const Approach& approach : approaches_) {
+        const auto standsIn = [&](const Approach& other) {
+            return glm::dot(other.normal, approach.normal) > kAlikeCosine &&
+                   lengthSquared(other.point - approach.point) < reach * reach;
+        };
+        if (isCrowded && approach.distance > touching && std::ranges::any_of(standIns_, standsIn)) continue;
+        const std::size_t before = patches_.size();
+        SubShapeCache& cache = subShapeCaches_[approach.cache];
+        clearance = std::min(clearance, collide(query, cache.subShapes, cache.simplex).clearance);
+        if (patches_.size() > before) standIns_.push_back(approach);
+    }
+    return clearance;
 }
 
 /// One convex shape on a mesh. The tree is queried with a fat box, and again only when the shape leaves that box.
@@ -109,7 +171,8 @@ void NarrowPhase::collideTriangles(const Query& query, ContactCache& cache) {
         CacheCursor old(cache.subShapes);
         query.a.collider->tree.query(
             cache.triangleBounds, [&](std::uint32_t triangle) { subShapeCaches_.push_back(old.find({triangle, 0})); });
-        storeSubShapeCaches(cache);
+        portable::sort(subShapeCaches_, {}, kCacheKey);
+        cache.subShapes = subShapeCaches_;
     }
     for (SubShapeCache& entry : cache.subShapes) {
         entry.gap -= static_cast<float>(query.pastMotion);
@@ -126,17 +189,20 @@ void NarrowPhase::collideTriangles(const Query& query, ContactCache& cache) {
     }
 }
 
-void NarrowPhase::storeSubShapeCaches(ContactCache& cache) {
-    if (!std::ranges::is_sorted(subShapeCaches_, {}, kCacheKey)) portable::sort(subShapeCaches_, {}, kCacheKey);
-    cache.subShapes.assign(subShapeCaches_.begin(), subShapeCaches_.end());
-}
-
 /// Sub-shapes that were far apart need no test until the bodies have moved by that much. Returns the clearance.
 double NarrowPhase::collideUnlessFar(const Query& query, SubShapeCache& cache) {
     if (cache.gap > query.range()) return cache.gap;
     const LowerBounds bounds = collide(query, cache.subShapes, cache.simplex);
     cache.gap = static_cast<float>(bounds.gap);
     return bounds.clearance;
+}
+
+/// Beyond the query's range, only the normal and a lower bound are found.
+inline Separation NarrowPhase::separationOf(const Query& query, const PlacedPair& placed, SimplexCache& cache) {
+    // The last separating axis often still holds fast shapes apart, though they are within their motion of each other.
+    const bool fast = query.motion > query.margin && cache.normal != glm::vec3{0};
+    const double axisRange = fast ? query.rangeAlong(glm::normalize(Vec3(cache.normal))) : query.range();
+    return separation(placed.a, placed.b, query.range(), cache, axisRange);
 }
 
 /// Adds the patch of two convex sub-shapes, if they can come within the margin in this step.
@@ -154,16 +220,13 @@ NarrowPhase::LowerBounds NarrowPhase::collide(const Query& query, SubShapePair s
         if (const std::optional<LowerBounds> bounds = collideBoxFaces(query, placed, cache)) return *bounds;
     }
 
-    // The last separating axis often still holds fast shapes apart, though they are within their motion of each other.
-    const bool fast = query.motion > margin && cache.normal != glm::vec3{0};
-    const double axisRange = fast ? query.rangeAlong(glm::normalize(Vec3(cache.normal))) : query.range();
-    const Separation now = separation(placed.a, placed.b, query.range(), cache, axisRange);
+    const Separation now = separationOf(query, placed, cache);
     if (now.distance > query.range()) return {now.distance, now.distance};
     const double range = query.rangeAlong(now.normal);
     if (now.distance > range) return {now.distance, now.distance};
     if (const std::optional<LowerBounds> bounds = collideAtTimeOfImpact(query, placed, now, cache)) return *bounds;
     addPatch(placed, {.separation = now, .radiusB = placed.b.radius}, Query::patchRange(range, now.distance));
-    return {0, range};
+    return {now.distance, range};
 }
 
 /// The separating axis test over face normals. Returns nothing if the boxes meet elsewhere, which is left to GJK.
@@ -186,7 +249,7 @@ std::optional<NarrowPhase::LowerBounds> NarrowPhase::collideBoxFaces(const Query
     if (now->distance > std::min(range, query.range()))
         return LowerBounds{std::min(now->distance, boxes.gap()), now->distance};
     if (const std::optional<LowerBounds> bounds = collideAtTimeOfImpact(query, placed, *now, cache))
-        return LowerBounds{bounds->gap > 0 ? std::min(bounds->gap, boxes.gap()) : 0, bounds->clearance};
+        return LowerBounds{std::min(bounds->gap, boxes.gap()), bounds->clearance};
 
     range = Query::patchRange(range, now->distance) + kFaceMarginFraction * minInnerRadius(query.a, query.b);
     const auto first = static_cast<std::uint32_t>(points_.size());
@@ -194,7 +257,7 @@ std::optional<NarrowPhase::LowerBounds> NarrowPhase::collideBoxFaces(const Query
         if (point.distance <= range) points_.push_back(point);
     }
     closePatch({.normal = now->normal, .first = first, .subShapes = placed.subShapes, .boxFaces = true});
-    return LowerBounds{0, range};
+    return LowerBounds{boxes.gap(), range};
 }
 
 /// A speculative contact is an infinite plane. Shapes that slide past or spin as they close may never reach what that
@@ -207,7 +270,7 @@ std::optional<NarrowPhase::LowerBounds> NarrowPhase::collideAtTimeOfImpact(const
     const SweptCollider& b = query.b;
     // Bodies of many parts pass close by each other, as when one cup falls past the rim of another.
     const bool manyParts = a.parts().size() > 1 || b.parts().size() > 1;
-    if (manyParts && addFallingPatch(query, placed, now, cache)) return LowerBounds{0, 0};
+    if (manyParts && addFallingPatch(query, placed, now, cache)) return LowerBounds{now.distance, 0};
     const double tolerance = kToiMarginFraction * query.margin;
     if (now.distance <= tolerance || query.motion <= query.margin) return std::nullopt;
     const double approach = approachAt(a, b, b.position - a.position, now.coreB - b.position, now.normal);
@@ -229,7 +292,7 @@ std::optional<NarrowPhase::LowerBounds> NarrowPhase::collideAtTimeOfImpact(const
     }
     if (impact) {
         addPatch({a.at(impact->time), b.at(impact->time), placed.subShapes}, *impact, query.range() + query.motion);
-        return LowerBounds{0, 0};
+        return LowerBounds{now.distance, 0};
     }
     if (closes || now.distance > query.margin) return LowerBounds{now.distance, now.distance};
     return std::nullopt;

@@ -4,7 +4,6 @@
 // clips their facing features into a contact patch. Patches in one plane are then reduced to a manifold of four points.
 #pragma once
 
-#include "collision/box_pair.hpp"
 #include "collision/contact_patch.hpp"
 #include "collision/ghost_contacts.hpp"
 #include "collision/manifold.hpp"
@@ -24,8 +23,9 @@ struct ContactCache {
     Pose relative{};       ///< B in A's frame at the last search.
     double clearance = 0;  ///< m: at that pose, all that is not in a manifold was at least this far apart
     std::vector<Manifold> manifolds{};
+    bool boxFaces = false;  ///< Every manifold is between faces of boxes.
+    // Only a search reads the rest.
     SimplexCache simplex{};                  ///< When each body is one convex shape.
-    bool boxFaces = false;                   ///< Every manifold is between faces of boxes.
     std::vector<SubShapeCache> subShapes{};  ///< When one is not; sorted by B's, then A's.
     FloatAabb triangleBounds{};              ///< In A's frame. Each triangle that overlaps it is in `subShapes`.
 };
@@ -51,12 +51,13 @@ private:
         bool boxFaces = false;
         bool isNearMiss = false;
     };
-    /// What `thinPatches` goes by.
-    struct PatchRank {
-        Vec3 point;         ///< Its nearest.
-        double separation;  ///< m, of that point as the step ends, if nothing stops it
-        bool touches;
-        Patch patch;
+    /// Where two parts are nearest.
+    struct Approach {
+        Vec3 point;
+        Vec3 normal;
+        double distance = 0;       ///< m
+        double finalDistance = 0;  ///< m as the step ends, if nothing stops it
+        std::size_t cache = 0;     ///< Into `subShapeCaches_`.
     };
     /// One search. Its numbers are in metres.
     struct Query {
@@ -86,10 +87,12 @@ private:
 
     void findPatches(const SweptCollider& a, const SweptCollider& b, double margin, ContactCache& cache);
     void collideAllSubShapes(const Query& query, ContactCache& cache);
+    double listApproach(const Query& query, SubShapeCache& cache);
+    double collideApproaches(const Query& query);
     void collideTriangles(const Query& query, ContactCache& cache);
-    void storeSubShapeCaches(ContactCache& cache);
     double collideUnlessFar(const Query& query, SubShapeCache& cache);
 
+    static Separation separationOf(const Query& query, const PlacedPair& placed, SimplexCache& cache);
     LowerBounds collide(const Query& query, SubShapePair subShapes, SimplexCache& cache);
     std::optional<LowerBounds> collideBoxFaces(const Query& query, const PlacedPair& placed, SimplexCache& cache);
     std::optional<LowerBounds> collideAtTimeOfImpact(const Query& query, const PlacedPair& placed,
@@ -100,7 +103,6 @@ private:
     void addPatch(const PlacedPair& placed, const TimeOfImpact& impact, double range);
     void addVertices(const PlacedPair& placed, bool ofB, const Vec3& normal, double range);
     void closePatch(Patch patch);
-    void thinPatches(const SweptCollider& a, const SweptCollider& b);
     void mergePatches(const SweptCollider& a, const SweptCollider& b, double margin);
 
     void correctGhosts(const SweptCollider& a, const SweptCollider& b, double margin,
@@ -112,7 +114,9 @@ private:
     std::vector<PatchPoint> points_;
     std::vector<PatchPoint> mergedPoints_;
     std::vector<Patch> mergedPatches_;  ///< All but the first.
-    std::vector<PatchRank> ranks_;
+    std::vector<std::uint64_t> nearKeys_;
+    std::vector<Approach> approaches_;
+    std::vector<Approach> standIns_;
     std::vector<Manifold> manifolds_;
     std::vector<SubShapeCache> subShapeCaches_;
 };

@@ -2,11 +2,32 @@
 #pragma once
 
 #include <bit>
-#include <numeric>
 
 #include "solver/parallel_for.hpp"
 
 namespace sinew {
+
+/// Greedy colouring: the items of each colour, no two of which share a node. Some colours may be empty. An item that
+/// meets all of the first 64 gets one of its own. `forEachNode(item, visit)` calls `visit(node)` for an item's nodes.
+template <class ForEachNode>
+std::vector<std::vector<std::uint32_t>> colourByNodes(std::size_t itemCount, std::size_t nodeCount,
+                                                      const ForEachNode& forEachNode) {
+    constexpr std::size_t kSharedColours = 64;
+    std::vector<std::uint64_t> taken(nodeCount);
+    std::vector<std::vector<std::uint32_t>> colours(kSharedColours);
+    for (std::uint32_t item = 0; item < itemCount; ++item) {
+        std::uint64_t used = 0;
+        forEachNode(item, [&](std::uint32_t node) { used |= taken[node]; });
+        const auto colour = static_cast<std::size_t>(std::countr_one(used));
+        if (colour == kSharedColours) {
+            colours.emplace_back().push_back(item);
+            continue;
+        }
+        colours[colour].push_back(item);
+        forEachNode(item, [&](std::uint32_t node) { taken[node] |= std::uint64_t{1} << colour; });
+    }
+    return colours;
+}
 
 /// Blocks of batches, coloured so that no two of a colour share a node. The order is the same on any number of threads.
 class BlockSchedule {
@@ -15,23 +36,13 @@ public:
     /// `forEachNode(batch, visit)` calls `visit(node)` for the nodes of a batch.
     template <class ForEachNode>
     BlockSchedule(std::span<const IndexRange> blocks, std::size_t nodeCount, const ForEachNode& forEachNode) {
-        // A block goes after the blocks that it meets only if all the first 64 colours are taken.
-        std::vector<std::uint64_t> taken(nodeCount);
-        std::vector<std::vector<IndexRange>> byColour(64);
-        for (const IndexRange& block : blocks) {
-            const auto forEachOfBlock = [&](const auto& visit) {
-                for (std::uint32_t i = 0; i < block.count; ++i) forEachNode(block.first + i, visit);
-            };
-            std::uint64_t used = 0;
-            forEachOfBlock([&](std::uint32_t node) { used |= taken[node]; });
-            const auto colour = static_cast<std::size_t>(std::countr_one(used));
-            (colour < 64 ? byColour[colour] : byColour.emplace_back()).push_back(block);
-            if (colour < 64) forEachOfBlock([&](std::uint32_t node) { taken[node] |= std::uint64_t{1} << colour; });
-        }
-        for (const std::vector<IndexRange>& colour : byColour) {
+        const auto forEachOfBlock = [&](std::uint32_t block, const auto& visit) {
+            for (std::uint32_t i = 0; i < blocks[block].count; ++i) forEachNode(blocks[block].first + i, visit);
+        };
+        for (const std::vector<std::uint32_t>& colour : colourByNodes(blocks.size(), nodeCount, forEachOfBlock)) {
             if (colour.empty()) continue;
             colours_.push_back({static_cast<std::uint32_t>(blocks_.size()), static_cast<std::uint32_t>(colour.size())});
-            blocks_.insert(blocks_.end(), colour.begin(), colour.end());
+            for (const std::uint32_t block : colour) blocks_.push_back(blocks[block]);
         }
     }
 

@@ -35,14 +35,13 @@ std::array<Mat3, 3> strainGradientOf(std::size_t mode, const Vec3& scale) {
 std::array<QuadraticStiffness, 9> stiffnessByCovariance(const Vec3& scale) {
     std::array<std::array<Mat3, 3>, kQuadraticModes> gradients;
     for (std::size_t mode = 0; mode < kQuadraticModes; ++mode) gradients[mode] = strainGradientOf(mode, scale);
-    const auto trace = [](const Mat3& m) { return m[0][0] + m[1][1] + m[2][2]; };
     std::array<QuadraticStiffness, 9> stiffness{};
     for (std::size_t entry = 0; entry < 9; ++entry) {
         for (std::size_t i = 0; i < kQuadraticModes; ++i) {
             for (std::size_t j = 0; j <= i; ++j) {
                 const Mat3& a = gradients[i][entry / 3];
                 const Mat3& b = gradients[j][entry % 3];
-                stiffness[entry][i][j] = 2 * kShearModulus * trace(a * b) + kLameModulus * trace(a) * trace(b);
+                stiffness[entry][i][j] = 2 * kShearModulus * traceOf(a * b) + kLameModulus * traceOf(a) * traceOf(b);
             }
         }
     }

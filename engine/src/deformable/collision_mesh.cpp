@@ -20,8 +20,7 @@ constexpr std::uint32_t kRimCorners = 32;
 class Adjacency {
 public:
     Adjacency(std::vector<std::pair<std::uint32_t, std::uint32_t>> pairs, std::size_t count) : ranges(count) {
-        portable::sort(pairs);
-        pairs.erase(std::unique(pairs.begin(), pairs.end()), pairs.end());
+        portable::sortUnique(pairs);
         for (const auto& [key, value] : pairs) {
             if (ranges[key].count++ == 0) ranges[key].first = static_cast<std::uint32_t>(values.size());
             values.push_back(value);

@@ -1,6 +1,7 @@
 #include "deformable/deformable.hpp"
 
 #include <functional>
+#include <numeric>
 #include <utility>
 
 #include "geometry/triangles.hpp"
@@ -13,8 +14,6 @@ namespace {
 constexpr float kLightDamping = 0.13F;
 /// m/s or m. Absurd forces could otherwise overflow single precision.
 constexpr float kMaxNodeMagnitude = 1e7F;
-
-double traceOf(const Mat3& matrix) { return matrix[0][0] + matrix[1][1] + matrix[2][2]; }
 
 /// (tr S) I - S, inverted. It is the inverse inertia of points whose second moment is S.
 Mat3 inverseInertiaOf(const Mat3& spread) {

@@ -4,6 +4,8 @@
 // one only at points of its material, which take impulses (`Stencil`), and through the rigid bodies of its anchors.
 #pragma once
 
+#include <memory>
+
 #include "deformable/cells.hpp"
 #include "deformable/hinges.hpp"
 #include "deformable/links.hpp"
@@ -99,6 +101,10 @@ public:
         return layout_->roundSupport(vertex, glm::conjugate(motion_.pose.orientation) * direction, maxAngle);
     }
     [[nodiscard]] Vec3 positionOf(const Stencil& point) const;
+    /// In the world, of a vertex of its surface.
+    [[nodiscard]] Vec3 vertexAt(std::uint32_t index) const {
+        return nodes_.origin + Vec3(surface_.positions[index].xyz);
+    }
     /// Around its thickened surface.
     [[nodiscard]] Aabb bounds() const;
     /// m/s, of its fastest node.
@@ -157,8 +163,7 @@ public:
     float contactTime = 0;                 ///< s over which their impulses were summed
     float margin = 0;                      ///< m that it is expected to stray from straight paths in a step
     float substepRate = 0;                 ///< Hz
-
-    float loadRate = 0;  ///< Hz, for the loads on its contacts
+    float loadRate = 0;                    ///< Hz, for the loads on its contacts
 
 private:
     void setNode(std::uint32_t node, const Particle& particle);

@@ -83,6 +83,12 @@ float restingThickness(const SurfaceQuery& query, const Approach& approach) {
     return old != nullptr && old->force > 0 ? old->thickness : 0;
 }
 
+/// m: the most thickness that two points of one rope or cloth had room for as it was built.
+float builtRoomOf(const SurfaceQuery& query, const Approach& approach) {
+    if (!query.isSelf() || query.a->layout()->embedding() != nullptr) return std::numeric_limits<float>::infinity();
+    return query.a->layout()->builtDistance(approach.onA, approach.onB) / (1 - kSurfaceSlack);
+}
+
 /// `isMinimum()` is asked only if the pair may close. A pair that is no local minimum may become one as the surfaces
 /// slide, so the search must be repeated before it could pass through.
 template <class IsMinimum>
@@ -106,12 +112,16 @@ void consider(const SurfaceQuery& query, Approach approach, const IsMinimum& isM
         (query.a->facesAway(approach.onA, approach.normal) || query.b->facesAway(approach.onB, -approach.normal)))
         return;
     const float resting = restingThickness(query, approach);
-    if (distance > 0 && resting < thickness && !isMinimum()) {
+    // Links hold the parts of a cloth that were built within its thickness, such as a seam, and a contact would fight
+    // them.
+    const float room = builtRoomOf(query, approach);
+    if (room < thickness || (distance > 0 && resting < thickness && !isMinimum())) {
         float core = (1 - kSurfaceSlack) * thickness;
         if (query.isSelf()) {
             const SurfaceLayout& layout = *query.a->layout();
             core = std::min({core, layout.clearanceOf(approach.onA.face), layout.clearanceOf(approach.onB.face)});
         }
+        if (room < core) return;
         // A vertex that strays by the margin could be through a thin wall.
         const bool facesWall = entersRigid && approach.shape == Approach::Shape::VertexOnFace;
         if (!facesWall && nearestApproach(approach, query.time) > core + kSurfaceSlack / 2 * thickness) {

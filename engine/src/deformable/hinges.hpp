@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <numeric>
 #include <sinew/body.hpp>
 
 #include "deformable/block_schedule.hpp"

@@ -108,7 +108,7 @@ float solveLinksWide(std::span<LinkBatch> threads, float time, const LinkMateria
         const Wide expected = abs(link.slack) * 4;
         const Wide error = clamp(whole, -expected - size * kMaxLinkError, expected + size * kMaxLinkError);
 
-        const Wide diagonal = inverseMass * 1.00001F + compliance * (biasRate * rate);
+        const Wide diagonal = (a.w * link.splitA + b.w * link.splitB) * 1.00001F + compliance * (biasRate * rate);
         Wide pivot = ifPositive(distance, reciprocal(diagonal - lower * upper), 0);
         right = (along + swing + error * biasRate - lower * right) * pivot;
         Wide strain = ifPositive(inverseMass * distance, (abs(whole) - expected) / size, 0);
@@ -118,7 +118,7 @@ float solveLinksWide(std::span<LinkBatch> threads, float time, const LinkMateria
             right = ifPositive(isOut, change, right);
             for (Wide* value : {&pivot, &strain, &across}) *value = ifPositive(isOut, 0, *value);
         }
-        lower = i + 1 < threads.size() ? -b.w * dot(direction, threads[i + 1].direction) : 0;
+        lower = i + 1 < threads.size() ? -b.w * link.splitB * dot(direction, threads[i + 1].direction) : 0;
         upper = lower * pivot;
         store(link.inverseMassA, a.w);
         store(link.upper, upper);

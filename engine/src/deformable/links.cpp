@@ -80,27 +80,31 @@ std::vector<std::vector<std::uint32_t>> findThreads(std::span<const Link> links,
 /// Sets of up to eight threads that share no node, each with its longest first.
 std::vector<std::vector<std::uint32_t>> bundleThreads(std::span<const Link> links, std::size_t nodeCount,
                                                       const std::vector<std::vector<std::uint32_t>>& threads) {
-    constexpr std::size_t kColours = 64;
-    std::vector<std::uint64_t> taken(nodeCount);
-    std::vector<std::vector<std::uint32_t>> colours(kColours);
-    for (std::uint32_t thread = 0; thread < threads.size(); ++thread) {
-        std::uint64_t used = 0;
-        for (const std::uint32_t end : threads[thread]) used |= taken[links[end / 2].a] | taken[links[end / 2].b];
-        const auto colour = static_cast<std::size_t>(std::countr_one(used));
-        (colour < kColours ? colours[colour] : colours.emplace_back()).push_back(thread);
-        if (colour == kColours) continue;
+    const auto forEachNode = [&](std::uint32_t thread, const auto& visit) {
         for (const std::uint32_t end : threads[thread]) {
-            for (const std::uint32_t node : {links[end / 2].a, links[end / 2].b})
-                taken[node] |= std::uint64_t{1} << colour;
+            visit(links[end / 2].a);
+            visit(links[end / 2].b);
         }
-    }
+    };
     std::vector<std::vector<std::uint32_t>> bundles;
-    for (std::vector<std::uint32_t>& colour : colours) {
+    for (std::vector<std::uint32_t>& colour : colourByNodes(threads.size(), nodeCount, forEachNode)) {
         std::ranges::stable_sort(colour, std::greater{}, [&](std::uint32_t thread) { return threads[thread].size(); });
         for (std::size_t i = 0; i < colour.size(); ++i)
             (i % kLanes == 0 ? bundles.emplace_back() : bundles.back()).push_back(colour[i]);
     }
     return bundles;
+}
+
+/// For each node. Threads are solved in turn, and with warm starting that flutters where many cross, as at the pole of
+/// a fan. So they split that node's mass between them, as in solver/mass_splitter.hpp.
+std::vector<float> splitsOf(std::span<const Link> links, std::size_t nodeCount) {
+    std::vector<float> splits(nodeCount);
+    for (const Link& link : links) {
+        ++splits[link.a];
+        ++splits[link.b];
+    }
+    for (float& split : splits) split = std::max(split / 2 / (1 + kStableCoupling), 1.0F);
+    return splits;
 }
 
 }  // namespace
@@ -109,6 +113,7 @@ Links::Links(std::span<const Link> links, std::size_t nodeCount, double minLengt
     : places_(tearForce ? links.size() : 0),
       material_{static_cast<float>(minLength), static_cast<float>(tearForce.value_or(0))} {
     const std::vector<std::vector<std::uint32_t>> threads = findThreads(links, nodeCount);
+    const std::vector<float> splits = splitsOf(links, nodeCount);
     std::vector<IndexRange> blocks;
     for (const std::vector<std::uint32_t>& bundle : bundleThreads(links, nodeCount, threads)) {
         blocks.push_back(
@@ -121,6 +126,8 @@ Links::Links(std::span<const Link> links, std::size_t nodeCount, double minLengt
                 const std::uint32_t end = spare ? thread.back() : thread[i];
                 batch.b[lane] = nodeAtEnd(links, end ^ 1U);
                 batch.a[lane] = spare ? batch.b[lane] : nodeAtEnd(links, end);
+                batch.splitA.lane[lane] = splits[batch.a[lane]];
+                batch.splitB.lane[lane] = splits[batch.b[lane]];
                 batch.length.lane[lane] = spare ? 0 : static_cast<float>(links[end / 2].length.value_or(0));
                 if (!spare && tearForce)
                     places_[end / 2] = static_cast<std::uint32_t>((batches_.size() - 1) * kLanes + lane);

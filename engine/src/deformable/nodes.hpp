@@ -81,20 +81,20 @@ struct Nodes {
                glm::vec2{turning(normal), turning(across) + turning(glm::cross(normal, across))};
     }
     /// m/s
-    [[nodiscard]] glm::vec3 velocityAt(const MaterialPoint& point) const {
-        const glm::vec3 own = point.of(velocities.data()).xyz;
-        return share.enabled ? own + share.velocity + glm::cross(share.spin, point.arm) : own;
+    [[nodiscard]] Float4 velocityAt(const MaterialPoint& point) const {
+        const Float4 own = point.of(velocities.data()).vector();
+        return share.enabled ? own + Float4{share.velocity} + Float4{glm::cross(share.spin, point.arm)} : own;
     }
-    /// N s
-    void applyImpulse(const MaterialPoint& point, const glm::vec3& impulse) {
-        const Float4 own{impulse * (1 - share.fraction)};
+    /// N s, with zero for its number.
+    void applyImpulse(const MaterialPoint& point, const Float4& impulse) {
+        const Float4 own = impulse * (1 - share.fraction);
         for (std::size_t i = 0; i < point.count; ++i) {
             Float4& velocity = velocities[point.nodes[i]];
             velocity = velocity + own * (point.weights[i] * velocity.w);
         }
         if (!share.enabled) return;
-        share.velocity += impulse * share.inverseMass;
-        share.spin += share.inverseInertia * glm::cross(point.arm, impulse);
+        share.velocity += impulse.xyz * share.inverseMass;
+        share.spin += share.inverseInertia * glm::cross(point.arm, impulse.xyz);
     }
 };
 

@@ -18,6 +18,7 @@ SurfaceLayout::SurfaceLayout(const BodyDef& particles) : radius_(particles.radiu
     std::vector<Vec3> positions;
     positions.reserve(particles.particles.size());
     for (const Particle& particle : particles.particles) positions.push_back(particle.position);
+    for (const Vec3& position : positions) builtPositions_.emplace_back(position - positions.front());
     std::vector<std::array<std::uint32_t, 3>> faces;
     std::vector<std::uint32_t> given;  // Which of the definition's faces each triangle is.
     for (std::uint32_t i = 0; i < particles.faces.size(); ++i) {
@@ -113,6 +114,15 @@ SkinPoint SurfaceLayout::skinAt(const FacePoint& on, const glm::vec3& normal, co
 float SurfaceLayout::clearanceOf(std::uint32_t face) const {
     const auto [a, b, c] = mesh_.faces[face].vertices;
     return std::min({clearances_[a], clearances_[b], clearances_[c]});
+}
+
+float SurfaceLayout::builtDistance(const FacePoint& a, const FacePoint& b) const {
+    glm::vec3 offset{0};
+    for (int i = 0; i < 3; ++i) {
+        offset += builtPositions_[mesh_.faces[b.face].vertices[i]] * b.weights[i] -
+                  builtPositions_[mesh_.faces[a.face].vertices[i]] * a.weights[i];
+    }
+    return glm::length(offset);
 }
 
 bool SurfaceLayout::areJoined(std::uint32_t faceA, std::uint32_t faceB) const {

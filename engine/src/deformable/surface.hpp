@@ -1,8 +1,6 @@
 // The surface of a deformable body: a mesh that its nodes carry, thickened by a radius.
 #pragma once
 
-#include <memory>
-
 #include "deformable/nodes.hpp"
 #include "deformable/proximity_kernels.hpp"
 #include "deformable/surface_contact.hpp"
@@ -40,6 +38,8 @@ public:
     /// m: how near a face may come to its neighbours. In a fine cloth that is less than its thickness.
     [[nodiscard]] float clearanceOf(std::uint32_t face) const;
     [[nodiscard]] float maxClearance() const { return maxClearance_; }
+    /// m between two points of a rope or cloth, as its particles were given.
+    [[nodiscard]] float builtDistance(const FacePoint& a, const FacePoint& b) const;
     /// Whether two faces of a solid are so near through its material that they never collide.
     [[nodiscard]] bool areJoined(std::uint32_t faceA, std::uint32_t faceB) const;
     /// On a ball, drum or capsule: the point of the true surface, level with `vertex`, that lies farthest along
@@ -54,7 +54,8 @@ private:
     double radius_ = 0;
     std::optional<Embedding> embedding_;
     std::vector<Stencil> vertexStencils_;
-    std::vector<float> clearances_;  ///< For each vertex.
+    std::vector<glm::vec3> builtPositions_;  ///< m from the first, for each vertex of a rope or cloth
+    std::vector<float> clearances_;          ///< For each vertex.
     float maxClearance_ = 0;
     std::vector<float> patchClearances_;
     std::optional<PlacedConvex> round_;
@@ -76,8 +77,8 @@ struct DeformedSurface {
     std::vector<Float4> velocities{};
     std::vector<glm::vec3> normals{};  ///< Outward and weighted by area, if it has an inside.
     std::vector<MovingBox> boxes{};
-    std::vector<NormalCone> cones{};  /// m, for each node of a solid's tree: the least of its patches' clearances, less
-                                      /// twice how far they stray.
+    std::vector<NormalCone> cones{};  ///< For each patch.
+    /// m, for each node of a solid's tree: the least of its patches' clearances, less twice how far they stray.
     std::vector<float> rooms{};
 
     void update(const SurfaceLayout& layout, const Nodes& nodes);

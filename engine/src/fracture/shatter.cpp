@@ -21,16 +21,8 @@ constexpr double kCrackScatter = 0.45;
 /// A piece that this many cracks have failed to divide stays as it is.
 constexpr int kMaxCrackTries = 6;
 
-/// m², about the centre.
-Mat3 covarianceOf(const MassProperties& mass) {
-    const Mat3& inertia = mass.inertia;
-    return (Mat3{(inertia[0][0] + inertia[1][1] + inertia[2][2]) / 2} - inertia) / mass.volume;
-}
-
 /// m
-double gyrationRadiusOf(const MassProperties& mass) {
-    return std::sqrt((mass.inertia[0][0] + mass.inertia[1][1] + mass.inertia[2][2]) / (2 * mass.volume));
-}
+double gyrationRadiusOf(const MassProperties& mass) { return std::sqrt(traceOf(mass.inertia) / (2 * mass.volume)); }
 
 /// m: the least and greatest distances in front of the plane.
 std::pair<double, double> extentOf(const Piece& piece, const Plane& plane) {

@@ -10,6 +10,8 @@ constexpr std::size_t kBoreSamples = 400;
 constexpr std::size_t kMinBoreSamples = 3;
 /// A narrower hollow is a groove or a pinhole.
 constexpr double kMinBoreRadius = 0.03;
+/// A part that reaches within this many radii of the centre lines the bore.
+constexpr double kBoreReach = 1.25;
 /// Opposite walls face each other to this cosine, which allows a taper of 15 degrees.
 constexpr double kOppositeWallCosine = 0.86;
 /// A wall is straight if its normal keeps to this cosine over this many radii. The hole of a torus is no bore.
@@ -75,10 +77,9 @@ std::optional<Bore> boreAt(std::span<const PartTriangle> surface, const Distance
 
 }  // namespace
 
-std::vector<Bore> boresOf(std::span<const PartTriangle> surface, const DistanceField& field) {
+Bores::Bores(std::span<const PartTriangle> surface, const DistanceField& field) {
     double area = 0;
     for (const PartTriangle& face : surface) area += areaOf(face.triangle);
-    std::vector<Bore> bores;
     double quota = 0;
     std::size_t tried = 0;
     for (const auto& [triangle, sheet] : surface) {
@@ -88,11 +89,35 @@ std::vector<Bore> boresOf(std::span<const PartTriangle> surface, const DistanceF
             const Vec3 normal = unitOr(areaVector(triangle), {0, 1, 0});
             std::optional<Bore> bore = boreAt(surface, field, point, normal);
             if (!bore && sheet) bore = boreAt(surface, field, point, -normal);
-            if (bore) bores.push_back(*bore);
+            if (bore) bores_.push_back(*bore);
         }
     }
-    if (bores.size() < kMinBoreSamples) bores.clear();
-    return bores;
+    if (bores_.size() < kMinBoreSamples) bores_.clear();
+    std::ranges::stable_sort(bores_, {}, &Bore::radius);
+}
+
+const Bore* Bores::linedBy(const ApproximateHull& hull) const {
+    const Aabb box = boxAround(hull.vertices());
+    const auto found = std::ranges::find_if(bores_, [&](const Bore& bore) {
+        const double reach = kBoreReach * bore.radius;
+        return overlap(grown({bore.center, bore.center}, reach), box) && hull.distanceTo(bore.center) < reach;
+    });
+    return found != bores_.end() ? &*found : nullptr;
+}
+
+std::optional<Plane> Bores::radialPlaneOf(const MeshPart& part) const {
+    const Bore* bore = linedBy(part.hull);
+    if (bore == nullptr) return std::nullopt;
+    const Vec3 normal = unitOr(glm::cross(bore->axis, part.concavity.point - bore->center), perpendicular(bore->axis));
+    return Plane{normal, glm::dot(normal, bore->center)};
+}
+
+bool Bores::isAnyNarrowed(const ApproximateHull& whole, const ApproximateHull& a, const ApproximateHull& b,
+                          double tolerance) const {
+    return std::ranges::any_of(bores_, [&](const Bore& bore) {
+        const double room = whole.distanceTo(bore.center) + tolerance;
+        return room < bore.radius && room < a.distanceTo(bore.center) && room < b.distanceTo(bore.center);
+    });
 }
 
 }  // namespace sinew

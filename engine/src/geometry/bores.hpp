@@ -13,7 +13,24 @@ struct Bore {
     Vec3 axis{0};  ///< A unit vector.
 };
 
-/// `field` is that of the same mesh.
-std::vector<Bore> boresOf(std::span<const PartTriangle> surface, const DistanceField& field);
+class Bores {
+public:
+    Bores() = default;
+    /// `field` is that of the same mesh.
+    Bores(std::span<const PartTriangle> surface, const DistanceField& field);
+
+    [[nodiscard]] bool empty() const { return bores_.empty(); }
+    [[nodiscard]] std::size_t size() const { return bores_.size(); }
+    /// The narrowest whose wall this hull is part of, or null.
+    [[nodiscard]] const Bore* linedBy(const ApproximateHull& hull) const;
+    /// A part that lines a bore is best cut into sectors, through the axis.
+    [[nodiscard]] std::optional<Plane> radialPlaneOf(const MeshPart& part) const;
+    /// Whether the `whole` comes further into some bore than either of its halves, by more than `tolerance`.
+    [[nodiscard]] bool isAnyNarrowed(const ApproximateHull& whole, const ApproximateHull& a, const ApproximateHull& b,
+                                     double tolerance) const;
+
+private:
+    std::vector<Bore> bores_;  ///< The narrowest first.
+};
 
 }  // namespace sinew

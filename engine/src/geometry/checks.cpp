@@ -1,7 +1,5 @@
 #include "geometry/checks.hpp"
 
-#include <sinew/internal/yield.hpp>
-
 namespace sinew {
 
 void checkSize(double size, std::string_view what) {
@@ -16,11 +14,6 @@ void checkPoint(const Vec3& point, std::string_view what) {
         throw Error(std::string(what) + " must be finite and within " + numberText(kMaxShapeCoordinate) +
                     " of the origin, not " + numberText(value));
     }
-}
-
-void reportProgress(const Feedback& feedback, std::string_view stage, double done) {
-    yieldToHost();
-    if (feedback.progress && !feedback.progress(stage, done)) throw Error("cancelled");
 }
 
 }  // namespace sinew

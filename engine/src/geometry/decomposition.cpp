@@ -8,8 +8,8 @@
 #include <sinew/internal/portable_sort.hpp>
 
 #include "geometry/bores.hpp"
-#include "geometry/checks.hpp"
 #include "geometry/normalized_mesh.hpp"
+#include "geometry/progress.hpp"
 #include "geometry/soles.hpp"
 
 namespace sinew {
@@ -29,60 +29,52 @@ constexpr double kMergeSlack = 1.2;
 /// Merge cost = concavity + this x the fraction of the merged hull's volume that is new. It discourages overlap between
 /// parts.
 constexpr double kAddedVolumeCost = 0.04;
-/// A part that reaches within this many radii of a bore's centre may narrow it by this fraction of its radius, at the
-/// default detail, or by the least concavity that the distance field can measure.
-constexpr double kBoreReach = 1.25;
+/// A part that lines a bore may narrow it by this fraction of its radius, at the default detail, or by the least
+/// concavity that the distance field can measure.
 constexpr double kBoreTolerance = 0.016;
 /// For a mesh with bores: how many times finer its distance field is, and how many times more parts it may have.
 constexpr double kBoreFieldRefinement = 1.6;
 constexpr std::size_t kBorePartFactor = 3;
 constexpr HullLimits kMergedHullLimits{.tolerance = 0.003, .vertexBudget = 48, .relaxedTolerance = 0.006};
 
+constexpr double concavityAt(double detail) { return detail > 0 ? 0.01 / detail : kInfinity; }
+double defaultConcavity() { return concavityAt(MeshOptions{}.detail); }
+
 /// The targets for one value of `MeshOptions::detail`.
 struct DecompositionTargets {
     explicit DecompositionTargets(double detail)
-        : concavity(detail > 0 ? 0.01 / detail : kInfinity),
+        : concavity(concavityAt(detail)),
           parts(1 + static_cast<std::size_t>(46 * detail)),
+          maxPartsBeforeMerging(4 * parts - 3),
           triangles(1000 + static_cast<std::size_t>(3000 * detail)) {}
 
-    double concavity;           ///< The tolerance.
-    std::size_t parts;          ///< With more parts than this, the tolerance doubles.
-    std::size_t triangles;      ///< The surface is simplified to this many before splitting.
-    std::vector<Bore> bores{};  ///< The narrowest first.
-    /// Thinner than the doubled tolerance, as in cups that nest. No accuracy can then be spared to save parts.
-    bool hasThinWalls = false;
+    /// For a mesh with bores, whose walls are this thick. If that is under the doubled tolerance, as in cups that nest,
+    /// no accuracy can be spared to save parts.
+    void allowForBores(double wallThickness) {
+        hasThinWalls = wallThickness < 2 * defaultConcavity();
+        maxPartsBeforeMerging = 4 * parts * kBorePartFactor - 3;
+        parts = hasThinWalls ? kBorePartFactor * parts : parts + parts / 3;
+    }
 
-    [[nodiscard]] std::size_t maxPartsBeforeMerging() const {
-        return 4 * parts * (bores.empty() ? 1 : kBorePartFactor) - 3;
-    }
-    [[nodiscard]] std::size_t partsAtTolerance() const {
-        if (bores.empty()) return parts;
-        return hasThinWalls ? kBorePartFactor * parts : parts + parts / 3;
-    }
-    /// Of the bores that this hull lines, the narrowest, if any.
-    [[nodiscard]] const Bore* boreBeside(const ApproximateHull& hull) const {
-        const Aabb box = boxAround(hull.vertices());
-        const auto found = std::ranges::find_if(bores, [&](const Bore& bore) {
-            const double reach = kBoreReach * bore.radius;
-            return overlap(grown({bore.center, bore.center}, reach), box) && hull.distanceTo(bore.center) < reach;
-        });
-        return found != bores.end() ? &*found : nullptr;
-    }
-    /// How many times more the concavity of this hull counts for that.
-    [[nodiscard]] double weightOf(const ApproximateHull& hull, const DistanceField& field) const {
-        const Bore* bore = boreBeside(hull);
+    double concavity;   ///< The tolerance.
+    std::size_t parts;  ///< With more parts than this, the tolerance doubles.
+    std::size_t maxPartsBeforeMerging;
+    std::size_t triangles;  ///< The surface is simplified to this many before splitting.
+    bool hasThinWalls = false;
+};
+
+/// What a decomposition measures its parts against.
+struct FitReference {
+    DecompositionTargets targets;
+    DistanceField field;
+    Bores bores{};
+
+    /// How many times more the concavity of this hull counts, if it lines a bore.
+    [[nodiscard]] double weightOf(const ApproximateHull& hull) const {
+        const Bore* bore = bores.linedBy(hull);
         if (bore == nullptr) return 1;
-        const double atDefaultDetail = DecompositionTargets(MeshOptions{}.detail).concavity;
-        return std::max(
-            1.0, std::min(atDefaultDetail / (kBoreTolerance * bore->radius), concavity / (0.6 * field.spacing())));
-    }
-    /// A part that lines a bore is best cut into sectors, through the axis.
-    [[nodiscard]] std::optional<Plane> radialPlaneOf(const MeshPart& part) const {
-        const Bore* bore = boreBeside(part.hull);
-        if (bore == nullptr) return std::nullopt;
-        const Vec3 normal =
-            unitOr(glm::cross(bore->axis, part.concavity.point - bore->center), perpendicular(bore->axis));
-        return Plane{normal, glm::dot(normal, bore->center)};
+        return std::max(1.0, std::min(defaultConcavity() / (kBoreTolerance * bore->radius),
+                                      targets.concavity / (0.6 * field.spacing())));
     }
 };
 
@@ -95,8 +87,7 @@ std::optional<std::vector<Polytope>> convexComponents(const RepairedMesh& source
         std::vector<std::uint32_t> used;
         for (const TriangleIndices& corners : trianglesOf(source.mesh, component))
             used.insert(used.end(), corners.begin(), corners.end());
-        portable::sort(used);
-        used.erase(std::unique(used.begin(), used.end()), used.end());
+        portable::sortUnique(used);
         std::vector<Vec3> points(used.size());
         std::ranges::transform(used, points.begin(), [&](std::uint32_t i) { return source.mesh.vertices[i]; });
         std::optional<Polytope> hull = convexHull(points);
@@ -122,25 +113,26 @@ struct Cluster {
 };
 
 /// Repeatedly splits the most concave part.
-std::vector<Cluster> splitParts(std::vector<PartTriangle> surface, const DistanceField& field,
-                                const DecompositionTargets& targets, const Feedback& feedback) {
+std::vector<Cluster> splitParts(std::vector<PartTriangle> surface, const FitReference& fit, const Feedback& feedback) {
+    const DecompositionTargets& targets = fit.targets;
+    const DistanceField& field = fit.field;
     // Splitting below the tolerance gives merging more choices. Concavity under the grid spacing is sampling noise.
     const double splitTolerance = 0.8 * std::max(targets.concavity, field.spacing());
     const auto weightedConcavityOf = [&](const MeshPart& part) {
-        return part.concavity.distance * targets.weightOf(part.hull, field);
+        return part.concavity.distance * fit.weightOf(part.hull);
     };
     std::vector<MeshPart> parts{meshPartOf(boxPolytope(Vec3{1}), std::move(surface), field)};
     std::vector<double> concavities{weightedConcavityOf(parts[0])};
     for (std::size_t processed = 0;
-         parts.size() < targets.maxPartsBeforeMerging() && processed < kMaxSplitPasses * targets.triangles;) {
+         parts.size() < targets.maxPartsBeforeMerging && processed < kMaxSplitPasses * targets.triangles;) {
         reportProgress(
             feedback, kDecompositionStage,
-            0.2 + 0.7 * static_cast<double>(parts.size()) / static_cast<double>(targets.maxPartsBeforeMerging()));
+            0.2 + 0.7 * static_cast<double>(parts.size()) / static_cast<double>(targets.maxPartsBeforeMerging));
         const auto greatest = std::ranges::max_element(concavities);
         if (*greatest <= splitTolerance) break;
         MeshPart& worst = parts[static_cast<std::size_t>(greatest - concavities.begin())];
         processed += worst.surface.size();
-        if (auto halves = splitPart(worst, field, targets.radialPlaneOf(worst))) {
+        if (auto halves = splitPart(worst, field, fit.bores.radialPlaneOf(worst))) {
             worst = std::move((*halves)[0]);
             *greatest = weightedConcavityOf(worst);
             concavities.push_back(weightedConcavityOf(parts.emplace_back(std::move((*halves)[1]))));
@@ -158,21 +150,17 @@ std::vector<Cluster> splitParts(std::vector<PartTriangle> surface, const Distanc
     return clusters;
 }
 
-Cluster unionOf(const Cluster& a, const Cluster& b, const DistanceField& field, const DecompositionTargets& targets,
-                double limit = kInfinity) {
+Cluster unionOf(const Cluster& a, const Cluster& b, const FitReference& fit, double limit = kInfinity) {
     std::vector<Vec3> points = a.hull.vertices();
     points.insert(points.end(), b.hull.vertices().begin(), b.hull.vertices().end());
     ApproximateHull hull(points, kMergedHullLimits);
     // As a last resort, a union that comes no further into any bore than its parts did has the ordinary tolerance.
     const bool narrowsBore =
-        targets.hasThinWalls || std::ranges::any_of(targets.bores, [&](const Bore& bore) {
-            const double room = hull.distanceTo(bore.center) + kMergedHullLimits.tolerance / 10;
-            return room < bore.radius && room < a.hull.distanceTo(bore.center) && room < b.hull.distanceTo(bore.center);
-        });
-    const double weight = targets.weightOf(hull, field);
-    const double distance = concavityOf(hull, field, narrowsBore ? limit / weight : limit).distance;
+        fit.targets.hasThinWalls || fit.bores.isAnyNarrowed(hull, a.hull, b.hull, kMergedHullLimits.tolerance / 10);
+    const double weight = fit.weightOf(hull);
+    const double distance = concavityOf(hull, fit.field, narrowsBore ? limit / weight : limit).distance;
     const double concavity =
-        narrowsBore ? distance * weight : std::clamp(2 * targets.concavity, distance, distance * weight);
+        narrowsBore ? distance * weight : std::clamp(2 * fit.targets.concavity, distance, distance * weight);
     return {.hull = std::move(hull), .concavity = concavity, .sheet = a.sheet || b.sheet};
 }
 
@@ -186,8 +174,8 @@ struct MergeCandidate {
 };
 
 /// Repeatedly merges the two neighbours with the least merge cost.
-void mergeClusters(std::vector<Cluster>& clusters, const DistanceField& field, const DecompositionTargets& targets,
-                   const Feedback& feedback) {
+void mergeClusters(std::vector<Cluster>& clusters, const FitReference& fit, const Feedback& feedback) {
+    const DecompositionTargets& targets = fit.targets;
     const double worst = std::ranges::max_element(clusters, {}, &Cluster::concavity)->concavity;
     const double tolerance = std::max(targets.concavity, worst);
     const double relaxedTolerance = std::max(2 * targets.concavity, worst);
@@ -197,7 +185,7 @@ void mergeClusters(std::vector<Cluster>& clusters, const DistanceField& field, c
         const Aabb searchBox = grown(boxAround(clusters[a].hull.vertices()), tolerance);
         for (std::size_t b = 0; b < a; ++b) {
             if (clusters[b].merged || !overlap(searchBox, boxAround(clusters[b].hull.vertices()))) continue;
-            const Cluster both = unionOf(clusters[a], clusters[b], field, targets, relaxedTolerance);
+            const Cluster both = unionOf(clusters[a], clusters[b], fit, relaxedTolerance);
             if (both.concavity > relaxedTolerance) continue;
             const double added = 1 - (clusters[a].hull.volume() + clusters[b].hull.volume()) / both.hull.volume();
             const bool withinSlack =
@@ -213,10 +201,10 @@ void mergeClusters(std::vector<Cluster>& clusters, const DistanceField& field, c
     for (std::size_t count = clusters.size(); !candidates.empty();) {
         const auto [exceedsTolerance, cost, a, b] = candidates.top();
         candidates.pop();
-        if (exceedsTolerance && count <= targets.partsAtTolerance()) break;
+        if (exceedsTolerance && count <= targets.parts) break;
         if (clusters[a].merged || clusters[b].merged) continue;
         clusters[a].merged = clusters[b].merged = true;
-        clusters.push_back(unionOf(clusters[a], clusters[b], field, targets));
+        clusters.push_back(unionOf(clusters[a], clusters[b], fit));
         pairWithEarlier(clusters.size() - 1);
         --count;
     }
@@ -277,21 +265,19 @@ double meanThicknessOf(const RepairedMesh& mesh) {
 }
 
 std::vector<Convex> splitAndMerge(const RepairedMesh& source, const NormalizedMesh& normalized,
-                                  DecompositionTargets targets, const Feedback& feedback) {
+                                  const DecompositionTargets& targets, const Feedback& feedback) {
     reportProgress(feedback, kDecompositionStage, 0);
     std::vector<PartTriangle> surface = simplifiedSurface(normalized, targets.triangles);
-    DistanceField field(normalized.mesh, normalized.components);
-    if (targets.parts > 1) targets.bores = boresOf(surface, field);
-    if (!targets.bores.empty()) {
-        std::ranges::stable_sort(targets.bores, {}, &Bore::radius);
-        targets.hasThinWalls = meanThicknessOf(source) / longestSide(source.bounds) <
-                               2 * DecompositionTargets(MeshOptions{}.detail).concavity;
-        field = DistanceField(normalized.mesh, normalized.components, kBoreFieldRefinement);
+    FitReference fit{targets, DistanceField(normalized.mesh, normalized.components)};
+    if (targets.parts > 1) fit.bores = Bores(surface, fit.field);
+    if (!fit.bores.empty()) {
+        fit.targets.allowForBores(meanThicknessOf(source) / longestSide(source.bounds));
+        fit.field = DistanceField(normalized.mesh, normalized.components, kBoreFieldRefinement);
     }
     reportProgress(feedback, kDecompositionStage, 0.1);
-    std::vector<Cluster> clusters = splitParts(std::move(surface), field, targets, feedback);
-    mergeClusters(clusters, field, targets, feedback);
-    if (!targets.bores.empty()) dropCoveredClusters(clusters, targets.partsAtTolerance());
+    std::vector<Cluster> clusters = splitParts(std::move(surface), fit, feedback);
+    mergeClusters(clusters, fit, feedback);
+    if (!fit.bores.empty()) dropCoveredClusters(clusters, fit.targets.parts);
     // Simplification blunts tips and rims, and tilts soles. So the original's extreme points join the hulls before
     // those are simplified, and its soles' corners afterwards.
     std::vector<std::vector<Vec3>> corners = sharedOut(extremePoints(normalized), clusters);

@@ -55,12 +55,9 @@ void subtractOverlaps(const RepairedMesh& mesh, Moments& moments) {
 }  // namespace
 
 bool isPhysical(const MassProperties& mass, const Aabb& bounds) {
-    const Mat3& inertia = mass.inertia;
-    const Mat3 covariance = (Mat3{(inertia[0][0] + inertia[1][1] + inertia[2][2]) / 2} - inertia) / mass.volume;
     return mass.volume > 0 &&
            overlap(grown(bounds, 1e-6 * longestSide(bounds)), {.low = mass.center, .high = mass.center}) &&
-           covariance[0][0] > 0 && covariance[0][0] * covariance[1][1] > covariance[0][1] * covariance[1][0] &&
-           glm::determinant(covariance) > 0;
+           isPositiveDefinite(covarianceOf(mass));
 }
 
 std::optional<MassProperties> massOf(const RepairedMesh& mesh) {

@@ -5,7 +5,7 @@
 
 namespace sinew {
 
-/// Whether the centre lies within the bounds and the covariance is positive definite (Sylvester's criterion).
+/// Whether the centre lies within the bounds and the covariance is positive definite.
 bool isPhysical(const MassProperties& mass, const Aabb& bounds);
 
 /// The mass properties of the enclosed volume, with overlaps counted once, plus the sheets. Empty if self-intersections

@@ -109,8 +109,7 @@ Wireframe wireframeOf(std::span<const PartTriangle> surface) {
     for (std::size_t corner = 0; corner < keys.size(); ++corner) {
         wireframe.edges.emplace_back(std::minmax(pointOf[corner], pointOf[corner - corner % 3 + (corner + 1) % 3]));
     }
-    portable::sort(wireframe.edges);
-    wireframe.edges.erase(std::unique(wireframe.edges.begin(), wireframe.edges.end()), wireframe.edges.end());
+    portable::sortUnique(wireframe.edges);
     return wireframe;
 }
 
@@ -122,9 +121,7 @@ void addInteriorCellVertices(const Polytope& cell, const DistanceField& field, s
 }
 
 /// The half-space behind `plane` (side 0) or in front of it (side 1).
-Plane halfSpace(const Plane& plane, std::size_t side) {
-    return side == 0 ? plane : Plane{.normal = -plane.normal, .offset = -plane.offset};
-}
+Plane halfSpace(const Plane& plane, std::size_t side) { return side == 0 ? plane : flipped(plane); }
 
 /// Tries cutting planes on one part, and keeps the one of least cost. Each half costs
 /// (its fraction of the empty volume)^kEmptyVolumeExponent + kConcavityWeight x its concavity relative to the whole

@@ -1,11 +1,12 @@
 #include <numbers>
+#include <sinew/error.hpp>
 #include <sinew/internal/mesh_report.hpp>
 #include <sinew/internal/portable_math.hpp>
 #include <sinew/internal/yield.hpp>
 
-#include "geometry/checks.hpp"
 #include "geometry/distance_field.hpp"
 #include "geometry/mesh_model.hpp"
+#include "geometry/progress.hpp"
 #include "geometry/shape_data.hpp"
 
 namespace sinew {

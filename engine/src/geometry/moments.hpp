@@ -20,9 +20,7 @@ public:
         second_ += volume * (covariance + glm::outerProduct(arm, arm));
     }
 
-    void add(const MassProperties& part) {
-        add(part.volume, part.center, (Mat3{trace(part.inertia) / 2} - part.inertia) / part.volume);
-    }
+    void add(const MassProperties& part) { add(part.volume, part.center, covarianceOf(part)); }
 
     /// Adds the signed tetrahedron from the origin to a face. Over a closed surface these sum to the enclosed volume.
     void addFace(const Triangle& face) {
@@ -45,11 +43,10 @@ public:
     [[nodiscard]] MassProperties total() const {
         const Vec3 arm = first_ / volume_;
         const Mat3 second = second_ - volume_ * glm::outerProduct(arm, arm);
-        return {.volume = volume_, .center = origin_ + arm, .inertia = Mat3{trace(second)} - second};
+        return {.volume = volume_, .center = origin_ + arm, .inertia = Mat3{traceOf(second)} - second};
     }
 
 private:
-    static double trace(const Mat3& m) { return m[0][0] + m[1][1] + m[2][2]; }
     static Mat3 outerProductSum(const Triangle& t) {
         return glm::outerProduct(t[0], t[0]) + glm::outerProduct(t[1], t[1]) + glm::outerProduct(t[2], t[2]);
     }

@@ -3,6 +3,7 @@
 #include <sinew/internal/portable_sort.hpp>
 
 #include "geometry/checks.hpp"
+#include "geometry/progress.hpp"
 #include "geometry/weld.hpp"
 
 namespace sinew {
@@ -42,11 +43,11 @@ public:
         constexpr std::string_view kStage = "Repairing";
         reportProgress(feedback, kStage, 0);
         removeDuplicates();
-        welded_ = weld(mesh_);
+        result_.welded = weld(mesh_);
         reportProgress(feedback, kStage, 0.4);
         degenerate_ =
             removeTriangles([&](std::size_t i) { return isDegenerate(triangleOf(mesh_, mesh_.triangles[i])); });
-        if (welded_ > 0) removeDuplicates();
+        if (result_.welded > 0) removeDuplicates();
         if (mesh_.triangles.empty()) throw Error("the mesh has no face with any area");
         reportProgress(feedback, kStage, 0.6);
         sortIntoComponents();
@@ -149,7 +150,7 @@ private:
                 vertex = remap[vertex];
             }
         }
-        unused_ = remap.size() - std::min(remap.size(), used.size() + welded_);
+        unused_ = remap.size() - std::min(remap.size(), used.size() + result_.welded);
         mesh_.vertices = std::move(used);
     }
 
@@ -171,8 +172,7 @@ private:
         result_.closed = holes == 0 && sheets == 0;
         const auto flipped =
             static_cast<std::size_t>(std::ranges::count(result_.origins, true, &TriangleOrigin::flipped));
-        result_.welded = welded_;
-        note("welded", welded_, "vertex that lay on another", "vertices that lay on others");
+        note("welded", result_.welded, "vertex that lay on another", "vertices that lay on others");
         note("dropped", degenerate_, "triangle with no area", "triangles with no area");
         note("dropped", duplicates_, "repeated triangle", "repeated triangles");
         note("dropped", unused_, "vertex that no face uses", "vertices that no face uses");
@@ -184,7 +184,6 @@ private:
 
     RepairedMesh result_;
     Mesh& mesh_;
-    std::size_t welded_ = 0;
     std::size_t degenerate_ = 0;
     std::size_t duplicates_ = 0;
     std::size_t unused_ = 0;

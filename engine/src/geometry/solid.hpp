@@ -1,6 +1,7 @@
 // A shape as physics sees it: convex parts and mass.
 #pragma once
 
+#include <sinew/internal/vectors.hpp>
 #include <sinew/shape.hpp>
 
 #include "geometry/polytope.hpp"
@@ -13,6 +14,11 @@ struct MassProperties {
     Vec3 center{0};     ///< m
     Mat3 inertia{0};    ///< m⁵, about the centre
 };
+
+/// m², about the centre.
+inline Mat3 covarianceOf(const MassProperties& mass) {
+    return (Mat3{traceOf(mass.inertia) / 2} - mass.inertia) / mass.volume;
+}
 
 enum class ConvexKind : std::uint8_t { Sphere, Capsule, Cylinder, Box, Hull };
 
@@ -35,6 +41,8 @@ MassProperties massOf(const Polytope& polytope);
 MassProperties massOf(const Convex& part);
 /// In the shape's frame.
 Aabb boundsOf(const Convex& part);
+/// With the same vertices, and a fan of triangles for each face.
+Mesh polytopeMesh(const Polytope& polytope);
 /// The part's closed surface, in the shape's frame.
 Mesh meshOf(const Convex& part);
 

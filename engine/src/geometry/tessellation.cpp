@@ -48,6 +48,8 @@ Mesh roundMesh(const Convex& part) {
     return mesh;
 }
 
+}  // namespace
+
 Mesh polytopeMesh(const Polytope& polytope) {
     Mesh mesh{.vertices = polytope.vertices};
     for (const Face& face : polytope.faces) {
@@ -57,8 +59,6 @@ Mesh polytopeMesh(const Polytope& polytope) {
     }
     return mesh;
 }
-
-}  // namespace
 
 Mesh meshOf(const Convex& part) {
     Mesh placed;

@@ -1,19 +1,14 @@
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 #include <sinew/error.hpp>
 #include <sinew/internal/json_writer.hpp>
 
+#include "io/digits.hpp"
 #include "io/json_document.hpp"
 
 namespace sinew {
 namespace {
-
-void appendDigits(std::string& out, auto number) {
-    std::array<char, 32> digits{};
-    out.append(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr);
-}
 
 bool needsNoEscape(char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; }
 

@@ -1,24 +1,16 @@
 #include "io/mesh_exporter.hpp"
 
-#include <charconv>
 #include <sinew/internal/mesh_report.hpp>
+#include <sinew/internal/text.hpp>
 
-#include "geometry/checks.hpp"
 #include "geometry/mesh_model.hpp"
+#include "geometry/progress.hpp"
 #include "geometry/shape_data.hpp"
+#include "io/digits.hpp"
 #include "io/mtl_reader.hpp"
 
 namespace sinew {
 namespace {
-
-/// Appends each entry after a space, in the shortest digits that read back as that type of number.
-template <class Vector>
-void appendEntries(std::string& text, const Vector& vector) {
-    for (int i = 0; i < Vector::length(); ++i) {
-        std::array<char, 32> digits{};
-        (text += ' ').append(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), vector[i]).ptr);
-    }
-}
 
 /// Texture coordinates, normals and vertex colours alone need no library.
 bool needsLibrary(const Surface& surface) {

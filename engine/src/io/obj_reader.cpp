@@ -11,6 +11,7 @@
 #include <map>
 
 #include "geometry/checks.hpp"
+#include "geometry/progress.hpp"
 #include "geometry/triangulation.hpp"
 #include "io/format_detection.hpp"
 #include "io/obj_statements.hpp"

@@ -1,10 +1,10 @@
 #include <algorithm>
-#include <charconv>
 #include <sinew/internal/mesh_report.hpp>
 #include <sinew/internal/polygon_mesh.hpp>
 #include <sinew/internal/text.hpp>
 
-#include "geometry/checks.hpp"
+#include "geometry/progress.hpp"
+#include "io/digits.hpp"
 
 namespace sinew {
 namespace {
@@ -22,7 +22,10 @@ public:
             for (int axis = 0; axis < 3; ++axis) (text_ += ' ') += numberText(vertex[axis] + 0.0);  // never "-0"
             text_ += '\n';
         }
-        for (const glm::vec2& uv : mesh.uvs) text_ += "vt " + floatText(uv.x) + ' ' + floatText(uv.y) + '\n';
+        for (const glm::vec2& uv : mesh.uvs) {
+            appendEntries(text_ += "vt", uv);
+            text_ += '\n';
+        }
         for (std::size_t face = 0; face < mesh.faces.count(); ++face) {
             progress.advance();
             addFace(mesh, face == 0 ? 0 : mesh.faces.endOf(face - 1), mesh.faces.endOf(face));
@@ -34,12 +37,6 @@ public:
     std::string finish() && { return std::move(text_); }
 
 private:
-    /// The shortest text that reads back as `value`.
-    static std::string floatText(float value) {
-        std::array<char, 32> digits{};
-        return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr};
-    }
-
     /// OBJ gives texture coordinates to all of a face's corners, or to none.
     void addFace(const PolygonMesh& mesh, std::size_t first, std::size_t end) {
         const PolygonFaces& faces = mesh.faces;

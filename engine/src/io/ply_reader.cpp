@@ -1,5 +1,6 @@
 // PLY, as text or binary, with the colours, normals and textures that scanners and MeshLab write.
 #include "geometry/checks.hpp"
+#include "geometry/progress.hpp"
 #include "io/byte_order.hpp"
 #include "io/mesh_readers.hpp"
 #include "io/obj_statements.hpp"

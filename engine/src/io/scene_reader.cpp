@@ -138,7 +138,6 @@ JointDef readJointDef(const JsonValue& entry) {
     return def;
 }
 
-/// Holds what the entries of one file share: shapes, names, and the warnings already given.
 KeyBinding readKeyBinding(const JsonValue& entry, JointDef def) {
     entry.allowKeys({"key", "speed", "rest", "axis"});
     KeyBinding binding{.key = std::string(kBindableKeys[entry["key"].choice(kBindableKeys)])};
@@ -158,6 +157,7 @@ KeyBinding readKeyBinding(const JsonValue& entry, JointDef def) {
     return binding;
 }
 
+/// Holds what the entries of one file share: shapes, names, and the warnings already given.
 class SceneReader {
 public:
     SceneReader(FileStore store, const std::filesystem::path& path, Meshes meshes, const Feedback& feedback)
@@ -259,8 +259,8 @@ private:
         if (name.empty()) return name;
         const auto [owner, isNew] = names_.emplace(name, index);
         if (!isNew) {
-            value.fail("bodies[" + std::to_string(owner->second) + "] is already named \"" + excerpt(name) +
-                       "\"; each name must be different");
+            value.fail("bodies[" + std::to_string(owner->second) + "] is already named " + inQuotes(name) +
+                       "; each name must be different");
         }
         return name;
     }
@@ -271,10 +271,9 @@ private:
         std::vector<std::string_view> names;
         names.reserve(names_.size());
         for (const auto& [name, index] : names_) names.push_back(name);
-        const std::string advice = names.empty()
-                                       ? "give one that \"name\""
-                                       : "did you mean \"" + excerpt(nearestWord(value.text(), names)) + "\"?";
-        value.fail("no body is named \"" + excerpt(value.text()) + "\"; " + advice);
+        const std::string advice = names.empty() ? "give one that \"name\""
+                                                 : "did you mean " + inQuotes(nearestWord(value.text(), names)) + '?';
+        value.fail("no body is named " + inQuotes(value.text()) + "; " + advice);
     }
 
     [[nodiscard]] SceneJoint readJoint(const JsonValue& entry) const {

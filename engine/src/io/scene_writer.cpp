@@ -37,7 +37,7 @@ std::vector<std::string> namesOf(const Scene& scene) {
     std::set<std::string> taken;
     for (const SceneBody& body : scene.bodies) {
         if (!body.name.empty() && !taken.insert(body.name).second) {
-            throw Error("two bodies are named \"" + excerpt(body.name) + "\"");
+            throw Error("two bodies are named " + inQuotes(body.name));
         }
         names.push_back(body.name);
     }

@@ -1,5 +1,6 @@
 // STL, as text or binary. Its normals are often zero or wrong, so they are not read.
 #include "geometry/checks.hpp"
+#include "geometry/progress.hpp"
 #include "io/byte_order.hpp"
 #include "io/format_detection.hpp"
 #include "io/mesh_readers.hpp"

@@ -4,6 +4,7 @@
 #include <pugixml.hpp>
 
 #include "geometry/checks.hpp"
+#include "geometry/progress.hpp"
 #include "io/mesh_readers.hpp"
 #include "io/obj_statements.hpp"
 

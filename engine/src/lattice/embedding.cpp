@@ -74,7 +74,7 @@ Embedding cutToBudget(const Solid& solid, const Pose& frame, int resolution) {
 Mat3 covarianceInFrame(const MassProperties& mass, const Pose& frame) {
     const Mat3 axes = glm::mat3_cast(frame.orientation);
     const Mat3 inertia = glm::transpose(axes) * mass.inertia * axes / mass.volume;
-    return Mat3{(inertia[0][0] + inertia[1][1] + inertia[2][2]) / 2} - inertia;
+    return Mat3{traceOf(inertia) / 2} - inertia;
 }
 
 }  // namespace

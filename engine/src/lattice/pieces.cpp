@@ -90,10 +90,9 @@ MaterialPiece pieceFrom(std::span<PartFragment> fragments, std::span<const std::
         piece.fragments.push_back(std::move(fragment.polytope));
     }
     const MassProperties mass = moments.total();
-    const Mat3& inertia = mass.inertia;
     piece.volume = std::min(mass.volume, grid.boxVolume());
     piece.centroid = closestPointIn(piece.bounds, mass.center);
-    piece.covariance = (Mat3{(inertia[0][0] + inertia[1][1] + inertia[2][2]) / 2} - inertia) / mass.volume;
+    piece.covariance = covarianceOf(mass);
     if (full) {
         piece.fragments = std::vector<Polytope>{};
         piece.centroid = middleOf(piece.bounds);

@@ -61,6 +61,10 @@ struct alignas(64) Body {
     [[nodiscard]] bool isDeformable() const { return deformable != kNoIndex; }
     [[nodiscard]] bool isAnchor() const { return anchorOf != kNoIndex; }
 
+    /// m/s, of its material at a world point.
+    [[nodiscard]] Vec3 velocityAt(const Vec3& point) const {
+        return velocity + glm::cross(angularVelocity, point - position);
+    }
     /// Of a velocity or a displacement, the part that its locks allow.
     [[nodiscard]] Vec3 freeLinear(const Vec3& linear) const { return withoutAxes(linear, locks.translation); }
     [[nodiscard]] Vec3 freeAngular(const Vec3& angular) const { return withoutAxes(angular, locks.rotation); }

@@ -13,7 +13,7 @@ constexpr std::size_t kKinds = 9;
 }  // namespace
 
 void Colouring::colour(std::size_t slotCount, bool separateKinds) {
-    batches_.clear();
+    blocks_.clear();
     colours_.clear();
     overflowCount_ = 0;
     if (edges_.empty()) return;
@@ -43,10 +43,10 @@ void Colouring::colour(std::size_t slotCount, bool separateKinds) {
         const bool alone = key / kKinds == kOverflow;
         while (next < starts[key]) {
             if (next == 0 || alone || sorted_[next - 1].colour != sorted_[next].colour) {
-                colours_.push_back({.first = static_cast<std::uint32_t>(batches_.size())});
+                colours_.push_back({.first = static_cast<std::uint32_t>(blocks_.size())});
             }
-            const std::uint32_t count = std::min<std::uint32_t>(starts[key] - next, alone ? 1 : kLanes);
-            batches_.push_back({next, count});
+            const std::uint32_t count = std::min<std::uint32_t>(starts[key] - next, alone ? 1 : kBlockSize);
+            blocks_.push_back({next, count});
             ++colours_.back().count;
             next += count;
         }

@@ -1,13 +1,16 @@
 // Greedy colouring of the constraint graph, whose nodes are bodies and whose edges are constraints.
 //
 // No two edges of a colour share a moving body, so a colour can be solved in any order, on any lanes and threads, with
-// the same result. Each colour is cut into batches of eight.
+// the same result. Each colour is cut into blocks.
 #pragma once
 
 #include "solver/index_range.hpp"
 #include "solver/substep.hpp"
 
 namespace sinew {
+
+/// Edges in a block: the lanes of the widest register.
+inline constexpr std::size_t kBlockSize = 16;
 
 class Colouring {
 public:
@@ -21,22 +24,22 @@ public:
 
     void clear() { edges_.clear(); }
     void add(const Edge& edge) { edges_.push_back(edge); }
-    /// With `separateKinds`, no batch mixes them. An edge that finds all 64 colours taken overflows: it gets a colour
-    /// and a batch of its own, after the others.
+    /// With `separateKinds`, no block mixes them. An edge that finds all 64 colours taken overflows: it gets a colour
+    /// and a block of its own, after the others.
     void colour(std::size_t slotCount, bool separateKinds);
 
-    [[nodiscard]] std::size_t batchCount() const { return batches_.size(); }
-    [[nodiscard]] std::span<const Edge> batch(std::size_t index) const { return batches_[index].of(sorted_); }
-    /// Each is a range of batches.
+    [[nodiscard]] std::size_t blockCount() const { return blocks_.size(); }
+    [[nodiscard]] std::span<const Edge> block(std::size_t index) const { return blocks_[index].of(sorted_); }
+    /// Each is a range of blocks.
     [[nodiscard]] std::span<const IndexRange> colours() const { return colours_; }
-    /// The edges that overflowed, which make the last so many colours and batches.
+    /// The edges that overflowed, which make the last so many colours and blocks.
     [[nodiscard]] std::span<const Edge> overflow() const { return std::span(sorted_).last(overflowCount_); }
 
 private:
     std::vector<Edge> edges_;
     std::vector<Edge> sorted_;
     std::vector<std::uint64_t> used_;  ///< For each slot, a bit for each colour that it is in.
-    std::vector<IndexRange> batches_;
+    std::vector<IndexRange> blocks_;
     std::vector<IndexRange> colours_;
     std::size_t overflowCount_ = 0;
 };

@@ -1,15 +1,61 @@
+#define SINEW_ONE_REGISTER
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "solver/contact_kernels.cpp"
 #include "solver/contact_kernels.hpp"
 
 #include <hwy/foreach_target.h>
 
+#include "solver/block.hpp"
 #include "solver/substep-inl.hpp"
 #include "tuning.hpp"
+#include "wide/prefetch.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace sinew::HWY_NAMESPACE {
 namespace {
+
+/// The angular part of a `JacobianRow` in each lane, and its accumulated impulse.
+struct RowLanes {
+    Lanes3 angularA, angularB;
+    Lanes impulse;
+};
+
+/// Manifolds that share no moving body. Spare lanes join the static slot to itself.
+struct ContactBatch {
+    struct Point {
+        RowLanes row;
+        Lanes effectiveMass, separation, initialSeparation, totalImpulse;
+        Lanes twistArm;  ///< m from the centre of pressure
+    };
+
+    // From `pack`.
+    PerLane<std::uint32_t> a, b;
+    PerLane<Manifold*> manifolds;
+    Lanes massFraction, elasticDepth;  ///< As `ContactConstraint` has them.
+    std::uint32_t count;
+    std::uint32_t pointCount;  ///< The most in the block.
+    bool resistsRolling;       ///< Anywhere in the block.
+
+    // From `prepareBatch`, in the order in which a pass reads them.
+    Lanes inverseMassA, inverseMassB, friction;
+    Lanes3 normal;
+    std::array<Point, Manifold::kMaxPoints> points;
+    RowLanes twistRow;
+    Lanes twistMass;
+    std::array<Lanes3, 2> tangents;
+    std::array<RowLanes, 2> tangentRows;
+    Lanes tangentMassUU, tangentMassVV, tangentMassUV;  ///< The tangent rows' K⁻¹.
+    Lanes slipMass;
+    Lanes3 rollingImpulse;
+    Lanes rollingArm;
+};
+
+using ContactBlock = Block<ContactBatch, kLanes>;
+
+SINEW_INLINE void prefetchAllButPoints(const ContactBatch& batch) {
+    prefetch(batch, offsetof(ContactBatch, points));
+    prefetch(batch.twistRow, offsetof(ContactBatch, rollingImpulse) - offsetof(ContactBatch, twistRow));
+}
 
 /// The velocities of each lane's two bodies, in registers while a batch acts on them.
 struct PairVelocities {
@@ -61,13 +107,15 @@ struct ContactFrame {
 };
 
 /// Returns the centre of pressure, from B's centre.
-SINEW_INLINE Wide3 preparePoints(const Substep& substep, ContactBatch& batch, const ContactFrame& frame) {
+SINEW_INLINE Wide3 preparePoints(const Substep& substep, ContactBatch& batch, const ContactBatch& next,
+                                 const ContactFrame& frame) {
     const Wide4 packed = gather([&](std::size_t lane) { return batch.manifolds[lane]->normalForces.data(); });
     const Wide forces[] = {packed.xyz.x, packed.xyz.y, packed.xyz.z, packed.w};
     Wide3 arms[Manifold::kMaxPoints];
     Wide3 moment{};
     Wide total{};
     for (std::size_t i = 0; i < batch.pointCount; ++i) {
+        prefetch(next.points[i]);
         ContactBatch::Point& point = batch.points[i];
         const Wide4 anchor = gather([&](std::size_t lane) { return floatsOf(batch.manifolds[lane]->points[i].armB); });
         frame.makeRow(point.row, anchor.xyz, frame.normal, forces[i] * substep.time);
@@ -200,26 +248,30 @@ SINEW_INLINE void updateSeparations(const Substep& substep, ContactBatch& batch)
 
 /// As `ScalarContact::iterate`. The points share a normal, so their linear impulses are summed and applied once.
 template <bool Relaxing>
-SINEW_INLINE void solveBatch(const Substep& substep, ContactBatch& batch) {
+SINEW_INLINE void solveBatch(const Substep& substep, ContactBatch& batch, const ContactBatch& next) {
     if constexpr (Relaxing) updateSeparations(substep, batch);
+    // Copies, since for all that the compiler knows, each store below could change the originals.
+    const Softness softness = substep.contactSoftness;
+    const Wide rate = substep.rate;
     PairVelocities bodies(substep, batch);
     const Wide inverseMass = bodies.inverseMassA + bodies.inverseMassB;
     const Wide normalVelocity = dot(batch.normal, bodies.b.linear - bodies.a.linear);
-    const Wide maxPush = max(batch.elasticDepth * Wide(substep.contactSoftness.biasRate), kMaxContactPushSpeed);
+    const Wide maxPush = max(batch.elasticDepth * Wide(softness.biasRate), kMaxContactPushSpeed);
     Wide added{};
     Wide normalImpulse{};
     Wide moment{};
     for (ContactBatch::Point& point : std::span(batch.points).first(batch.pointCount)) {
+        prefetch(next.points[&point - batch.points.data()]);
         // A speculative point may close its gap and no more. One that penetrates is a soft constraint.
         const Wide separation = point.separation;
         const Wide before = point.row.impulse;
-        Wide bias = (Relaxing ? max(separation, 0) : separation) * substep.rate;
+        Wide bias = (Relaxing ? max(separation, 0) : separation) * rate;
         Wide mass = point.effectiveMass;
         Wide scaledImpulse = before;
         if constexpr (!Relaxing) {
-            bias = ifPositive(separation, bias, max(separation * substep.contactSoftness.biasRate, -maxPush));
-            mass = ifPositive(separation, mass, mass * substep.contactSoftness.massScale);
-            scaledImpulse = ifPositive(separation, before, before * (1 - substep.contactSoftness.impulseScale));
+            bias = ifPositive(separation, bias, max(separation * softness.biasRate, -maxPush));
+            mass = ifPositive(separation, mass, mass * softness.massScale);
+            scaledImpulse = ifPositive(separation, before, before * (1 - softness.impulseScale));
         }
         const Wide speed = (normalVelocity + bias + added * inverseMass) + angularPart(point.row, bodies.a, bodies.b);
         Wide impulse = max(scaledImpulse - mass * speed, 0);
@@ -233,6 +285,7 @@ SINEW_INLINE void solveBatch(const Substep& substep, ContactBatch& batch) {
         if constexpr (Relaxing) store(point.totalImpulse, point.totalImpulse + impulse);
     }
     bodies.applyLinear(Wide3(batch.normal) * added);
+    prefetchAllButPoints(next);
     if (batch.pointCount > 1) solveTwist(batch, bodies, moment * batch.friction);
     if (batch.resistsRolling) solveRolling(substep, batch, bodies, normalImpulse);
     solveFriction(batch, bodies, normalImpulse * batch.friction);
@@ -247,57 +300,110 @@ SINEW_INLINE Wide4 forcesOf(const ContactBatch& batch, const Impulse& impulseOf,
     return {Wide3{*at(0), *at(1), *at(2)} * rate, *at(3) * Wide(rate)};
 }
 
-}  // namespace
+SINEW_INLINE void prepareBatch(const Substep& substep, ContactBatch& batch, const ContactBatch& next) {
+    // Each vector is loaded with the number that follows it.
+    static_assert(offsetof(Manifold, friction) == offsetof(Manifold, normal) + sizeof(glm::vec3) &&
+                  offsetof(Manifold, rollingArm) == offsetof(Manifold, offset) + sizeof(glm::vec3) &&
+                  offsetof(Manifold, twistTorque) == offsetof(Manifold, frictionForce) + sizeof(glm::vec3));
+    const Wide4 normal = gather([&](std::size_t lane) { return floatsOf(batch.manifolds[lane]->normal); });
+    const Wide4 offset = gather([&](std::size_t lane) { return floatsOf(batch.manifolds[lane]->offset); });
+    const ContactFrame frame{gather(substep.inverseMasses, batch.a), gather(substep.inverseMasses, batch.b), normal.xyz,
+                             offset.xyz};
+    store(batch.normal, normal.xyz);
+    store(batch.friction, normal.w);
+    store(batch.inverseMassA, frame.a.linear);
+    store(batch.inverseMassB, frame.b.linear);
+    if (batch.resistsRolling) store(batch.rollingArm, offset.w);
+    prepareFriction(substep, batch, frame, preparePoints(substep, batch, next, frame));
+    prefetchAllButPoints(next);
+    warmStart(substep, batch, frame);
+}
 
-void prepareContactsWide(const Substep& substep, std::span<ContactBatch> batches) {
-    for (ContactBatch& batch : batches) {
-        // Each vector is loaded with the number that follows it.
-        static_assert(offsetof(Manifold, friction) == offsetof(Manifold, normal) + sizeof(glm::vec3) &&
-                      offsetof(Manifold, rollingArm) == offsetof(Manifold, offset) + sizeof(glm::vec3) &&
-                      offsetof(Manifold, twistTorque) == offsetof(Manifold, frictionForce) + sizeof(glm::vec3));
-        const Wide4 normal = gather([&](std::size_t lane) { return floatsOf(batch.manifolds[lane]->normal); });
-        const Wide4 offset = gather([&](std::size_t lane) { return floatsOf(batch.manifolds[lane]->offset); });
-        const ContactFrame frame{gather(substep.inverseMasses, batch.a), gather(substep.inverseMasses, batch.b),
-                                 normal.xyz, offset.xyz};
-        store(batch.normal, normal.xyz);
-        store(batch.friction, normal.w);
-        store(batch.inverseMassA, frame.a.linear);
-        store(batch.inverseMassB, frame.b.linear);
-        if (batch.resistsRolling) store(batch.rollingArm, offset.w);
-        prepareFriction(substep, batch, frame, preparePoints(substep, batch, frame));
-        warmStart(substep, batch, frame);
+/// Spare lanes are written to `unused`.
+SINEW_INLINE void storeBatch(const Substep& substep, const ContactBatch& batch, float stepRate, Manifold& unused) {
+    PerLane<Manifold*> out = batch.manifolds;
+    std::fill(out.begin() + batch.count, out.end(), &unused);
+    scatter(forcesOf(
+                batch, [](const ContactBatch::Point& point) { return &point.row.impulse; }, substep.rate),
+            [&](std::size_t lane) { return out[lane]->normalForces.data(); });
+    scatter(forcesOf(
+                batch, [](const ContactBatch::Point& point) { return &point.totalImpulse; }, stepRate),
+            [&](std::size_t lane) { return out[lane]->meanNormalForces.data(); });
+    const Wide3 sliding = Wide3(batch.tangents[0]) * batch.tangentRows[0].impulse +
+                          Wide3(batch.tangents[1]) * batch.tangentRows[1].impulse;
+    scatter({sliding * substep.rate, batch.twistRow.impulse * Wide(substep.rate)},
+            [&](std::size_t lane) { return floatsOf(out[lane]->frictionForce); });
+    if (batch.resistsRolling) {
+        scatter({Wide3(batch.rollingImpulse) * substep.rate, 0},
+                [&](std::size_t lane) { return floatsOf(out[lane]->rollingTorque); });
     }
 }
 
-void solveContactsWide(const Substep& substep, std::span<ContactBatch> batches) {
-    for (ContactBatch& batch : batches) solveBatch<false>(substep, batch);
-}
+class WideContactKernels final : public ContactKernels {
+public:
+    void reserve(std::size_t blockCount) override { growTo(blocks_, blockCount); }
 
-void relaxContactsWide(const Substep& substep, std::span<ContactBatch> batches) {
-    for (ContactBatch& batch : batches) solveBatch<true>(substep, batch);
-}
-
-void storeContactsWide(const Substep& substep, std::span<const ContactBatch> batches, float stepRate) {
-    Manifold unused;
-    for (const ContactBatch& batch : batches) {
-        PerLane<Manifold*> out = batch.manifolds;
-        std::fill(out.begin() + batch.count, out.end(), &unused);
-        scatter(forcesOf(
-                    batch, [](const ContactBatch::Point& point) { return &point.row.impulse; }, substep.rate),
-                [&](std::size_t lane) { return out[lane]->normalForces.data(); });
-        scatter(forcesOf(
-                    batch, [](const ContactBatch::Point& point) { return &point.totalImpulse; }, stepRate),
-                [&](std::size_t lane) { return out[lane]->meanNormalForces.data(); });
-        const Wide3 sliding = Wide3(batch.tangents[0]) * batch.tangentRows[0].impulse +
-                              Wide3(batch.tangents[1]) * batch.tangentRows[1].impulse;
-        scatter({sliding * substep.rate, batch.twistRow.impulse * Wide(substep.rate)},
-                [&](std::size_t lane) { return floatsOf(out[lane]->frictionForce); });
-        if (batch.resistsRolling) {
-            scatter({Wide3(batch.rollingImpulse) * substep.rate, 0},
-                    [&](std::size_t lane) { return floatsOf(out[lane]->rollingTorque); });
+    void prepare(const Substep& substep, IndexRange blocks, const Colouring& colouring,
+                 std::span<const ContactConstraint> contacts) override {
+        for (std::uint32_t index = blocks.first; index < blocks.end(); ++index)
+            pack(blocks_[index], colouring.block(index), contacts);
+        forEachBatch(blocks_, blocks,
+                     [&](ContactBatch& batch, const ContactBatch& next) { prepareBatch(substep, batch, next); });
+    }
+    void solve(const Substep& substep, IndexRange blocks) override {
+        forEachBatch(blocks_, blocks,
+                     [&](ContactBatch& batch, const ContactBatch& next) { solveBatch<false>(substep, batch, next); });
+    }
+    void relax(const Substep& substep, IndexRange blocks) override {
+        forEachBatch(blocks_, blocks,
+                     [&](ContactBatch& batch, const ContactBatch& next) { solveBatch<true>(substep, batch, next); });
+    }
+    void store(const Substep& substep, IndexRange blocks, float stepRate) const override {
+        Manifold unused;
+        for (const ContactBlock& block : blocks.of(blocks_)) {
+            for (const ContactBatch& batch : block.batches()) storeBatch(substep, batch, stepRate, unused);
         }
     }
-}
+
+private:
+    void pack(ContactBlock& block, std::span<const Colouring::Edge> edges,
+              std::span<const ContactConstraint> contacts) {
+        block.resize(edges.size());
+        for (ContactBatch& batch : block.batches()) {
+            batch.count = 0;
+            batch.a.fill(kStaticSlot);
+            batch.b.fill(kStaticSlot);
+            batch.massFraction = batch.elasticDepth = {};
+            batch.manifolds.fill(&noContact_);
+        }
+        bool resistsRolling = false;
+        for (std::size_t i = 0; i < edges.size(); ++i) {
+            const ContactConstraint& contact = contacts[edges[i].constraint];
+            ContactBatch& batch = block.batchOf(i);
+            const std::size_t lane = i % kLanes;
+            batch.count = static_cast<std::uint32_t>(lane + 1);
+            batch.a[lane] = edges[i].a;
+            batch.b[lane] = edges[i].b;
+            batch.massFraction.lane[lane] = contact.massFraction;
+            batch.elasticDepth.lane[lane] = contact.elasticDepth;
+            batch.manifolds[lane] = contact.manifold;
+            // It is read once several blocks have been packed.
+            prefetch(*contact.manifold, offsetof(Manifold, rollingTorque));
+            resistsRolling = resistsRolling || contact.resistsRolling;
+        }
+        for (ContactBatch& batch : block.batches()) {
+            batch.pointCount = edges.back().kind;
+            batch.resistsRolling = resistsRolling;
+        }
+    }
+
+    std::vector<ContactBlock> blocks_;
+    Manifold noContact_;  ///< For spare lanes.
+};
+
+}  // namespace
+
+std::unique_ptr<ContactKernels> makeContactKernels() { return std::make_unique<WideContactKernels>(); }
 
 }  // namespace sinew::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -305,26 +411,9 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace sinew {
 
-HWY_EXPORT(prepareContactsWide);
-HWY_EXPORT(solveContactsWide);
-HWY_EXPORT(relaxContactsWide);
-HWY_EXPORT(storeContactsWide);
+HWY_EXPORT(makeContactKernels);
 
-void prepareContacts(const Substep& substep, std::span<ContactBatch> batches) {
-    HWY_DYNAMIC_DISPATCH(prepareContactsWide)(substep, batches);
-}
-
-void solveContacts(const Substep& substep, std::span<ContactBatch> batches) {
-    HWY_DYNAMIC_DISPATCH(solveContactsWide)(substep, batches);
-}
-
-void relaxContacts(const Substep& substep, std::span<ContactBatch> batches) {
-    HWY_DYNAMIC_DISPATCH(relaxContactsWide)(substep, batches);
-}
-
-void storeContacts(const Substep& substep, std::span<const ContactBatch> batches, float stepRate) {
-    HWY_DYNAMIC_DISPATCH(storeContactsWide)(substep, batches, stepRate);
-}
+std::unique_ptr<ContactKernels> ContactKernels::make() { return HWY_DYNAMIC_DISPATCH(makeContactKernels)(); }
 
 }  // namespace sinew
 #endif

@@ -1,5 +1,4 @@
-// The contacts between rigid bodies at one level of a solve: colours them, packs them into batches, and runs the
-// kernels.
+// The contacts between rigid bodies at one level of a solve: colours them, and runs the kernels.
 #pragma once
 
 #include "solver/colouring.hpp"
@@ -28,18 +27,18 @@ public:
     void store(const SolverBodies& bodies, float stepRate) const;
 
 private:
-    [[nodiscard]] std::size_t batchCount() const { return colouring_.batchCount() - colouring_.overflow().size(); }
-    void pack(std::size_t index, std::span<const ContactConstraint> contacts);
-    template <class Kernel>
-    void run(const SolverBodies& bodies, const Kernel& kernel);
+    /// Those that have not overflowed.
+    [[nodiscard]] std::span<const IndexRange> colours() const {
+        return colouring_.colours().first(colouring_.colours().size() - colouring_.overflow().size());
+    }
+    [[nodiscard]] IndexRange blocks() const { return {0, colours().empty() ? 0 : colours().back().end()}; }
 
     Level level_ = 0;
     Colouring colouring_;
-    std::vector<ContactBatch> batches_;
+    std::unique_ptr<ContactKernels> kernels_ = ContactKernels::make();
     std::vector<Colouring::Edge> unbatched_;  ///< Those that the kernels cannot solve.
     /// Those, and any that overflowed the colours. They may share bodies, so they are solved one by one.
     std::vector<ScalarContact> scalars_;
-    Manifold noContact_;  ///< For spare lanes.
 };
 
 }  // namespace sinew

@@ -66,8 +66,7 @@ void DeformableSolver::begin(SolverBodies& bodies, const IslandBuilder& islands,
         if (!context.bodies[coupling.b].isDeformable() && !context.bodies[coupling.b].isStatic())
             others_.push_back(coupling.b);
     }
-    portable::sort(others_);
-    others_.erase(std::unique(others_.begin(), others_.end()), others_.end());
+    portable::sortUnique(others_);
     partners_.clear();
     for (const std::uint32_t index : others_) {
         const Body& body = context.bodies[index];

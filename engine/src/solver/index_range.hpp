@@ -15,6 +15,7 @@ struct IndexRange {
     [[nodiscard]] std::span<const T> of(const std::vector<T>& items) const {
         return std::span(items).subspan(first, count);
     }
+    [[nodiscard]] std::uint32_t end() const { return first + count; }
 };
 
 /// For scratch arrays, which never shrink: clearing a batch costs as much as filling it.

@@ -4,6 +4,7 @@
 // The rows that are left act along motions that the locked ones allow, and their errors are those that would remain if
 // the locked ones held. So the two sets do not disturb each other, and each can be soft in its own way. Otherwise a
 // limit or a motor would be unstable on a small body with a long arm.
+#define SINEW_ONE_REGISTER
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "solver/joint_kernels.cpp"
 #include "solver/joint_kernels.hpp"
@@ -14,6 +15,7 @@
 
 #include "solver/joint_rows-inl.hpp"
 #include "tuning.hpp"
+#include "wide/prefetch.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace sinew::HWY_NAMESPACE {
@@ -349,25 +351,84 @@ void runBatch(const Substep& substep, JointBatch& batch, bool solving) {
     scatter(ends.b, substep.velocities, batch.b);
 }
 
+using JointBlock = Block<JointBatch, kLanes>;
+
 template <std::size_t... Kinds>
-void runBatches(const Substep& substep, std::span<JointBatch> batches, bool solving,
-                std::index_sequence<Kinds...> /*kinds*/) {
+void runBlocks(const Substep& substep, std::vector<JointBlock>& blocks, IndexRange range, bool solving,
+               std::index_sequence<Kinds...> /*kinds*/) {
     constexpr std::array kKernels{runBatch<static_cast<JointKind>(Kinds)>...};
-    for (JointBatch& batch : batches) kKernels[static_cast<std::size_t>(batch.kind)](substep, batch, solving);
+    forEachBatch(blocks, range, [&](JointBatch& batch, const JointBatch& next) {
+        prefetch(next, offsetof(JointBatch, length));
+        kKernels[static_cast<std::size_t>(batch.kind)](substep, batch, solving);
+    });
 }
 
 using AllKinds = std::make_index_sequence<static_cast<std::size_t>(JointKind::General) + 1>;
 
+/// A block's joints lie scattered in memory.
+void prefetchJoints(std::span<const Joint> joints, const Colouring& colouring, std::size_t block) {
+    if (block >= colouring.blockCount()) return;
+    for (const Colouring::Edge& edge : colouring.block(block)) prefetch(joints[edge.constraint], offsetof(Joint, axes));
+}
+
+class WideJointKernels final : public JointKernels {
+public:
+    void reserve(std::size_t blockCount) override {
+        growTo(blocks_, blockCount);
+        growTo(axes_, blockCount * kBlockSize / kLanes);
+    }
+
+    void load(const Substep& substep, IndexRange blocks, const Colouring& colouring,
+              const StepContext& context) override {
+        const float decay = restDepthDecay(context.stepTime);
+        for (std::uint32_t index = blocks.first; index < blocks.end(); ++index) {
+            prefetchJoints(context.joints, colouring, index + 1);
+            const std::span edges = colouring.block(index);
+            JointBlock& block = blocks_[index];
+            clear(index, edges);
+            for (std::size_t i = 0; i < edges.size(); ++i)
+                packJoint(substep, context.bodies, edges[i], decay, context.joints[edges[i].constraint],
+                          block.batchOf(i), i % kLanes);
+            shareFlags(block.batches());
+        }
+    }
+    void warmStart(const Substep& substep, IndexRange blocks) override {
+        runBlocks(substep, blocks_, blocks, false, AllKinds());
+    }
+    void solve(const Substep& substep, IndexRange blocks) override {
+        runBlocks(substep, blocks_, blocks, true, AllKinds());
+    }
+    void store(const Substep& substep, IndexRange blocks, const Colouring& colouring,
+               std::span<Joint> joints) const override {
+        for (std::uint32_t index = blocks.first; index < blocks.end(); ++index) {
+            prefetchJoints(joints, colouring, index + 1);
+            const std::span edges = colouring.block(index);
+            for (std::size_t i = 0; i < edges.size(); ++i)
+                unpackJoint(joints[edges[i].constraint], blocks_[index].batchOf(i), i % kLanes, substep.rate);
+        }
+    }
+
+private:
+    void clear(std::size_t index, std::span<const Colouring::Edge> edges) {
+        blocks_[index].resize(edges.size());
+        std::size_t next = index * kBlockSize / kLanes;
+        for (JointBatch& batch : blocks_[index].batches()) {
+            batch = {};
+            batch.kind = static_cast<JointKind>(edges[0].kind);
+            batch.axes = axes_[next++].data();
+            std::fill_n(batch.axes + boundedAxesOf(batch.kind).first, boundedAxesOf(batch.kind).count, AxisLanes{});
+        }
+    }
+
+    std::vector<JointBlock> blocks_;
+    /// For each batch, and apart from them so that a joint pays only for the axes that it has.
+    std::vector<std::array<AxisLanes, kJointAxes>> axes_;
+};
+
 }  // namespace
 }  // namespace joints
 
-void warmStartJointsWide(const Substep& substep, std::span<JointBatch> batches) {
-    joints::runBatches(substep, batches, false, joints::AllKinds());
-}
-
-void solveJointsWide(const Substep& substep, std::span<JointBatch> batches) {
-    joints::runBatches(substep, batches, true, joints::AllKinds());
-}
+std::unique_ptr<JointKernels> makeJointKernels() { return std::make_unique<joints::WideJointKernels>(); }
 
 }  // namespace sinew::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -375,16 +436,9 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace sinew {
 
-HWY_EXPORT(warmStartJointsWide);
-HWY_EXPORT(solveJointsWide);
+HWY_EXPORT(makeJointKernels);
 
-void warmStartJoints(const Substep& substep, std::span<JointBatch> batches) {
-    HWY_DYNAMIC_DISPATCH(warmStartJointsWide)(substep, batches);
-}
-
-void solveJoints(const Substep& substep, std::span<JointBatch> batches) {
-    HWY_DYNAMIC_DISPATCH(solveJointsWide)(substep, batches);
-}
+std::unique_ptr<JointKernels> JointKernels::make() { return HWY_DYNAMIC_DISPATCH(makeJointKernels)(); }
 
 }  // namespace sinew
 #endif

@@ -6,8 +6,7 @@
 #define SINEW_JOINT_ROWS_INL
 #endif
 
-#include "solver/joint_kernels.hpp"
-#include "solver/substep-inl.hpp"
+#include "solver/joint_batch-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace sinew::HWY_NAMESPACE::joints {

@@ -1,4 +1,4 @@
-// The joints at one level of a solve: colours them, packs them into batches, and runs the kernels.
+// The joints at one level of a solve: colours them, and runs the kernels.
 #pragma once
 
 #include "solver/colouring.hpp"
@@ -23,15 +23,11 @@ public:
     void store(const SolverBodies& bodies) const;
 
 private:
-    void prefetchJoints(std::span<const Joint> joints, std::size_t index) const;
-    void pack(const SolverBodies& bodies, std::size_t index);
-    void unpack(const SolverBodies& bodies, std::size_t index) const;
+    [[nodiscard]] IndexRange blocks() const { return {0, static_cast<std::uint32_t>(colouring_.blockCount())}; }
 
     Level level_ = 0;
     Colouring colouring_;
-    std::vector<JointBatch> batches_;
-    /// For each batch, and apart from them so that a joint pays only for the axes that it has.
-    std::vector<std::array<AxisLanes, kJointAxes>> axes_;
+    std::unique_ptr<JointKernels> kernels_ = JointKernels::make();
 };
 
 }  // namespace sinew

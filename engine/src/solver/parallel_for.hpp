@@ -10,8 +10,8 @@ namespace sinew {
 /// The solver's loops: shared among a pool's threads, or on this thread without one. The blocks are the same.
 class ParallelFor {
 public:
-    /// Batches that a thread takes at a time: a few microseconds of work.
-    static constexpr std::size_t kGrain = 16;
+    /// Blocks of constraints that a thread takes at a time: a few microseconds of work.
+    static constexpr std::size_t kGrain = 8;
 
     explicit ParallelFor(ThreadPool* pool = nullptr) : pool_(pool) {}
 
@@ -34,14 +34,19 @@ public:
         });
     }
 
-    /// Calls `kernel(span)` on all the batches, with a barrier after each colour.
-    template <class Batch, class Kernel>
-    void byColour(std::span<const IndexRange> colours, std::vector<Batch>& batches, const Kernel& kernel) const {
-        for (const IndexRange& colour : colours) {
-            blocks(colour.count, kGrain, [&](std::size_t first, std::size_t last) {
-                kernel(std::span(batches).subspan(colour.first + first, last - first));
-            });
-        }
+    /// Calls `kernel(range)` on parts of the `whole`.
+    template <class Kernel>
+    void ranges(IndexRange whole, const Kernel& kernel) const {
+        blocks(whole.count, kGrain, [&](std::size_t first, std::size_t last) {
+            kernel(
+                IndexRange{whole.first + static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(last - first)});
+        });
+    }
+
+    /// The same for each colour, with a barrier after it.
+    template <class Kernel>
+    void byColour(std::span<const IndexRange> colours, const Kernel& kernel) const {
+        for (const IndexRange& colour : colours) ranges(colour, kernel);
     }
 
 private:

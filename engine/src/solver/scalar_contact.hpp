@@ -1,7 +1,7 @@
 // Sequential impulses for one contact manifold (Catto, "Iterative Dynamics with Temporal Coherence", 2005, and
 // "Solver2D", 2024).
 //
-// This is the reference. The kernels in solver/contact_kernels.cpp do the same for eight manifolds at a time, and the
+// This is the reference. The kernels in solver/contact_kernels.cpp do the same for many manifolds at a time, and the
 // tests hold them to it. It solves the contacts that overflow the graph's colours, those whose bodies turn as one,
 // and those of a body with locked translation. Impacts and soft contacts use its laws of friction and rolling.
 //

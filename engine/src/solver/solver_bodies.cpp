@@ -95,7 +95,7 @@ SlotPair SolverBodies::slotsFor(std::uint32_t a, std::uint32_t b, Level level, b
 
 template <class Kernel>
 void SolverBodies::forEachBatch(Level level, const Kernel& kernel) {
-    loops_.blocks(levels_[level].batchCount, 2 * ParallelFor::kGrain, [&](std::size_t first, std::size_t last) {
+    loops_.blocks(levels_[level].batchCount, 4 * ParallelFor::kGrain, [&](std::size_t first, std::size_t last) {
         kernel(std::span(levels_[level].batches).subspan(first, last - first));
     });
 }

@@ -35,8 +35,6 @@ public:
     [[nodiscard]] ParallelFor loops() const { return loops_; }
     /// With the static slot, and the spare ones that fill each level's last batch.
     [[nodiscard]] std::size_t slotCount() const { return bodies_.size(); }
-    /// `kNoIndex` for those.
-    [[nodiscard]] std::uint32_t bodyIn(std::uint32_t slot) const { return bodies_[slot]; }
 
     /// m/s², of a body in free flight. It is zero for one that a constraint holds.
     [[nodiscard]] glm::vec3 freeFallAcceleration(std::uint32_t slot) const;
@@ -76,7 +74,7 @@ private:
 
     std::vector<LevelBodies> levels_;
     std::vector<BatchIndex> batchIndices_;  ///< In the order of the slots.
-    std::vector<std::uint32_t> bodies_;     ///< For each slot.
+    std::vector<std::uint32_t> bodies_;     ///< For each slot; `kNoIndex` for the static one and the spares.
     std::vector<std::uint8_t>
         renewed_;  ///< For each slot: whether a constraint's Jacobians follow the body as it turns.
     std::vector<std::uint32_t> slots_;  ///< For each body; only those of the group's own are kept up.

@@ -1,4 +1,4 @@
-// `SpatialVector` and `InverseMass` for eight bodies, gathered from their slots.
+// `SpatialVector` and `InverseMass` for a body in each lane, gathered from their slots.
 #if defined(SINEW_SUBSTEP_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef SINEW_SUBSTEP_INL
 #undef SINEW_SUBSTEP_INL
@@ -10,7 +10,7 @@
 #include "wide/wide-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace sinew::HWY_NAMESPACE {
+namespace sinew::HWY_NAMESPACE::inline SINEW_LAYOUT {
 
 struct WideInverseMass {
     Wide linear;
@@ -70,7 +70,7 @@ SINEW_INLINE void scatter(const WideSpatialVector& motion, SpatialVector* motion
     scatter({motion.angular, 0}, [&](std::size_t lane) { return floatsOf(targets[lane]->angular); });
 }
 
-}  // namespace sinew::HWY_NAMESPACE
+}  // namespace sinew::HWY_NAMESPACE::inline SINEW_LAYOUT
 HWY_AFTER_NAMESPACE();
 
 #endif

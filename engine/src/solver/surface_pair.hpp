@@ -39,32 +39,33 @@ public:
     [[nodiscard]] float loadRate() const;
 
 private:
-    /// What the solver needs of a contact. From A's point to B's pivot is `offset` + B's displacement - A's.
+    /// What the solver needs of a contact. From A's point to B's pivot is `offset` + B's displacement - A's. Each
+    /// `Float4` is a vector alone.
     struct Row {
-        MaterialPoint a{}, b{};
-        glm::vec3 normal{0};
-        glm::vec3 offset{0};
-        glm::vec3 axis{0};
-        bool turns = false;
-        float reach = 0;  ///< m between those two points when the gap is 0
-        float gap = 0;    ///< m, as the substep began
-        float slack = 0;
-        float tolerance = 0;  ///< m
-        glm::vec3 pivot{0};   ///< m, from a rigid B's centre
-        float depth = 0;      ///< m from there to its surface
+        float force = 0;
+        float lastForce = 0;  ///< N, in the substep before
+        float impulse = 0;
         float normalMass = 0;
         float frictionMass = 0;
+        float tolerance = 0;  ///< m
+        float reach = 0;      ///< m between those two points when the gap is 0
+        float gap = 0;        ///< m, as the substep began
+        float slack = 0;
         float friction = 0;
         float restitution = 0;
         float rebound = 0;  ///< m/s at which it must part in this substep
-        float force = 0;
-        float lastForce = 0;  ///< N, in the substep before
-        glm::vec3 frictionForce{0};
-        glm::vec3 slip{0};
-        glm::vec3 movement{0};  ///< m, when it was last measured
-        float impulse = 0;
         float impactSpeed = 0;
+        float depth = 0;                       ///< m from the pivot to B's surface
         std::uint32_t roundVertex = kNoIndex;  ///< If it follows a round surface as that rolls.
+        bool turns = false;
+        Float4 normal{};
+        Float4 offset{};
+        Float4 axis{};
+        Float4 frictionForce{};
+        Float4 slip{};
+        Float4 movement{};  ///< m, when it was last measured
+        MaterialPoint a{}, b{};
+        glm::vec3 pivot{0};  ///< m, from a rigid B's centre
     };
 
     void searchRigid(const StepContext& context, SurfaceQuery query, const RigidPartner* partner, ParallelFor loops);
@@ -74,17 +75,18 @@ private:
     void inheritForces();
     void placeRows(std::span<SurfaceContact> contacts);
     void fillRows(const StepContext& context);
+    void prefetchAfter(const Row& row) const;
     void roll(Row& row) const;
     void setMasses(Row& row) const;
     /// Whether the masses follow a rigid share, which changes in each substep.
     [[nodiscard]] bool isShared() const {
         return nodesA_->share.enabled || (nodesB_ != nullptr && nodesB_->share.enabled);
     }
-    [[nodiscard]] glm::vec3 movementOf(const Row& row) const;
+    [[nodiscard]] Float4 movementOf(const Row& row) const;
     void measure(Row& row) const;
-    [[nodiscard]] static glm::vec3 armOf(const Row& row) { return row.pivot - row.normal * row.depth; }
-    [[nodiscard]] glm::vec3 velocityOf(const Row& row) const;
-    void applyImpulse(const Row& row, const glm::vec3& impulse) const;
+    [[nodiscard]] static glm::vec3 armOf(const Row& row) { return row.pivot - row.normal.xyz * row.depth; }
+    [[nodiscard]] Float4 velocityOf(const Row& row) const;
+    void applyImpulse(const Row& row, const Float4& impulse) const;
 
     SolverDeformable a_, b_;
     RigidPartner* rigid_ = nullptr;

@@ -2,8 +2,10 @@
 #include <utility>
 
 #include "solver/surface_pair.hpp"
+#include "wide/prefetch.hpp"
 
 namespace sinew {
+
 /// The search took each skin to be as thick as at rest.
 void SurfacePair::placeRows(std::span<SurfaceContact> contacts) {
     rows_.clear();
@@ -26,8 +28,8 @@ void SurfacePair::fillRows(const StepContext& context) {
         const SurfaceContact& contact = contacts_[i];
         const Body& other = context.bodies[contact.body];
         Row& row = rows_[i];
-        row.normal = contact.normal;
-        row.axis = contact.axis;
+        row.normal = {contact.normal};
+        row.axis = {contact.axis};
         row.turns = contact.turns;
         row.reach = contact.thickness + contact.pivotDepth;
         row.gap = contact.gap;
@@ -38,8 +40,8 @@ void SurfacePair::fillRows(const StepContext& context) {
         row.force = contact.force;
         row.lastForce = contact.lastForce;
         row.rebound = contact.rebound;
-        row.frictionForce = contact.frictionForce;
-        row.slip = contact.slip;
+        row.frictionForce = {contact.frictionForce};
+        row.slip = {contact.slip};
         row.impulse = contact.impulse;
         row.impactSpeed = contact.impactSpeed;
         const glm::vec3 offset = contact.normal * (contact.gap + row.reach);
@@ -48,7 +50,7 @@ void SurfacePair::fillRows(const StepContext& context) {
             row.depth = std::max(row.reach - static_cast<float>(layout.radius()), 0.0F);
         }
         row.movement = movementOf(row);
-        row.offset = offset - row.movement;
+        row.offset = Float4{offset} - row.movement;
         setMasses(row);
         if (contact.rolls) {
             row.roundVertex = static_cast<std::uint32_t>(contact.key.group);
@@ -61,20 +63,21 @@ void SurfacePair::fillRows(const StepContext& context) {
 
 /// Moves the contact to the point of a round A that is now nearest B's face.
 void SurfacePair::roll(Row& row) const {
-    const std::optional<Stencil> point = a_.deformable->roundSupport(row.roundVertex, row.normal, glm::pi<double>());
+    const std::optional<Stencil> point =
+        a_.deformable->roundSupport(row.roundVertex, row.normal.xyz, glm::pi<double>());
     if (!point) {
         row.roundVertex = kNoIndex;
         return;
     }
-    row.offset -= (point->of(nodesA_->starts.data()) - row.a.of(nodesA_->starts.data())).xyz;
+    row.offset = row.offset - (point->of(nodesA_->starts.data()) - row.a.of(nodesA_->starts.data())).vector();
     row.a = {*point};
     row.movement = movementOf(row);
     setMasses(row);
 }
 
 void SurfacePair::setMasses(Row& row) const {
-    glm::vec2 inverseMass = nodesA_->locate(row.a, row.normal);
-    if (nodesB_ != nullptr) inverseMass += nodesB_->locate(row.b, row.normal);
+    glm::vec2 inverseMass = nodesA_->locate(row.a, row.normal.xyz);
+    if (nodesB_ != nullptr) inverseMass += nodesB_->locate(row.b, row.normal.xyz);
     float normal = inverseMass.x;
     float tangent = inverseMass.y;
     if (rigid_ != nullptr) {
@@ -83,12 +86,13 @@ void SurfacePair::setMasses(Row& row) const {
             const glm::vec3 lever = inverse.overGyration(glm::cross(armOf(row), direction));
             return glm::dot(lever, lever);
         };
-        const glm::vec3 across = perpendicular(row.normal);
-        const auto mobility = static_cast<float>(rigid_->body().mobilityAlong(row.normal)) + turning(row.normal);
+        const glm::vec3 across = perpendicular(row.normal.xyz);
+        const auto mobility =
+            static_cast<float>(rigid_->body().mobilityAlong(row.normal.xyz)) + turning(row.normal.xyz);
         if (normal > 0 || mobility >= kMinMobility) normal += inverse.linear * mobility;
         // One mass serves both tangents, so it is the least that either could have.
         const auto sliding = static_cast<float>(largest(rigid_->body().freeLinear(Vec3{1})));
-        tangent += inverse.linear * (sliding + turning(across) + turning(glm::cross(row.normal, across)));
+        tangent += inverse.linear * (sliding + turning(across) + turning(glm::cross(row.normal.xyz, across)));
     }
     row.normalMass = normal > 1e-30F ? 1 / normal : 0;
     row.frictionMass = tangent > 1e-30F ? 1 / tangent : 0;
@@ -101,72 +105,80 @@ void SurfacePair::readRows() {
         measure(row);
         SurfaceContact& contact = contacts_[i];
         contact.gap = row.gap;
-        contact.normal = row.normal;
+        contact.normal = row.normal.xyz;
         contact.slack = row.slack;
         contact.point =
-            (row.a.of(nodesA_->starts.data()) + row.a.of(nodesA_->displacements.data())).xyz - row.normal * skin;
+            (row.a.of(nodesA_->starts.data()) + row.a.of(nodesA_->displacements.data())).xyz - row.normal.xyz * skin;
         contact.force = row.force;
         contact.lastForce = row.lastForce;
         contact.rebound = row.rebound;
-        contact.frictionForce = row.frictionForce;
+        contact.frictionForce = row.frictionForce.xyz;
         contact.impulse = row.impulse;
         contact.impactSpeed = row.impactSpeed;
-        contact.slip = row.slip;
+        contact.slip = row.slip.xyz;
     }
 }
 
 /// m, of B against A since the step began.
-glm::vec3 SurfacePair::movementOf(const Row& row) const {
-    glm::vec3 moved = -row.a.of(nodesA_->displacements.data()).xyz;
-    if (nodesB_ != nullptr) moved += row.b.of(nodesB_->displacements.data()).xyz;
-    if (rigid_ != nullptr) moved += rigid_->displacement() + glm::cross(rigid_->turn(), row.pivot);
-    return moved;
+inline Float4 SurfacePair::movementOf(const Row& row) const {
+    Float4 moved = Float4{} - row.a.of(nodesA_->displacements.data());
+    if (nodesB_ != nullptr) moved = moved + row.b.of(nodesB_->displacements.data());
+    if (rigid_ != nullptr) moved = moved + Float4{rigid_->displacement() + glm::cross(rigid_->turn(), row.pivot)};
+    return moved.vector();
 }
 
 /// Renews the gap. At an edge, a corner or a round side the normal turns too, or sliding would climb its tangent.
-void SurfacePair::measure(Row& row) const {
-    const glm::vec3 movement = movementOf(row);
-    glm::vec3 offset = row.offset + movement;
+inline void SurfacePair::measure(Row& row) const {
+    const Float4 movement = movementOf(row);
+    Float4 offset = row.offset + movement;
     if (row.turns) {
-        offset -= row.axis * glm::dot(row.axis, offset);
-        if (glm::dot(offset, row.normal) > row.reach / 2) {
-            row.normal = glm::normalize(offset);
-            row.frictionForce -= row.normal * glm::dot(row.normal, row.frictionForce);
+        offset = offset - row.axis * dot(row.axis, offset);
+        if (dot(offset, row.normal) > row.reach / 2) {
+            row.normal = offset * (1 / std::sqrt(dot(offset, offset)));
+            row.frictionForce = row.frictionForce - row.normal * dot(row.normal, row.frictionForce);
         }
     }
-    row.gap = glm::dot(row.normal, offset) - row.reach;
-    const glm::vec3 slip = row.slip + movement - std::exchange(row.movement, movement);
-    row.slip = slip - row.normal * glm::dot(row.normal, slip);
-    row.slack = std::clamp(-row.gap, 0.0F, row.slack);
+    row.gap = dot(row.normal, offset) - row.reach;
+    const Float4 slip = row.slip + movement - std::exchange(row.movement, movement);
+    row.slip = slip - row.normal * dot(row.normal, slip);
+    row.slack = std::min(std::max(-row.gap, 0.0F), row.slack);
 }
 
 /// m/s, of B against A.
-glm::vec3 SurfacePair::velocityOf(const Row& row) const {
-    glm::vec3 velocity = -nodesA_->velocityAt(row.a);
-    if (nodesB_ != nullptr) velocity += nodesB_->velocityAt(row.b);
-    if (rigid_ != nullptr) velocity += rigid_->velocity() + glm::cross(rigid_->spin(), armOf(row));
+inline Float4 SurfacePair::velocityOf(const Row& row) const {
+    Float4 velocity = Float4{} - nodesA_->velocityAt(row.a);
+    if (nodesB_ != nullptr) velocity = velocity + nodesB_->velocityAt(row.b);
+    if (rigid_ != nullptr) velocity = velocity + Float4{rigid_->velocity() + glm::cross(rigid_->spin(), armOf(row))};
     return velocity;
 }
 
 /// N s on B, and its opposite on A.
-void SurfacePair::applyImpulse(const Row& row, const glm::vec3& impulse) const {
-    nodesA_->applyImpulse(row.a, -impulse);
+inline void SurfacePair::applyImpulse(const Row& row, const Float4& impulse) const {
+    nodesA_->applyImpulse(row.a, Float4{} - impulse);
     if (nodesB_ != nullptr) nodesB_->applyImpulse(row.b, impulse);
-    if (rigid_ != nullptr) rigid_->applyImpulse(impulse, glm::cross(armOf(row), impulse));
+    if (rigid_ != nullptr) rigid_->applyImpulse(impulse.xyz, glm::cross(armOf(row), impulse.xyz));
+}
+
+/// A large cloth's rows do not fit in the cache.
+inline void SurfacePair::prefetchAfter(const Row& row) const {
+    constexpr std::ptrdiff_t kRowsAhead = 6;
+    prefetch((&row)[std::min(kRowsAhead, &rows_.back() - &row)]);
 }
 
 void SurfacePair::warmStartPartner(const Substep& substep) const {
     if (rigid_ == nullptr) return;
     for (const Row& row : rows_) {
-        const glm::vec3 force = row.normal * row.force + row.frictionForce;
+        const glm::vec3 force = (row.normal * row.force + row.frictionForce).xyz;
         rigid_->warmStart(substep, force, glm::cross(armOf(row), force));
     }
 }
 
 void SurfacePair::warmStart(float time) {
     const float repeated = 1 - leakAt(time);
+    const float biasRate = biasRateAt(time);
     const bool shares = std::exchange(wasShared_, isShared()) || isShared();
     for (Row& row : rows_) {
+        prefetchAfter(row);
         if (row.roundVertex != kNoIndex) roll(row);
         measure(row);
         if (shares) setMasses(row);
@@ -174,15 +186,15 @@ void SurfacePair::warmStart(float time) {
         // The blow of a first touch would be too much a second time.
         if (std::exchange(row.lastForce, row.force) == 0) row.force = 0;
         if (row.force == 0) {
-            row.frictionForce = row.slip = glm::vec3{0};
+            row.frictionForce = row.slip = {};
             continue;
         }
         // Friction holds as a spring on the slip would, up to its limit. The leak would otherwise let it creep.
-        const float most = (1 - repeated) * row.friction * row.force * time / (row.frictionMass * biasRateAt(time));
-        const float squared = glm::dot(row.slip, row.slip);
-        if (squared > most * most) row.slip *= most / std::sqrt(squared);
+        const float most = (1 - repeated) * row.friction * row.force * time / (row.frictionMass * biasRate);
+        const float squared = dot(row.slip, row.slip);
+        if (squared > most * most) row.slip = row.slip * (most / std::sqrt(squared));
         row.force *= repeated;
-        row.frictionForce *= repeated;
+        row.frictionForce = row.frictionForce * repeated;
         applyImpulse(row, (row.normal * row.force + row.frictionForce) * time);
     }
 }
@@ -190,6 +202,7 @@ void SurfacePair::warmStart(float time) {
 bool SurfacePair::solve(float time) {
     bool disturbed = false;
     const float rate = 1 / time;
+    const float biasRate = biasRateAt(time);
     // A rope or cloth that runs through a rigid body cannot be pushed out, and the force would grow with the substep
     // rate without end. So past half its thickness it is pushed only as hard as would part them in a base substep.
     float maxPush = std::numeric_limits<float>::infinity();
@@ -199,13 +212,13 @@ bool SurfacePair::solve(float time) {
                   kDepenetrationSpeed * static_cast<float>(kBaseSubstepRate);
     }
     for (Row& row : rows_) {
+        prefetchAfter(row);
         const float gap = row.gap + row.slack;
-        const glm::vec3 velocity = velocityOf(row);
-        const float parting = glm::dot(velocity, row.normal);
+        const Float4 velocity = velocityOf(row);
+        const float parting = dot(velocity, row.normal);
         // A gap may close in this substep, and no more. An overlap is opened slowly.
-        float least = gap > (row.force > 0 ? row.tolerance : 0)
-                          ? -gap * rate
-                          : std::min(-gap * biasRateAt(time), kDepenetrationSpeed);
+        float least =
+            gap > (row.force > 0 ? row.tolerance : 0) ? -gap * rate : std::min(-gap * biasRate, kDepenetrationSpeed);
         if (row.force > maxPush && -gap > row.tolerance / kSurfaceSlack / 2) least = 0;
         if (row.force == 0) {
             if (parting >= least) continue;
@@ -214,11 +227,11 @@ bool SurfacePair::solve(float time) {
         }
         if (row.rebound > 0) least = std::max(least, row.rebound);
         const float force = std::max(row.force + (least - parting) * row.normalMass * rate, 0.0F);
-        glm::vec3 friction = row.frictionForce - (velocity - row.normal * parting + row.slip * biasRateAt(time)) *
-                                                     (row.frictionMass * rate);
+        Float4 friction =
+            row.frictionForce - (velocity - row.normal * parting + row.slip * biasRate) * (row.frictionMass * rate);
         const float limit = row.friction * force;
-        const float squared = glm::dot(friction, friction);
-        if (squared > limit * limit) friction *= limit / std::sqrt(squared);
+        const float squared = dot(friction, friction);
+        if (squared > limit * limit) friction = friction * (limit / std::sqrt(squared));
         applyImpulse(row, (row.normal * (force - row.force) + (friction - row.frictionForce)) * time);
         disturbed = disturbed || std::abs(force - row.force) * time * time > row.tolerance * row.normalMass;
         row.force = force;

@@ -1,4 +1,4 @@
-// Structure-of-arrays data for the SIMD kernels: eight values side by side, one to a lane.
+// Structure-of-arrays data for the SIMD kernels: values side by side, one to a lane.
 #pragma once
 
 #include <array>
@@ -18,7 +18,14 @@ struct alignas(16) Float4 {
     friend Float4 operator+(const Float4& a, const Float4& b) { return unpack(a.packed() + b.packed()); }
     friend Float4 operator-(const Float4& a, const Float4& b) { return unpack(a.packed() - b.packed()); }
     friend Float4 operator*(const Float4& a, float k) { return unpack(a.packed() * k); }
+    /// Of the vectors alone.
+    friend float dot(const Float4& a, const Float4& b) {
+        const Packed products = a.packed() * b.packed();
+        return products[0] + products[1] + products[2];
+    }
 
+    /// With zero for its number.
+    [[nodiscard]] Float4 vector() const { return unpack(__builtin_shufflevector(packed(), Packed{}, 0, 1, 2, 7)); }
     [[nodiscard]] Packed packed() const {
         Packed values;
         std::memcpy(&values, this, sizeof(values));
@@ -31,19 +38,14 @@ struct alignas(16) Float4 {
     }
 };
 
-inline constexpr std::size_t kLanes = 8;
-
-constexpr std::size_t batchesFor(std::size_t count) { return (count + kLanes - 1) / kLanes; }
-
-template <class T>
-using PerLane = std::array<T, kLanes>;
-
-struct alignas(32) Lanes {
-    PerLane<float> lane;
+template <std::size_t Count>
+struct alignas(Count * sizeof(float)) LanesOf {
+    std::array<float, Count> lane;
 };
 
-struct Lanes3 {
-    Lanes x, y, z;
+template <std::size_t Count>
+struct Lanes3Of {
+    LanesOf<Count> x, y, z;
 
     [[nodiscard]] glm::vec3 get(std::size_t i) const { return {x.lane[i], y.lane[i], z.lane[i]}; }
     void set(std::size_t i, const glm::vec3& v) {
@@ -53,9 +55,10 @@ struct Lanes3 {
     }
 };
 
-struct LanesQuat {
-    Lanes3 xyz;
-    Lanes w;
+template <std::size_t Count>
+struct LanesQuatOf {
+    Lanes3Of<Count> xyz;
+    LanesOf<Count> w;
 
     [[nodiscard]] glm::quat get(std::size_t i) const { return {w.lane[i], xyz.get(i)}; }
     void set(std::size_t i, const glm::quat& q) {
@@ -63,5 +66,16 @@ struct LanesQuat {
         w.lane[i] = q.w;
     }
 };
+
+/// Of the data that is laid out alike on every processor.
+inline constexpr std::size_t kLanes = 8;
+
+constexpr std::size_t batchesFor(std::size_t count) { return (count + kLanes - 1) / kLanes; }
+
+template <class T>
+using PerLane = std::array<T, kLanes>;
+using Lanes = LanesOf<kLanes>;
+using Lanes3 = Lanes3Of<kLanes>;
+using LanesQuat = LanesQuatOf<kLanes>;
 
 }  // namespace sinew

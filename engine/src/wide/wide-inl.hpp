@@ -1,8 +1,10 @@
-// SIMD numbers, vectors and quaternions, eight lanes wide, with the operators of the scalar types.
+// SIMD numbers, vectors and quaternions, with the operators of the scalar types.
 //
-// Highway compiles this file, and each kernel, once for every instruction set, and picks the best at run time. Where a
-// register holds fewer than eight lanes, a `Wide` is several registers. Every set gives the same bits, so nothing here
-// is fused or approximate.
+// Highway compiles this file, and each kernel, once for every instruction set, and picks the best at run time. Every
+// set gives the same bits, so nothing here is fused or approximate.
+//
+// A `Wide` has eight lanes, in as many registers as that takes. A kernel whose lanes never meet may instead define
+// SINEW_ONE_REGISTER before its includes, and get as many lanes as one register has: from 1 to 16.
 #if defined(SINEW_WIDE_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef SINEW_WIDE_INL
 #undef SINEW_WIDE_INL
@@ -25,9 +27,25 @@
 #define SINEW_INLINE HWY_INLINE
 #endif
 
+// The two layouts have the same names, which the linker must keep apart.
+#ifdef SINEW_ONE_REGISTER
+#define SINEW_LAYOUT one_register
+#else
+#define SINEW_LAYOUT eight_lanes
+#endif
+
 HWY_BEFORE_NAMESPACE();
-namespace sinew::HWY_NAMESPACE {
+namespace sinew::HWY_NAMESPACE::inline SINEW_LAYOUT {
 namespace hn = hwy::HWY_NAMESPACE;
+
+#ifdef SINEW_ONE_REGISTER
+inline constexpr std::size_t kLanes = hn::MaxLanes(hn::CappedTag<float, 16>{});
+template <class T>
+using PerLane = std::array<T, kLanes>;
+using Lanes = LanesOf<kLanes>;
+using Lanes3 = Lanes3Of<kLanes>;
+using LanesQuat = LanesQuatOf<kLanes>;
+#endif
 
 using Tag = hn::CappedTag<float, kLanes>;
 using Register = hn::Vec<Tag>;
@@ -80,34 +98,16 @@ SINEW_INLINE Wide ifPositive(const Wide& test, const Wide& yes, const Wide& no) 
 }
 #undef SINEW_LANEWISE
 
-/// Combines the lanes in one order, whatever the width of a register.
-template <class Combine>
-SINEW_INLINE float reduce(const Wide& a, const Combine& combine) {
-    Lanes lanes;
-    store(lanes, a);
-    std::array<Float4::Packed, 2> halves;
-    std::memcpy(halves.data(), &lanes, sizeof(lanes));
-    const Float4::Packed four = combine(halves[0], halves[1]);
-    const Float4::Packed two = combine(four, __builtin_shufflevector(four, four, 2, 3, 2, 3));
-    return combine(two[0], two[1]);
-}
-SINEW_INLINE float sumOf(const Wide& a) {
-    return reduce(a, [](auto x, auto y) { return x + y; });
-}
-SINEW_INLINE float maxOf(const Wide& a) {
-    return reduce(a, [](auto x, auto y) { return x > y ? x : y; });
-}
 /// A bit for each lane that is above zero.
 SINEW_INLINE std::uint32_t bitsOfPositive(const Wide& a) {
     std::uint32_t bits = 0;
     for (std::size_t i = 0; i < kRegisters; ++i) {
         std::array<std::uint8_t, 8> bytes{};
         hn::StoreMaskBits(Tag{}, hn::Gt(a.part[i], hn::Zero(Tag{})), bytes.data());
-        bits |= std::uint32_t{bytes[0]} << (i * kWidth);
+        bits |= (bytes[0] | std::uint32_t{bytes[1]} << 8U) << (i * kWidth);
     }
     return bits;
 }
-SINEW_INLINE float minOf(const Wide& a) { return -maxOf(-a); }
 
 SINEW_INLINE Wide clamp(const Wide& a, const Wide& low, const Wide& high) { return min(max(a, low), high); }
 /// Zero for zero: a row between two bodies that cannot move along it has no mass and does nothing.
@@ -153,16 +153,13 @@ SINEW_INLINE Wide dot(const Wide3& a, const Wide3& b) { return a.x * b.x + a.y *
 SINEW_INLINE Wide3 cross(const Wide3& a, const Wide3& b) {
     return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
-SINEW_INLINE glm::vec3 sumOf(const Wide3& a) { return {sumOf(a.x), sumOf(a.y), sumOf(a.z)}; }
 SINEW_INLINE Wide3 min(const Wide3& a, const Wide3& b) { return {min(a.x, b.x), min(a.y, b.y), min(a.z, b.z)}; }
 SINEW_INLINE Wide3 max(const Wide3& a, const Wide3& b) { return {max(a.x, b.x), max(a.y, b.y), max(a.z, b.z)}; }
-SINEW_INLINE glm::vec3 minOf(const Wide3& a) { return {minOf(a.x), minOf(a.y), minOf(a.z)}; }
-SINEW_INLINE glm::vec3 maxOf(const Wide3& a) { return {maxOf(a.x), maxOf(a.y), maxOf(a.z)}; }
 SINEW_INLINE Wide3 ifPositive(const Wide& test, const Wide3& yes, const Wide3& no) {
     return {ifPositive(test, yes.x, no.x), ifPositive(test, yes.y, no.y), ifPositive(test, yes.z, no.z)};
 }
 
-/// Eight `Float4`, or eight quaternions.
+/// A `Float4` or a quaternion in each lane.
 struct Wide4 {
     Wide3 xyz;
     Wide w;
@@ -206,7 +203,9 @@ SINEW_INLINE hn::Vec<D> loadBlocks(D tag, const Address& address, std::size_t la
     if constexpr (hn::MaxLanes(D{}) == 4) {
         return hn::Load(tag, address(lane));
     } else {
-        return hn::Combine(tag, hn::Load(hn::Half<D>{}, address(lane + 4)), hn::Load(hn::Half<D>{}, address(lane)));
+        constexpr hn::Half<D> kHalf;
+        return hn::Combine(tag, loadBlocks(kHalf, address, lane + hn::MaxLanes(kHalf)),
+                           loadBlocks(kHalf, address, lane));
     }
 }
 
@@ -215,8 +214,9 @@ SINEW_INLINE void storeBlocks(hn::Vec<D> blocks, D tag, const Address& address, 
     if constexpr (hn::MaxLanes(D{}) == 4) {
         hn::Store(blocks, tag, address(lane));
     } else {
-        hn::Store(hn::LowerHalf(hn::Half<D>{}, blocks), hn::Half<D>{}, address(lane));
-        hn::Store(hn::UpperHalf(hn::Half<D>{}, blocks), hn::Half<D>{}, address(lane + 4));
+        constexpr hn::Half<D> kHalf;
+        storeBlocks(hn::LowerHalf(kHalf, blocks), kHalf, address, lane);
+        storeBlocks(hn::UpperHalf(kHalf, blocks), kHalf, address, lane + hn::MaxLanes(kHalf));
     }
 }
 #endif
@@ -266,7 +266,7 @@ SINEW_INLINE Wide4 gather(const Float4* packed, const Slots& slots) {
     return gather([&](std::size_t lane) { return floatsOf(packed[slots[lane]]); });
 }
 
-}  // namespace sinew::HWY_NAMESPACE
+}  // namespace sinew::HWY_NAMESPACE::inline SINEW_LAYOUT
 HWY_AFTER_NAMESPACE();
 
 #endif

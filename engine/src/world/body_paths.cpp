@@ -49,7 +49,7 @@ std::span<Path> BodyPaths::beginSolve(const WorldState& state, const StepContext
             if (body.isDynamic()) path.add({context.startTime, body.pose()});
             const Deformable* deformable = state.bodies.deformableOf(body);
             start.vertices.resize(deformable != nullptr ? deformable->layout().mesh().vertexOwners.size() : 0);
-            for (std::uint32_t i = 0; i < start.vertices.size(); ++i) start.vertices[i] = vertexOf(*deformable, i);
+            for (std::uint32_t i = 0; i < start.vertices.size(); ++i) start.vertices[i] = deformable->vertexAt(i);
         }
         start.waypointCount = path.waypoints.size();
         path.traced = body.isDynamic() && !body.isDeformable() && isNearSensor(state, index, context.stepTime);
@@ -101,7 +101,7 @@ SweptCollider BodyPaths::sweepOf(const WorldState& state, std::uint32_t index, d
 
 Vec3 BodyPaths::startOf(const WorldState& state, std::uint32_t body, std::uint32_t vertex) const {
     return hasMoved(body) ? starts_[body].vertices[vertex]
-                          : vertexOf(*state.bodies.deformableOf(state.bodies[body]), vertex);
+                          : state.bodies.deformableOf(state.bodies[body])->vertexAt(vertex);
 }
 
 Aabb BodyPaths::boundsOf(const WorldState& state, std::uint32_t body) const {

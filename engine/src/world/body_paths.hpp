@@ -45,11 +45,6 @@ private:
     std::vector<std::uint32_t> moved_;
 };
 
-/// Where a vertex of the surface is now.
-inline Vec3 vertexOf(const Deformable& deformable, std::uint32_t vertex) {
-    return deformable.nodes().origin + Vec3(deformable.surface().positions[vertex].xyz);
-}
-
 /// Around the collider all through its motion.
 Aabb sweptBounds(const SweptCollider& moving);
 

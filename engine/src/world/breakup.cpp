@@ -95,7 +95,7 @@ void shareMotion(WorldState& state, std::uint32_t parentIndex, std::span<const s
         spread += state.bodies.properties(piece).mass * lengthSquared(state.bodies[piece].position - center);
     }
     // Scaled, so that the determinant stays in range.
-    const double trace = after.inertia[0][0] + after.inertia[1][1] + after.inertia[2][2];
+    const double trace = traceOf(after.inertia);
     const Mat3 inverseInertia = glm::inverse(after.inertia / trace) / trace;
     // A chosen inertia may be more than any pieces have, and its momentum would then give them energy.
     if (const BodyDef& def = *state.entities[parent.entity].def; def.inertia || def.centerOfMass) {

@@ -74,8 +74,7 @@ void ContactSet::noteEdit(std::uint32_t body, BodyEdit edit) {
 void ContactSet::applyEdits(IslandSet& islands, BroadPhase& broadPhase) {
     for (const std::uint32_t body : editedBodies_)
         forEachPairOf(body, [&](std::size_t index) { editedPairs_.push_back(index); });
-    portable::sort(editedPairs_, std::greater{});
-    editedPairs_.erase(std::unique(editedPairs_.begin(), editedPairs_.end()), editedPairs_.end());
+    portable::sortUnique(editedPairs_, std::greater{});
     for (const std::size_t i : editedPairs_) {
         ContactPair& pair = pairs_[i];
         islands.wake(pair.a);

@@ -14,8 +14,9 @@
 
 namespace sinew {
 
-/// Two bodies whose fat AABBs overlap. A is the larger, or a mesh.
-struct ContactPair {
+/// Two bodies whose fat AABBs overlap. A is the larger, or a mesh. What each step reads is in the first two cache
+/// lines.
+struct alignas(64) ContactPair {
     std::uint32_t a = 0;
     std::uint32_t b = 0;
     std::uint32_t id = 0;        ///< Given by `ContactSet::add`. Unlike its index, it lasts.

@@ -30,7 +30,11 @@ private:
     std::size_t count_ = 0;
 };
 
-/// Nor does this.
+/// Nor do these. A search reads the pair's third cache line too.
+void prefetchIfSearched(const ContactPair& pair, bool isSearched) {
+    prefetchLine(reinterpret_cast<const std::byte*>(&pair) + std::size_t{isSearched} * 2 * kCacheLine);
+}
+
 void prefetchFirstManifold(const ContactCache& cache) {
     static constexpr Manifold kNone;
     const std::array<const Manifold*, 2> either{cache.manifolds.data(), &kNone};
@@ -158,7 +162,7 @@ void ContactUpdater::updateBlock(const WorldState& state, const Speculation& spe
         const ContactPair& pair = pairs[index];
         if (steps != nullptr && !steps->isSelected(state, pair)) continue;
         // Another thread may be changing those pairs, but not their bodies.
-        prefetch(pairs[std::min(index + 2 * kPrefetchDistance, pairs.size() - 1)]);
+        prefetch(pairs[std::min(index + 2 * kPrefetchDistance, pairs.size() - 1)], 2 * kCacheLine);
         const ContactPair& ahead = pairs[std::min(index + kPrefetchDistance, pairs.size() - 1)];
         prefetch(bodies[ahead.a], offsetof(Body, inverseGyration));
         prefetch(bodies[ahead.b], offsetof(Body, inverseGyration));
@@ -169,6 +173,7 @@ void ContactUpdater::updateBlock(const WorldState& state, const Speculation& spe
         const bool reused = canReuseManifolds(pair.cache, a, b, marginOf(speculation, a, b), speculation.time);
         const bool hasPoints = !pair.cache.manifolds.empty();
         toSearch.addIf(!reused, index);
+        prefetchIfSearched(pair, !reused);
         toRefresh.addIf(int{reused} + int{hasPoints} == 2, index);
         toList.addIf(int{!reused} + int{hasPoints} + int{pair.touching} > 0, index);
     }

@@ -118,8 +118,7 @@ private:
 [[noreturn]] void throwCrowd(const WorldState& state, std::uint32_t body, std::span<const std::uint32_t> others) {
     std::vector<BodyId> crowd{state.idOf(body)};
     for (const std::uint32_t other : others) crowd.push_back(state.idOf(other));
-    portable::sort(crowd);
-    crowd.erase(std::unique(crowd.begin(), crowd.end()), crowd.end());
+    portable::sortUnique(crowd);
     const Vec3& place = state.bodies[body].position;
     throw CrowdError(std::move(crowd), "too many at one place: the body at [" + figure(place.x, 6) + ", " +
                                            figure(place.y, 6) + ", " + figure(place.z, 6) + "] lies deep inside " +

@@ -1,6 +1,7 @@
 #include <numbers>
 #include <sinew/internal/portable_math.hpp>
 
+#include "geometry/solid.hpp"
 #include "world/simulation.hpp"
 
 namespace sinew::debug {
@@ -32,14 +33,7 @@ Mesh differenceOf(const PlacedConvex& a, const PlacedConvex& b) {
     }
     // Round cores can leave it a point, a segment or a flat polygon, which is then given as its corners alone.
     const std::optional<Polytope> hull = convexHull(mesh.vertices);
-    if (!hull) return mesh;
-    mesh.vertices = hull->vertices;
-    for (const Face& face : hull->faces) {
-        const std::uint32_t* corners = &hull->corners[face.first];
-        for (std::uint32_t i = 2; i < face.count; ++i)
-            mesh.triangles.push_back({corners[0], corners[i - 1], corners[i]});
-    }
-    return mesh;
+    return hull ? polytopeMesh(*hull) : mesh;
 }
 
 struct Closest {

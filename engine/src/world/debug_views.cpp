@@ -112,10 +112,7 @@ std::vector<Island> islands(const World& world) {
         island.substeps = std::max(island.substeps, static_cast<int>(std::lround(body.substepRate * state.stepTime())));
         island.bodies.push_back(state.idOf(index));
     }
-    for (Island& island : found) {
-        portable::sort(island.bodies);
-        island.bodies.erase(std::unique(island.bodies.begin(), island.bodies.end()), island.bodies.end());
-    }
+    for (Island& island : found) portable::sortUnique(island.bodies);
     return found;
 }
 
@@ -123,11 +120,8 @@ void appendProxyEdges(const World& world, BodyId body, std::vector<Segment>& out
     const WorldState& state = world.internals().state;
     for (const std::uint32_t member : state.entities.at(body).bodies) {
         if (const Deformable* deformable = state.bodies.deformableOf(state.bodies[member])) {
-            const auto at = [&](std::uint32_t vertex) {
-                return deformable->nodes().origin + Vec3(deformable->surface().positions[vertex].xyz);
-            };
             for (const MeshEdge& edge : deformable->layout().mesh().edges)
-                out.push_back({at(edge.vertices[0]), at(edge.vertices[1])});
+                out.push_back({deformable->vertexAt(edge.vertices[0]), deformable->vertexAt(edge.vertices[1])});
             continue;
         }
         const SweptCollider swept = state.bodies.colliderOf(member);

@@ -30,11 +30,10 @@ std::optional<TimeOfImpact> advanceTo(const PlacedConvex& face, PlacedConvex mov
 template <class Reaches, class Visit>
 void searchFaces(const Deformable& target, Reaches reaches, Visit visit) {
     const CollisionMesh& mesh = target.layout().mesh();
-    const DeformedSurface& surface = target.surface();
     const Vec3& origin = target.nodes().origin;
     const double radius = target.layout().radius();
     for (std::vector<std::uint32_t> waiting{mesh.root()}; !waiting.empty();) {
-        const MovingBox& own = surface.boxes[waiting.back()];
+        const MovingBox& own = target.surface().boxes[waiting.back()];
         const auto [left, right] = mesh.tree[waiting.back()];
         waiting.pop_back();
         if (!reaches(grown({origin + Vec3(own.low.xyz), origin + Vec3(own.high.xyz)}, radius * 1.001))) continue;
@@ -44,7 +43,7 @@ void searchFaces(const Deformable& target, Reaches reaches, Visit visit) {
         }
         for (const MeshFace& face : mesh.patches[left].faces.of(mesh.faces)) {
             TriangleCorners corners;
-            for (std::size_t i = 0; i < 3; ++i) corners[i] = origin + Vec3(surface.positions[face.vertices[i]].xyz);
+            for (std::size_t i = 0; i < 3; ++i) corners[i] = target.vertexAt(face.vertices[i]);
             visit(static_cast<std::uint32_t>(&face - mesh.faces.data()), placeFace(corners, face.isTriangle(), radius));
         }
     }
@@ -82,7 +81,7 @@ Aabb tightBounds(const Deformable& deformable, const Collider& collider) {
     const Aabb inner = grown(rough, -2 * deformable.layout().radius());
     Aabb box = kEmptyBox;
     for (std::uint32_t vertex = 0; vertex < deformable.surface().positions.size(); ++vertex) {
-        const Vec3 point = deformable.nodes().origin + Vec3(deformable.surface().positions[vertex].xyz);
+        const Vec3 point = deformable.vertexAt(vertex);
         Vec3 reach{0};
         for (int axis = 0; axis < 3; ++axis) {
             if (point[axis] <= inner.low[axis] || point[axis] >= inner.high[axis])

@@ -34,8 +34,7 @@ DeformationSample interpolate(std::vector<DeformationSample>& samples, const Vec
     for (const DeformationSample& sample : nearest)
         spread += glm::outerProduct(sample.point - mean, sample.point - mean) * (weightOf(sample) / total);
     // The samples may lie in a plane or on a line.
-    const Vec3 lever =
-        glm::inverse(spread + Mat3{0.002 * (spread[0][0] + spread[1][1] + spread[2][2])}) * (point - mean);
+    const Vec3 lever = glm::inverse(spread + Mat3{0.002 * traceOf(spread)}) * (point - mean);
     DeformationSample result{.point = point};
     for (const DeformationSample& sample : nearest) {
         const double weight = weightOf(sample) / total * (1 + glm::dot(lever, sample.point - mean));
@@ -77,9 +76,6 @@ std::vector<Vec3> dentProbesOf(const Lattice& lattice, const Collider& collider)
 /// Samples may come from anywhere. This lessens one that would turn a cell inside out, and makes it keep the volume.
 Mat3 possibleDent(Mat3 strain) {
     constexpr double kMinStretch = 0.15;
-    const auto isPositiveDefinite = [](const Mat3& m) {
-        return m[0][0] > 0 && m[0][0] * m[1][1] > m[0][1] * m[1][0] && glm::determinant(m) > 0;
-    };
     for (;; strain *= 0.9) {
         const Mat3 stretch = Mat3{1} + strain;
         const double scale = portable::cbrt(glm::determinant(stretch));

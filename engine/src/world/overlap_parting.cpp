@@ -17,8 +17,8 @@ double uncertaintyOf(const BodySet& bodies, const Body& body) {
 std::optional<Vec3> wayOut(const BodySet& bodies, const Body& a, const Body& b) {
     const double uncertainty = uncertaintyOf(bodies, a) + uncertaintyOf(bodies, b);
     if (uncertainty == kInfinity) return std::nullopt;
-    const SweptCollider first = sweptColliderAt(*a.collider, {a.position, a.orientation});
-    const SweptCollider second = sweptColliderAt(*b.collider, {b.position, b.orientation});
+    const SweptCollider first = sweptColliderAt(*a.collider, a.pose());
+    const SweptCollider second = sweptColliderAt(*b.collider, b.pose());
     const NearestSubShapes deepest = nearestSubShapes(first, second, 0);
     if (-deepest.distance <= uncertainty) return std::nullopt;
     const PlacedPair placed(first, second, deepest.subShapes);

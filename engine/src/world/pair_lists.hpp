@@ -1,7 +1,6 @@
 // Each body's contact pairs, as a doubly linked list. Pairs move about in their array, so a list names them by ids.
 #pragma once
 
-#include <array>
 #include <vector>
 
 #include "geometry/index.hpp"

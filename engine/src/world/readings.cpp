@@ -1,6 +1,7 @@
 #include "world/readings.hpp"
 
 #include "world/anchors.hpp"
+#include "world/deformable_queries.hpp"
 #include "world/deformables.hpp"
 #include "world/deformation_samples.hpp"
 
@@ -56,6 +57,22 @@ BodyState stateOf(const WorldState& state, const Entity& entity) {
     return whole;
 }
 
+Aabb boundsOf(const WorldState& state, const Entity& entity) {
+    Aabb box = kEmptyBox;
+    for (const std::uint32_t index : entity.bodies) {
+        if (const Deformable* deformable = state.bodies.deformableOf(state.bodies[index]))
+            return tightBounds(*deformable, *state.bodies[index].collider);
+        const SweptCollider swept = state.bodies.colliderOf(index);
+        for (const Vec3& vertex : swept.collider->mesh.vertices)
+            box = merged(box, swept.position + swept.rotation * vertex);
+        for (std::uint32_t part = 0; part < swept.parts().size(); ++part) {
+            TriangleCorners unused;
+            box = merged(box, boundsOf(swept.subShape(part, unused)));
+        }
+    }
+    return box;
+}
+
 BodyDef describe(const WorldState& state, const Entity& entity) {
     BodyDef def = *entity.def;
     if (entity.isParticles()) {
@@ -93,7 +110,7 @@ ParticleCloud particlesOf(const WorldState& state, const Entity& entity) {
         return cloud;
     }
     const std::uint32_t index = entity.bodies[0];
-    if (state.settings.solver == Solver::Classic)
+    if (state.isClassic())
         return cloudOf(state.classicParticles.clusterOf(state.entities, state.bodies, index, state.stepTime()));
     if (entity.def->type != BodyType::Skeleton) return cloud;
 

@@ -2,6 +2,7 @@
 
 #include "collision/mesh_volume.hpp"
 #include "collision/mid_phase.hpp"
+#include "geometry/triangles.hpp"
 #include "world/deformable_queries.hpp"
 
 namespace sinew {
@@ -57,10 +58,6 @@ PlacedConvex placeSurfaceFace(const Deformable& deformable, const MeshFace& face
     return placed;
 }
 
-Aabb boxAround(const TriangleCorners& corners) {
-    return merged(merged(Aabb{corners[0], corners[0]}, corners[1]), corners[2]);
-}
-
 /// Calls `visit(index)` for each sub-shape that may reach into the world `box` as the collider moves.
 template <class Visit>
 void forEachSubShapeNear(const SweptCollider& moving, const Aabb& box, const Visit& visit) {
@@ -112,7 +109,7 @@ bool SensorQuery::overlapsDeformable(const Deformable& deformable, double tolera
     const Aabb bounds = sweptBounds(sensor);
     for (const MeshFace& face : deformable.layout().mesh().faces) {
         TriangleCorners corners;
-        for (std::size_t i = 0; i < 3; ++i) corners[i] = vertexOf(deformable, face.vertices[i]);
+        for (std::size_t i = 0; i < 3; ++i) corners[i] = deformable.vertexAt(face.vertices[i]);
         const Aabb box = grown(boxAround(corners), deformable.layout().radius() * (1 + tolerance));
         if (!overlap(box, bounds)) continue;
         const PlacedConvex placed = placeSurfaceFace(deformable, face, corners);
@@ -162,7 +159,7 @@ std::optional<FirstTouch> SensorQuery::touchOfDeformable(const Deformable& defor
         TriangleCorners ends;
         for (std::size_t i = 0; i < 3; ++i) {
             const Vec3 start = paths_.startOf(state_, visitor_, face.vertices[i]);
-            const Vec3 velocity = (vertexOf(deformable, face.vertices[i]) - start) / state_.stepTime();
+            const Vec3 velocity = (deformable.vertexAt(face.vertices[i]) - start) / state_.stepTime();
             starts[i] = start + velocity * from;
             ends[i] = start + velocity * to;
         }

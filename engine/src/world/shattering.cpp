@@ -14,10 +14,7 @@ double absorbBreakEnergy(WorldState& state, const Impact& impact) {
     if (body.isDeformable() || striker.isDeformable()) return 0;
     const Vec3 point = toWorld(body.pose(), impact.point);
     const Vec3 normal = body.orientation * impact.direction;
-    const auto speedOf = [&](const Body& each) {
-        return glm::dot(each.velocity + glm::cross(each.angularVelocity, point - each.position), normal);
-    };
-    const double closing = speedOf(striker) - speedOf(body);
+    const double closing = glm::dot(striker.velocityAt(point), normal) - glm::dot(body.velocityAt(point), normal);
     const double inverseMass = body.inverseMassAlong(normal, point - body.position) +
                                striker.inverseMassAlong(normal, point - striker.position);
     if (!(closing > 0 && inverseMass > 0)) return 0;

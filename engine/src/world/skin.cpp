@@ -10,11 +10,16 @@ namespace {
 /// The finest resolution that a body is given by default.
 constexpr int kMaxDefaultResolution = 12;
 
+const Entity& skinnedEntityOf(const World& world, BodyId body) {
+    const Entity& entity = world.internals().state.entities.at(body);
+    if (entity.def->type != BodyType::Skeleton) throw Error("body is not a skeleton, and so has no skin");
+    return entity;
+}
+
 }  // namespace
 
 std::vector<SkinWeights> skinWeights(const World& world, BodyId body, std::span<const Vec3> points) {
-    const Entity& entity = world.internals().state.entities.at(body);
-    if (entity.def->type != BodyType::Skeleton) throw Error("body is not a skeleton, and so has no skin");
+    const Entity& entity = skinnedEntityOf(world, body);
     const Embedding& embedding = *entity.shape->softLayout(entity.def->resolution)->embedding();
     std::vector<SkinWeights> all;
     all.reserve(points.size());
@@ -29,8 +34,7 @@ std::vector<SkinWeights> skinWeights(const World& world, BodyId body, std::span<
 }
 
 const SkinnedSurface& skinnedSurface(const World& world, BodyId body) {
-    const Entity& entity = world.internals().state.entities.at(body);
-    if (entity.def->type != BodyType::Skeleton) throw Error("body is not a skeleton, and so has no skin");
+    const Entity& entity = skinnedEntityOf(world, body);
     return *entity.shape->skin(entity.def->resolution).get([&] {
         // The diagonal of a square half a cell wide, which puts two edges or more along each cell.
         const Shape& shape = entity.def->shape;

@@ -64,8 +64,7 @@ std::vector<BodyId> World::overloaded() const {
         const Body& body = state.bodies[index];
         if (body.overloaded && body.isDynamic() && state.islands.isAwake(index)) found.push_back(state.idOf(index));
     }
-    portable::sort(found);
-    found.erase(std::unique(found.begin(), found.end()), found.end());
+    portable::sortUnique(found);
     return found;
 }
 

@@ -77,6 +77,8 @@ void World::change(BodyId body, const BodyDef& def) {
 
 Pose World::pose(BodyId body) const { return state(body).pose; }
 BodyState World::state(BodyId body) const { return stateOf(simulation_->state, simulation_->state.entities.at(body)); }
+Aabb World::bounds(BodyId body) const { return boundsOf(simulation_->state, simulation_->state.entities.at(body)); }
+
 ParticleCloud World::particles(BodyId body) const {
     return particlesOf(simulation_->state, simulation_->state.entities.at(body));
 }

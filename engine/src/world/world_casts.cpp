@@ -131,8 +131,7 @@ std::vector<BodyId> World::overlaps(const Shape& shape, const Pose& pose, std::u
     const FloatAabb box = toFloatAabb(transformed(swept.box(), swept.rotation, swept.position));
     state.broadPhase.staticTree().query(box, tryBody);
     state.broadPhase.dynamicTree().query(box, tryBody);
-    portable::sort(found);
-    found.erase(std::unique(found.begin(), found.end()), found.end());
+    portable::sortUnique(found);
     return found;
 }
 

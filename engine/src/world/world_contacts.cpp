@@ -12,11 +12,9 @@ bool isAwake(const WorldState& state, const ContactPair& pair) {
 
 /// Whether the surfaces pass each other at `point` faster than a body may move and still sleep.
 bool slips(const Body& a, const Body& b, const Vec3& point, const Vec3& normal) {
-    const auto velocityOf = [&](const Body& body) {
-        return body.velocity + glm::cross(body.angularVelocity, point - body.position);
-    };
     const double radius = std::min(a.innerRadius, b.innerRadius);
-    return lengthSquared(glm::cross(velocityOf(b) - velocityOf(a), normal)) > kSleepSpeed * kSleepSpeed * radius;
+    return lengthSquared(glm::cross(b.velocityAt(point) - a.velocityAt(point), normal)) >
+           kSleepSpeed * kSleepSpeed * radius;
 }
 
 /// Those that the body `index` of the pair keeps, if it is deformable.

@@ -1,5 +1,9 @@
 // Cloth as a surface that keeps its length, bends by its bending length, and lets nothing through.
+#include <sinew/cloth.hpp>
+#include <sinew/files.hpp>
+
 #include "deformables.hpp"
+#include "support/sample_meshes.hpp"
 
 using namespace sinew;
 using namespace sinew::test;
@@ -52,6 +56,31 @@ TEST_CASE("a cloth drapes over a ball without stretching or sinking in") {
     CHECK(greatest(points, [](const Vec3& p) { return p.y; }) == within(0.02, 1.23));
     CHECK(points.front().y < center.y);
     CHECK(strain(lab, cloth) < 0.02);
+}
+
+TEST_CASE("a cloth with a fan of links at each pole gains no energy as it lands and folds") {
+    const auto [size, arealDensity] = GENERATE(std::pair(1.0, 0.2), std::pair(4.0, 3.0));
+    CAPTURE(size);
+    BodyDef def = clothFromMesh(loadMesh(SINEW_SOURCE_DIR "/models/bowl.obj", {.scale = size}),
+                                {.position = {0, size / 2, 0}, .arealDensity = arealDensity});
+    def.selfCollide = false;
+    Lab lab;
+    lab.addAll({ground(), def});
+    const auto energy = [&] { return debug::totals(lab).kineticEnergy + debug::totals(lab).potentialEnergy; };
+    const double before = energy();
+    CHECK(lab.peak(0.6 * std::sqrt(size), energy) < 1.001 * before);
+    CHECK(energy() < 0.3 * before);
+}
+
+TEST_CASE("a cloth that is built through itself stays as it is") {
+    const Mesh pane{{{-0.5, 0, -0.3}, {-0.5, 0, 0.3}, {0.5, 0, 0.3}, {0.5, 0, -0.3}}, {{0, 1, 2}, {0, 2, 3}}};
+    const Mesh crossed = joined({pane}, {{0.013, 0.001, 0.02}, rotationBy({0, 0.2, GENERATE(0.0, 0.1, 1.2)})});
+    Lab lab{kWeightless};
+    const BodyId cloth = lab.add(clothFromMesh(mesh(joined({pane, crossed})), {.maxEdgeLength = 0.15}));
+    const std::vector<Vec3> built = lab.points(cloth);
+    lab.run(0.3);
+    const std::vector<Vec3> now = lab.points(cloth);
+    for (std::size_t i = 0; i < built.size(); ++i) REQUIRE(glm::distance(now[i], built[i]) < 1e-5);
 }
 
 TEST_CASE("a cloth lies its radius above the floor, weighs what it should, and falls asleep") {

@@ -11,7 +11,7 @@ namespace {
 
 std::size_t boreCountOf(const Mesh& mesh) {
     const NormalizedMesh normalized = normalizedMeshOf(repaired(mesh));
-    return boresOf(simplifiedSurface(normalized, 2000), DistanceField(normalized.mesh, normalized.components)).size();
+    return Bores(simplifiedSurface(normalized, 2000), DistanceField(normalized.mesh, normalized.components)).size();
 }
 
 Mesh tubeMesh(double inner, double outer, double height) {

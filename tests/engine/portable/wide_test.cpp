@@ -1,6 +1,6 @@
 // The operations on lanes that instruction sets do differently by themselves, on the set that this is compiled for.
+#include "deformable/nodes-inl.hpp"
 #include "support/catch.hpp"
-#include "wide/wide-inl.hpp"
 
 using namespace sinew;
 using sinew::HWY_NAMESPACE::Wide;

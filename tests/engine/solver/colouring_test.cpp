@@ -8,7 +8,7 @@
 using namespace sinew;
 using namespace sinew::test;
 
-TEST_CASE("each edge is in one batch, and no two edges of a colour share a moving body") {
+TEST_CASE("each edge is in one block, and no two edges of a colour share a moving body") {
     Dice dice(1);
     for (const std::uint32_t slots : {3U, 10U, 400U}) {
         constexpr std::uint32_t kEdges = 600;
@@ -22,12 +22,12 @@ TEST_CASE("each edge is in one batch, and no two edges of a colour share a movin
         std::set<std::uint32_t> seen;
         for (const IndexRange& colour : colouring.colours()) {
             std::set<std::uint32_t> bodies;
-            for (std::uint32_t batch = colour.first; batch < colour.first + colour.count; ++batch) {
-                for (const Colouring::Edge& edge : colouring.batch(batch)) {
+            for (std::uint32_t block = colour.first; block < colour.first + colour.count; ++block) {
+                for (const Colouring::Edge& edge : colouring.block(block)) {
                     REQUIRE(seen.insert(edge.constraint).second);
                     REQUIRE((edge.a == kStaticSlot || bodies.insert(edge.a).second));
                     REQUIRE(bodies.insert(edge.b).second);
-                    REQUIRE(edge.kind == colouring.batch(batch)[0].kind);
+                    REQUIRE(edge.kind == colouring.block(block)[0].kind);
                 }
             }
         }

@@ -76,7 +76,7 @@ TEST_CASE("a swinging chain holds 100 times the mass of a link") {
     pieces.push_back({.shape = sphere(0.2), .mass = 50});
     Lab lab;
     const BodyId weight = addChain(lab, pieces, 0.4, JointType::Ball);
-    CHECK(lab.peak(8, [&] { return glm::length(lab.center(weight)); }) < 1.03 * 19.5 * 0.4);
+    CHECK(lab.peak(8, [&] { return glm::length(lab.center(weight)); }) < 1.01 * 19.5 * 0.4);
 }
 
 TEST_CASE("a welded cantilever stays level", "[kJointStrainTolerance]") {

@@ -54,7 +54,7 @@ TEST_CASE("a box spun about its middle axis flips, and keeps its angular momentu
     }
     SECTION("momentum") {
         const Vec3 start = inertia * spin;
-        CHECK(lab.peak(10, [&] { return glm::distance(momentum(), start); }) < 0.01 * glm::length(start));
+        CHECK(lab.peak(10, [&] { return glm::distance(momentum(), start); }) < 1e-4 * glm::length(start));
     }
     SECTION("energy") {
         const double start = glm::dot(inertia * spin, spin);

@@ -15,14 +15,14 @@ constexpr float kSubstep = 1.0F / 240;
 
 /// Bodies in slots, and a manifold for each lane. Slot 0 is static.
 struct ContactRig {
-    static constexpr std::size_t kSlots = 1 + 2 * kLanes;
+    static constexpr std::size_t kSlots = 1 + 2 * kBlockSize;
 
     std::array<SpatialVector, kSlots> velocities{};
     std::array<SpatialVector, kSlots> displacements{};
     std::array<InverseMass, kSlots> inverseMasses{};
-    PerLane<Manifold> manifolds{};
-    PerLane<SlotPair> slots{};
-    Lanes massFraction{}, elasticDepth{};
+    std::array<Manifold, kBlockSize> manifolds{};
+    std::array<SlotPair, kBlockSize> slots{};
+    std::array<float, kBlockSize> massFraction{}, elasticDepth{};
 
     Substep substep() {
         return {.velocities = velocities.data(),
@@ -78,10 +78,10 @@ ContactRig randomRig(Dice& dice, double mass) {
         rig.inverseMasses[slot] = randomInverseMass(dice, mass * dice.between(0.3, 3));
         rig.velocities[slot] = {dice.vector(-1, 1), dice.vector(-2, 2)};
     }
-    for (std::uint32_t lane = 0; lane < kLanes; ++lane) {
+    for (std::uint32_t lane = 0; lane < kBlockSize; ++lane) {
         rig.manifolds[lane] = randomManifold(dice, mass);
-        rig.massFraction.lane[lane] = static_cast<float>(dice.between(0.1, 1));
-        rig.elasticDepth.lane[lane] = static_cast<float>(dice.between(0, 0.25));
+        rig.massFraction[lane] = static_cast<float>(dice.between(0.1, 1));
+        rig.elasticDepth[lane] = static_cast<float>(dice.between(0, 0.25));
         rig.slots[lane] = {dice.oneIn(3) ? kStaticSlot : 1 + 2 * lane, 2 + 2 * lane};
     }
     return rig;
@@ -90,13 +90,13 @@ ContactRig randomRig(Dice& dice, double mass) {
 void runScalar(ContactRig& rig, int substeps) {
     const Substep substep = rig.substep();
     std::vector<ScalarContact> contacts;
-    contacts.reserve(kLanes);
-    for (std::size_t lane = 0; lane < kLanes; ++lane)
+    contacts.reserve(kBlockSize);
+    for (std::size_t lane = 0; lane < kBlockSize; ++lane)
         contacts
             .emplace_back(substep, rig.slots[lane],
                           ContactConstraint{.manifold = &rig.manifolds[lane],
-                                            .massFraction = rig.massFraction.lane[lane],
-                                            .elasticDepth = rig.elasticDepth.lane[lane]})
+                                            .massFraction = rig.massFraction[lane],
+                                            .elasticDepth = rig.elasticDepth[lane]})
             .warmStart(substep);
     for (int i = 0; i < substeps; ++i) {
         for (ScalarContact& contact : contacts) contact.solve(substep);
@@ -108,25 +108,28 @@ void runScalar(ContactRig& rig, int substeps) {
 
 void runWide(ContactRig& rig, int substeps) {
     const Substep substep = rig.substep();
-    std::vector<ContactBatch> batches(1);
-    ContactBatch& batch = batches[0];
-    batch.count = kLanes;
-    batch.elasticDepth = rig.elasticDepth;
-    batch.massFraction = rig.massFraction;
-    for (std::size_t lane = 0; lane < kLanes; ++lane) {
-        batch.a[lane] = rig.slots[lane].a;
-        batch.b[lane] = rig.slots[lane].b;
-        batch.manifolds[lane] = &rig.manifolds[lane];
-        batch.pointCount = std::max(batch.pointCount, rig.manifolds[lane].count);
-        batch.resistsRolling = batch.resistsRolling || rig.manifolds[lane].rollingArm > 0;
+    Colouring colouring;
+    std::vector<ContactConstraint> contacts;
+    for (std::uint32_t lane = 0; lane < kBlockSize; ++lane) {
+        Manifold& manifold = rig.manifolds[lane];
+        colouring.add({rig.slots[lane].a, rig.slots[lane].b, lane, static_cast<std::uint8_t>(manifold.count)});
+        contacts.push_back({.manifold = &manifold,
+                            .massFraction = rig.massFraction[lane],
+                            .elasticDepth = rig.elasticDepth[lane],
+                            .resistsRolling = manifold.rollingArm > 0});
     }
-    prepareContacts(substep, batches);
+    colouring.colour(ContactRig::kSlots, false);
+    REQUIRE(colouring.blockCount() == 1);
+    const IndexRange blocks{0, 1};
+    const auto kernels = ContactKernels::make();
+    kernels->reserve(1);
+    kernels->prepare(substep, blocks, colouring, contacts);
     for (int i = 0; i < substeps; ++i) {
-        solveContacts(substep, batches);
+        kernels->solve(substep, blocks);
         rig.move();
-        relaxContacts(substep, batches);
+        kernels->relax(substep, blocks);
     }
-    storeContacts(substep, batches, 60);
+    kernels->store(substep, blocks, 60);
 }
 
 /// The greatest difference in any velocity, or in the velocity that any stored force would give `mass` in a substep.
@@ -137,7 +140,7 @@ double differenceOf(const ContactRig& a, const ContactRig& b, double mass) {
         velocity = worse(velocity, glm::distance(a.velocities[slot].angular, b.velocities[slot].angular));
     }
     double force = 0;
-    for (std::size_t lane = 0; lane < kLanes; ++lane) {
+    for (std::size_t lane = 0; lane < kBlockSize; ++lane) {
         const Manifold& x = a.manifolds[lane];
         const Manifold& y = b.manifolds[lane];
         for (std::size_t i = 0; i < Manifold::kMaxPoints; ++i) {

@@ -59,7 +59,7 @@ TEST_CASE("a tower of 20 skeletons stands still") {
 }
 
 TEST_CASE("a tower of 30 stands still", "[kContactFrequency][kSettlingTime]") {
-    checkStands(tower(30), 30, {.drift = 0.1, .sag = 0.1, .speed = 0.02});
+    checkStands(tower(30), 30, {.drift = 0.02, .sag = 0.05, .speed = 0.02});
 }
 
 TEST_CASE("a tower of 30 falls asleep", "[kSwaySpeed][kCoarsenFraction]") {
@@ -123,7 +123,9 @@ TEST_CASE("a tower of drums stands still") {
 }
 
 TEST_CASE("a tower of dice stands still") {
-    checkStands(tower(6, {.shape = box(Vec3{0.015})}, 0.015), 10, {.drift = 0.001, .sag = 0.001, .speed = 0.001});
+    // Each face gives by at most 0.3% of a die.
+    checkStands(tower(6, {.shape = box(Vec3{0.015})}, 0.015), 10,
+                {.drift = 0.0001, .sag = 6 * 0.003 * 0.015, .speed = 0.001});
 }
 
 TEST_CASE("a tower stands as still 10 km from the origin") {
@@ -158,9 +160,9 @@ TEST_CASE("a block carries one of 100 or 1000 times its mass", "[kStrainToleranc
     EACH_STIFF_TYPE(type);
     const BodyDef light{.type = type, .shape = box(Vec3{1}), .position = {0, 0.5, 0}, .mass = 2};
     BodyDef heavy{.type = type, .shape = light.shape, .position = {0.05, 1.5, -0.1}, .mass = 200};
-    checkStands({light, heavy}, 10, {.drift = 0.01, .sag = 0.01, .speed = 0.002});
+    checkStands({light, heavy}, 10, {.drift = 0.003, .sag = 0.004, .speed = 0.002});
     heavy.mass = 2000;
-    checkStands({light, heavy}, 10, {.drift = 0.02, .sag = 0.03, .speed = 0.01});
+    checkStands({light, heavy}, 10, {.drift = 0.003, .sag = 0.004, .speed = 0.002});
 }
 
 TEST_CASE("a board stays on a table only while its centre is over it") {

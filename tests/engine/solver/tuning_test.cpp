@@ -61,7 +61,7 @@ TEST_CASE("an impact passes along a row of balls in whatever order they were add
     }
     lab.setVelocity(row.front(), {3, 0, 0});
     lab.run(0.5);
-    CHECK(lab.velocity(row.back()).x == withinPercent(1, 3));
+    CHECK(lab.velocity(row.back()).x == withinPercent(0.01, 3));
 }
 
 TEST_CASE("an elastic ball that is set down within a step's fall of the ground rests", "[kBounceThresholdSteps]") {

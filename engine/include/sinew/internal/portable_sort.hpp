@@ -78,4 +78,11 @@ void sort(Range&& range, Compare compare = {}, Key key = {}) {
     sortPlaces(range, 0, std::ranges::size(range), compare, key);
 }
 
+/// Sorts a vector, and keeps one of each value.
+template <class Vector, class Compare = std::ranges::less>
+void sortUnique(Vector& items, Compare compare = {}) {
+    portable::sort(items, compare);
+    items.erase(std::unique(items.begin(), items.end()), items.end());
+}
+
 }  // namespace sinew::portable

@@ -34,6 +34,13 @@ inline Vec3 perpendicular(const Vec3& v) {
     return glm::normalize(std::abs(v.x) > std::abs(v.z) ? Vec3{-v.y, v.x, 0} : Vec3{0, -v.z, v.y});
 }
 
+inline double traceOf(const Mat3& m) { return m[0][0] + m[1][1] + m[2][2]; }
+
+/// For a symmetric matrix, by Sylvester's criterion.
+inline bool isPositiveDefinite(const Mat3& m) {
+    return m[0][0] > 0 && m[0][0] * m[1][1] > m[0][1] * m[1][0] && glm::determinant(m) > 0;
+}
+
 /// A symmetric matrix is its entries xx, yy and zz, and its shears yz, zx and xy.
 inline Vec3 diagonalOf(const Mat3& m) { return {m[0][0], m[1][1], m[2][2]}; }
 inline Vec3 shearsOf(const Mat3& m) { return {m[1][2], m[2][0], m[0][1]}; }

@@ -7,8 +7,9 @@
 
 #include <csignal>
 #include <fstream>
+#include <sinew/error.hpp>
 
-#include "geometry/checks.hpp"
+#include "geometry/progress.hpp"
 #include "io/assimp_import.hpp"
 #include "io/packer.hpp"
 

@@ -2,7 +2,7 @@
 // that, as the object `Module.importer`.
 #include <emscripten/em_js.h>
 
-#include "geometry/checks.hpp"
+#include "geometry/progress.hpp"
 #include "io/assimp_import.hpp"
 #include "io/packer.hpp"
 
