@@ -41,6 +41,7 @@ void hideFolders(std::string& text, const std::string& downloads) {
     if (text.ends_with("there is no such file")) text += ". Drop a folder that holds all of the scene's files.";
 }
 
+/// It starts to open the default demo. The page's link takes its place, unless that is refused.
 class WebViewer {
 public:
     WebViewer(const std::string& downloads, const std::string& recovery)
@@ -138,7 +139,7 @@ std::string controlKeys() { return std::string(kBrowserControlKeys); }
 
 bool opensByItself(const std::string& name) {
     const std::filesystem::path file = pathFromUtf8(name);
-    return isMeshFile(file) || std::ranges::count(kSceneExtensions, extensionOf(file)) > 0;
+    return isMeshFile(file) || isSceneFile(file);
 }
 
 EMSCRIPTEN_BINDINGS(sinew) {

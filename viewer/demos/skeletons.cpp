@@ -160,7 +160,7 @@ std::vector<Demo> skeletonDemos() {
          .make = mugsAndRings},
         {.name = "stiff-and-soft",
          .description = "The same drop twice. On the soft side the beam sags, the legs give and the ring turns oval.",
-         .parameters = {{"Softness", 0.7, 0, 3}},
+         .parameters = {{"Softness", 1.8, 0, 3}},
          .make = stiffAndSoft},
         {.name = "default-and-classic",
          .description =

@@ -32,6 +32,8 @@ Camera startCameraOf(const Session& session) {
 
 }  // namespace
 
+bool isSceneFile(const fs::path& file) { return std::ranges::count(kSceneExtensions, extensionOf(file)) > 0; }
+
 void EditorCore::update(double seconds, bool holdsJobs) {
     if (exporting) {
         constexpr double kExportSeconds = 0.1;
@@ -48,37 +50,29 @@ void EditorCore::update(double seconds, bool holdsJobs) {
 }
 
 void EditorCore::openFiles(const std::vector<fs::path>& files, const ImportOptions& options) {
-    // Scenes first, so that the meshes are dropped into them.
-    for (const fs::path& file : files) {
-        if (!isMeshFile(file) && !isCompanion(file, files)) loader.openFile(file);
-    }
-    for (const fs::path& file : files) {
-        if (isMeshFile(file) && !isCompanion(file, files)) meshes.importFile(file, options);
-    }
-}
-
-void EditorCore::openFileSet(const std::vector<fs::path>& files) {
-    const auto isScene = [](const fs::path& file) {
-        return std::ranges::count(kSceneExtensions, extensionOf(file)) > 0;
-    };
-    const auto scene = std::ranges::find_if(files, isScene);
+    const auto isOther = [&](const fs::path& file) { return !isMeshFile(file) && !isCompanion(file, files); };
+    auto scene = std::ranges::find_if(files, isSceneFile);
+    // The first file may be a scene under any name.
+    if (scene == files.end() && !files.empty() && isOther(files.front())) scene = files.begin();
     std::vector<std::string> skipped;
     for (auto file = files.begin(); file != files.end(); ++file) {
-        if (file != scene && !isMeshFile(*file) && !isCompanion(*file, files))
-            skipped.push_back(utf8Of(file->filename()));
+        if (file != scene && isOther(*file)) skipped.push_back(utf8Of(file->filename()));
     }
     if (!skipped.empty())
         session.notices.post(Severity::Warning,
                              "Not opened: " + firstFew(skipped.size(), [&](std::size_t i) { return skipped[i]; }) +
                                  ". Sinew opens meshes, with their materials and textures, and one scene at a time.");
-    if (scene != files.end()) loader.openFile(*scene);
-    const auto importRest = [this, files] {
-        const std::vector<fs::path> used = session.stage().files();
+    const auto importAllBut = [this, files, options](const std::vector<fs::path>& used) {
         for (const fs::path& file : files) {
-            if (isMeshFile(file) && !isCompanion(file, files) && std::ranges::count(used, file) == 0)
-                meshes.importFile(file, {});
+            std::error_code missing;
+            const auto isSame = [&](const fs::path& other) { return fs::equivalent(file, other, missing); };
+            if (isMeshFile(file) && !isCompanion(file, files) && std::ranges::none_of(used, isSame))
+                meshes.importFile(file, options);
         }
     };
+    if (scene == files.end()) return importAllBut({});
+    loader.openFile(*scene);
+    const auto importRest = [this, importAllBut] { importAllBut(session.stage().files()); };
     jobs.add("Opening", [importRest](const Feedback&) { return JobQueue::Finish(importRest); });
 }
 

@@ -1,6 +1,8 @@
 // The editor without its window: everything that can run, and be tested, with no display.
 #pragma once
 
+#include <sinew/internal/mesh_files.hpp>
+
 #include "ui/hot_reload.hpp"
 #include "ui/inspector.hpp"
 #include "ui/timeline_export.hpp"
@@ -8,7 +10,10 @@
 
 namespace sinew::viewer::ui {
 
-inline constexpr std::array<std::string_view, 3> kSceneExtensions{".json", ".jsonc", ".sinew"};
+inline constexpr std::array<std::string_view, 3> kSceneExtensions{".json", ".jsonc", kBundleExtension};
+
+/// Goes by the extension.
+bool isSceneFile(const std::filesystem::path& file);
 
 class EditorCore {
 public:
@@ -16,11 +21,9 @@ public:
     /// in their place.
     /// With `holdsJobs`, the scene is left as it is.
     void update(double seconds, bool holdsJobs = false);
-    /// A scene file replaces the scene, and a mesh is dropped into it. `options` are for each mesh.
+    /// A scene file replaces the scene, and each mesh that it does not use is dropped into it. `options` are for each
+    /// mesh.
     void openFiles(const std::vector<std::filesystem::path>& files, const ImportOptions& options = {});
-    /// Likewise, for files that came together from a page, which has no other way to give a scene its meshes. Those
-    /// that a scene among them uses are not dropped into it again.
-    void openFileSet(const std::vector<std::filesystem::path>& files);
     /// Gives `share` a link to the document and the view, once that is made.
     void makeLink(std::function<void(const SceneLink&)> share);
     /// Reads the scene's file again, or else the current mesh's.

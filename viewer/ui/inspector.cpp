@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "ui/document/assembly.hpp"
-#include "ui/picking.hpp"
 
 namespace sinew::viewer::ui {
 namespace {

@@ -28,8 +28,7 @@ std::string metres(double length) { return figure(std::round(length * 1e6) / 1e6
 
 std::optional<Subject> Manipulator::jointToMove() const {
     const std::vector<Subject>& all = session_.selected().all();
-    if (all.empty() || !all.back().isJoint || session_.stage().jointOf(all.back().item) == JointId{})
-        return std::nullopt;
+    if (all.empty() || all.back().jointOn(session_.stage()) == JointId{}) return std::nullopt;
     return all.back();
 }
 

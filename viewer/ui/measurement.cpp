@@ -68,7 +68,7 @@ std::size_t channelCountOf(Quantity quantity) {
 Reading readingOf(const Stage& stage, const Subject& subject) {
     Reading reading;
     if (const BodyId body = subject.bodyOn(stage); body != BodyId{}) readBody(stage, body, reading);
-    if (const JointId joint = subject.isJoint ? stage.jointOf(subject.item) : JointId{}; joint != JointId{}) {
+    if (const JointId joint = subject.jointOn(stage); joint != JointId{}) {
         const JointState state = stage.world().jointState(joint);
         reading[Quantity::Load] = withLength(state.force);
         reading[Quantity::Torque] = withLength(state.torque);

@@ -20,6 +20,8 @@ struct Subject {
     }
     /// Invalid for a joint, or if the body is not on the stage.
     [[nodiscard]] BodyId bodyOn(const Stage& stage) const;
+    /// Invalid for a body, or if the joint is not on the stage.
+    [[nodiscard]] JointId jointOn(const Stage& stage) const { return isJoint ? stage.jointOf(item) : JointId{}; }
 };
 
 enum class Quantity : std::uint8_t { Position, Velocity, Spin, Energy, Forces, Size, Load, Torque, Travel, Angle };

@@ -3,7 +3,6 @@
 
 #include "ui/document/document.hpp"
 #include "ui/measurement.hpp"
-#include "ui/mouse_joint.hpp"
 
 namespace sinew::viewer::ui {
 

@@ -28,8 +28,7 @@ void drawArrows(const Session& session, const Stage& stage, DebugGeometry& geome
             const BodyState state = stage.world().state(body);
             geometry.arrow(state.center, state.center + state.velocity * kVelocitySeconds, kOverlayBlue, 3);
             std::ranges::copy(forcesOn(stage, body), std::back_inserter(forces));
-        } else if (const JointId joint = subject.isJoint ? stage.jointOf(subject.item) : JointId{};
-                   joint != JointId{}) {
+        } else if (const JointId joint = subject.jointOn(stage); joint != JointId{}) {
             forces.push_back(
                 {ForceKind::Joint, stage.world().describe(joint).anchor, stage.world().jointState(joint).force});
         }

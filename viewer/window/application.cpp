@@ -104,7 +104,7 @@ void Application::frame(double seconds, double timeBudget) {
             editor_.defer([this, chord] { runShortcut(editor_, chord.name, chord.repeated); });
     }
     if (!input.dropped.empty() && !editor_.exporting)
-        editor_.defer([this, files = input.dropped] { editor_.receive(files); });
+        editor_.defer([this, files = input.dropped] { editor_.openFiles(files); });
     HeldKeys held = editor_.screenKeys;
     if (drives) held.insert(input.heldKeys.begin(), input.heldKeys.end());
     editor_.session.holdKeys(held);

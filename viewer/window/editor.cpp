@@ -35,15 +35,10 @@ bool Editor::hasKey(std::string_view chord) const {
     return chord != "Tab" && chord != "F1" && chord != "F5" && chord != "F12";
 }
 
-void Editor::receive(const std::vector<std::filesystem::path>& files) {
-    if (browser) return openFileSet(files);
-    openFiles(files);
-}
-
 void Editor::openFileDialog(FileAction action) {
     helpOpen = false;
     if (browser && action == FileAction::Open)
-        return browser->pickFiles([this](const Browser::Files& files) { receive(files); });
+        return browser->pickFiles([this](const Browser::Files& files) { openFiles(files); });
     if (browser && action == FileAction::ChooseProxy) {
         return browser->pickFiles([this](const Browser::Files& files) {
             const auto mesh = std::ranges::find_if(files, isMeshFile);
@@ -89,7 +84,7 @@ void Editor::openFileDialog(FileAction action) {
             break;
     }
     // On a phone, the focus would bring up a keyboard that is seldom needed.
-    fileDialog->focusName = !(browser && layout.compact);
+    fileDialog->focusName = !isOnPhone();
 }
 
 void Editor::exportTo(const std::filesystem::path& file) {

@@ -51,10 +51,10 @@ struct Editor : EditorCore {
     [[nodiscard]] bool inspecting() const { return panelOpen && tab == Tab::Collide && inspector.trace(); }
     /// A viewport for each stage, and then the inspector's.
     [[nodiscard]] std::vector<Rect> viewports() const;
-    /// Whether the keys of this chord reach the viewer.
+    /// Whether the keys of this chord reach the viewer. In a browser it must agree with web/site/keyboard.js.
     [[nodiscard]] bool hasKey(std::string_view chord) const;
-    /// Opens files that were dropped or picked.
-    void receive(const std::vector<std::filesystem::path>& files);
+    /// A narrow page is taken to be on a phone, which has no keys.
+    [[nodiscard]] bool isOnPhone() const { return browser && layout.compact; }
     void openFileDialog(FileAction action);
     /// If the chooser accepts the name, performs the dialog's action and closes it.
     void submit(const std::string& name);

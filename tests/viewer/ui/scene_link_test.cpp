@@ -79,10 +79,10 @@ TEST_CASE_METHOD(LinkFixture, "a wrong demo or slider is refused, and the scene 
 }
 
 TEST_CASE_METHOD(LinkFixture, "of files that come together, one scene and the meshes that it does not use are opened") {
-    openFileSet({folder.write("README.txt", "words"), folder.write("brick.obj", boxObj({4, 1, 2})),
-                 folder.write("slab.obj", boxObj({4, 1, 4})),
-                 folder.write("a.json", R"({"bodies": [{"shape": {"mesh": "slab.obj"}}]})"),
-                 folder.write("b.json", "{}")});
+    openFiles({folder.write("README.txt", "words"), folder.write("brick.obj", boxObj({4, 1, 2})),
+               std::filesystem::relative(folder.write("slab.obj", boxObj({4, 1, 4}))),
+               folder.write("a.json", R"({"bodies": [{"shape": {"mesh": "slab.obj"}}]})"),
+               folder.write("b.json", "{}")});
     jobs.drain();
     CHECK(session.source().title == "a.json");
     CHECK(bodies() == 2);

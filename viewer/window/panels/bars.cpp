@@ -115,14 +115,18 @@ std::string statusOf(const Session& session) {
 }
 
 std::string subtitleOf(const Editor& editor) {
+    const auto withKeys = [&](const std::string& text, const char* keys) {
+        return editor.isOnPhone() ? text : text + ' ' + keys;
+    };
     switch (editor.tools.tool()) {
         case Tool::Shoot:
-            return "Click to shoot. Esc goes back to grabbing.";
+            return withKeys("Click to shoot.", "Esc goes back to grabbing.");
         case Tool::Add:
-            return "Click where the body should go. Esc goes back to grabbing.";
+            return withKeys("Click where the body should go.", "Esc goes back to grabbing.");
         case Tool::Join:
-            return editor.tools.firstEnd() ? "Now click what to join it to: a body, the ground or the air. Esc cancels."
-                                           : "Click the first body, where it should be joined.";
+            return editor.tools.firstEnd()
+                       ? withKeys("Now click what to join it to: a body, the ground or the air.", "Esc cancels.")
+                       : "Click the first body, where it should be joined.";
         case Tool::Resize:
             return "Click a body, and drag the handle on one of its faces.";
         case Tool::Select:
@@ -132,7 +136,7 @@ std::string subtitleOf(const Editor& editor) {
     }
     if (editor.session.source().demo != nullptr) return editor.session.source().demo->description;
     if (editor.session.paused) return "Drag a body to slide it, or select it and use its arrows and rings.";
-    return "Drag a body to throw it, or drop a mesh file here. Press ? for more.";
+    return withKeys("Drag a body to throw it, or drop a mesh file here.", "Press ? for more.");
 }
 
 }  // namespace

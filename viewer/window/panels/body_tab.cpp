@@ -113,9 +113,10 @@ void drawBody(Editor& editor) {
     const Session& session = editor.session;
     if (session.selected().empty()) {
         heading("Body");
-        hint(
-            "Click a body, or while paused the dot of a joint, to see and change it. Shift+click selects more, and the "
-            "ground as well.");
+        hint(editor.isOnPhone()
+                 ? "Tap a body, or while paused the dot of a joint, to see and change it. The Select tool selects more."
+                 : "Click a body, or while paused the dot of a joint, to see and change it. Shift+click selects more, "
+                   "and the ground as well.");
         return;
     }
     const Subject subject = session.selected().all().back();

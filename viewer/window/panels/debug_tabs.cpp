@@ -74,9 +74,11 @@ void drawOverlays(Editor& editor) {
 void drawInspector(Editor& editor) {
     const Inspector& inspector = editor.inspector;
     heading("Collision inspector");
-    hint(
-        "Two convex shapes overlap when their Minkowski difference, A − B, holds the origin. This is the engine's own "
-        "search for it. Click one body and Shift+click another to choose them.");
+    const char* advice = editor.isOnPhone() ? "Tap two bodies with the Select tool to choose them."
+                                            : "Click one body and Shift+click another to choose them.";
+    hint(std::string("Two convex shapes overlap when their Minkowski difference, A − B, holds the origin. This is the "
+                     "engine's own search for it. ") +
+         advice);
     const Stage& stage = editor.session.stage();
     const std::optional<BodyPair>& pair = inspector.pair();
     if (!pair || stage.find(pair->a) == nullptr || stage.find(pair->b) == nullptr) {

@@ -55,7 +55,9 @@ void drawList(Editor& editor) {
     action(any, "Cut", "Ctrl+X", true);
     action(any, "Copy", "Ctrl+C");
     action(editor.clipboard.has_value(), "Paste", "Ctrl+V");
-    hint(rows.empty() ? "Nothing matches." : "Click to select, and again to edit. Shift+click selects more.");
+    hint(rows.empty()         ? "Nothing matches."
+         : editor.isOnPhone() ? "Tap to select, and again to edit. The Select tool selects more."
+                              : "Click to select, and again to edit. Shift+click selects more.");
 
     ImGui::BeginChild("rows");
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0});
