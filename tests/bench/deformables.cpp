@@ -1,15 +1,17 @@
 // Times cloth and soft solids against their particle counts. Fails if ten times the particles cost over 13 times as
 // much.
-#include <cstdio>
-#include <sinew/cloth.hpp>
+#include <iostream>
 #include <sinew/debug/internals.hpp>
 #include <sinew/internal/vectors.hpp>
 
+#include "bench/square_cloth.hpp"
+#include "bench/table.hpp"
 #include "support/timing.hpp"
 
 namespace {
 
 using namespace sinew;
+using namespace sinew::bench;
 
 constexpr double kMaxGrowth = 13;
 constexpr int kSteps = 90;
@@ -40,17 +42,8 @@ Cost measure(const BodyDef& body, const BodyDef& obstacle) {
 
 /// A square of `side` x `side` particles, `width` (m) across, that drapes over a ball.
 Cost costOfCloth(std::uint32_t side, double width) {
-    const double pitch = width / (side - 1);
-    Mesh grid;
-    for (std::uint32_t i = 0; i < side * side; ++i) {
-        const std::uint32_t row = i / side;
-        grid.vertices.emplace_back(pitch * (i % side) - width / 2, 0, pitch * row - width / 2);
-        if (row == 0 || i % side == 0) continue;
-        grid.triangles.push_back({i - side - 1, i - 1, i});
-        grid.triangles.push_back({i - side - 1, i, i - side});
-    }
     const double radius = width / 4;
-    return measure(clothFromMesh(mesh(grid), {.position = {0, 2 * radius + 0.1, 0}, .maxEdgeLength = 2 * pitch}),
+    return measure(squareCloth(side, width, 2 * radius + 0.1),
                    {.type = BodyType::Static, .shape = sphere(radius), .position = {0, radius, 0}});
 }
 
@@ -64,30 +57,35 @@ Cost costOfSolid(const Vec3& size, int resolution, double softness) {
                    {.type = BodyType::Static, .shape = box({0.4 * size.x, 0.2, 10})});
 }
 
+void print(const char* name, const Cost& cost, double growth = NAN) {
+    printRow(std::cout,
+             {name, fixed(cost.particles, 0), fixed(cost.substeps, 0), fixed(cost.time), fixed(growth, 1, "x")});
+}
+
 /// Prints a row, and returns whether the growth, scaled to ten times the particles, is within the limit.
 bool compare(const char* name, const Cost& small, const Cost& large) {
     const double growth = std::pow(large.time / small.time, 1 / std::log10(large.particles / small.particles));
-    std::printf("%-14s", name);
-    for (const Cost& cost : {small, large}) std::printf(" %9.0f %8.3f %8.1f", cost.particles, cost.time, cost.substeps);
-    std::printf(" %7.1f\n", growth);
+    print(name, large, growth);
     return growth <= kMaxGrowth;
 }
 
 }  // namespace
 
 int main() try {
-    std::puts("               particles  ms/step substeps particles  ms/step substeps  growth");
+    printHeading(std::cout,
+                 {"A falling body", "Particles", "Substeps", "ms per step", "Growth for ten times the particles"});
     // A larger body has the same elements, and a finer one has smaller elements, which need shorter substeps.
     const Cost cloth = costOfCloth(20, 1);
-    bool holds = compare("cloth, larger", cloth, costOfCloth(63, 62.0 / 19));
-    holds &= compare("cloth, finer", cloth, costOfCloth(63, 1));
+    print("A cloth, over a ball", cloth);
+    bool holds = compare("The same, larger", cloth, costOfCloth(63, 62.0 / 19));
+    holds &= compare("The same, finer", cloth, costOfCloth(63, 1));
     // The modulus goes with size / softness², so these are of one material.
     const Cost solid = costOfSolid(Vec3{1}, 7, 1);
-    holds &= compare("solid, larger", solid, costOfSolid(Vec3{16.0 / 7}, 16, std::sqrt(16.0 / 7)));
-    holds &= compare("solid, finer", solid, costOfSolid(Vec3{1}, 16, 1));
-    std::printf("growth is the factor in time for ten times the particles; the limit is %.0f\n", kMaxGrowth);
+    print("A soft solid, over a bar", solid);
+    holds &= compare("The same, larger", solid, costOfSolid(Vec3{16.0 / 7}, 16, std::sqrt(16.0 / 7)));
+    holds &= compare("The same, finer", solid, costOfSolid(Vec3{1}, 16, 1));
     return holds ? 0 : 1;
 } catch (const std::exception& error) {
-    std::fprintf(stderr, "%s\n", error.what());
+    std::cerr << error.what() << '\n';
     return 1;
 }

@@ -1,7 +1,8 @@
 // Times a dense mesh from its file to a body's parts. Fails if ten times the triangles cost over 13 times as much.
-#include <cstdio>
+#include <iostream>
 #include <sinew/internal/mesh_report.hpp>
 
+#include "bench/table.hpp"
 #include "support/sample_meshes.hpp"
 #include "support/temp_folder.hpp"
 #include "support/timing.hpp"
@@ -9,6 +10,7 @@
 namespace {
 
 using namespace sinew;
+using namespace sinew::bench;
 
 double secondsFor(const auto& work) { return test::millisecondsFor(work) / 1000; }
 
@@ -31,18 +33,17 @@ double measure(std::uint32_t triangles) {
     const double splitting = secondsFor([&] { prepareShape(shape, {}); });
     const double shading = secondsFor([&] { surfaceOf(shape); });
     const double total = reading + splitting + shading;
-    std::printf("%9u %9.2f %9.2f %9.2f %9.2f %6zu\n", triangles, reading, splitting, shading, total,
-                shape.data()->solid().parts.size());
+    printRow(std::cout, {std::to_string(triangles), fixed(reading), fixed(splitting), fixed(shading), fixed(total),
+                         std::to_string(shape.data()->solid().parts.size())});
     return total;
 }
 
 }  // namespace
 
 int main() {
-    std::puts("triangles    read s   proxy s normals s   total s  parts");
+    printHeading(std::cout, {"Triangles", "Reading, s", "Proxy, s", "Normals, s", "Total, s", "Parts"});
     measure(70'000);
     const double small = measure(100'000);
     const double ratio = measure(1'000'000) / small;
-    std::printf("ten times the triangles take %.1f times as long\n", ratio);
     return ratio <= 13 ? 0 : 1;
 }

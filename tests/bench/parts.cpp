@@ -1,15 +1,17 @@
 // Times a falling pile of bodies of one shape, cut into 12 convex parts and into 120. Fails if ten times the parts cost
 // over 12 times as much.
-#include <cstdio>
+#include <iostream>
 #include <numbers>
 #include <sinew/world.hpp>
 
+#include "bench/table.hpp"
 #include "support/dice.hpp"
 #include "support/timing.hpp"
 
 namespace {
 
 using namespace sinew;
+using namespace sinew::bench;
 
 /// m. Its radii grow by `taper` for each metre of height.
 struct Tube {
@@ -36,9 +38,7 @@ Shape shapeOf(const Tube& tube, int rows, int sectors) {
     return compound(parts);
 }
 
-/// ms per step.
-double timeOfPile(const Shape& shape) {
-    constexpr int kSteps = 240;
+World pileOf(const Shape& shape) {
     test::Dice dice(1);
     World world({.sleep = false, .threads = 1});
     world.add({.type = BodyType::Static, .shape = box({40, 2, 40}), .position = {0, -1, 0}});
@@ -46,22 +46,31 @@ double timeOfPile(const Shape& shape) {
         const Vec3 place = Vec3(glm::ivec3{i % 3, i / 9, i / 3 % 3}) * 1.15 + Vec3{0, 0.7, 0};
         world.add({.shape = shape, .position = place + dice.vector(-0.03, 0.03), .orientation = dice.rotation()});
     }
-    const auto run = [&] {
-        for (int step = 0; step < kSteps; ++step) world.step();
-    };
-    return test::millisecondsFor(run) / kSteps;
+    return world;
+}
+
+/// ms per step of each. They take turns, so that a busy spell on the machine slows both.
+std::array<double, 2> timesOf(std::array<World, 2> piles) {
+    constexpr int kTurns = 24;
+    constexpr int kStepsPerTurn = 10;
+    std::array<double, 2> times{};
+    for (std::size_t turn = 0; turn < std::size_t{2} * kTurns; ++turn) {
+        for (int step = 0; step < kStepsPerTurn; ++step)
+            times[turn % 2] += test::millisecondsFor([&] { piles[turn % 2].step(); }) / (kTurns * kStepsPerTurn);
+    }
+    return times;
 }
 
 }  // namespace
 
 int main() {
     bool holds = true;
-    std::puts("ms per step  12 parts 120 parts  growth");
+    printHeading(std::cout, {"ms per step", "12 parts", "120 parts", "Growth"});
     for (const Tube& tube :
-         {Tube{"thick rings", 0.38, 0.5, 0.24, 0, 1}, Tube{"thin cones", 0.33, 0.38, 0.6, 0.25, 4}}) {
-        const double coarse = timeOfPile(shapeOf(tube, 1, 12));
-        const double fine = timeOfPile(shapeOf(tube, tube.fineRows, 120 / tube.fineRows));
-        std::printf("%-11s %9.2f %9.2f %6.1fx\n", tube.name, coarse, fine, fine / coarse);
+         {Tube{"Thick rings", 0.38, 0.5, 0.24, 0, 1}, Tube{"Thin cones", 0.33, 0.38, 0.6, 0.25, 4}}) {
+        const auto [coarse, fine] =
+            timesOf({pileOf(shapeOf(tube, 1, 12)), pileOf(shapeOf(tube, tube.fineRows, 120 / tube.fineRows))});
+        printRow(std::cout, {tube.name, fixed(coarse), fixed(fine), fixed(fine / coarse, 1, "x")});
         holds = holds && fine <= 12 * coarse;
     }
     return holds ? 0 : 1;

@@ -2,10 +2,10 @@
 #include <numbers>
 #include <sinew/internal/shapes.hpp>
 
+#include "bench/table.hpp"
 #include "engine.hpp"
 #include "reports.hpp"
 #include "scenes.hpp"
-#include "table.hpp"
 
 namespace sinew::bench {
 namespace {

@@ -1,84 +1,109 @@
-// Times builds of the program against each other, from outside: the WebAssembly one, say, against the native one.
+// Times programs that have the `run` command against each other, from outside: the WebAssembly build, say, against the
+// native one.
 #include <algorithm>
 #include <cstdlib>
+#include <nlohmann/json.hpp>
 #include <sinew/error.hpp>
 #include <sinew/files.hpp>
 #include <span>
 
+#include "bench/table.hpp"
 #include "reports.hpp"
 #include "scenes.hpp"
 #include "support/temp_folder.hpp"
 #include "support/timing.hpp"
-#include "table.hpp"
 
 namespace sinew::bench {
 namespace {
 
-/// The most time that another build may take, as a multiple of the first's.
-constexpr double kMaxSlowdown = 2.5;
 /// WebAssembly starts in a quick, poor translation, and each function is compiled again once it has proved hot.
-constexpr int kWarmUpSteps = 60;
+constexpr int kWarmUpSteps = 30;
 
-double millisecondsToRun(const std::string& command, const std::filesystem::path& scene, int steps, int threads) {
-    const std::string line = command + " run '" + scene.string() + "' --steps " + std::to_string(steps) +
-                             " --threads " + std::to_string(threads) + " >/dev/null";
+/// Of scene.json in the `folder`. It prints to out.json there.
+double millisecondsToRun(const std::string& command, const test::TempFolder& folder, int steps, int threads) {
+    const std::string line = command + " run '" + (folder / "scene.json").string() + "' --steps " +
+                             std::to_string(steps) + " --threads " + std::to_string(threads) + " >'" +
+                             (folder / "out.json").string() + "'";
     return test::millisecondsFor([&] {
         if (std::system(line.c_str()) != 0) throw Error("this failed: " + line);
     });
+}
+
+Vec3 pointOf(const nlohmann::json& array) {
+    return {array.at(0).get<double>(), array.at(1).get<double>(), array.at(2).get<double>()};
+}
+
+/// What is wrong with the state that a run printed, in brackets, or nothing.
+std::string faultsOf(const Case& timed, const Scene& scene, const std::string& printed) {
+    constexpr double kMaxStretch = 0.02;
+    const nlohmann::json bodies = nlohmann::json::parse(printed).at("bodies");
+    double stretch = 0;
+    for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
+        const BodyDef& def = scene.bodies[i].def;
+        if (def.type != BodyType::Static && !timed.mayEnd(def.position, pointOf(bodies.at(i).at("center"))))
+            return " (wrong)";
+        for (const Link& link : def.links) {
+            const nlohmann::json& particles = bodies.at(i).at("particles");
+            const double rest = glm::distance(def.particles[link.a].position, def.particles[link.b].position);
+            stretch = std::max(stretch,
+                               glm::distance(pointOf(particles.at(link.a)), pointOf(particles.at(link.b))) / rest - 1);
+        }
+    }
+    return stretch > kMaxStretch ? " (stretched " + fixed(100 * stretch, 0, "%") + ")" : "";
 }
 
 /// ms per step.
 struct StepTime {
     double whole = 0;  ///< From the first step.
     double warm = 0;   ///< After the warm-up.
+    std::string faults{};
 };
 
-/// For each build, from its best runs of three lengths. The builds take turns.
+/// For each program, from its best runs of three lengths. The programs take turns.
 std::vector<StepTime> stepTimesOf(const Case& timed, const Options& options) {
     const test::TempFolder folder;
-    const std::filesystem::path scene = folder / "scene.json";
-    saveScene(timed.make(), scene);
+    const Scene scene = timed.make();
+    saveScene(scene, folder / "scene.json");
     const int steps = options.steps.value_or(timed.steps);
     const std::array lengths{0, kWarmUpSteps, kWarmUpSteps + steps};
     std::vector<std::array<double, 3>> best(options.builds.size(), {INFINITY, INFINITY, INFINITY});
+    std::vector<StepTime> times(best.size());
     for (int round = 0; round < options.runs; ++round) {
         for (std::size_t build = 0; build < best.size(); ++build) {
             for (std::size_t i = 0; i < lengths.size(); ++i) {
-                const double time = millisecondsToRun(options.builds[build], scene, lengths[i], options.threads);
+                const double time = millisecondsToRun(options.builds[build], folder, lengths[i], options.threads);
                 best[build][i] = std::min(best[build][i], time);
             }
+            const auto [idle, warmUp, all] = best[build];
+            times[build] = {(all - idle) / lengths.back(), (all - warmUp) / steps,
+                            faultsOf(timed, scene, folder.read("out.json"))};
         }
     }
-    std::vector<StepTime> times;
-    times.reserve(best.size());
-    for (const auto& [idle, warmUp, all] : best)
-        times.push_back({(all - idle) / lengths.back(), (all - warmUp) / steps});
     return times;
 }
+
+/// The last word of a command, without its folders.
+std::string nameOf(const std::string& command) { return command.substr(command.find_last_of(" /") + 1); }
 
 }  // namespace
 
 bool reportBuilds(const Options& options, std::ostream& out) {
-    out << "Milliseconds per step on " << options.threads << " thread(s), best of " << options.runs << " run(s), after "
-        << kWarmUpSteps << " steps of warm-up.\n\n";
-    Row titles{"Scene", options.builds.front()};
+    Row titles{"ms per step", nameOf(options.builds.front())};
     for (const std::string& build : std::span(options.builds).subspan(1))
-        titles.insert(titles.end(), {build, "Ratio", "With the warm-up"});
+        titles.insert(titles.end(), {nameOf(build), "Ratio", "With the warm-up"});
     printHeading(out, titles);
     bool met = true;
-    for (const Case& timed : cases()) {
-        if (options.only.empty() ? !timed.headline : std::ranges::count(options.only, timed.name) == 0) continue;
+    for (const Case& timed : casesNamed(options.only.empty() ? std::vector<std::string>{"rigid"} : options.only)) {
         const std::vector<StepTime> times = stepTimesOf(timed, options);
         const StepTime& first = times.front();
-        Row cells{std::string(timed.name), fixed(first.warm)};
+        Row cells{std::string(timed.name), fixed(first.warm, 2, first.faults)};
         for (const StepTime& time : std::span(times).subspan(1)) {
-            cells.insert(cells.end(), {fixed(time.warm), fixed(time.warm / first.warm, 2, "x"),
+            cells.insert(cells.end(), {fixed(time.warm, 2, time.faults), fixed(time.warm / first.warm, 2, "x"),
                                        fixed(time.whole / first.whole, 2, "x")});
-            met = met && time.warm <= kMaxSlowdown * first.warm;
+            met = met && (!options.maxRatio || time.warm <= *options.maxRatio * first.warm);
         }
         printRow(out, cells);
     }
-    if (!met) out << "\nA ratio is over the target of " << fixed(kMaxSlowdown, 1, "x") << ".\n";
     return met;
 }
 

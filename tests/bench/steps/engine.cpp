@@ -1,5 +1,7 @@
 #include "engine.hpp"
 
+#include <algorithm>
+
 namespace sinew::bench {
 namespace {
 
@@ -8,8 +10,9 @@ public:
     explicit Sinew(const Scene& scene) : running_(start(scene)) {}
 
     void step() override { running_.world.step(); }
-    [[nodiscard]] Vec3 center(std::size_t body) const override {
-        return running_.world.state(running_.bodies[body]).center;
+    [[nodiscard]] Motion motion(std::size_t body) const override {
+        const BodyState state = running_.world.state(running_.bodies[body]);
+        return {state.pose, state.velocity, state.angularVelocity};
     }
     [[nodiscard]] std::vector<debug::StageTime> stageTimes() const override {
         return debug::stageTimes(running_.world);
@@ -21,7 +24,7 @@ private:
 
 }  // namespace
 
-std::vector<Contender> contenders() {
+std::vector<Contender> contenders(const std::vector<std::string>& peers) {
     std::vector<Contender> all{{"Sinew", startAs<Sinew>}};
 #ifdef SINEW_BENCH_BOX3D
     all.push_back(box3dContender());
@@ -32,6 +35,10 @@ std::vector<Contender> contenders() {
 #ifdef SINEW_BENCH_BULLET
     all.push_back(bulletContender());
 #endif
+    std::erase_if(all, [&](const Contender& each) {
+        const auto isNamed = [&](const std::string& peer) { return each.name.starts_with(peer); };
+        return each.start != startAs<Sinew> && !peers.empty() && std::ranges::none_of(peers, isNamed);
+    });
     return all;
 }
 

@@ -8,6 +8,12 @@
 
 namespace sinew::bench {
 
+struct Motion {
+    Pose pose{};              ///< Of the shape's origin.
+    Vec3 velocity{0};         ///< m/s
+    Vec3 angularVelocity{0};  ///< rad/s
+};
+
 /// A scene, running on some engine.
 class Engine {
 public:
@@ -17,8 +23,8 @@ public:
     virtual ~Engine() = default;
 
     virtual void step() = 0;
-    /// m, of the scene's body of that index
-    [[nodiscard]] virtual Vec3 center(std::size_t body) const = 0;
+    /// Of the scene's body of that index.
+    [[nodiscard]] virtual Motion motion(std::size_t body) const = 0;
     /// Of the last step. Empty for a peer.
     [[nodiscard]] virtual std::vector<debug::StageTime> stageTimes() const { return {}; }
 };
@@ -38,10 +44,10 @@ std::unique_ptr<Engine> startAs(const Scene& scene) {
     return std::make_unique<Kind>(scene);
 }
 
-/// Sinew, then each peer that was found.
-std::vector<Contender> contenders();
+/// Sinew, then each peer that was found and whose name starts with one of `peers`. With none named, all of them.
+std::vector<Contender> contenders(const std::vector<std::string>& peers);
 
-// Peers offer what the scenes use: static and rigid bodies, and ball joints between two bodies.
+// Peers offer what the scenes use: static and rigid bodies of a given density, and ball joints between two bodies.
 Contender box3dContender();
 Contender joltContender();
 Contender bulletContender();

@@ -1,10 +1,10 @@
 #include <algorithm>
 
+#include "bench/table.hpp"
 #include "engine.hpp"
 #include "heap.hpp"
 #include "reports.hpp"
 #include "scenes.hpp"
-#include "table.hpp"
 
 namespace sinew::bench {
 namespace {
@@ -61,10 +61,8 @@ void printGrowth(std::ostream& out, const std::string& title, const Costs& costs
 
 void reportScaling(const Options& options, std::ostream& out) {
     const int steps = options.steps.value_or(kSteps);
-    std::vector<Contender> engines = contenders();
     // Jolt's memory is whatever its user reserves, and Bullet would take minutes.
-    std::erase_if(engines,
-                  [](const Contender& each) { return each.name != "Sinew" && !each.name.starts_with("Box3D"); });
+    const std::vector<Contender> engines = contenders({"Box3D"});
 
     Row titles{"Pyramids"};
     Row asleep{"Sinew, asleep against awake"};
@@ -88,8 +86,6 @@ void reportScaling(const Options& options, std::ostream& out) {
     asleep.emplace_back();
     allocations.emplace_back();
 
-    out << "Scaling on " << options.threads << " thread(s), best of " << options.runs
-        << " run(s). Memory is the most heap in use after any step.\n\n";
     printHeading(out, titles);
     for (std::size_t i = 0; i < engines.size(); ++i) {
         printGrowth(out, engines[i].name + ", ms per step", best[i], &Cost::time);

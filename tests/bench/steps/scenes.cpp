@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <models/models.hpp>
+#include <numbers>
 #include <sinew/internal/text.hpp>
 
+#include "bench/square_cloth.hpp"
 #include "demos/demo.hpp"
 #include "demos/random.hpp"
 
@@ -113,8 +115,6 @@ Shape unitMesh(Mesh model) {
     return mesh(model);
 }
 
-Scene manyPyramids() { return pyramids(100); }
-
 Scene largePyramid() {
     Scene scene = ground();
     addPyramid(scene, 80, {.shape = box(Vec3{1})});
@@ -150,13 +150,26 @@ Scene jointNet() {
     return scene;
 }
 
-Scene skeletonPyramids() { return pyramids(40, BodyType::Skeleton); }
-Scene rigidPyramids() { return pyramids(40); }
-
 Scene softPile() {
     return scattered(bin(5.2, 30), {.count = 200, .side = 5, .gap = 2, .lift = 1.5},
                      {unitMesh(models::figure()), unitMesh(models::mug()), unitMesh(models::gear())},
                      {.type = BodyType::Skeleton, .softness = 0.5});
+}
+
+/// 54 soft cubes of 125 particles, which land on each other.
+Scene jellyPile() {
+    Scene scene = scattered(bin(2, 30), {.count = 54, .side = 3, .gap = 1.2, .jitter = 0.15}, {box(Vec3{0.8})},
+                            {.type = BodyType::Skeleton, .softness = 1, .resolution = 4});
+    for (SceneBody& body : scene.bodies) body.def.orientation = kNoRotation;
+    return scene;
+}
+
+/// A cloth of 3 m, with `side` x `side` particles, that falls over a ball and folds on the ground.
+Scene drape(std::uint32_t side) {
+    Scene scene = ground();
+    scene.bodies.push_back({{.type = BodyType::Static, .shape = sphere(0.5), .position = {0, 0.5, 0}}});
+    scene.bodies.push_back({squareCloth(side, 3, 1.2)});
+    return scene;
 }
 
 /// 3,000 bricks in three walls, and five iron balls on their way through them.
@@ -187,9 +200,13 @@ Scene deepPile() {
 }
 
 bool stands(const Vec3& built, const Vec3& center) { return glm::distance(built, center) < 0.2; }
+bool standsFirm(const Vec3& built, const Vec3& center) { return glm::distance(built, center) < 0.06; }
 bool nearlyStands(const Vec3& built, const Vec3& center) { return glm::distance(built, center) < 1; }
 bool onGround(const Vec3& /*built*/, const Vec3& center) { return center.y > -1; }
 bool onHills(const Vec3& /*built*/, const Vec3& center) { return center.y > -1.5; }
+bool keepsItsLength(const Vec3& /*built*/, const Vec3& center) {
+    return std::hypot(center.x, center.y) < 1.03 * kChainLength;
+}
 bool hangs(const Vec3& /*built*/, const Vec3& center) { return std::hypot(center.y, center.z) < 1.15 * kNetSide; }
 
 }  // namespace
@@ -202,23 +219,76 @@ Scene pyramids(int count, BodyType type) {
     return scene;
 }
 
+Scene towers(int count, int floors, double size) {
+    Scene scene = ground(1000);
+    const Shape cube = box(Vec3{size});
+    Random random;
+    for (int i = 0; i < count; ++i) {
+        for (int floor = 0; floor < floors; ++floor) {
+            const Vec3 place{4 * i + random.uniform(-0.02, 0.02), floor + 0.5, random.uniform(-0.02, 0.02)};
+            scene.bodies.push_back({{.shape = cube, .position = place * size}});
+        }
+    }
+    return scene;
+}
+
+Scene heavyLoads(int count) {
+    Scene scene = ground();
+    const Shape cube = box(Vec3{1});
+    for (int i = 0; i < count; ++i) {
+        const Vec3 foot = glm::ivec3{i % 20 * 3, 0, i / 20 * 3};
+        scene.bodies.push_back({{.shape = cube, .position = foot + Vec3{0, 0.5, 0}, .density = 1}});
+        scene.bodies.push_back({{.shape = cube, .position = foot + Vec3{0.1, 1.5, 0}, .density = 1000}});
+    }
+    return scene;
+}
+
+Scene heavyChains(int count) {
+    constexpr int kLinks = 19;
+    const BodyDef link{.shape = box({0.48, 0.1, 0.1}), .density = 1 / (0.48 * 0.1 * 0.1)};
+    const BodyDef ball{.shape = sphere(0.25), .density = 100 / (std::numbers::pi / 48)};
+    Scene scene = emptyScene();
+    for (int z = 0; z < count; ++z) {
+        // Out of the chain's way.
+        addBlock(scene, Vec3{0.1}, {0, 0, z + 0.5});
+        for (int i = 0; i <= kLinks; ++i) {
+            const std::size_t index = scene.bodies.size();
+            scene.bodies.push_back({i < kLinks ? link : ball});
+            scene.bodies.back().def.position = {0.25 + 0.5 * i, 0, z};
+            scene.joints.push_back({{.anchor = {0.5 * i, 0, z}}, index, index - 1});
+        }
+    }
+    return scene;
+}
+
 std::vector<Case> cases() {
     return {
-        {.name = "many_pyramids", .steps = 120, .make = manyPyramids, .mayEnd = stands, .headline = true},
-        {.name = "large_pyramid", .steps = 120, .make = largePyramid, .mayEnd = nearlyStands, .headline = true},
-        {.name = "hull_pile", .steps = 300, .make = hullPile, .mayEnd = onGround, .headline = true},
-        {.name = "rain_on_terrain", .steps = 300, .make = rainOnTerrain, .mayEnd = onHills, .headline = true},
-        {.name = "joint_net", .steps = 240, .make = jointNet, .mayEnd = hangs, .headline = true},
-        {.name = "skeleton_pyramids",
-         .steps = 120,
-         .make = skeletonPyramids,
-         .mayEnd = stands,
-         .makeForPeers = rigidPyramids},
-        {.name = "soft_pile", .steps = 300, .make = softPile, .mayEnd = onGround, .makeForPeers = hullPile},
-        {.name = "wall_smash", .steps = 240, .make = wallSmash, .mayEnd = onGround},
-        {.name = "sphere_pit", .steps = 240, .make = spherePit, .mayEnd = onGround},
-        {.name = "deep_pile", .steps = 360, .make = deepPile, .mayEnd = onGround},
+        {"many_pyramids", kRigid, 120, [] { return pyramids(100); }, stands, true},
+        {"large_pyramid", kRigid, 120, largePyramid, nearlyStands, true},
+        {"hull_pile", kRigid, 300, hullPile, onGround},
+        {"rain_on_terrain", kRigid, 300, rainOnTerrain, onHills},
+        {"joint_net", kRigid, 240, jointNet, hangs},
+        {"wall_smash", kMoving, 240, wallSmash, onGround},
+        {"sphere_pit", kMoving, 240, spherePit, onGround},
+        {"deep_pile", kMoving, 360, deepPile, onGround},
+        {"tall_towers", kLoaded, 300, [] { return towers(50, 20, 1); }, standsFirm, true},
+        {"heavy_loads", kLoaded, 300, [] { return heavyLoads(300); }, standsFirm, true},
+        {"heavy_chains", kLoaded, 110, [] { return heavyChains(100); }, keepsItsLength},
+        {"skeleton_pyramids", kSkeletons, 120, [] { return pyramids(40, BodyType::Skeleton); }, stands, true,
+         [] { return pyramids(40); }},
+        {"soft_pile", kSoft, 300, softPile, onGround, false, hullPile},
+        {"cloth_drape", kSoft, 180, [] { return drape(100); }, onGround, false, hullPile},
+        {"jelly_pile", kSmallSoft, 120, jellyPile, onGround, false, hullPile},
+        {"small_drape", kSmallSoft, 120, [] { return drape(40); }, onGround, false, hullPile},
     };
+}
+
+std::vector<Case> casesNamed(const std::vector<std::string>& only) {
+    std::vector<Case> chosen = cases();
+    std::erase_if(chosen, [&](const Case& each) {
+        return std::ranges::count(only, each.name) + std::ranges::count(only, each.group.name) == 0;
+    });
+    return chosen;
 }
 
 }  // namespace sinew::bench

@@ -11,6 +11,8 @@ using MeshPointer = std::unique_ptr<b3MeshData, decltype(&b3DestroyMesh)>;
 
 b3Vec3 to(const Vec3& v) { return {single(v.x), single(v.y), single(v.z)}; }
 
+Vec3 from(const auto& v) { return {v.x, v.y, v.z}; }
+
 std::vector<b3Vec3> to(const std::vector<Vec3>& points) {
     std::vector<b3Vec3> converted;
     converted.reserve(points.size());
@@ -60,9 +62,12 @@ public:
     ~Box3d() override { b3DestroyWorld(world_); }
 
     void step() override { b3World_Step(world_, duration_, 4); }
-    [[nodiscard]] Vec3 center(std::size_t body) const override {
-        const auto point = b3Body_GetWorldCenter(bodies_[body]);
-        return {point.x, point.y, point.z};
+    [[nodiscard]] Motion motion(std::size_t body) const override {
+        const b3BodyId id = bodies_[body];
+        const b3Quat turn = b3Body_GetRotation(id);
+        return {{from(b3Body_GetPosition(id)), Quat(turn.s, from(turn.v))},
+                from(b3Body_GetLinearVelocity(id)),
+                from(b3Body_GetAngularVelocity(id))};
     }
 
 private:
@@ -75,12 +80,14 @@ private:
         bodies_.push_back(b3CreateBody(world_, &def));
         attachShape(bodies_.back(), body);
         b3Body_SetLinearVelocity(bodies_.back(), to(body.velocity));
+        b3Body_SetAngularVelocity(bodies_.back(), to(body.angularVelocity));
     }
 
     void attachShape(b3BodyId id, const BodyDef& body) {
         b3ShapeDef def = b3DefaultShapeDef();
         def.density = single(body.density);
         def.baseMaterial.friction = single(body.friction);
+        def.baseMaterial.restitution = single(body.restitution);
         const ShapeSource& source = sourceOf(body.shape);
         if (const auto* cuboid = std::get_if<BoxSource>(&source)) {
             const b3Vec3 half = to(cuboid->size / 2.0);

@@ -10,6 +10,8 @@ namespace {
 
 btVector3 to(const Vec3& v) { return {single(v.x), single(v.y), single(v.z)}; }
 
+Vec3 from(const btVector3& v) { return {v.x(), v.y(), v.z()}; }
+
 /// m³. Hulls and capsules count as their bounding boxes, as they do in Bullet's own inertia.
 double volumeOf(const Shape& shape) {
     const Aabb bounds = boundsOf(shape);
@@ -34,9 +36,12 @@ public:
     }
 
     void step() override { world_.stepSimulation(duration_, 0); }
-    [[nodiscard]] Vec3 center(std::size_t body) const override {
-        const btVector3& point = bodies_[body]->getCenterOfMassPosition();
-        return {point.x(), point.y(), point.z()};
+    [[nodiscard]] Motion motion(std::size_t body) const override {
+        const btRigidBody& own = *bodies_[body];
+        const btQuaternion turn = own.getOrientation();
+        return {{from(own.getCenterOfMassPosition()), Quat(turn.w(), turn.x(), turn.y(), turn.z())},
+                from(own.getLinearVelocity()),
+                from(own.getAngularVelocity())};
     }
 
 private:
@@ -73,9 +78,12 @@ private:
         btRigidBody::btRigidBodyConstructionInfo def(mass, nullptr, shape, inertia);
         const glm::quat turn(body.orientation);
         def.m_startWorldTransform = btTransform(btQuaternion(turn.x, turn.y, turn.z, turn.w), to(body.position));
-        def.m_friction = single(std::sqrt(body.friction));  // Bullet multiplies the two bodies' values.
+        // Bullet multiplies the two bodies' values.
+        def.m_friction = single(std::sqrt(body.friction));
+        def.m_restitution = single(std::sqrt(body.restitution));
         btRigidBody& made = *bodies_.emplace_back(std::make_unique<btRigidBody>(def));
         made.setLinearVelocity(to(body.velocity));
+        made.setAngularVelocity(to(body.angularVelocity));
         if (moves(body) && !sleep) made.setActivationState(DISABLE_DEACTIVATION);
         world_.addRigidBody(&made);
     }
@@ -96,7 +104,7 @@ private:
 }  // namespace
 
 Contender bulletContender() {
-    return {versioned("Bullet", btGetVersion() / 100, btGetVersion() % 100) + " (1 thread)", startAs<Bullet>};
+    return {versioned("Bullet", btGetVersion() / 100, btGetVersion() % 100), startAs<Bullet>};
 }
 
 }  // namespace sinew::bench

@@ -1,4 +1,5 @@
-// Jolt at its default settings (10 velocity and 2 position iterations), without damping.
+// Jolt at its default settings (10 velocity and 2 position iterations), without damping. A body that starts
+// with a spin gets the gyroscopic term, which is otherwise off.
 #include <Jolt/Jolt.h>
 // Jolt.h must come first.
 #include <Jolt/Core/Factory.h>
@@ -28,6 +29,8 @@ constexpr JPH::ObjectLayer kMoving = 1;
 constexpr JPH::uint kLayers = 2;
 
 JPH::Vec3 to(const Vec3& v) { return {single(v.x), single(v.y), single(v.z)}; }
+
+Vec3 from(const auto& v) { return {v.GetX(), v.GetY(), v.GetZ()}; }
 
 JPH::ShapeRefC created(const JPH::ShapeSettings& settings) {
     const JPH::ShapeSettings::ShapeResult result = settings.Create();
@@ -97,9 +100,12 @@ public:
         if (system_.Update(duration_, 1, &scratch_, &jobs_) != JPH::EPhysicsUpdateError::None)
             throw Error("Jolt ran out of room for contacts");
     }
-    [[nodiscard]] Vec3 center(std::size_t body) const override {
-        const JPH::RVec3 point = bodies_[body]->GetCenterOfMassPosition();
-        return {point.GetX(), point.GetY(), point.GetZ()};
+    [[nodiscard]] Motion motion(std::size_t body) const override {
+        const JPH::Body& own = *bodies_[body];
+        const JPH::Quat turn = own.GetRotation();
+        return {{from(own.GetPosition()), Quat(turn.GetW(), from(turn.GetXYZ()))},
+                from(own.GetLinearVelocity()),
+                from(own.GetAngularVelocity())};
     }
 
 private:
@@ -110,6 +116,9 @@ private:
             shape, JPH::RVec3(to(body.position)), JPH::Quat(turn.x, turn.y, turn.z, turn.w).Normalized(),
             moves(body) ? JPH::EMotionType::Dynamic : JPH::EMotionType::Static, moves(body) ? kMoving : kStill);
         def.mLinearVelocity = to(body.velocity);
+        def.mAngularVelocity = to(body.angularVelocity);
+        def.mApplyGyroscopicForce = body.angularVelocity != Vec3{0};
+        def.mRestitution = single(body.restitution);
         def.mLinearDamping = def.mAngularDamping = 0;
         def.mFriction = single(body.friction);
         def.mAllowSleeping = sleep;
