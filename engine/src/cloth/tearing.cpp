@@ -7,14 +7,12 @@
 #include <sinew/internal/vectors.hpp>
 
 #include "deformable/rest_faces.hpp"
-#include "geometry/index.hpp"
+#include "geometry/triangles.hpp"
 
 namespace sinew {
 namespace {
 
-using ClothFace = std::array<std::uint32_t, 3>;
-
-bool hasCorner(const ClothFace& face, std::uint32_t particle) { return std::ranges::count(face, particle) > 0; }
+bool hasCorner(const TriangleIndices& face, std::uint32_t particle) { return std::ranges::count(face, particle) > 0; }
 std::uint32_t farEndOf(const Link& link, std::uint32_t particle) { return link.a + link.b - particle; }
 
 class ClothTearer {
@@ -27,7 +25,8 @@ public:
           removed_(cloth.links.size()),
           wasSplit_(cloth.particles.size()) {
         std::iota(origins_.begin(), origins_.end(), 0U);
-        std::erase_if(cloth.faces, [](const ClothFace& f) { return f[0] == f[1] || f[1] == f[2] || f[2] == f[0]; });
+        std::erase_if(cloth.faces,
+                      [](const TriangleIndices& f) { return f[0] == f[1] || f[1] == f[2] || f[2] == f[0]; });
         const RestFaces rest(cloth);
         for (std::uint32_t i = 0; i < cloth.faces.size(); ++i) {
             sides_.push_back(rest.sidesOf(cloth.faces[i]));
@@ -55,7 +54,7 @@ public:
     }
 
     std::vector<std::uint32_t> finish() && {
-        std::erase_if(cloth_.faces, [](const ClothFace& face) { return face[0] == kNoIndex; });
+        std::erase_if(cloth_.faces, [](const TriangleIndices& face) { return face[0] == kNoIndex; });
         std::size_t kept = 0;
         for (std::size_t i = 0; i < cloth_.links.size(); ++i) {
             if (removed_[i]) continue;
@@ -99,7 +98,7 @@ private:
         const std::vector<std::uint32_t>& all = facesAt_[particle];
         Split split{particle, directionTo(toward), all};
         std::erase_if(split.faces, [&](std::uint32_t index) {
-            const ClothFace& face = cloth_.faces[index];
+            const TriangleIndices& face = cloth_.faces[index];
             return !hasCorner(face, toward) &&
                    glm::dot(directionTo(face[0]) + directionTo(face[1]) + directionTo(face[2]), split.direction) <= 0;
         });
@@ -159,7 +158,7 @@ private:
             linksAt_[old], [&](std::uint32_t i) { return !removed_[i] && farEndOf(cloth_.links[i], old) == tip; });
         if (found != linksAt_[old].end()) return addLink({twin, tip, cloth_.links[*found].length});
         const std::uint32_t index = facesBetween(old, tip).front();
-        const ClothFace& face = cloth_.faces[index];
+        const TriangleIndices& face = cloth_.faces[index];
         const auto opposite =
             std::ranges::find_if(face, [&](std::uint32_t corner) { return corner != old && corner != tip; });
         for (const std::uint32_t lip : {old, twin})

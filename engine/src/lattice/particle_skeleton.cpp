@@ -161,8 +161,7 @@ private:
                 for (const std::uint32_t cell : cellsOf_[inner])
                     found.insert(found.end(), inCell_[cell].begin(), inCell_[cell].end());
             }
-            portable::sort(found);
-            found.erase(std::ranges::unique(found).begin(), found.end());
+            portable::sortUnique(found);
         }
         const std::vector<Vec3>& positions = skeleton_.positions;
         std::ranges::stable_sort(found, {},

@@ -40,7 +40,7 @@ void clipToBoxes(PartFragment fragment, const glm::ivec3& last, const LatticeGri
     const Plane plane{.normal = Mat3{1}[axis], .offset = grid.lowCornerOf(firstAbove)[axis]};
     if (auto below = clipped(fragment.polytope, plane))
         clipToBoxes({std::move(*below), fragment.part, fragment.box}, lastBelow, grid, fragments);
-    if (auto above = clipped(fragment.polytope, {-plane.normal, -plane.offset}))
+    if (auto above = clipped(fragment.polytope, flipped(plane)))
         clipToBoxes({std::move(*above), fragment.part, firstAbove}, last, grid, fragments);
 }
 

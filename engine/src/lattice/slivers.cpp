@@ -49,8 +49,7 @@ void resolveHosts(std::span<MaterialPiece> pieces, std::span<const std::uint32_t
             if (!pieces[host].isSliver()) hosts.push_back(host);
             hosts.insert(hosts.end(), pieces[host].hosts.begin(), pieces[host].hosts.end());
         }
-        portable::sort(hosts);
-        hosts.erase(std::ranges::unique(hosts).begin(), hosts.end());
+        portable::sortUnique(hosts);
         const double each = sliver.volume / static_cast<double>(hosts.size());
         for (const std::uint32_t host : hosts) pieces[host].volume = std::min(pieces[host].volume + each, boxVolume);
         sliver.hosts = std::move(hosts);
