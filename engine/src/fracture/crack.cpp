@@ -2,6 +2,7 @@
 // region: that plane, and a separating plane against each other component on its side.
 #include "fracture/crack.hpp"
 
+#include <numeric>
 #include <sinew/internal/portable_sort.hpp>
 
 #include "lattice/disjoint_sets.hpp"

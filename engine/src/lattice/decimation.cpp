@@ -8,7 +8,6 @@
 #include <queue>
 #include <sinew/internal/yield.hpp>
 
-#include "geometry/topology.hpp"
 #include "lattice/refinement.hpp"
 
 namespace sinew {

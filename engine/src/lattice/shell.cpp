@@ -5,8 +5,7 @@
 #include <sinew/internal/portable_math.hpp>
 #include <sinew/internal/portable_sort.hpp>
 
-#include "geometry/mesh_model.hpp"
-#include "geometry/surface.hpp"
+#include "geometry/repair.hpp"
 #include "lattice/decimation.hpp"
 #include "lattice/inset.hpp"
 #include "lattice/primitive_surfaces.hpp"
