@@ -213,9 +213,9 @@ void collide(const StepContext& context, std::span<Cluster> clusters) {
             const WeightedPoint a(bodyA, clusters[contact.a], point);
             const WeightedPoint b(bodyB, clusters[contact.b], point);
             const double overlap = glm::dot(a.moved - b.moved, normal) - manifold.points[i].separation;
-            const double relativeSweep = overlap < 0 ? 0 : std::max(glm::dot(a.velocity - b.velocity, normal), 0.0);
+            const double closingSpeed = overlap < 0 ? 0 : std::max(glm::dot(a.velocity - b.velocity, normal), 0.0);
             const double mass = 1 / (a.inverseMass + b.inverseMass);
-            const double impulse = (1 + std::max(bodyA.restitution, bodyB.restitution)) * relativeSweep * mass;
+            const double impulse = (1 + std::max(bodyA.restitution, bodyB.restitution)) * closingSpeed * mass;
             const Vec3 shift = normal * (std::max(overlap, 0.0) * mass);
             a.applyImpulse(-normal * impulse, -shift, context.stepTime);
             b.applyImpulse(normal * impulse, shift, context.stepTime);
