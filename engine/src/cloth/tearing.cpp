@@ -89,7 +89,7 @@ private:
         return corners;
     }
 
-    /// A particle on a border has the most merit, and the more so the more faces it has. The tip of a slit has most.
+    /// A particle on a border has more merit than an inner one, by its number of faces, so the tip of a slit has most.
     [[nodiscard]] Split planSplit(std::uint32_t particle, std::uint32_t toward) const {
         const Vec3& at = cloth_.particles[particle].position;
         const auto directionTo = [&](std::uint32_t other) {

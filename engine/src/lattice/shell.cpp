@@ -25,7 +25,7 @@ constexpr double kShellErrorSpacingFraction = 0.15;
 /// A mesh that needs more vertices than this may be off by up to that fraction of the longest side instead.
 constexpr std::size_t kShellVertexBudget = 155;
 constexpr double kRelaxedShellErrorSizeFraction = 0.02;
-/// Of that tolerance: how closely the mesh that is inset follows the surface.
+/// Of the tolerance before it is relaxed: how closely the mesh that is inset follows the surface.
 constexpr double kInsetToleranceFraction = 0.3;
 
 /// In cells.
