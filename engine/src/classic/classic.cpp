@@ -1,6 +1,7 @@
 #include "classic/classic.hpp"
 
 #include "geometry/facets.hpp"
+#include "geometry/triangles.hpp"
 
 namespace sinew::classic {
 namespace {
@@ -157,11 +158,8 @@ std::vector<Vec3> cornersOf(const Solid& solid, const Pose& frame) {
     for (const Convex& part : solid.parts) {
         for (const Vec3& vertex : facetedPart(part, 8).vertices) all.push_back(toLocal(frame, vertex));
     }
-    std::vector<Vec3> corners;
-    const std::size_t count = std::min(all.size(), kMaxCorners);
-    corners.reserve(count);
-    for (std::size_t i = 0; i < count; ++i) corners.push_back(all[i * all.size() / count]);
-    return corners;
+    subsample(all, kMaxCorners);
+    return all;
 }
 
 Cluster makeCluster(const Body& body, std::span<const Vec3> corners, double stepTime) {

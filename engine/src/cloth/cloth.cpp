@@ -19,12 +19,6 @@ constexpr double kRadiusFraction = 0.2;
 /// A particle this far outside a box of pins, as a fraction of the radius, is in it, so a box may be flat.
 constexpr double kPinMarginFraction = 0.01;
 
-double totalArea(const Mesh& mesh) {
-    double area = 0;
-    for (const TriangleIndices& corners : mesh.triangles) area += areaOf(triangleOf(mesh, corners));
-    return area;
-}
-
 Mesh clothMeshOf(const Shape& sheet, const std::optional<double>& maxEdgeLength) {
     const MeshSource* source = sheet.data() == nullptr ? nullptr : std::get_if<MeshSource>(&sourceOf(sheet));
     if (source == nullptr) throw Error("the shape of a cloth must be a mesh");
@@ -34,7 +28,7 @@ Mesh clothMeshOf(const Shape& sheet, const std::optional<double>& maxEdgeLength)
     if (coarse.vertices.size() > kMaxClothParticles) {
         throw Error(limit + ", and this mesh has " + std::to_string(coarse.vertices.size()) + " vertices; decimate it");
     }
-    const double maxLength = maxEdgeLength.value_or(kEdgeLengthFraction * std::sqrt(totalArea(coarse)));
+    const double maxLength = maxEdgeLength.value_or(kEdgeLengthFraction * std::sqrt(surfaceArea(coarse)));
     std::optional<Mesh> fine = refinedSheet(coarse, maxLength, kMaxClothParticles);
     if (!fine) throw Error(limit + ", and edges of " + figure(maxLength) + " m need more; raise the max edge length");
     return std::move(*fine);
@@ -100,7 +94,7 @@ BodyDef clothFromMesh(const Shape& sheet, const ClothOptions& options) {
     BodyDef def = particlesAndLinksOf(mesh);
     def.radius = clothRadiusOf(def);
     const Pose pose{options.position, glm::normalize(options.orientation)};
-    const double arealDensity = options.mass ? *options.mass / totalArea(mesh) : options.arealDensity;
+    const double arealDensity = options.mass ? *options.mass / surfaceArea(mesh) : options.arealDensity;
     for (Particle& particle : def.particles) {
         particle.position = toWorld(pose, particle.position);
         particle.velocity = options.velocity;

@@ -12,7 +12,6 @@
 namespace sinew {
 namespace {
 
-bool hasCorner(const TriangleIndices& face, std::uint32_t particle) { return std::ranges::count(face, particle) > 0; }
 std::uint32_t farEndOf(const Link& link, std::uint32_t particle) { return link.a + link.b - particle; }
 
 class ClothTearer {

@@ -5,9 +5,9 @@
 #include <numeric>
 #include <sinew/internal/portable_sort.hpp>
 
-#include "lattice/disjoint_sets.hpp"
+#include "collision/proximity.hpp"
+#include "geometry/disjoint_sets.hpp"
 #include "lattice/pieces.hpp"
-#include "lattice/proximity.hpp"
 
 namespace sinew {
 namespace {

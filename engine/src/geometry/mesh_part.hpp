@@ -9,14 +9,6 @@ namespace sinew {
 /// For the final hull of a part. Only round parts exceed the vertex budget.
 inline constexpr HullLimits kPartHullLimits{.tolerance = 0.005, .vertexBudget = 24, .relaxedTolerance = 0.012};
 
-/// Keeps at most `maxCount` items, evenly spaced.
-template <class Item>
-void subsample(std::vector<Item>& items, std::size_t maxCount) {
-    if (items.size() <= maxCount) return;
-    for (std::size_t i = 0; i < maxCount; ++i) items[i] = items[i * items.size() / maxCount];
-    items.resize(maxCount);
-}
-
 struct PartTriangle {
     Triangle triangle{};
     bool sheet = false;  ///< Whether it comes from a sheet, which needs thickness.

@@ -139,19 +139,9 @@ private:
     }
 
     void removeUnreferencedVertices() {
-        std::vector<std::uint32_t> remap(mesh_.vertices.size(), kNoIndex);
-        std::vector<Vec3> used;
-        for (TriangleIndices& corners : mesh_.triangles) {
-            for (std::uint32_t& vertex : corners) {
-                if (remap[vertex] == kNoIndex) {
-                    remap[vertex] = static_cast<std::uint32_t>(used.size());
-                    used.push_back(mesh_.vertices[vertex]);
-                }
-                vertex = remap[vertex];
-            }
-        }
-        unused_ = remap.size() - std::min(remap.size(), used.size() + result_.welded);
-        mesh_.vertices = std::move(used);
+        const std::size_t before = mesh_.vertices.size();
+        removeUnusedVertices(mesh_);
+        unused_ = before - std::min(before, mesh_.vertices.size() + result_.welded);
     }
 
     void note(std::string_view verb, std::size_t count, std::string_view one, std::string_view many) {

@@ -62,6 +62,27 @@ InitialSimplex initialSimplex(std::span<const Vec3> points) {
     return {.corners = {a, b, c, d}, .axis = axis, .normal = normal, .height = -height};
 }
 
+double surfaceArea(const Mesh& mesh) {
+    double area = 0;
+    for (const TriangleIndices& corners : mesh.triangles) area += areaOf(triangleOf(mesh, corners));
+    return area;
+}
+
+void removeUnusedVertices(Mesh& mesh) {
+    std::vector<std::uint32_t> remap(mesh.vertices.size(), kNoIndex);
+    std::vector<Vec3> used;
+    for (TriangleIndices& corners : mesh.triangles) {
+        for (std::uint32_t& vertex : corners) {
+            if (remap[vertex] == kNoIndex) {
+                remap[vertex] = static_cast<std::uint32_t>(used.size());
+                used.push_back(mesh.vertices[vertex]);
+            }
+            vertex = remap[vertex];
+        }
+    }
+    mesh.vertices = std::move(used);
+}
+
 void append(Mesh& whole, const Mesh& part, const Pose& pose) {
     const auto base = static_cast<std::uint32_t>(whole.vertices.size());
     for (const Vec3& vertex : part.vertices) whole.vertices.push_back(toWorld(pose, vertex));

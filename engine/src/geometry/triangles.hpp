@@ -17,6 +17,10 @@ inline Triangle triangleOf(const Mesh& mesh, const TriangleIndices& corners) {
     return {mesh.vertices[corners[0]], mesh.vertices[corners[1]], mesh.vertices[corners[2]]};
 }
 
+inline bool hasCorner(const TriangleIndices& corners, std::uint32_t vertex) {
+    return corners[0] == vertex || corners[1] == vertex || corners[2] == vertex;
+}
+
 /// The normal, as long as the triangle's area.
 inline Vec3 areaVector(const Triangle& t) { return 0.5 * glm::cross(t[1] - t[0], t[2] - t[0]); }
 inline double areaOf(const Triangle& t) { return glm::length(areaVector(t)); }
@@ -31,6 +35,14 @@ inline Aabb boxAround(std::span<const Vec3> points) {
 }
 
 inline double longestSide(const Aabb& box) { return largest(sizeOf(box)); }
+
+/// Keeps at most `maxCount` items, evenly spaced.
+template <class Item>
+void subsample(std::vector<Item>& items, std::size_t maxCount) {
+    if (items.size() <= maxCount) return;
+    for (std::size_t i = 0; i < maxCount; ++i) items[i] = items[i * items.size() / maxCount];
+    items.resize(maxCount);
+}
 
 Vec3 closestPointOnTriangle(const Triangle& triangle, const Vec3& point);
 
@@ -70,6 +82,11 @@ struct InitialSimplex {
 
 /// `points` is not empty.
 InitialSimplex initialSimplex(std::span<const Vec3> points);
+
+double surfaceArea(const Mesh& mesh);
+
+/// Drops the vertices that no triangle uses.
+void removeUnusedVertices(Mesh& mesh);
 
 /// Adds the triangles of `part`, with vertices of their own.
 void append(Mesh& whole, const Mesh& part, const Pose& pose = {});

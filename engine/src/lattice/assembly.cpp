@@ -1,6 +1,6 @@
 #include "lattice/assembly.hpp"
 
-#include "lattice/disjoint_sets.hpp"
+#include "geometry/disjoint_sets.hpp"
 #include "lattice/moment_fit.hpp"
 
 namespace sinew {

@@ -1,7 +1,7 @@
 #include "lattice/bridges.hpp"
 
-#include "lattice/disjoint_sets.hpp"
-#include "lattice/proximity.hpp"
+#include "collision/proximity.hpp"
+#include "geometry/disjoint_sets.hpp"
 
 namespace sinew {
 namespace {

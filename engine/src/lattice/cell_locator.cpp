@@ -1,6 +1,6 @@
 #include "lattice/cell_locator.hpp"
 
-#include "lattice/proximity.hpp"
+#include "collision/proximity.hpp"
 
 namespace sinew {
 

@@ -51,10 +51,6 @@ struct PlaneQuadric {
     }
 };
 
-bool hasCorner(const TriangleIndices& corners, std::uint32_t vertex) {
-    return corners[0] == vertex || corners[1] == vertex || corners[2] == vertex;
-}
-
 bool areNearlyCoplanar(const std::array<Triangle, 2>& pair) {
     return glm::dot(areaVector(pair[0]), areaVector(pair[1])) >= kMinFlipCosine * areaOf(pair[0]) * areaOf(pair[1]);
 }
@@ -447,21 +443,6 @@ Mesh simplified(Mesh mesh, const LatticeGrid& grid, double tolerance) {
     removeUnusedVertices(mesh);
     splitLongEdges(mesh, grid);
     return mesh;
-}
-
-void removeUnusedVertices(Mesh& mesh) {
-    std::vector<std::uint32_t> remap(mesh.vertices.size(), kNoIndex);
-    std::vector<Vec3> used;
-    for (TriangleIndices& corners : mesh.triangles) {
-        for (std::uint32_t& vertex : corners) {
-            if (remap[vertex] == kNoIndex) {
-                remap[vertex] = static_cast<std::uint32_t>(used.size());
-                used.push_back(mesh.vertices[vertex]);
-            }
-            vertex = remap[vertex];
-        }
-    }
-    mesh.vertices = std::move(used);
 }
 
 }  // namespace sinew

@@ -20,7 +20,4 @@ Mesh remeshed(Mesh mesh, const LatticeGrid& grid, const RemeshLimits& limits);
 /// Likewise, to about `tolerance` (m), but quick for a large mesh, whose triangles may then be of any shape.
 Mesh simplified(Mesh mesh, const LatticeGrid& grid, double tolerance);
 
-/// Drops the vertices that no triangle uses.
-void removeUnusedVertices(Mesh& mesh);
-
 }  // namespace sinew

@@ -2,8 +2,8 @@
 
 #include <sinew/internal/portable_sort.hpp>
 
+#include "geometry/disjoint_sets.hpp"
 #include "lattice/assembly.hpp"
-#include "lattice/disjoint_sets.hpp"
 #include "lattice/moment_fit.hpp"
 
 namespace sinew {

@@ -2,10 +2,10 @@
 
 #include <sinew/internal/portable_sort.hpp>
 
+#include "collision/proximity.hpp"
+#include "geometry/disjoint_sets.hpp"
 #include "geometry/moments.hpp"
 #include "geometry/topology.hpp"
-#include "lattice/disjoint_sets.hpp"
-#include "lattice/proximity.hpp"
 
 namespace sinew {
 namespace {

@@ -48,12 +48,6 @@ double toleranceFor(const LatticeGrid& grid, double sizeFraction) {
     return std::min(sizeFraction * longestSide(grid.bounds), kShellErrorSpacingFraction * grid.spacing);
 }
 
-double surfaceArea(const Mesh& mesh) {
-    double area = 0;
-    for (const TriangleIndices& corners : mesh.triangles) area += areaOf(triangleOf(mesh, corners));
-    return area;
-}
-
 /// m, the least over its faces' normals.
 double widthOf(const Polytope& polytope) {
     double width = kInfinity;

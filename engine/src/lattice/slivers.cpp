@@ -3,7 +3,7 @@
 #include <numeric>
 #include <sinew/internal/portable_sort.hpp>
 
-#include "lattice/proximity.hpp"
+#include "collision/proximity.hpp"
 
 namespace sinew {
 namespace {

@@ -33,11 +33,4 @@ struct IslandGroup {
     std::uint32_t cost = 0;  ///< One for each body, and the constraints'.
 };
 
-/// Union-find, with path halving: joins the sets of `a` and `b`. A parent is always lower than its children.
-inline void uniteSets(std::span<std::uint32_t> parents, std::uint32_t a, std::uint32_t b) {
-    while (parents[a] != a) a = parents[a] = parents[parents[a]];
-    while (parents[b] != b) b = parents[b] = parents[parents[b]];
-    parents[std::max(a, b)] = std::min(a, b);
-}
-
 }  // namespace sinew

@@ -5,6 +5,8 @@
 #include <tuple>
 #include <utility>
 
+#include "geometry/disjoint_sets.hpp"
+
 namespace sinew {
 namespace {
 

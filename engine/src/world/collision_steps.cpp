@@ -4,7 +4,7 @@
 #include <numeric>
 #include <utility>
 
-#include "solver/island.hpp"
+#include "geometry/disjoint_sets.hpp"
 
 namespace sinew {
 namespace {

@@ -4,6 +4,7 @@
 #include <sinew/internal/portable_math.hpp>
 #include <sinew/internal/portable_sort.hpp>
 
+#include "geometry/disjoint_sets.hpp"
 #include "world/entities.hpp"
 #include "world/joint_axes.hpp"
 #include "world/readings.hpp"

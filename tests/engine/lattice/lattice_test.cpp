@@ -3,7 +3,7 @@
 #include <set>
 
 #include "engine/lattice/embedded.hpp"
-#include "lattice/disjoint_sets.hpp"
+#include "geometry/disjoint_sets.hpp"
 
 using namespace sinew;
 using namespace sinew::test;

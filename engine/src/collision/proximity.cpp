@@ -1,4 +1,4 @@
-#include "lattice/proximity.hpp"
+#include "collision/proximity.hpp"
 
 #include "collision/gjk.hpp"
 
