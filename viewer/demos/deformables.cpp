@@ -8,6 +8,7 @@
 #include "demos/groups.hpp"
 #include "demos/model_shapes.hpp"
 #include "demos/scene_helpers.hpp"
+#include "stage/cloth_surface.hpp"
 
 namespace sinew::viewer {
 namespace {
@@ -88,12 +89,10 @@ void blowOn(World& world, BodyId cloth, const std::function<Vec3(const Vec3&)>& 
     constexpr double kPressure = 2.5;      // 1/m: acceleration over the square of the speed
     constexpr double kSkinFriction = 0.3;  // 1/m, likewise
     const BodyDef def = world.describe(cloth);
-    std::vector<Vec3> normals(def.particles.size(), Vec3{0});
-    for (const auto& [a, b, c] : def.faces) {
-        const Vec3& corner = def.particles[a].position;
-        const Vec3 normal = glm::cross(def.particles[b].position - corner, def.particles[c].position - corner);
-        for (const std::uint32_t i : {a, b, c}) normals[i] += normal;
-    }
+    std::vector<Vec3> positions;
+    positions.reserve(def.particles.size());
+    for (const Particle& particle : def.particles) positions.push_back(particle.position);
+    const std::vector<Vec3> normals = areaNormals(positions, def.faces);
     for (std::size_t i = 0; i < normals.size(); ++i) {
         const Particle& particle = def.particles[i];
         const Vec3 air = wind(particle.position) - particle.velocity;

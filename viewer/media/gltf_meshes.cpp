@@ -3,12 +3,12 @@
 #include <glm/gtc/color_space.hpp>
 
 #include "media/image.hpp"
+#include "stage/palette.hpp"
 
 namespace sinew::viewer {
 namespace {
 
-// As the viewer draws them.
-constexpr float kRecordedSensorOpacity = 0.35F;
+// As body.frag shades a broken face.
 const glm::vec3 kInsideColor{0.86, 0.84, 0.8};
 constexpr float kInsideFraction = 0.4F;
 
@@ -117,7 +117,7 @@ GltfDocument::Index GltfMeshes::addMaterial(const Material& material, bool insid
     glm::vec3 color = hasColor ? material.color.value_or(glm::vec3{1})
                                : glm::vec3{tint.color[0], tint.color[1], tint.color[2]} / 255.0F;
     if (inside) color = glm::mix(color * maps.mean, kInsideColor, kInsideFraction);
-    const float opacity = material.opacity * (tint.sensor ? kRecordedSensorOpacity : 1);
+    const float opacity = material.opacity * (tint.sensor ? kSensorOpacity : 1);
     const bool isTextured = maps.image && !inside;
     const Index texture = isTextured ? addTexture(material, *maps.image) : 0;
     return document_.addOnce("materials", [&](JsonWriter& json) {

@@ -5,6 +5,8 @@
 #include <glm/gtc/matrix_transform.hpp>
 #include <sinew/internal/vectors.hpp>
 
+#include "stage/palette.hpp"
+
 namespace sinew::viewer {
 namespace {
 
@@ -12,7 +14,6 @@ constexpr int kShadowSize = 1536;  // texels a side, in each cascade
 constexpr int kOcclusionSize = 320;
 constexpr std::size_t kDeformationWidth = 2046;  // texels: a whole number of particles, within what any driver takes
 constexpr float kSeeThroughOpacity = 0.22F;
-constexpr float kSensorOpacity = 0.35F;
 constexpr double kGroundLineWidth = 1.5;  // pixels
 /// A slab at least this wide (m) is drawn as endless ground, with its edges faded out.
 constexpr double kEndlessWidth = 100;

@@ -22,7 +22,7 @@ struct PlacedJoint {
           freedom(freedomOf(def)),
           onA(toWorld(stage.world().pose(def.a), def.frames.value().a)),
           onB(toWorld(def.b ? stage.world().pose(*def.b) : Pose{}, def.frames.value().b)),
-          size(0.7 * std::min(typicalSize(stage.entity(def.a)), typicalSize(stage.entity(def.b.value_or(def.a))))) {}
+          size(0.7 * smallerSize(stage, def.a, def.b)) {}
 };
 
 /// x, y or z, and round again.

@@ -16,8 +16,7 @@ public:
     void add(const JointDef& joint) {
         if (joint.type == JointType::Drag || joint.broken) return;
         const DegreesOfFreedom freedom = freedomOf(joint);
-        radius_ =
-            0.03 * std::min(typicalSize(stage_.entity(joint.a)), typicalSize(stage_.entity(joint.b.value_or(joint.a))));
+        radius_ = 0.03 * smallerSize(stage_, joint.a, joint.b);
         const bool slides = !freedom.isRadial && freeCountOf(freedom.linear) > 0;
         const Vec3 onA = attach(joint.a, joint.anchor, !slides);
         const Vec3 onB = attach(joint.b, joint.anchorB.value_or(joint.anchor), !slides);

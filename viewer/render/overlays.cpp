@@ -65,13 +65,7 @@ class ParticleEmbeddings {
 public:
     ParticleEmbeddings(const Entity& entity, const ParticleCloud& cloud)
         : depth_(entity.type == BodyType::Particles ? static_cast<float>(entity.radius) : 0),
-          normals_(cloud.positions.size(), Vec3{0}) {
-        const std::vector<Vec3>& at = cloud.positions;
-        for (const Face& face : entity.faces) {
-            const Vec3 normal = glm::cross(at[face[1]] - at[face[0]], at[face[2]] - at[face[0]]);
-            for (const std::uint32_t corner : face) normals_[corner] += normal;
-        }
-    }
+          normals_(areaNormals(cloud.positions, entity.faces)) {}
 
     [[nodiscard]] Embedding of(std::size_t particle) const { return {depth_, unitOr(normals_[particle], Vec3{0})}; }
     [[nodiscard]] Embedding of(const Link& link) const {
@@ -135,11 +129,6 @@ private:
         }
     }
 
-    /// The smaller `typicalSize` of two bodies.
-    [[nodiscard]] double smallerSize(BodyId a, const std::optional<BodyId>& b) const {
-        return std::min(typicalSize(stage_.entity(a)), typicalSize(stage_.entity(b.value_or(a))));
-    }
-
     /// A list from the last step may name bodies that have been removed since.
     [[nodiscard]] bool showsPair(BodyId a, BodyId b) const {
         return (shows(a) || shows(b)) && stage_.find(a) != nullptr && stage_.find(b) != nullptr;
@@ -184,7 +173,7 @@ private:
 
     void normals() {
         for (const Contact& contact : shownContacts()) {
-            const double length = 0.45 * smallerSize(contact.a, contact.b);
+            const double length = 0.45 * smallerSize(stage_, contact.a, contact.b);
             geometry_.arrow(contact.point, contact.point + contact.normal * length, kOverlayBlue);
         }
     }
@@ -204,8 +193,8 @@ private:
             const Aabb b = world_.bounds(pair.b);
             const Vec3 low = glm::max(a.low, b.low);
             const Vec3 high = glm::min(a.high, b.high);
-            geometry_.box(grown({glm::min(low, high), glm::max(low, high)}, 0.01 * smallerSize(pair.a, pair.b)), color,
-                          1.2F);
+            geometry_.box(grown({glm::min(low, high), glm::max(low, high)}, 0.01 * smallerSize(stage_, pair.a, pair.b)),
+                          color, 1.2F);
         }
     }
 

@@ -20,12 +20,17 @@ std::vector<Vec3> borderNormals(std::span<const Vec3> positions, std::span<const
 
 }  // namespace
 
-std::vector<Vec3> vertexNormals(std::span<const Vec3> positions, std::span<const Face> faces) {
+std::vector<Vec3> areaNormals(std::span<const Vec3> positions, std::span<const Face> faces) {
     std::vector<Vec3> normals(positions.size(), Vec3{0});
     for (const auto& [a, b, c] : faces) {
         const Vec3 area = glm::cross(positions[b] - positions[a], positions[c] - positions[a]);
         for (const std::uint32_t corner : {a, b, c}) normals[corner] += area;
     }
+    return normals;
+}
+
+std::vector<Vec3> vertexNormals(std::span<const Vec3> positions, std::span<const Face> faces) {
+    std::vector<Vec3> normals = areaNormals(positions, faces);
     for (Vec3& normal : normals) normal = unitOr(normal, {0, 1, 0});
     return normals;
 }

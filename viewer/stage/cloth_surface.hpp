@@ -10,7 +10,9 @@ using Face = std::array<std::uint32_t, 3>;
 /// From one particle to another.
 using Edge = std::array<std::uint32_t, 2>;
 
-/// Unit vectors, from the faces around each vertex, weighted by area.
+/// For each vertex, the sum of its faces' normals, weighted by area. It is zero for a vertex that is in no face.
+std::vector<Vec3> areaNormals(std::span<const Vec3> positions, std::span<const Face> faces);
+/// The same at unit length.
 std::vector<Vec3> vertexNormals(std::span<const Vec3> positions, std::span<const Face> faces);
 
 /// The edges that have only one face, directed as in that face.

@@ -20,6 +20,9 @@ inline constexpr Color kStone{150, 158, 172};
 inline constexpr Color kIron{66, 72, 86};
 inline constexpr Color kFloor{198, 202, 209};
 
+/// In the viewer and in recordings.
+inline constexpr float kSensorOpacity = 0.35F;
+
 /// Cycles through the bright colours, ordered so that consecutive ones contrast.
 Color paletteColor(std::size_t index);
 /// From blue (0) through teal and amber to coral (1).

@@ -86,6 +86,10 @@ double typicalSize(const Entity& entity) {
     return std::clamp(size.x, std::min(size.y, size.z), std::max(size.y, size.z));
 }
 
+double smallerSize(const Stage& stage, BodyId a, const std::optional<BodyId>& b) {
+    return std::min(typicalSize(stage.entity(a)), typicalSize(stage.entity(b.value_or(a))));
+}
+
 Stage::Stage(const Scenario& scenario, const SharedHandles& handles) : Stage(scenario, handles.start(scenario.scene)) {}
 
 Stage::Stage(const Scenario& scenario, SceneWorld running)

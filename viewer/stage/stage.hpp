@@ -151,4 +151,7 @@ private:
     std::uint64_t previousSteps_ = 0;
 };
 
+/// The smaller `typicalSize` (m) of the two bodies of a contact or a joint. With no `b`, that of `a`.
+double smallerSize(const Stage& stage, BodyId a, const std::optional<BodyId>& b);
+
 }  // namespace sinew::viewer
