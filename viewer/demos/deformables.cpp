@@ -48,10 +48,10 @@ std::vector<Scenario> gelatine(const Parameters& parameters) {
     add(scene, {.shape = sphere(0.1), .position = {0, 1.5, 0.5}, .rollingResistance = 0.1}, kViolet, "cherry");
     // The plate shakes for the last 2 s of every 6: three whole cycles, which bring it back to where it was.
     const auto shakePlate = [=](const StepContext& context) {
-        const BodyId body = context.bodies[plate];
-        if (!context.world.contains(body) || context.world.describe(body).type != BodyType::Kinematic) return;
-        const double time = std::fmod(static_cast<double>(context.step) / context.world.settings().rate, 6);
-        context.world.setVelocity(body, kX * (time < 4 ? 0 : shake * kShakeRate * portable::sin(kShakeRate * time)));
+        const auto body = kinematicBody(context, plate);
+        if (!body) return;
+        const double time = std::fmod(timeOf(context), 6);
+        context.world.setVelocity(*body, kX * (time < 4 ? 0 : shake * kShakeRate * portable::sin(kShakeRate * time)));
     };
     return {{.scene = scene, .hook = shakePlate}};
 }
@@ -121,7 +121,7 @@ std::vector<Scenario> flag(const Parameters& parameters) {
     const auto blow = [=](const StepContext& context) {
         const auto body = movingBody(context, banner);
         if (!body) return;
-        const double time = static_cast<double>(context.step) / context.world.settings().rate;
+        const double time = timeOf(context);
         blowOn(context.world, *body, [&](const Vec3& point) { return windAt(point, time, speed, gusts); });
     };
     return {{.scene = scene, .hook = blow}};

@@ -1,4 +1,4 @@
-// The groups of demos. Each is defined in a file of its own.
+// The demos of each file in this folder. demo.cpp puts them in groups.
 #pragma once
 
 #include "demos/demo.hpp"

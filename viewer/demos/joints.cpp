@@ -1,6 +1,7 @@
 // Demos of joints.
 #include <cmath>
 #include <sinew/internal/portable_math.hpp>
+#include <sinew/internal/vectors.hpp>
 
 #include "demos/groups.hpp"
 #include "demos/random.hpp"
@@ -106,7 +107,7 @@ std::vector<Scenario> bridge(const Parameters& parameters) {
 
 /// A figure 1.75 m tall, whose feet are at the pose's origin and which faces along its +z.
 void addRagdoll(Scene& scene, const Pose& pose, const Vec3& velocity, const Color& shirt) {
-    const auto at = [&pose](const Vec3& local) { return pose.position + pose.orientation * local; };
+    const auto at = [&pose](const Vec3& local) { return toWorld(pose, local); };
     const auto limb = [&](const Vec3& from, const Vec3& to, double radius, const Color& color) {
         BodyDef def = capsuleBetween(at(from), at(to), radius);
         def.velocity = velocity;

@@ -44,9 +44,8 @@ void runCourse(const World& world, BodyId runner, CharacterMove& move, double sp
 
 void playCourse(const StepContext& context, const Course& course) {
     World& world = context.world;
-    if (const BodyId ferry = context.bodies[course.ferry];
-        world.contains(ferry) && world.describe(ferry).type == BodyType::Kinematic)
-        world.moveTo(ferry, {ferryPosition(world.time() + 1 / world.settings().rate)});
+    if (const auto ferry = kinematicBody(context, course.ferry))
+        world.moveTo(*ferry, {ferryPosition(world.time() + 1 / world.settings().rate)});
 
     // The user may have made it a body of another kind.
     const std::optional<BodyId> runner = movingBody(context, course.runner);

@@ -1,5 +1,6 @@
 #include "demos/open_scene.hpp"
 
+#include <sinew/internal/text.hpp>
 #include <sstream>
 
 #include "demos/demo.hpp"
@@ -15,9 +16,9 @@ bool isFile(const fs::path& path) {
 }
 
 std::string demoNames() {
-    std::string names;
-    for (const Demo& demo : demos()) names += (names.empty() ? "" : ", ") + demo.name;
-    return names;
+    std::vector<std::string_view> names;
+    for (const Demo& demo : demos()) names.push_back(demo.name);
+    return listed(names);
 }
 
 }  // namespace

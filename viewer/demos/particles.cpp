@@ -131,7 +131,7 @@ std::vector<Scenario> cloth(const Parameters& parameters) {
 
 /// Where the pointer's ray meets the plane z = 0; without a pointer, a point that moves in and out of reach.
 Vec3 armGoal(const StepContext& context) {
-    const double time = static_cast<double>(context.step) / context.world.settings().rate;
+    const double time = timeOf(context);
     Vec3 goal{3 * portable::sin(0.7 * time + 0.6), 2 + 1.2 * portable::sin(1.3 * time), 0};
     if (context.pointer && context.pointer->origin.z * context.pointer->direction.z < 0) {
         goal = context.pointer->origin -

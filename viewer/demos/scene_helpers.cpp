@@ -90,9 +90,17 @@ Vec3 aroundY(double angle, double radius, double height) {
     return {radius * portable::cos(angle), height, -radius * portable::sin(angle)};
 }
 
+double timeOf(const StepContext& context) { return static_cast<double>(context.step) / context.world.settings().rate; }
+
 std::optional<BodyId> movingBody(const StepContext& context, std::size_t index) {
     const BodyId body = context.bodies[index];
     if (!context.world.contains(body) || context.world.state(body).mass <= 0) return std::nullopt;
+    return body;
+}
+
+std::optional<BodyId> kinematicBody(const StepContext& context, std::size_t index) {
+    const BodyId body = context.bodies[index];
+    if (!context.world.contains(body) || context.world.describe(body).type != BodyType::Kinematic) return std::nullopt;
     return body;
 }
 

@@ -42,8 +42,12 @@ Shape gridShape(const Vec3& across, const Vec3& up, std::uint32_t columns = 1, s
 /// The point at that angle (rad) and distance (m) from the y axis.
 Vec3 aroundY(double angle, double radius, double height = 0);
 
+/// The time (s) at which this step begins, by the hook's count of steps.
+double timeOf(const StepContext& context);
 /// The body at `index` in the scene, unless the user has removed it or made it immovable.
 std::optional<BodyId> movingBody(const StepContext& context, std::size_t index);
+/// The body at `index` in the scene, if it is still there and still kinematic.
+std::optional<BodyId> kinematicBody(const StepContext& context, std::size_t index);
 /// Puts a moving body at `position`, upright, and gives it `velocity`.
 void relaunch(const StepContext& context, std::size_t index, const Vec3& position, const Vec3& velocity);
 /// A hook that sets a body's velocity once, at step `steps`.
