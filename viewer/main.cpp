@@ -189,12 +189,6 @@ void listDemos() {
     commands::send(std::cout, names);
 }
 
-void report(const commands::InspectOptions& options) {
-    std::ostringstream text;
-    commands::inspect(options, text, std::cerr);
-    commands::send(std::cout, text.str());
-}
-
 int dispatch(int argc, char** argv) {
     CLI::App app("Sinew, a 3D physics engine. With no command, it opens the viewer.", "sinew");
     app.set_version_flag("--version", "sinew " SINEW_VERSION);
@@ -230,7 +224,7 @@ int dispatch(int argc, char** argv) {
     if (runCommand->parsed()) {
         commands::run(runOptions, std::cout, feedback);
     } else if (inspectCommand->parsed()) {
-        report(inspectOptions);
+        commands::inspect(inspectOptions, std::cout, std::cerr);
     } else if (renderCommand->parsed()) {
         draw(renderOptions, feedback);
     } else if (demosCommand->parsed()) {

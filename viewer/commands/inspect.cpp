@@ -8,6 +8,7 @@
 #include <sinew/internal/mesh_report.hpp>
 #include <sinew/internal/portable_math.hpp>
 #include <sinew/internal/text.hpp>
+#include <sinew/internal/vectors.hpp>
 #include <sinew/internal/whole_file.hpp>
 #include <sstream>
 
@@ -30,8 +31,7 @@ double frobeniusNorm(const Mat3& m) {
 
 /// Builds it 1 m across and about the origin, since a file's own units may be beyond what a world takes.
 SkeletonReport skeletonOf(const Shape& shape, const MeshReport& mesh) {
-    const Vec3 size = mesh.bounds.high - mesh.bounds.low;
-    const double scale = 1 / std::max({size.x, size.y, size.z});
+    const double scale = 1 / largest(sizeOf(mesh.bounds));
     World world;
     const ParticleCloud cloud = world.particles(world.add(
         {.type = BodyType::Skeleton, .shape = rescaled(shape, scale), .position = -mesh.center * scale, .mass = 1}));

@@ -94,7 +94,7 @@ SceneCamera parseCamera(std::string_view text) {
     const std::vector<double> v = parseNumbers<double>(text, ",");
     if (v.size() != 6) {
         throw Error("\"" + std::string(text) +
-                    "\" is no camera; give six numbers, the eye and then its target, such as " + "4,3,6,0,1,0");
+                    "\" is no camera; give six numbers, the eye and then its target, such as 4,3,6,0,1,0");
     }
     const SceneCamera placement{{v[0], v[1], v[2]}, {v[3], v[4], v[5]}};
     [[maybe_unused]] const Camera checked(placement);
