@@ -4,7 +4,7 @@
 #include <deque>
 
 #include "render/gpu_mesh_cache.hpp"
-#include "render/renderer.hpp"
+#include "render/render_view.hpp"
 
 namespace sinew::viewer {
 

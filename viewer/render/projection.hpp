@@ -2,7 +2,7 @@
 #pragma once
 
 #include "render/gl.hpp"
-#include "render/renderer.hpp"
+#include "render/render_view.hpp"
 
 namespace sinew::viewer {
 

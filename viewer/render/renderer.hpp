@@ -5,9 +5,7 @@
 #include <sinew/files.hpp>
 
 #include "media/image.hpp"
-#include "render/camera.hpp"
-#include "render/debug_geometry.hpp"
-#include "stage/stage.hpp"
+#include "render/render_view.hpp"
 
 namespace sinew::viewer {
 
@@ -17,18 +15,6 @@ struct Viewport {
     int y = 0;
     int width = 0;
     int height = 0;
-};
-
-/// What to draw in one viewport.
-struct RenderView {
-    const Stage* stage = nullptr;  ///< Null draws only the debug geometry, on a dark background.
-    Camera camera{};
-    double fraction = 1;  ///< As in `Stage::interpolatedPose`.
-    std::span<const BodyId> selection{};
-    bool seeThrough = false;  ///< Makes the bodies translucent, and shows the debug geometry behind surfaces.
-    std::span<const DebugGeometry> debugGeometry{};  ///< Later ones are drawn over earlier ones.
-    float pixelScale = 1;                            ///< Scales line widths and point sizes: 2 on a HiDPI display.
-    std::span<const BodyId> only{};  ///< Unless it is empty, only these bodies and the ground are drawn.
 };
 
 class Renderer {
