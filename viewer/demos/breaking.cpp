@@ -1,7 +1,6 @@
 // Demos of bodies that shatter, dent and tear.
 #include <sinew/cloth.hpp>
 #include <sinew/internal/portable_math.hpp>
-#include <sinew/internal/vectors.hpp>
 #include <sinew/material.hpp>
 
 #include "demos/groups.hpp"

@@ -1,5 +1,4 @@
 // Demos of joints.
-#include <cmath>
 #include <sinew/internal/portable_math.hpp>
 #include <sinew/internal/vectors.hpp>
 

@@ -1,5 +1,4 @@
 // Demos of particles, ropes and cloth.
-#include <algorithm>
 #include <cmath>
 #include <sinew/internal/portable_math.hpp>
 

@@ -1,5 +1,4 @@
 // Demos of skeleton bodies, from stiff to soft.
-#include <cmath>
 #include <sinew/internal/portable_math.hpp>
 
 #include "demos/groups.hpp"

@@ -1,5 +1,4 @@
 // Demos of stacked bodies.
-#include <cmath>
 #include <sinew/internal/portable_math.hpp>
 
 #include "demos/groups.hpp"

@@ -14,7 +14,6 @@ file(GLOB render_sources CONFIGURE_DEPENDS *.cpp ${SINEW_PLATFORM}/*.cpp)
 add_library(sinew_render STATIC ${render_sources} ${embedded})
 target_include_directories(sinew_render PUBLIC .. ${SINEW_PLATFORM})
 target_link_libraries(sinew_render PUBLIC sinew_media)
-target_compile_options(sinew_render PRIVATE -ffp-contract=off) # It sorts by distance, as the engine does.
 sinew_compile_options(sinew_render)
 if(NOT EMSCRIPTEN)
   add_subdirectory(desktop)

@@ -77,10 +77,10 @@ void drawAxes(const PlacedJoint& joint, DebugGeometry& geometry) {
 
 bool canBreak(const JointDef& def) { return def.breakForce || def.breakTorque; }
 
-double shareOf(const Vec3& load, double whole) { return whole > 0 ? glm::length(load) / whole : 0; }
+double loadFraction(const Vec3& load, double whole) { return whole > 0 ? glm::length(load) / whole : 0; }
 
-Rgba loadColor(double share) {
-    const auto heat = static_cast<float>(2 * std::min(share, 1.0));
+Rgba loadColor(double fraction) {
+    const auto heat = static_cast<float>(2 * std::min(fraction, 1.0));
     return heat < 1 ? glm::mix(kOverlayGreen, kOverlayYellow, heat) : glm::mix(kOverlayYellow, kOverlayRed, heat - 1);
 }
 
@@ -107,9 +107,9 @@ void drawJointLoads(const Stage& stage, std::span<const JointId> joints, DebugGe
             geometry.point(def.anchor, kOverlayGrey, 7);
             continue;
         }
-        const Rgba color = loadColor(canBreak(def) ? std::max(shareOf(state.force, def.breakForce.value_or(0)),
-                                                              shareOf(state.torque, def.breakTorque.value_or(0)))
-                                                   : shareOf(state.force, greatest));
+        const Rgba color = loadColor(canBreak(def) ? std::max(loadFraction(state.force, def.breakForce.value_or(0)),
+                                                              loadFraction(state.torque, def.breakTorque.value_or(0)))
+                                                   : loadFraction(state.force, greatest));
         geometry.point(def.anchor, color, def.anchorB ? 8 : 14);
         if (def.anchorB) geometry.line(def.anchor, *def.anchorB, color, 4);
     }

@@ -1,7 +1,6 @@
 #include "stage/stage.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 #include <set>
 #include <sinew/internal/crowds.hpp>
