@@ -45,7 +45,7 @@ void runCourse(const World& world, BodyId runner, CharacterMove& move, double sp
 void playCourse(const StepContext& context, const Course& course) {
     World& world = context.world;
     if (const auto ferry = kinematicBody(context, course.ferry))
-        world.moveTo(*ferry, {ferryPosition(world.time() + 1 / world.settings().rate)});
+        world.moveTo(*ferry, {ferryPosition(timeOf(context) + 1 / world.settings().rate)});
 
     // The user may have made it a body of another kind.
     const std::optional<BodyId> runner = movingBody(context, course.runner);
