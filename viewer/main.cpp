@@ -39,10 +39,8 @@ CLI::Option* addParsed(CLI::App& command, const std::string& name, auto& target,
 template <typename Number>
 auto between(Number low, Number high) {
     return [=](const std::string& text) {
-        Number value{};
-        const char* end = text.data() + text.size();
-        const auto [stop, status] = fromChars(text.data(), end, value);
-        if (status == std::errc{} && stop == end && value >= low && value <= high) return value;
+        const std::optional value = numberFrom<Number>(text);
+        if (value && *value >= low && *value <= high) return *value;
         std::ostringstream message;
         message << "must be a " << (std::is_integral_v<Number> ? "whole " : "") << "number from " << low << " to "
                 << high << ", not \"" << text << '"';
@@ -84,7 +82,7 @@ Enum named(const std::string& text) {
 void addMeshOptions(CLI::App& command, auto& options) {
     addPath(command, "--proxy", options.proxy, "A mesh that collides in the mesh's place (default: NAME.proxy.obj)");
     const auto parseUnits = [&](const std::string& text) -> std::optional<LengthUnit> {
-        if (text != "file") return named<LengthUnit>(text);
+        if (lowerCase(text) != "file") return named<LengthUnit>(text);
         if constexpr (requires { options.scale; }) options.scale = 1;
         return std::nullopt;
     };

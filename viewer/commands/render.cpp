@@ -28,9 +28,9 @@ template <class Number>
 std::vector<Number> parseNumbers(std::string_view text, std::string_view separators) {
     std::vector<Number> values;
     for (const std::string_view field : split(text, separators)) {
-        const char* last = field.data() + field.size();
-        const auto [end, error] = fromChars(std::to_address(field.begin()), last, values.emplace_back());
-        if (error != std::errc{} || end != last) return {};
+        const std::optional value = numberFrom<Number>(field);
+        if (!value) return {};
+        values.push_back(*value);
     }
     return values;
 }

@@ -30,6 +30,12 @@ const std::vector<Demo>& demos() {
     return all;
 }
 
+std::vector<std::string_view> demoNames() {
+    std::vector<std::string_view> names;
+    for (const Demo& demo : demos()) names.push_back(demo.name);
+    return names;
+}
+
 const Demo* findDemo(std::string_view name) {
     const auto found = std::ranges::find(demos(), name, &Demo::name);
     return found == demos().end() ? nullptr : &*found;

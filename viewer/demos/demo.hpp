@@ -33,6 +33,7 @@ struct Demo {
 
 /// Every demo, a group at a time.
 const std::vector<Demo>& demos();
+std::vector<std::string_view> demoNames();
 /// Null if no demo has that name.
 const Demo* findDemo(std::string_view name);
 /// The demo shown when the viewer starts without arguments.

@@ -15,12 +15,6 @@ bool isFile(const fs::path& path) {
     return fs::exists(path, ignored) && !fs::is_directory(path, ignored);
 }
 
-std::string demoNames() {
-    std::vector<std::string_view> names;
-    for (const Demo& demo : demos()) names.push_back(demo.name);
-    return listed(names);
-}
-
 }  // namespace
 
 std::vector<Scenario> openScene(const std::string& scene, const ImportOptions& options, const Feedback& feedback) {
@@ -41,7 +35,7 @@ std::vector<Scenario> openScene(const std::string& scene, const ImportOptions& o
     if (!isFile(path)) {
         if (const Demo* demo = findDemo(scene)) return demo->make(demo->parameters);
         if (!path.has_extension() && !path.has_parent_path()) {
-            throw Error("there is no file or demo called \"" + scene + "\"; the demos are " + demoNames());
+            throw Error("there is no file or demo called \"" + scene + "\"; the demos are " + listed(demoNames()));
         }
     }
     return {{.scene = loadScene(path, feedback)}};

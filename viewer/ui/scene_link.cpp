@@ -14,9 +14,8 @@ const std::string* fieldOf(const SceneLink& link, const std::string& name) {
 }
 
 double linkNumber(std::string_view name, std::string_view text, double low, double high) {
-    double value = 0;
-    const auto [end, error] = fromChars(text.data(), text.data() + text.size(), value);
-    if (error == std::errc() && end == text.data() + text.size() && value >= low && value <= high) return value;
+    const std::optional value = numberFrom<double>(text);
+    if (value && *value >= low && *value <= high) return *value;
     throw Error("The link's " + inQuotes(name) + " must be a number from " + numberText(low) + " to " +
                 numberText(high) + ", not " + inQuotes(text) + ".");
 }
@@ -86,10 +85,8 @@ const Demo* demoOf(const SceneLink& link) {
     const std::string* name = fieldOf(link, "demo");
     if (name == nullptr) return nullptr;
     if (const Demo* demo = findDemo(*name)) return demo;
-    std::vector<std::string_view> names;
-    for (const Demo& demo : demos()) names.push_back(demo.name);
     throw Error("There is no demo named " + inQuotes(*name) + ". The nearest is " +
-                inQuotes(nearestWord(*name, names)) + ".");
+                inQuotes(nearestWord(*name, demoNames())) + ".");
 }
 
 Parameters parametersOf(const SceneLink& link, const Demo& demo) {

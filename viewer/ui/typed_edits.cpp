@@ -27,11 +27,10 @@ double parseNumber(std::string_view typed) {
     std::string text(trimmed(typed));
     std::ranges::replace(text, ',', '.');
     if (text.starts_with('+')) text.erase(0, 1);
-    double value = 0;
-    const auto [end, error] = fromChars(text.data(), text.data() + text.size(), value);
-    if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(value))
+    const std::optional value = numberFrom<double>(text);
+    if (!value || !std::isfinite(*value))
         throw Error(inQuotes(typed) + " is not a number. Type one such as 1.5 or -2e3.");
-    return value;
+    return *value;
 }
 
 Vec3 anglesOf(const Quat& orientation) {

@@ -45,7 +45,7 @@ std::filesystem::path proxyBeside(const std::filesystem::path& mesh);
 /// A mesh shape's convex parts, as they must be in an OBJ file to serve as its proxy.
 Mesh proxyForFile(const Shape& shape);
 
-/// Every file that the shape was read from: meshes, proxies, materials, buffers and textures.
+/// Every file that the shape was read from: meshes, materials, buffers and textures. A proxy's follow its mesh's.
 std::vector<std::filesystem::path> filesOf(const Shape& shape);
 
 }  // namespace sinew

@@ -5,6 +5,8 @@
 #include <concepts>
 #include <cstddef>
 #include <functional>
+#include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -49,6 +51,15 @@ std::from_chars_result fromChars(const char* first, const char* last, double& va
 template <std::integral Whole>
 std::from_chars_result fromChars(const char* first, const char* last, Whole& value) {
     return std::from_chars(first, last, value);
+}
+
+/// Nothing unless all of `text` is one decimal number.
+template <class Number>
+std::optional<Number> numberFrom(std::string_view text) {
+    Number value{};
+    const char* last = std::to_address(text.end());
+    const auto [end, error] = fromChars(std::to_address(text.begin()), last, value);
+    return error == std::errc{} && end == last ? std::optional(value) : std::nullopt;
 }
 
 /// The shortest text that reads back as `value`.
