@@ -60,11 +60,21 @@ public:
     /// Calls `work(index, batches)` for each block.
     template <class Work>
     void run(ParallelFor loops, const Work& work) const {
-        for (const IndexRange& colour : colours_)
-            loops.each(colour.count, 1, [&](std::size_t i) { work(colour.first + i, blocks_[colour.first + i]); });
+        for (const IndexRange& colour : colours_) runColour(colour, loops, work);
+    }
+    /// The same, and then back through the colours between the last and the first.
+    template <class Work>
+    void runThereAndBack(ParallelFor loops, const Work& work) const {
+        run(loops, work);
+        for (std::size_t i = colours_.size(); i-- > 2;) runColour(colours_[i - 1], loops, work);
     }
 
 private:
+    template <class Work>
+    void runColour(IndexRange colour, ParallelFor loops, const Work& work) const {
+        loops.each(colour.count, 1, [&](std::size_t i) { work(colour.first + i, blocks_[colour.first + i]); });
+    }
+
     std::vector<IndexRange> blocks_;
     std::vector<IndexRange> colours_;
 };

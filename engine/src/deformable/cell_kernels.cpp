@@ -8,14 +8,17 @@
 // cell as it is crushed or stretched, and keep a crushed one from buckling. A Maxwell element beside each shear and
 // hourglass spring damps slow vibrations. In a material that yields, F is the elastic part of the gradient, F B, where
 // B is the inverse of the plastic stretch (Lee, 1969), and q is what is left of the plastic modes.
+#define SINEW_ONE_REGISTER
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "deformable/cell_kernels.cpp"
 #include "deformable/cell_kernels.hpp"
 
 #include <hwy/foreach_target.h>
 
-#include "deformable/nodes-inl.hpp"
+#include <numeric>
+
 #include "tuning.hpp"
+#include "wide/slice-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace sinew::HWY_NAMESPACE {
@@ -87,28 +90,30 @@ SINEW_INLINE Wide followRotation(Wide4& rotation, const Matrix& gradient) {
 }
 
 /// K q, for the three bilinear modes and the trilinear one.
-SINEW_INLINE std::array<Wide3, 4> hourglassGradient(const CellBatch& batch, const std::array<Wide3, 4>& modes) {
+SINEW_INLINE std::array<Wide3, 4> hourglassGradient(Slice slice, const CellBatch& batch,
+                                                    const std::array<Wide3, 4>& modes) {
     const std::array<Wide, kHourglassModes> q{modes[0].x, modes[0].y, modes[0].z, modes[1].x, modes[1].y,
                                               modes[1].z, modes[2].x, modes[2].y, modes[2].z};
     std::array<Wide, kHourglassModes> g;
 #pragma GCC unroll 9
     for (std::size_t row = 0; row < kHourglassModes; ++row) {
-        const Lanes* entries = &batch.hourglassStiffness[row * (row + 1) / 2];
-        g[row] = q[row] * entries[row];
+        const SlicedLanes* entries = &batch.hourglassStiffness[row * (row + 1) / 2];
+        g[row] = q[row] * slice(entries[row]);
 #pragma GCC unroll 9
         for (std::size_t column = 0; column < row; ++column) {
-            g[row] = g[row] + q[column] * entries[column];
-            g[column] = g[column] + q[row] * entries[column];
+            const Wide entry = slice(entries[column]);
+            g[row] = g[row] + q[column] * entry;
+            g[column] = g[column] + q[row] * entry;
         }
     }
     return {Wide3{g[0], g[1], g[2]}, Wide3{g[3], g[4], g[5]}, Wide3{g[6], g[7], g[8]},
-            modes[3] * Wide3(batch.warpingStiffness)};
+            modes[3] * slice(batch.warpingStiffness)};
 }
 
 /// How far `value` is ahead of what the material has relaxed to, which then follows it by the fraction `relaxation`.
-SINEW_INLINE Wide3 relax(Lanes3& relaxed, const Wide3& value, float relaxation) {
-    const Wide3 ahead = (value - relaxed) * (1 - relaxation);
-    store(relaxed, value - ahead);
+SINEW_INLINE Wide3 relax(Slice slice, SlicedLanes3& relaxed, const Wide3& value, float relaxation) {
+    const Wide3 ahead = (value - slice(relaxed)) * (1 - relaxation);
+    slice.store(relaxed, value - ahead);
     return ahead;
 }
 
@@ -118,9 +123,9 @@ SINEW_INLINE Matrix symmetric(const Wide3& normal, const Wide3& shear) {
     return {Wide3{normal.x, shear.z, shear.y}, Wide3{shear.z, normal.y, shear.x}, Wide3{shear.y, shear.x, normal.z}};
 }
 
-SINEW_INLINE Matrix relax(CellHistory& history, const Matrix& strain, float relaxation) {
-    return symmetric(relax(history.relaxed[0], diagonalOf(strain), relaxation),
-                     relax(history.relaxed[1], shearsOf(strain), relaxation));
+SINEW_INLINE Matrix relax(Slice slice, CellHistory& history, const Matrix& strain, float relaxation) {
+    return symmetric(relax(slice, history.relaxed[0], diagonalOf(strain), relaxation),
+                     relax(slice, history.relaxed[1], shearsOf(strain), relaxation));
 }
 
 /// What each entry of the strain is multiplied by.
@@ -162,12 +167,13 @@ SINEW_INLINE Wide addCrushStress(const Matrix& strain, const Wide& volume, Matri
     Wide stretchSquared = 0;
     for (std::size_t i = 0; i < 3; ++i) {
         const Wide3 cofactor = cross(stretch[(i + 1) % 3], stretch[(i + 2) % 3]);
-        stress[i] = stress[i] - cofactor * pressure;
+        stress[i] = ifPositive(shortfall, stress[i] - cofactor * pressure, stress[i]);
         cofactorSquared = cofactorSquared + dot(cofactor, cofactor);
         stretchSquared = stretchSquared + dot(stretch[i], stretch[i]);
     }
     energy = energy + pressure * shortfall * (1.0F / 3);
-    return shortfall * (cofactorSquared * 2 + shortfall * sqrt(stretchSquared)) * (3 * kCrushStiffness);
+    return ifPositive(shortfall,
+                      shortfall * (cofactorSquared * 2 + shortfall * sqrt(stretchSquared)) * (3 * kCrushStiffness), 0);
 }
 
 SINEW_INLINE Matrix product(const Matrix& a, const Matrix& b) {
@@ -175,12 +181,13 @@ SINEW_INLINE Matrix product(const Matrix& a, const Matrix& b) {
 }
 
 /// B
-SINEW_INLINE Matrix inversePlasticStretchOf(const CellPlasticity& plastic) {
-    return symmetric(Wide3(plastic[0]) + Wide3{1, 1, 1}, plastic[1]);
+SINEW_INLINE Matrix inversePlasticStretchOf(Slice slice, const CellPlasticity& plastic) {
+    return symmetric(slice(plastic[0]) + Wide3{1, 1, 1}, slice(plastic[1]));
 }
 
-SINEW_INLINE std::array<Wide3, 4> elasticModes(const std::array<Wide3, 4>& modes, const CellPlasticity& plastic) {
-    return {modes[0] - plastic[2], modes[1] - plastic[3], modes[2] - plastic[4], modes[3]};
+SINEW_INLINE std::array<Wide3, 4> elasticModes(Slice slice, const std::array<Wide3, 4>& modes,
+                                               const CellPlasticity& plastic) {
+    return {modes[0] - slice(plastic[2]), modes[1] - slice(plastic[3]), modes[2] - slice(plastic[4]), modes[3]};
 }
 
 /// How many times stiffer B makes a cell: a bound on its largest eigenvalue (Gershgorin's), squared.
@@ -198,57 +205,54 @@ SINEW_INLINE Wide stiffeningBy(const Matrix& inverse) {
 /// exceeds the yield strain squared. That is von Mises's criterion with Ilyushin's term for bending, so a bar yields at
 /// that strain and a plate at its plastic moment. B keeps a determinant of 1, and so the volume. The flow is against
 /// the stress, so it only takes energy.
-SINEW_INLINE void flow(CellPlasticity& plastic, const CellBatch& batch, const CellHistory& history,
+SINEW_INLINE void flow(Slice slice, CellPlasticity& plastic, const CellBatch& batch, const CellHistory& history,
                        const Matrix& strain, const std::array<Wide3, 4>& modes, const CellMaterial& material) {
     const auto loaded = [&](std::size_t i, const Wide3& value) {
-        return value + (value - history.relaxed[i]) * kMaxwellStiffness;
+        return value + (value - slice(history.relaxed[i])) * kMaxwellStiffness;
     };
     Wide3 normal = loaded(0, diagonalOf(strain));
     const Wide mean = (normal.x + normal.y + normal.z) * (1.0F / 3);
     normal = normal - Wide3{mean, mean, mean};
     const Wide3 shear = loaded(1, shearsOf(strain));
     const std::array<Wide3, 4> bending{loaded(2, modes[0]), loaded(3, modes[1]), loaded(4, modes[2]), Wide3{0, 0, 0}};
-    const std::array<Wide3, 4> moments = hourglassGradient(batch, bending);
+    const std::array<Wide3, 4> moments = hourglassGradient(slice, batch, bending);
     const Wide twiceEnergy = dot(bending[0], moments[0]) + dot(bending[1], moments[1]) + dot(bending[2], moments[2]);
     const Wide deviatorSquared = dot(normal, normal) + dot(shear, shear) * 2;
-    const Wide squared =
-        deviatorSquared * (6 * kShearModulus * kShearModulus) + twiceEnergy * reciprocal(batch.volume) * (4.0F / 3);
-    Wide dentSquared = dot(plastic[1], plastic[1]);
-    for (const Lanes3& entry : plastic) dentSquared = dentSquared + dot(entry, entry);
+    const Wide squared = deviatorSquared * (6 * kShearModulus * kShearModulus) +
+                         twiceEnergy * reciprocal(slice(batch.volume)) * (4.0F / 3);
+    Wide dentSquared = dot(slice(plastic[1]), slice(plastic[1]));
+    for (const SlicedLanes3& entry : plastic) dentSquared = dentSquared + dot(slice(entry), slice(entry));
     const Wide limit = material.yieldStrain + dentSquared * sqrt(dentSquared) * material.hardening;
     // The step is linear, so a large one could turn B inside out.
     const Wide fraction = min(1 - clampFactor(limit, max(squared, 0)), clampFactor(0.3F, deviatorSquared));
-    const Wide excess = ifPositive(batch.volume, fraction, 0) * (1 / (1 + kMaxwellStiffness));
+    const Wide excess = ifPositive(slice(batch.volume), fraction, 0) * (1 / (1 + kMaxwellStiffness));
     if (bitsOfPositive(excess) == 0) return;
 
-    const Matrix before = inversePlasticStretchOf(plastic);
+    const Matrix before = inversePlasticStretchOf(slice, plastic);
     const Matrix change = product(before, symmetric(normal * excess, shear * excess));
     const Wide3 otherShears{change[2].y, change[0].z, change[1].x};
     const Matrix stretch =
         symmetric(diagonalOf(before) - diagonalOf(change), shearsOf(before) - (shearsOf(change) + otherShears) * 0.5F);
     // One Newton step toward the inverse cube root, from a determinant near 1.
     const Wide scale = clamp((4 - dot(stretch[0], cross(stretch[1], stretch[2]))) * (1.0F / 3), 0.5F, 1.5F);
-    store(plastic[0], diagonalOf(stretch) * scale - Wide3{1, 1, 1});
-    store(plastic[1], shearsOf(stretch) * scale);
-    for (std::size_t i = 0; i < 3; ++i) store(plastic[2 + i], plastic[2 + i] + bending[i] * excess);
+    const auto update = [&](SlicedLanes3& entry, const Wide3& value) {
+        slice.store(entry, ifPositive(excess, value, slice(entry)));
+    };
+    update(plastic[0], diagonalOf(stretch) * scale - Wide3{1, 1, 1});
+    update(plastic[1], shearsOf(stretch) * scale);
+    for (std::size_t i = 0; i < 3; ++i) update(plastic[2 + i], slice(plastic[2 + i]) + bending[i] * excess);
 }
 
 /// Returns their inverse masses.
-SINEW_INLINE std::array<Wide, 8> gatherCorners(const Nodes& nodes, const CellBatch& batch,
+SINEW_INLINE std::array<Wide, 8> gatherCorners(Slice slice, const Nodes& nodes, const CellBatch& batch,
                                                std::array<Wide3, 8>& positions) {
     std::array<Wide, 8> inverseMasses;
     for (std::size_t i = 0; i < 8; ++i) {
-        const Wide4 node = gather(nodes.evaluated.data(), batch.nodes[i]);
+        const Wide4 node = slice.gather(nodes.evaluated.data(), batch.nodes[i]);
         positions[i] = node.xyz;
         inverseMasses[i] = node.w;
     }
     return inverseMasses;
-}
-
-SINEW_INLINE void pushCorners(Nodes& nodes, const CellBatch& batch, const std::array<Wide3, 8>& impulses,
-                              const std::array<Wide, 8>& inverseMasses) {
-    for (std::size_t i = 0; i < 8; ++i)
-        addToNodes(nodes.velocities.data(), batch.nodes[i], impulses[i] * inverseMasses[i]);
 }
 
 /// V σ = ∂W/∂ε, for the terms of W in the shear modulus. `square` is ε².
@@ -275,97 +279,128 @@ SINEW_INLINE std::array<float, 4> inverseModeSizes(const CellMaterial& material)
     return {perSize.x * inverse.y, perSize.y * inverse.z, perSize.z * inverse.x, perSize.x * inverse.y * inverse.z};
 }
 
+/// For each lane, over its cells so far.
+struct CellSums {
+    SlicedLanes energy{};
+    SlicedLanes stiffness{};  ///< The greatest.
+};
+
+/// What is the same for all the cells in one substep.
+struct CellSubstep {
+    const CellMaterial& material;
+    float modulusTime;
+    float relaxation;
+    glm::quat turn;
+};
+
+/// Finds the `changes` of the velocities at each corner.
+SINEW_INLINE void evaluateCells(Slice slice, const CellBatch& batch, CellHistory& history, CellPlasticity* plastic,
+                                const CellSubstep& substep, const Nodes& nodes, std::array<Sliced<Float4>, 8>& changes,
+                                CellSums& sums) {
+    const auto& [material, modulusTime, relaxation, turn] = substep;
+    const glm::vec3 perSize = material.inverseSize / material.unit;
+    const std::array<float, 4> perModeSize = inverseModeSizes(material);
+    const Matrix scales = strainScalesOf(material);
+    const Wide4 bodyTurn{Wide3(glm::vec3{turn.x, turn.y, turn.z}), turn.w};
+    const std::array<Wide, 3> centroid{slice(batch.centroid.x), slice(batch.centroid.y), slice(batch.centroid.z)};
+    std::array<Wide3, 8> field;
+    const std::array<Wide, 8> inverseMasses = gatherCorners(slice, nodes, batch, field);
+    differentiate(field, centroid);
+    const Matrix totalGradient{field[1] * perSize.x, field[2] * perSize.y, field[4] * perSize.z};
+    const Matrix gradient =
+        plastic == nullptr ? totalGradient : product(totalGradient, inversePlasticStretchOf(slice, *plastic));
+    Wide4 rotation = compose(bodyTurn, slice(history.rotation));
+    const Wide turnCompliance = followRotation(rotation, gradient);
+    slice.store(history.rotation, rotation);
+
+    // In the cell's frame from here on.
+    const Matrix axes = matrixOf(rotation);
+    Matrix stretch = transposeTimes(axes, gradient);
+    Matrix strain = strainOf(stretch, scales);
+    std::array<Wide3, 4> modes;
+    for (std::size_t i = 0; i < 4; ++i) modes[i] = transposeTimes(axes, field[kModeAxes[i]]) * perModeSize[i];
+    const std::array<Wide3, 4> totalModes = modes;
+    if (plastic != nullptr) {
+        if (material.yieldStrain > 0)
+            flow(slice, *plastic, batch, history, strain, elasticModes(slice, modes, *plastic), material);
+        stretch = transposeTimes(axes, product(totalGradient, inversePlasticStretchOf(slice, *plastic)));
+        strain = strainOf(stretch, scales);
+        modes = elasticModes(slice, totalModes, *plastic);
+    }
+    const Matrix square = product(strain, strain);
+    const Wide dilation = strain[0].x + strain[1].y + strain[2].z;
+    const Wide strainSquared = square[0].x + square[1].y + square[2].z;
+
+    std::array<Wide3, 4> moments = hourglassGradient(slice, batch, modes);
+    Wide twiceHourglassEnergy = 0;
+    std::array<Wide3, 4> ahead{};
+    for (std::size_t i = 0; i < 4; ++i) twiceHourglassEnergy = twiceHourglassEnergy + dot(modes[i], moments[i]);
+    const Wide volume = slice(batch.volume);
+    const Wide hourglassSquared = twiceHourglassEnergy * reciprocal(volume * (2 * kShearModulus));
+    const Wide hardening = 1 + (strainSquared + hourglassSquared) * kStrainHardening;
+    for (std::size_t i = 0; i < 3; ++i)
+        ahead[i] = relax(slice, history.relaxed[2 + i], modes[i], relaxation) * kMaxwellStiffness;
+    const std::array<Wide3, 4> passing = hourglassGradient(slice, batch, ahead);
+    Wide3 torque{};
+    for (std::size_t i = 0; i < 4; ++i) {
+        moments[i] = moments[i] * hardening + passing[i];
+        torque = torque + cross(totalModes[i], moments[i]);
+    }
+
+    Matrix stress =
+        shearStressOf(strain, square, relax(slice, history, strain, relaxation), volume, twiceHourglassEnergy);
+    Wide energy = slice(sums.energy);
+    const Wide crushing = addCrushStress(strain, volume, stress, energy);
+    const Wide pressure = volume * dilation * kLameModulus;
+    addToDiagonal(stress, pressure);
+    for (std::size_t i = 0; i < 3; ++i) {
+        stress[i] = stress[i] * scales[i];
+        torque = torque + cross(stretch[i], stress[i]);
+    }
+    // R turns with F. That adds a skew stress, which is just what leaves the forces with no net torque.
+    subtractSkew(stress, torque * turnCompliance);
+    Wide stiffness =
+        kWaveModulus + (strainSquared + hourglassSquared) * (6 * kStrainHardening * kShearModulus) + crushing;
+    if (plastic != nullptr) {
+        const Matrix inverse = inversePlasticStretchOf(slice, *plastic);
+        stress = product(stress, inverse);
+        stiffness = stiffness * stiffeningBy(inverse);
+    }
+    slice.store(sums.stiffness, max(ifPositive(volume, stiffness, 0), slice(sums.stiffness)));
+
+    field[0] = {0, 0, 0};
+    for (unsigned i = 0; i < 3; ++i)
+        field[1U << i] = times(axes, stress[i]) * (-modulusTime * perSize[static_cast<int>(i)]);
+    for (std::size_t i = 0; i < 4; ++i) field[kModeAxes[i]] = times(axes, moments[i]) * (-modulusTime * perModeSize[i]);
+    distribute(field, centroid);
+    for (std::size_t i = 0; i < 8; ++i) slice.store(changes[i], field[i] * inverseMasses[i]);
+    const Wide fourth = dot(square[0], square[0]) + dot(square[1], square[1]) + dot(square[2], square[2]);
+    energy = energy + volume * strainSquared * kShearModulus + pressure * dilation * 0.5F +
+             volume * (2 * kShearModulus * kStrainHardening) * fourth * 0.25F +
+             twiceHourglassEnergy * (hardening - hourglassSquared * (kStrainHardening / 2)) * 0.5F;
+    slice.store(sums.energy, energy);
+}
+
 }  // namespace
 
 CellResponse applyCellForcesWide(std::span<const CellBatch> batches, std::span<CellHistory> histories,
                                  std::span<CellPlasticity> plastic, const CellMaterial& material, float modulusTime,
                                  float relaxation, const glm::quat& turn, Nodes& nodes) {
-    const glm::vec3 perSize = material.inverseSize / material.unit;
-    const std::array<float, 4> perModeSize = inverseModeSizes(material);
-    const Matrix scales = strainScalesOf(material);
-    const Wide4 bodyTurn{Wide3(glm::vec3{turn.x, turn.y, turn.z}), turn.w};
-    Wide energy = 0;
-    Wide greatestStiffness = kWaveModulus;
+    // A copy, which no store can change.
+    const CellMaterial own = material;
+    const CellSubstep substep{own, modulusTime, relaxation, turn};
+    CellSums sums;
+    std::array<Sliced<Float4>, 8> changes;
     for (std::size_t index = 0; index < batches.size(); ++index) {
         const CellBatch& batch = batches[index];
-        CellHistory& history = histories[index];
-        const std::array<Wide, 3> centroid{batch.centroid.x, batch.centroid.y, batch.centroid.z};
-        std::array<Wide3, 8> field;
-        const std::array<Wide, 8> inverseMasses = gatherCorners(nodes, batch, field);
-        differentiate(field, centroid);
-        const Matrix totalGradient{field[1] * perSize.x, field[2] * perSize.y, field[4] * perSize.z};
-        const Matrix gradient =
-            plastic.empty() ? totalGradient : product(totalGradient, inversePlasticStretchOf(plastic[index]));
-        Wide4 rotation = compose(bodyTurn, load(history.rotation));
-        const Wide turnCompliance = followRotation(rotation, gradient);
-        store(history.rotation, rotation);
-
-        // In the cell's frame from here on.
-        const Matrix axes = matrixOf(rotation);
-        Matrix stretch = transposeTimes(axes, gradient);
-        Matrix strain = strainOf(stretch, scales);
-        std::array<Wide3, 4> modes;
-        for (std::size_t i = 0; i < 4; ++i) modes[i] = transposeTimes(axes, field[kModeAxes[i]]) * perModeSize[i];
-        const std::array<Wide3, 4> totalModes = modes;
-        if (!plastic.empty()) {
-            if (material.yieldStrain > 0)
-                flow(plastic[index], batch, history, strain, elasticModes(modes, plastic[index]), material);
-            stretch = transposeTimes(axes, product(totalGradient, inversePlasticStretchOf(plastic[index])));
-            strain = strainOf(stretch, scales);
-            modes = elasticModes(totalModes, plastic[index]);
-        }
-        const Matrix square = product(strain, strain);
-        const Wide dilation = strain[0].x + strain[1].y + strain[2].z;
-        const Wide strainSquared = square[0].x + square[1].y + square[2].z;
-
-        std::array<Wide3, 4> moments = hourglassGradient(batch, modes);
-        Wide twiceHourglassEnergy = 0;
-        std::array<Wide3, 4> ahead{};
-        for (std::size_t i = 0; i < 4; ++i) twiceHourglassEnergy = twiceHourglassEnergy + dot(modes[i], moments[i]);
-        const Wide volume = batch.volume;
-        const Wide hourglassSquared = twiceHourglassEnergy * reciprocal(volume * (2 * kShearModulus));
-        const Wide hardening = 1 + (strainSquared + hourglassSquared) * kStrainHardening;
-        for (std::size_t i = 0; i < 3; ++i)
-            ahead[i] = relax(history.relaxed[2 + i], modes[i], relaxation) * kMaxwellStiffness;
-        const std::array<Wide3, 4> passing = hourglassGradient(batch, ahead);
-        Wide3 torque{};
-        for (std::size_t i = 0; i < 4; ++i) {
-            moments[i] = moments[i] * hardening + passing[i];
-            torque = torque + cross(totalModes[i], moments[i]);
-        }
-
-        Matrix stress = shearStressOf(strain, square, relax(history, strain, relaxation), volume, twiceHourglassEnergy);
-        const Wide crushing = addCrushStress(strain, volume, stress, energy);
-        const Wide pressure = volume * dilation * kLameModulus;
-        addToDiagonal(stress, pressure);
-        for (std::size_t i = 0; i < 3; ++i) {
-            stress[i] = stress[i] * scales[i];
-            torque = torque + cross(stretch[i], stress[i]);
-        }
-        // R turns with F. That adds a skew stress, which is just what leaves the forces with no net torque.
-        subtractSkew(stress, torque * turnCompliance);
-        Wide stiffness =
-            kWaveModulus + (strainSquared + hourglassSquared) * (6 * kStrainHardening * kShearModulus) + crushing;
-        if (!plastic.empty()) {
-            const Matrix inverse = inversePlasticStretchOf(plastic[index]);
-            stress = product(stress, inverse);
-            stiffness = stiffness * stiffeningBy(inverse);
-        }
-        greatestStiffness = max(greatestStiffness, ifPositive(volume, stiffness, 0));
-
-        field[0] = {0, 0, 0};
-        for (unsigned i = 0; i < 3; ++i)
-            field[1U << i] = times(axes, stress[i]) * (-modulusTime * perSize[static_cast<int>(i)]);
-        for (std::size_t i = 0; i < 4; ++i)
-            field[kModeAxes[i]] = times(axes, moments[i]) * (-modulusTime * perModeSize[i]);
-        distribute(field, centroid);
-        pushCorners(nodes, batch, field, inverseMasses);
-        const Wide fourth = dot(square[0], square[0]) + dot(square[1], square[1]) + dot(square[2], square[2]);
-        energy = energy + volume * strainSquared * kShearModulus + pressure * dilation * 0.5F +
-                 volume * (2 * kShearModulus * kStrainHardening) * fourth * 0.25F +
-                 twiceHourglassEnergy * (hardening - hourglassSquared * (kStrainHardening / 2)) * 0.5F;
+        for (std::size_t first = 0; first < batch.count; first += kLanes)
+            evaluateCells({first}, batch, histories[index], plastic.empty() ? nullptr : &plastic[index], substep, nodes,
+                          changes, sums);
+        for (std::size_t i = 0; i < 8; ++i)
+            scatterAdd(nodes.velocities.data(), batch.nodes[i], changes[i], batch.count);
     }
-    return {.energy = sumOf(energy), .stiffening = maxOf(greatestStiffness) / kWaveModulus};
+    return {.energy = std::accumulate(sums.energy.lane.begin(), sums.energy.lane.end(), 0.0F),
+            .stiffening = std::max(std::ranges::max(sums.stiffness.lane) / kWaveModulus, 1.0F)};
 }
 
 }  // namespace sinew::HWY_NAMESPACE

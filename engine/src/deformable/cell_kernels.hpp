@@ -1,4 +1,4 @@
-// The elastic forces of hexahedral cells, eight cells at a time.
+// The elastic forces of hexahedral cells, sixteen cells at a time.
 #pragma once
 
 #include <span>
@@ -13,24 +13,25 @@ inline constexpr std::size_t kHourglassModes = 9;
 /// Lengths are in `CellMaterial::unit`, and stiffnesses for a Young's modulus of 1. A spare lane has no volume or
 /// stiffness.
 struct CellBatch {
-    std::array<PerLane<std::uint32_t>, 8> nodes;
-    Lanes3 centroid;  ///< From 0 to 1.
-    Lanes volume;
+    std::array<Sliced<std::uint32_t>, 8> nodes;
+    SlicedLanes3 centroid;  ///< From 0 to 1.
+    SlicedLanes volume;
     /// The lower triangle of a symmetric matrix, row by row.
-    std::array<Lanes, kHourglassModes*(kHourglassModes + 1) / 2> hourglassStiffness;
-    Lanes3 warpingStiffness;  ///< Against ∂³u/∂x∂y∂z
+    std::array<SlicedLanes, kHourglassModes*(kHourglassModes + 1) / 2> hourglassStiffness;
+    SlicedLanes3 warpingStiffness;  ///< Against ∂³u/∂x∂y∂z
+    std::uint32_t count;
 };
 
-/// What eight cells remember.
+/// What sixteen cells remember.
 struct CellHistory {
-    LanesQuat rotation;
+    SlicedQuat rotation;
     /// The strain's diagonal and its shears, and the three bilinear modes, as far as the material has relaxed to them.
-    std::array<Lanes3, 5> relaxed;
+    std::array<SlicedLanes3, 5> relaxed;
 };
 
-/// What stays of eight cells' deformation: the inverse plastic stretch less I, as its diagonal and its shears, and the
-/// three bilinear modes.
-using CellPlasticity = std::array<Lanes3, 5>;
+/// What stays of sixteen cells' deformation: the inverse plastic stretch less I, as its diagonal and its shears, and
+/// the three bilinear modes.
+using CellPlasticity = std::array<SlicedLanes3, 5>;
 
 /// What all the cells of a body share.
 struct CellMaterial {

@@ -7,7 +7,7 @@
 namespace sinew {
 namespace {
 
-constexpr std::size_t kCellBatchesPerBlock = 24;
+constexpr std::size_t kCellBatchesPerBlock = 12;
 constexpr int kPowerIterations = 50;
 
 /// The second derivatives of the displacement, three components of each: the hourglass modes, and then ∂²u/∂x²...
@@ -85,58 +85,15 @@ Vec3 strainScaleFor(const Vec3& cellSize, double soundSpeed) {
 
 CellHistory atRest(const Quat& frame) {
     CellHistory history{};
-    for (std::size_t lane = 0; lane < kLanes; ++lane) history.rotation.set(lane, glm::quat(frame));
+    for (std::size_t lane = 0; lane < kSlicedLanes; ++lane) history.rotation.set(lane, glm::quat(frame));
     return history;
 }
 
 /// The strain that undoes this one.
 Mat3 invertedStrain(const Mat3& strain) { return glm::inverse(Mat3{1} + strain) - Mat3{1}; }
 
-}  // namespace
-
-Cells::Cells(const Lattice& lattice, double mass, const SolidMaterial& material, const Quat& orientation)
-    : damping_(material.yieldStrain ? 0 : static_cast<float>(material.damping)),
-      relaxationTime_(static_cast<float>(material.relaxationTime)) {
-    const double soundSpeed = material.soundSpeed;
-    const Vec3 scale = strainScaleFor(lattice.cellSize, soundSpeed);
-    const double unit = largest(lattice.cellSize);
-    material_ = {.unit = static_cast<float>(unit),
-                 .inverseSize = unit / lattice.cellSize,
-                 .strainScale = scale,
-                 .yieldStrain = static_cast<float>(material.yieldStrain.value_or(0)),
-                 .hardening = kPlasticHardening};
-    const auto unitStiffness = std::make_unique<const std::array<QuadraticStiffness, 9>>(stiffnessByCovariance(scale));
-
-    auto elements = std::make_shared<Elements>();
-    std::vector<CellBatch>& batches = elements->batches;
-    batches.resize(batchesFor(lattice.cells.size()));
-    double volume = 0;
-    for (std::size_t i = 0; i < batches.size() * kLanes; ++i) {
-        Cell cell = lattice.cells[std::min(i, lattice.cells.size() - 1)];
-        for (std::size_t corner = 0; corner < 8; ++corner)
-            batches[i / kLanes].nodes[corner][i % kLanes] = cell.nodes[corner];
-        if (i >= lattice.cells.size()) continue;
-        cell.volume /= unit * unit * unit;
-        cell.covariance /= unit * unit;
-        volume += cell.volume;
-        setCell(batches[i / kLanes], i % kLanes, cell, *unitStiffness, scale);
-    }
-    elements->schedule = BlockSchedule(BlockSchedule::evenBlocks(batches.size(), kCellBatchesPerBlock),
-                                       lattice.nodes.size(), [&](std::uint32_t batch, const auto& visit) {
-                                           for (const auto& corner : batches[batch].nodes)
-                                               std::ranges::for_each(corner, visit);
-                                       });
-    responses_.resize(elements->schedule.size());
-    histories_.assign(batches.size(), atRest(orientation * glm::quat_cast(lattice.axes)));
-    if (material.yieldStrain) plastic_.resize(batches.size());
-    elements_ = std::move(elements);
-    volume_ = static_cast<float>(volume);
-    modulus_ = static_cast<float>(soundSpeed * soundSpeed * mass / volume);
-    restRate_ = static_cast<float>(highestFrequency(lattice, volume) * soundSpeed / kMaxPhaseStep);
-}
-
 /// 1/m: rad/s for a unit speed of sound, by power iteration on small displacements.
-double Cells::highestFrequency(const Lattice& lattice, double volume) const {
+double highestFrequency(const CellElements& elements, const Lattice& lattice) {
     const std::size_t count = lattice.nodes.size();
     Nodes probe{.velocities = std::vector<Float4>(count), .evaluated = std::vector<Float4>(count)};
     for (std::size_t i = 0; i < count; ++i) {
@@ -144,7 +101,7 @@ double Cells::highestFrequency(const Lattice& lattice, double volume) const {
         probe.velocities[i].xyz =
             Vec3{portable::sin(phase + 1), portable::sin(2.3 * phase + 1), portable::sin(3.7 * phase + 1)};
     }
-    std::vector<CellHistory> histories(batchCount(), atRest(glm::quat_cast(lattice.axes)));
+    std::vector<CellHistory> histories(elements.batches.size(), atRest(glm::quat_cast(lattice.axes)));
     const double amplitude = 0.01 * smallest(lattice.cellSize);
     double eigenvalue = 0;
     for (int iteration = 0; iteration < kPowerIterations; ++iteration) {
@@ -156,10 +113,10 @@ double Cells::highestFrequency(const Lattice& lattice, double volume) const {
             const Vec3 displacement = Vec3(probe.velocities[i].xyz) * step;
             before += lattice.massFractions[i] * lengthSquared(displacement);
             probe.evaluated[i] = {lattice.nodes[i] + displacement,
-                                  static_cast<float>(1 / (lattice.massFractions[i] * volume))};
+                                  static_cast<float>(1 / (lattice.massFractions[i] * elements.volume))};
             probe.velocities[i] = {};
         }
-        applyCellForces(elements_->batches, histories, {}, material_, 1, 0, kNoRotation, probe);
+        applyCellForces(elements.batches, histories, {}, elements.material, 1, 0, kNoRotation, probe);
         double after = 0;
         for (std::size_t i = 0; i < count; ++i)
             after += lattice.massFractions[i] * lengthSquared(probe.velocities[i].xyz);
@@ -168,14 +125,69 @@ double Cells::highestFrequency(const Lattice& lattice, double volume) const {
     return std::sqrt(eigenvalue);
 }
 
+std::shared_ptr<const CellElements> makeElements(const Lattice& lattice, const Vec3& scale) {
+    const double unit = largest(lattice.cellSize);
+    const auto unitStiffness = std::make_unique<const std::array<QuadraticStiffness, 9>>(stiffnessByCovariance(scale));
+    auto elements = std::make_shared<CellElements>();
+    elements->material = {
+        .unit = static_cast<float>(unit), .inverseSize = unit / lattice.cellSize, .strainScale = scale};
+    std::vector<CellBatch>& batches = elements->batches;
+    batches.resize(slicedBatchesFor(lattice.cells.size()));
+    for (std::size_t i = 0; i < batches.size() * kSlicedLanes; ++i) {
+        CellBatch& batch = batches[i / kSlicedLanes];
+        Cell cell = lattice.cells[std::min(i, lattice.cells.size() - 1)];
+        for (std::size_t corner = 0; corner < 8; ++corner) batch.nodes[corner][i % kSlicedLanes] = cell.nodes[corner];
+        if (i >= lattice.cells.size()) continue;
+        cell.volume /= unit * unit * unit;
+        cell.covariance /= unit * unit;
+        elements->volume += cell.volume;
+        setCell(batch, batch.count++, cell, *unitStiffness, scale);
+    }
+    elements->schedule = BlockSchedule(BlockSchedule::evenBlocks(batches.size(), kCellBatchesPerBlock),
+                                       lattice.nodes.size(), [&](std::uint32_t batch, const auto& visit) {
+                                           for (const auto& corner : batches[batch].nodes)
+                                               std::ranges::for_each(corner, visit);
+                                       });
+    elements->highestFrequency = highestFrequency(*elements, lattice);
+    return elements;
+}
+
+}  // namespace
+
+std::shared_ptr<const CellElements> CellElementCache::elementsFor(const Lattice& lattice, double soundSpeed) const {
+    const Vec3 scale = strainScaleFor(lattice.cellSize, soundSpeed);
+    const std::scoped_lock lock(mutex_);
+    if (!last_ || scale != scale_) last_ = makeElements(lattice, scale);
+    scale_ = scale;
+    return last_;
+}
+
+Cells::Cells(const Lattice& lattice, std::shared_ptr<const CellElements> elements, double mass,
+             const SolidMaterial& material, const Quat& orientation)
+    : elements_(std::move(elements)),
+      material_(elements_->material),
+      modulus_(static_cast<float>(material.soundSpeed * material.soundSpeed * mass / elements_->volume)),
+      volume_(static_cast<float>(elements_->volume)),
+      damping_(material.yieldStrain ? 0 : static_cast<float>(material.damping)),
+      relaxationTime_(static_cast<float>(material.relaxationTime)),
+      restRate_(static_cast<float>(elements_->highestFrequency * material.soundSpeed / kMaxPhaseStep)),
+      histories_(elements_->batches.size(), atRest(orientation * glm::quat_cast(lattice.axes))),
+      plastic_(material.yieldStrain ? histories_.size() : 0),
+      responses_(elements_->schedule.size()) {
+    material_.yieldStrain = static_cast<float>(material.yieldStrain.value_or(0));
+    material_.hardening = kPlasticHardening;
+}
+
 CellDent Cells::dentOf(std::size_t cell) const {
-    const auto entry = [&](std::size_t i) { return Vec3(plastic_[cell / kLanes][i].get(cell % kLanes)); };
+    const auto entry = [&](std::size_t i) { return Vec3(plastic_[cell / kSlicedLanes][i].get(cell % kSlicedLanes)); };
     const double unit = material_.unit;
     return {invertedStrain(symmetricMatrix(entry(0), entry(1))), {entry(2) / unit, entry(3) / unit, entry(4) / unit}};
 }
 
 void Cells::setDent(std::size_t cell, const CellDent& dent) {
-    const auto set = [&](std::size_t i, const Vec3& entry) { plastic_[cell / kLanes][i].set(cell % kLanes, entry); };
+    const auto set = [&](std::size_t i, const Vec3& entry) {
+        plastic_[cell / kSlicedLanes][i].set(cell % kSlicedLanes, entry);
+    };
     const Mat3 inverse = invertedStrain(dent.strain);
     set(0, diagonalOf(inverse));
     set(1, shearsOf(inverse));
@@ -184,7 +196,7 @@ void Cells::setDent(std::size_t cell, const CellDent& dent) {
 
 void Cells::turn(const Quat& rotation) {
     for (CellHistory& batch : histories_) {
-        for (std::size_t lane = 0; lane < kLanes; ++lane)
+        for (std::size_t lane = 0; lane < kSlicedLanes; ++lane)
             batch.rotation.set(lane, glm::quat(rotation) * batch.rotation.get(lane));
     }
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
 
 #include "deformable/block_schedule.hpp"
 #include "deformable/cell_kernels.hpp"
@@ -23,11 +24,33 @@ struct CellDent {
     std::array<Vec3, 3> bending{};  ///< 1/m: ∂²u/∂x∂y, ∂²u/∂y∂z and ∂²u/∂z∂x
 };
 
+/// What the cells of a lattice are in any body and state.
+struct CellElements {
+    std::vector<CellBatch> batches;
+    BlockSchedule schedule;
+    CellMaterial material;        ///< It does not yield.
+    double volume = 0;            ///< In the material's unit.
+    double highestFrequency = 0;  ///< 1/m: rad/s for a unit speed of sound
+};
+
+/// Lets the bodies of one lattice share their elements, on any thread. Only thin cells depend on the material.
+class CellElementCache {
+public:
+    /// `soundSpeed` is in m/s.
+    [[nodiscard]] std::shared_ptr<const CellElements> elementsFor(const Lattice& lattice, double soundSpeed) const;
+
+private:
+    mutable std::mutex mutex_;
+    mutable Vec3 scale_{0};
+    mutable std::shared_ptr<const CellElements> last_;
+};
+
 class Cells {
 public:
     Cells() = default;
     /// `mass` is in kg. The frames start at `orientation`.
-    Cells(const Lattice& lattice, double mass, const SolidMaterial& material, const Quat& orientation);
+    Cells(const Lattice& lattice, std::shared_ptr<const CellElements> elements, double mass,
+          const SolidMaterial& material, const Quat& orientation);
 
     [[nodiscard]] bool yields() const { return !plastic_.empty(); }
     /// Of cells that yield.
@@ -59,16 +82,10 @@ public:
     [[nodiscard]] std::size_t batchCount() const { return histories_.size(); }
 
 private:
-    struct Elements {
-        std::vector<CellBatch> batches;
-        BlockSchedule schedule;
-    };
-
     void evaluate(Nodes& nodes, const CellMaterial& material, float modulusTime, float relaxation,
                   const glm::quat& turn, ParallelFor loops);
-    [[nodiscard]] double highestFrequency(const Lattice& lattice, double volume) const;
 
-    std::shared_ptr<const Elements> elements_;  ///< Shared with snapshots.
+    std::shared_ptr<const CellElements> elements_;
     CellMaterial material_;
     float modulus_ = 0;         ///< J: Young's modulus x `CellMaterial::unit`³
     float volume_ = 1;          ///< In that unit.

@@ -6,8 +6,6 @@
 #include <sinew/internal/portable_sort.hpp>
 #include <utility>
 
-#include "deformable/proximity_kernels.hpp"
-
 namespace sinew {
 namespace {
 
@@ -46,8 +44,9 @@ void growPatches(CollisionMesh& mesh, std::span<const FaceCorners> faces, std::s
     std::vector<std::uint32_t> frontier;
     for (std::uint32_t seed = 0; seed < faces.size(); ++seed) {
         if (taken[seed]) continue;
-        MeshPatch& patch =
-            mesh.patches.emplace_back(MeshPatch{.faces = {static_cast<std::uint32_t>(mesh.faces.size())}});
+        MeshPatch& patch = mesh.patches.emplace_back(
+            MeshPatch{.faces = {static_cast<std::uint32_t>(mesh.faces.size())},
+                      .allVertices = {static_cast<std::uint32_t>(mesh.patchVertices.size())}});
         const auto shared = [&](std::uint32_t face) {
             return std::ranges::count_if(faces[face],
                                          [&](std::uint32_t v) { return patchAt[v] == mesh.patches.size(); });
@@ -62,6 +61,8 @@ void growPatches(CollisionMesh& mesh, std::span<const FaceCorners> faces, std::s
                 std::fill(patch.corners[corner].begin() + patch.faces.count, patch.corners[corner].end(), vertex);
                 if (patchAt[vertex] == mesh.patches.size()) continue;
                 patchAt[vertex] = mesh.patches.size();
+                mesh.patchVertices.push_back(vertex);
+                ++patch.allVertices.count;
                 const std::span around = facesAt.of(vertex);
                 std::ranges::copy(around.first(std::min(around.size(), kMaxFacesAtVertex)),
                                   std::back_inserter(frontier));
@@ -122,9 +123,8 @@ void findPatchNeighbours(CollisionMesh& mesh, std::size_t vertexCount) {
     constexpr std::size_t kMaxPatchesAtVertex = 16;
     std::vector<std::pair<std::uint32_t, std::uint32_t>> pairs;
     for (std::uint32_t patch = 0; patch < mesh.patches.size(); ++patch) {
-        for (const MeshFace& face : mesh.patches[patch].faces.of(mesh.faces)) {
-            for (const std::uint32_t vertex : face.vertices) pairs.emplace_back(vertex, patch);
-        }
+        for (const std::uint32_t vertex : mesh.patches[patch].allVertices.of(mesh.patchVertices))
+            pairs.emplace_back(vertex, patch);
     }
     const Adjacency patchesAt(std::exchange(pairs, {}), vertexCount);
     for (std::uint32_t vertex = 0; vertex < vertexCount; ++vertex) {
@@ -215,9 +215,7 @@ CollisionMesh makeCollisionMesh(std::span<const Vec3> vertices, std::span<const 
     std::vector<Vec3> centers;
     for (const MeshPatch& patch : mesh.patches) {
         Aabb box = kEmptyBox;
-        for (const MeshFace& face : patch.faces.of(mesh.faces)) {
-            for (const std::uint32_t vertex : face.vertices) box = merged(box, vertices[vertex]);
-        }
+        for (const std::uint32_t vertex : patch.allVertices.of(mesh.patchVertices)) box = merged(box, vertices[vertex]);
         centers.push_back(middleOf(box));
     }
     std::vector<std::uint32_t> patches(mesh.patches.size());
@@ -229,6 +227,37 @@ CollisionMesh makeCollisionMesh(std::span<const Vec3> vertices, std::span<const 
         length += glm::distance(vertices[edge.vertices[0]], vertices[edge.vertices[1]]);
     mesh.spacing = static_cast<float>(length / static_cast<double>(std::max<std::size_t>(mesh.edges.size(), 1)));
     return mesh;
+}
+
+void refitBoxes(const CollisionMesh& mesh, std::span<const Float4> positions, std::span<const Float4> velocities,
+                std::vector<MovingBox>& boxes) {
+    const auto bound = [](std::span<const std::uint32_t> vertices, std::span<const Float4> values, Float4& low,
+                          Float4& high) {
+        Float4::Packed least = values[vertices[0]].packed();
+        Float4::Packed most = least;
+        for (const std::uint32_t vertex : vertices) {
+            const Float4::Packed value = values[vertex].packed();
+            least = least < value ? least : value;
+            most = most > value ? most : value;
+        }
+        low = Float4::unpack(least).vector();
+        high = Float4::unpack(most).vector();
+    };
+    boxes.resize(mesh.tree.size());
+    for (std::size_t i = 0; i < boxes.size(); ++i) {
+        const auto [left, right] = mesh.tree[i];
+        MovingBox& box = boxes[i];
+        if (right == kNoIndex) {
+            const std::span vertices = mesh.patches[left].allVertices.of(mesh.patchVertices);
+            bound(vertices, positions, box.low, box.high);
+            if (!velocities.empty()) bound(vertices, velocities, box.lowVelocity, box.highVelocity);
+            continue;
+        }
+        box.low = min(boxes[left].low, boxes[right].low);
+        box.high = max(boxes[left].high, boxes[right].high);
+        box.lowVelocity = min(boxes[left].lowVelocity, boxes[right].lowVelocity);
+        box.highVelocity = max(boxes[left].highVelocity, boxes[right].highVelocity);
+    }
 }
 
 std::vector<RigidSurface> makeRigidSurfaces(const Collider& collider) {

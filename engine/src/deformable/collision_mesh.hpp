@@ -26,7 +26,8 @@ struct MeshEdge {
 struct MeshPatch {
     std::array<PerLane<std::uint32_t>, 3> corners{};
     IndexRange faces{};
-    IndexRange vertices{};  ///< Of `CollisionMesh::ownedVertices`.
+    IndexRange allVertices{};  ///< Of `CollisionMesh::patchVertices`: its corners, once each.
+    IndexRange vertices{};     ///< Of `CollisionMesh::ownedVertices`.
     IndexRange edges{};
     IndexRange neighbours{};  ///< Of `CollisionMesh::patchNeighbours`: the later patches that share a vertex with it.
 };
@@ -51,6 +52,7 @@ struct CollisionMesh {
     std::vector<IndexRange> rings{};            ///< Of `ringVertices`: those that share an edge with each vertex.
     std::vector<std::uint32_t> ringVertices{};
     std::vector<MeshPatch> patches{};
+    std::vector<std::uint32_t> patchVertices{};
     std::vector<std::uint32_t> ownedVertices{};
     std::vector<std::uint32_t> patchNeighbours{};
     std::vector<TreeNode> tree{};
@@ -60,6 +62,10 @@ struct CollisionMesh {
 };
 
 CollisionMesh makeCollisionMesh(std::span<const Vec3> vertices, std::span<const std::array<std::uint32_t, 3>> faces);
+
+/// Gives each node of the mesh's tree its box. There may be no `velocities`.
+void refitBoxes(const CollisionMesh& mesh, std::span<const Float4> positions, std::span<const Float4> velocities,
+                std::vector<MovingBox>& boxes);
 
 /// A convex part or a static mesh, as a deformable meets it, in its body's frame.
 struct RigidSurface {

@@ -15,14 +15,14 @@ constexpr std::ptrdiff_t kMaxCarriers = 6;
 
 /// Whether two boxes come within `range` (m) in `time` (s).
 bool mayMeet(const MovingBox& a, const MovingBox& b, float range, float time) {
-    const glm::vec3 above = b.low.xyz - a.high.xyz - glm::max(a.highVelocity.xyz - b.lowVelocity.xyz, 0.0F) * time;
-    const glm::vec3 below = a.low.xyz - b.high.xyz - glm::max(b.highVelocity.xyz - a.lowVelocity.xyz, 0.0F) * time;
-    const glm::vec3 gap = glm::max(above, below);
+    const Float4 above = b.low - a.high - max(a.highVelocity - b.lowVelocity, {}) * time;
+    const Float4 below = a.low - b.high - max(b.highVelocity - a.lowVelocity, {}) * time;
+    const glm::vec3 gap = max(above, below).xyz;
     return std::max(std::max(gap.x, gap.y), gap.z) <= range;
 }
 
 float widthOf(const MovingBox& box) {
-    const glm::vec3 size = box.high.xyz - box.low.xyz;
+    const glm::vec3 size = (box.high - box.low).xyz;
     return size.x + size.y + size.z;
 }
 
@@ -34,10 +34,15 @@ bool areFlat(const SurfaceView& surface, std::uint32_t a, std::uint32_t b) {
     return a == b || std::ranges::binary_search(mesh.patches[a].neighbours.of(mesh.patchNeighbours), b);
 }
 
-/// Whether the patches under a node of a solid's tree are too near their places to meet any others that are.
-bool isClear(const SurfaceQuery& query, std::size_t node) {
-    const std::vector<float>& rooms = query.a->deformed()->rooms;
-    return !rooms.empty() && rooms[node] > query.thickness() + query.margin;
+/// Whether the patches under two nodes of a solid's tree move too little against each other to meet.
+bool areClear(const SurfaceQuery& query, std::uint32_t nodeA, std::uint32_t nodeB) {
+    if (query.a->layout()->embedding() == nullptr) return false;
+    const MovingBox& a = query.a->deformed()->offsetBoxes[nodeA];
+    const MovingBox& b = query.a->deformed()->offsetBoxes[nodeB];
+    const Float4 most = max(a.high - b.low + max(a.highVelocity - b.lowVelocity, {}) * query.time,
+                            b.high - a.low + max(b.highVelocity - a.lowVelocity, {}) * query.time);
+    const float room = query.a->layout()->patchClearances().between(nodeA, nodeB) - query.thickness() - query.margin;
+    return room > 0 && room * room > dot(most, most);
 }
 
 /// Whether a corner or an edge of a convex part could reach A. Those of a floor are mostly far away.
@@ -65,9 +70,10 @@ glm::vec3 pointOnB(const SurfaceContact& contact) {
 
 void ContactSearch::search(SurfaceQuery query, ParallelFor loops, Findings& findings) {
     float deepest = 0;
-    for (const SurfaceContact& old : query.previous) {
-        // Two deformables that have crossed are let go. Forcing them back can knot them, and then drives them for ever.
-        if (old.body != query.body || query.b->rigid() == nullptr) continue;
+    // Two deformables that have crossed are let go. Forcing them back can knot them, and then drives them for ever.
+    for (const SurfaceContact& old :
+         query.b->rigid() != nullptr ? query.previous->all() : std::span<const SurfaceContact>()) {
+        if (old.body != query.body) continue;
         deepest = std::max(deepest, -old.gap - 2 * old.thickness);
         query.mayHaveCrossed = query.mayHaveCrossed || old.hasCrossed();
     }
@@ -107,7 +113,7 @@ void ContactSearch::search(SurfaceQuery query, ParallelFor loops, Findings& find
             if (query.isSelf()) {
                 const IndexRange faces = mesh.patches[a].faces;
                 for (std::uint32_t face = faces.first; face < faces.first + faces.count; ++face) {
-                    if (mesh.faces[face].isTriangle()) testCorners(query, face, block);
+                    if (mesh.faces[face].isTriangle()) testCorners(query, face, patches.reach, block);
                 }
                 continue;
             }
@@ -132,13 +138,14 @@ void ContactSearch::testPatches(const SurfaceQuery& query, const PatchPair& patc
     a.faces = patches.facesA;
     b.faces = patches.facesB;
     const bool self = query.isSelf();
+    const Lookahead ahead{query.thickness() + query.margin, query.time};
     FeaturePairs pairs;
     if (query.convex == nullptr) {
-        for (const FeaturePair pair : std::span(pairs).first(findNearFaces(a, b, reach, self, pairs)))
+        for (const FeaturePair pair : std::span(pairs).first(findNearFaces(a, b, reach, ahead, self, pairs)))
             testVertexAndFace(query, true, pair, findings);
     }
     if (!self || patches.a != patches.b) {
-        for (const FeaturePair pair : std::span(pairs).first(findNearFaces(b, a, reach, self, pairs)))
+        for (const FeaturePair pair : std::span(pairs).first(findNearFaces(b, a, reach, ahead, self, pairs)))
             testVertexAndFace(query, self, pair, findings);
     }
     for (const FeaturePair pair : std::span(pairs).first(findNearEdges(a, b, reach, self, pairs)))
@@ -149,8 +156,7 @@ void ContactSearch::testPatches(const SurfaceQuery& query, const PatchPair& patc
 void ContactSearch::descend(const SurfaceQuery& query, std::uint32_t nodeA, std::uint32_t nodeB, const MovingBox& boxB,
                             float& lifetime) {
     const MovingBox& boxA = query.a->deformed()->boxes[nodeA];
-    if (query.isSelf() && isClear(query, nodeA) && isClear(query, nodeB)) return;
-    if (!mayMeet(boxA, boxB, range_, query.time)) return;
+    if (!mayMeet(boxA, boxB, range_, query.time) || (query.isSelf() && areClear(query, nodeA, nodeB))) return;
     const CollisionMesh::TreeNode a = query.a->mesh().tree[nodeA];
     const CollisionMesh::TreeNode b = query.b->mesh().tree[nodeB];
     if (a.right == kNoIndex && b.right == kNoIndex) {
@@ -164,15 +170,15 @@ void ContactSearch::descend(const SurfaceQuery& query, std::uint32_t nodeA, std:
 
 void ContactSearch::descendSelf(const SurfaceQuery& query, float& lifetime) {
     const std::vector<MovingBox>& boxes = query.a->deformed()->boxes;
-    for (std::size_t i = 0; i < boxes.size(); ++i) {
-        if (isClear(query, i)) continue;
+    for (std::uint32_t i = 0; i < boxes.size(); ++i) {
+        if (areClear(query, i, i)) continue;
         const auto [left, right] = query.a->mesh().tree[i];
         if (right == kNoIndex) {
             addPatches(query, {left, left}, boxes[i], boxes[i], lifetime);
             const float closing = glm::distance(boxes[i].highVelocity.xyz, boxes[i].lowVelocity.xyz) * query.time;
-            if (query.a->layout()->embedding() == nullptr &&
-                query.a->deformed()->cones[left].height < query.a->layout()->maxClearance() + query.margin + closing)
-                patchPairs_.push_back({left, kNoIndex});
+            const float reach = query.a->layout()->maxClearance() + kSurfaceSlack * query.thickness() + closing;
+            if (query.a->layout()->embedding() == nullptr && query.a->deformed()->cones[left].height < reach)
+                patchPairs_.push_back({left, kNoIndex, reach});
         } else {
             descend(query, left, right, boxes[right], lifetime);
         }
@@ -200,9 +206,8 @@ void ContactSearch::addPatches(const SurfaceQuery& query, PatchPair patches, con
         return;
     }
     if (query.isSelf() && areFlat(*query.a, patches.a, patches.b)) return;
-    const float speed =
-        glm::length(glm::max(a.highVelocity.xyz - b.lowVelocity.xyz, b.highVelocity.xyz - a.lowVelocity.xyz));
-    const float gap = glm::length(glm::max(glm::max(b.low.xyz - a.high.xyz, a.low.xyz - b.high.xyz), 0.0F));
+    const float speed = glm::length(max(a.highVelocity - b.lowVelocity, b.highVelocity - a.lowVelocity).xyz);
+    const float gap = glm::length(max(max(b.low - a.high, a.low - b.high), {}).xyz);
     const float ahead = kMaxSlideFraction * query.spacing();
     const float travel = std::max(gap - range_, ahead);
     if (speed * lifetime > travel) lifetime = travel / speed;
@@ -216,13 +221,27 @@ void ContactSearch::addPatches(const SurfaceQuery& query, PatchPair patches, con
     if (placedA.faces != 0) patchPairs_.push_back({patches.a, patches.b, patches.reach, placedA.faces, placedB.faces});
 }
 
-void sortAndDropGhosts(const SurfaceLayout& layout, std::vector<SurfaceContact>& contacts) {
-    portable::sort(contacts, {}, &SurfaceContact::key);
+/// The keys are sorted by themselves, and each contact is then moved once.
+void ContactSearch::sort(std::vector<SurfaceContact>& contacts) {
+    order_.clear();
+    for (const SurfaceContact& contact : contacts)
+        order_.emplace_back(contact.key, static_cast<std::uint32_t>(order_.size()));
+    portable::sort(order_);
+    sorted_.clear();
+    for (const auto& [key, index] : order_) sorted_.push_back(contacts[index]);
+    std::swap(contacts, sorted_);
+}
+
+void dropGhosts(const SurfaceLayout& layout, std::vector<SurfaceContact>& contacts) {
     const float tolerance = kFlushFraction * layout.spacing();
     const auto groupOf = [](const SurfaceContact& contact) { return contact.key.group; };
+    const auto carriersFrom = [&](std::vector<SurfaceContact>::iterator first, std::uint64_t group) {
+        auto last = first;
+        while (last != contacts.end() && last - first < kMaxCarriers && groupOf(*last) == group) ++last;
+        return std::ranges::subrange(first, last);
+    };
     const auto carriersOf = [&](std::uint64_t group) {
-        const auto found = std::ranges::equal_range(contacts, group, {}, groupOf);
-        return std::ranges::subrange(found.begin(), found.begin() + std::min(std::ssize(found), kMaxCarriers));
+        return carriersFrom(std::ranges::lower_bound(contacts, group, {}, groupOf), group);
     };
     const auto hidesFromVertex = [&](const SurfaceContact& carrier, const SurfaceContact& contact) {
         if (std::pair(carrier.gap, carrier.key) >= std::pair(contact.gap, contact.key)) return false;
@@ -239,15 +258,14 @@ void sortAndDropGhosts(const SurfaceLayout& layout, std::vector<SurfaceContact>&
                        (contact.thickness - carrier.thickness) >
                    -tolerance;
     };
-    for (std::size_t i = 0; i < contacts.size(); ++i) {
-        SurfaceContact& contact = contacts[i];
+    auto firstOfGroup = contacts.begin();
+    for (SurfaceContact& contact : contacts) {
+        while (groupOf(*firstOfGroup) != groupOf(contact)) ++firstOfGroup;
         const FeatureKey::Kind kind = contact.key.kind();
-        const bool alone = (i == 0 || groupOf(contacts[i - 1]) != groupOf(contact)) &&
-                           (i + 1 == contacts.size() || groupOf(contacts[i + 1]) != groupOf(contact));
-        bool ghost = kind != FeatureKey::Kind::Edges && !alone &&
-                     std::ranges::any_of(carriersOf(groupOf(contact)), [&](const SurfaceContact& carrier) {
-                         return hidesFromVertex(carrier, contact);
-                     });
+        bool ghost =
+            kind != FeatureKey::Kind::Edges &&
+            std::ranges::any_of(carriersFrom(firstOfGroup, groupOf(contact)),
+                                [&](const SurfaceContact& carrier) { return hidesFromVertex(carrier, contact); });
         for (int corner = 0;
              corner < 3 && kind != FeatureKey::Kind::VertexOfA && contact.onB.face == kNoIndex && !ghost; ++corner) {
             ghost = contact.onA.weights[corner] > 0 &&

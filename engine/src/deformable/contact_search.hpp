@@ -11,6 +11,8 @@ class ContactSearch {
 public:
     /// Adds to `findings`, in the same order on any number of threads.
     void search(SurfaceQuery query, ParallelFor loops, Findings& findings);
+    /// By their keys.
+    void sort(std::vector<SurfaceContact>& contacts);
 
 private:
     struct PatchPair {
@@ -30,11 +32,13 @@ private:
 
     std::vector<PatchPair> patchPairs_;
     std::vector<Findings> blocks_;
+    std::vector<std::pair<FeatureKey, std::uint32_t>> order_;
+    std::vector<SurfaceContact> sorted_;
     float range_ = 0;  ///< m within which surfaces at rest get contacts
 };
 
-/// Sorts the contacts by their keys, and drops the ghosts: those with a point that lies on or behind the plane of a
+/// Of contacts that are sorted, drops the ghosts: those with a point that lies on or behind the plane of a
 /// nearer contact. So flush faces are one surface, even if they belong to different bodies.
-void sortAndDropGhosts(const SurfaceLayout& layout, std::vector<SurfaceContact>& contacts);
+void dropGhosts(const SurfaceLayout& layout, std::vector<SurfaceContact>& contacts);
 
 }  // namespace sinew

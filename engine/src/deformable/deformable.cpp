@@ -122,7 +122,7 @@ void Deformable::resizeNodes() {
 void Deformable::setMaterial(const SolidMaterial& material) {
     const Lattice& lattice = embedding()->lattice;
     const std::vector<CellDent> kept = material.yieldStrain ? dents() : std::vector<CellDent>();
-    cells_ = Cells(lattice, mass_, material, motion_.pose.orientation);
+    cells_ = Cells(lattice, layout_->cellElements(material.soundSpeed), mass_, material, motion_.pose.orientation);
     damping_ = static_cast<float>(material.damping);
     // The yield stress over the density and the size.
     maxDampingAcceleration_ =
@@ -254,7 +254,7 @@ Aabb Deformable::bounds() const {
 }
 
 std::uint32_t Deformable::cost() const {
-    const auto batches = static_cast<double>(8 * cells_.batchCount() + links_.batchCount() + hinges_.batchCount());
+    const auto batches = static_cast<double>(12 * cells_.batchCount() + links_.batchCount() + 2 * hinges_.batchCount());
     const double work = batches * std::max<double>(neededRate() / kBaseSubstepRate, 1) / 4 +
                         static_cast<double>(2 * layout_->mesh().patches.size());
     return static_cast<std::uint32_t>(std::min(work, 1e5));
@@ -267,9 +267,8 @@ std::size_t Deformable::bytes() const {
            surface_.boxes.size() * sizeof(MovingBox) + contacts.size() * sizeof(SurfaceContact);
 }
 
-bool Deformable::prepareSelfSearch(float time) {
-    if (embedding() != nullptr)
-        surface_.findRooms(*layout_, glm::mat3_cast(motion_.pose.orientation), fitRigidMotion(nodes_, fit_), time);
+bool Deformable::prepareSelfSearch(std::vector<Float4>& scratch) {
+    if (embedding() != nullptr) surface_.findOffsets(*layout_, glm::mat3_cast(motion_.pose.orientation), fit_, scratch);
     return !inverted_;
 }
 
@@ -303,7 +302,7 @@ void Deformable::measure() {
 
     inverted_ = rest != nullptr && maxOffset_ > smallest(rest->cellSize) / 2 && hasInvertedCell(*rest, nodes_);
     fit_ = fitRigidMotion(nodes_, {.velocity = motion_.velocity});
-    updateSurface();
+    updateSurface(nodes_.velocities);
 }
 
 void Deformable::beginStep() {

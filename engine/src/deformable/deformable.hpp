@@ -92,8 +92,9 @@ public:
     /// kg
     [[nodiscard]] double mass() const { return mass_; }
     [[nodiscard]] Vec3 constantForceOn(std::uint32_t node) const { return constantForces_[node]; }
-    [[nodiscard]] SkinPoint skinAt(const FacePoint& on, const glm::vec3& normal) const {
-        return layout_->skinAt(on, normal, nodes_);
+    /// See `SurfaceLayout::findSkin`.
+    float findSkin(const FacePoint& on, const glm::vec3& normal, Stencil& skin) const {
+        return layout_->findSkin(on, normal, nodes_, skin);
     }
     /// See `SurfaceLayout::roundSupport`. `direction` is in world axes.
     [[nodiscard]] std::optional<Stencil> roundSupport(std::uint32_t vertex, const Vec3& direction,
@@ -141,7 +142,8 @@ public:
     void moveNodes(float time);
     /// As often in a step as a solid's stretch should be sampled.
     void measureStretch();
-    void updateSurface() { surface_.update(*layout_, nodes_); }
+    /// With the `velocities` that are expected of its nodes.
+    void updateSurface(std::span<const Float4> velocities) { surface_.update(*layout_, nodes_, velocities); }
     void endStep();
 
     Nodes& nodes() { return nodes_; }
@@ -153,8 +155,8 @@ public:
     }
     /// Hz: the part of that which follows the load.
     [[nodiscard]] float linkRate() const { return links_.neededRate(); }
-    /// Readies a search against itself for the coming `time` (s), after `updateSurface`. False if there should be none.
-    bool prepareSelfSearch(float time);
+    /// Readies a search against itself, after `updateSurface`. False if there should be none.
+    bool prepareSelfSearch(std::vector<Float4>& scratch);
 
     // What the solver keeps here from step to step.
     std::vector<Anchor> anchors;

@@ -59,17 +59,11 @@ double nearestApproach(const Approach& approach, double time) {
 bool hasCrossed(const SurfaceQuery& query, const Approach& approach) {
     const auto group = [](const SurfaceContact& contact) { return contact.key.group; };
     return std::ranges::any_of(
-        std::ranges::equal_range(query.previous, approach.key.group, {}, group), [&](const SurfaceContact& old) {
+        std::ranges::equal_range(query.previous->all(), approach.key.group, {}, group), [&](const SurfaceContact& old) {
             return old.body == query.body && old.hasCrossed() && glm::dot(Vec3(old.normal), approach.normal) < -0.7 &&
                    approach.distance < -old.gap - old.thickness / 2 &&
                    (approach.key.kind() != Edges || old.key == approach.key);
         });
-}
-
-/// Null if there was none.
-const SurfaceContact* previousOf(const SurfaceQuery& query, const FeatureKey& key) {
-    const auto old = std::ranges::lower_bound(query.previous, key, {}, &SurfaceContact::key);
-    return old != query.previous.end() && old->key == key ? &*old : nullptr;
 }
 
 /// m: the thickness of the contact that two deformable features rest on each other by, or 0. They keep it whatever
@@ -79,7 +73,7 @@ float restingThickness(const SurfaceQuery& query, const Approach& approach) {
     if (query.b->rigid() != nullptr || approach.distance > 2 * thickness ||
         glm::length(approach.velocity) * query.time > kSurfaceSlack * thickness)
         return 0;
-    const SurfaceContact* old = previousOf(query, approach.key);
+    const SurfaceContact* old = query.previous->find(approach.key);
     return old != nullptr && old->force > 0 ? old->thickness : 0;
 }
 
@@ -226,7 +220,7 @@ void testVertexAndFace(const SurfaceQuery& query, bool vertexOfA, FeaturePair pa
     consider(query, approach, isMinimum, findings);
 }
 
-void testCorners(const SurfaceQuery& query, std::uint32_t face, Findings& findings) {
+void testCorners(const SurfaceQuery& query, std::uint32_t face, float reach, Findings& findings) {
     const SurfaceView& cloth = *query.a;
     const std::array<Vec3, 3> corners = cloth.corners(face);
     for (int i = 0; i < 3; ++i) {
@@ -236,7 +230,7 @@ void testCorners(const SurfaceQuery& query, std::uint32_t face, Findings& findin
         const double along = std::clamp(glm::dot(corners[i] - corners[from], side) / lengthSquared(side), 0.0, 1.0);
         const Vec3 nearest = corners[from] + side * along;
         const double distance = glm::distance(nearest, corners[i]);
-        if (!(distance > 0)) continue;
+        if (!(distance > 0) || distance > reach) continue;
         FacePoint onCorner{face};
         FacePoint onSide{face};
         onCorner.weights[i] = 1;
@@ -326,9 +320,9 @@ void testVertexAndPart(const SurfaceQuery& query, std::uint32_t vertex, const Pl
     if (found.distance > range) return;
     // A vertex that was driven in through a face comes out by it, even if the far side of a thin part is now nearer.
     const FeatureKey key = keyOf(query, VertexOfA, vertex, 0);
-    if (const SurfaceContact* old = previousOf(query, key); old != nullptr && old->onFlatFace &&
-                                                            (old->force > 0 || old->gap < 0) &&
-                                                            glm::dot(Vec3(old->normal), found.normal) > 0.95) {
+    if (const SurfaceContact* old = query.previous->find(key); old != nullptr && old->onFlatFace &&
+                                                               (old->force > 0 || old->gap < 0) &&
+                                                               glm::dot(Vec3(old->normal), found.normal) > 0.95) {
         found.normal = -found.normal;
         found.distance = glm::dot(point - support(part, found.normal).point, found.normal) - part.radius;
     }

@@ -5,6 +5,7 @@
 // as one in a sharp fold, does only if it is heading deep into the surfaces' thickness.
 #pragma once
 
+#include "deformable/contact_table.hpp"
 #include "deformable/surface_view.hpp"
 
 namespace sinew {
@@ -19,11 +20,11 @@ struct SurfaceQuery {
     const SurfaceView* b = nullptr;
     std::uint32_t body = 0;  ///< B's.
     std::uint32_t part = 0;
-    const Part* convex = nullptr;                ///< B's part, unless it is a mesh.
-    float time = 0;                              ///< s for which the contacts should hold
-    float margin = 0;                            ///< m by which the two may stray from straight paths in that time
-    std::span<const SurfaceContact> previous{};  ///< In order of their keys.
-    bool mayHaveCrossed = false;                 ///< One of those is deep.
+    const Part* convex = nullptr;  ///< B's part, unless it is a mesh.
+    float time = 0;                ///< s for which the contacts should hold
+    float margin = 0;              ///< m by which the two may stray from straight paths in that time
+    const ContactTable* previous = nullptr;
+    bool mayHaveCrossed = false;  ///< One of those is deep.
 
     [[nodiscard]] bool isSelf() const { return a == b; }
     /// m
@@ -43,8 +44,9 @@ struct Findings {
 
 /// A vertex of A with a face of B, or the other way round.
 void testVertexAndFace(const SurfaceQuery& query, bool vertexOfA, FeaturePair pair, Findings& findings);
-/// Each corner of a cloth's triangle with its opposite side. A weave could otherwise shear flat and turn over.
-void testCorners(const SurfaceQuery& query, std::uint32_t face, Findings& findings);
+/// Each corner of a cloth's triangle with its opposite side, if that is within `reach` (m). A weave could otherwise
+/// shear flat and turn over.
+void testCorners(const SurfaceQuery& query, std::uint32_t face, float reach, Findings& findings);
 void testEdges(const SurfaceQuery& query, FeaturePair pair, Findings& findings);
 /// An edge of A with the round side of a cylinder.
 void testEdgeAndCylinder(const SurfaceQuery& query, std::uint32_t edge, const PlacedConvex& cylinder,

@@ -1,4 +1,4 @@
-// The bending of cloth, eight hinges at a time.
+// The bending of cloth, sixteen hinges at a time.
 #pragma once
 
 #include <span>
@@ -11,11 +11,12 @@ namespace sinew {
 /// they shear, and its length is about the angle between them. The energy is stiffness |b|² / 2 (Bergou and others,
 /// "A Quadratic Bending Model for Inextensible Surfaces", 2006).
 struct HingeBatch {
-    std::array<PerLane<std::uint32_t>, 4> nodes;
-    std::array<Lanes, 4> weights;  ///< 1/m
-    Lanes stiffness;               ///< N m
-    Lanes damping;                 ///< N m s, on the rate of |b|
-    Lanes edgeDamping;             ///< kg/s, on the rate of the common edge's length
+    std::array<Sliced<std::uint32_t>, 4> nodes;
+    std::array<SlicedLanes, 4> weights;  ///< 1/m
+    SlicedLanes stiffness;               ///< N m
+    SlicedLanes damping;                 ///< N m s, on the rate of |b|
+    SlicedLanes edgeDamping;             ///< kg/s, on the rate of the common edge's length
+    std::uint32_t count;
 };
 
 /// Applies `fraction` of the stiffness for `time` (s). Returns the energy (J).

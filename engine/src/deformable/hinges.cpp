@@ -1,13 +1,14 @@
 #include "deformable/hinges.hpp"
 
 #include <sinew/internal/portable_math.hpp>
+#include <utility>
 
 #include "tuning.hpp"
 
 namespace sinew {
 namespace {
 
-constexpr std::size_t kHingeBatchesPerBlock = 128;
+constexpr std::size_t kHingeBatchesPerBlock = 64;
 /// m/s². A bending length is defined at this gravity.
 constexpr double kStandardGravity = 9.81;
 /// A face lower than this fraction of its hinge has no direction to speak of.
@@ -65,9 +66,20 @@ void addRopeHinges(const CollisionMesh& mesh, std::vector<Hinge>& hinges) {
     }
 }
 
+/// Hinges that follow each other share nodes, and each would wait for the last one's stores. So they are dealt out
+/// among the batches of their block, and not to the next one.
+std::size_t batchOfHinge(std::size_t index, std::size_t batchCount) {
+    const std::size_t first = index / (kHingeBatchesPerBlock * kSlicedLanes) * kHingeBatchesPerBlock;
+    const std::size_t count = std::min(kHingeBatchesPerBlock, batchCount - first);
+    const std::size_t turn = (index - first * kSlicedLanes) % count;
+    const std::size_t half = (count + 1) / 2;
+    return first + (turn < half ? 2 * turn : 2 * (turn - half) + 1);
+}
+
 }  // namespace
 
-Hinges::Hinges(const CollisionMesh& mesh, const Nodes& nodes, const RestFaces& rest, double bendingLength) {
+Hinges::Hinges(const CollisionMesh& mesh, const Nodes& nodes, const RestFaces& rest, double bendingLength)
+    : isStiff_(bendingLength > 0) {
     std::vector<Hinge> hinges;
     addFaceHinges(mesh, rest, massPerArea(mesh, nodes, rest) * kStandardGravity * portable::pow(bendingLength, 3),
                   hinges);
@@ -76,8 +88,9 @@ Hinges::Hinges(const CollisionMesh& mesh, const Nodes& nodes, const RestFaces& r
     std::vector<HingeBatch>& batches = elements->batches;
     // Gershgorin's bounds on M⁻¹ K and M⁻¹ D. Pinned nodes count too, since they may be freed.
     std::vector<glm::dvec2> bounds(nodes.size());
-    std::size_t count = 0;
-    for (const auto& [ends, weights, stiffness, shears] : hinges) {
+    batches.resize(slicedBatchesFor(hinges.size()));
+    for (std::size_t index = 0; index < hinges.size(); ++index) {
+        const auto& [ends, weights, stiffness, shears] = hinges[index];
         double inverseInertia = 0;
         double rowSum = 0;
         for (std::size_t i = 0; i < 4; ++i) {
@@ -86,8 +99,8 @@ Hinges::Hinges(const CollisionMesh& mesh, const Nodes& nodes, const RestFaces& r
         }
         const glm::dvec2 coefficients{stiffness, kFoldDamping / inverseInertia};
 
-        const std::size_t lane = count++ % kLanes;
-        HingeBatch& batch = lane == 0 ? batches.emplace_back() : batches.back();
+        HingeBatch& batch = batches[batchOfHinge(index, batches.size())];
+        const std::size_t lane = batch.count++;
         for (std::size_t i = 0; i < 4; ++i) {
             std::fill(batch.nodes[i].begin() + static_cast<std::ptrdiff_t>(lane), batch.nodes[i].end(), ends[i]);
             batch.weights[i].lane[lane] = static_cast<float>(weights[i]);
@@ -112,6 +125,10 @@ Hinges::Hinges(const CollisionMesh& mesh, const Nodes& nodes, const RestFaces& r
 
 void Hinges::apply(Nodes& nodes, float time, ParallelFor loops) {
     if (!elements_) return;
+    // Damping alone needs no shorter steps than those at which it is strongest.
+    waited_ += time;
+    if (!isStiff_ && (waited_ + time) * std::max(neededRate_, kMaxHeapRate) < 1) return;
+    time = std::exchange(waited_, 0.0F);
     const float excess = std::max(neededRate_ * time, 1.0F);
     elements_->schedule.run(loops, [&](std::size_t block, IndexRange range) {
         energies_[block] = applyHingeForces(range.of(elements_->batches), time, 1 / (excess * excess), nodes);

@@ -36,6 +36,8 @@ private:
     std::shared_ptr<const Elements> elements_;  ///< Shared with snapshots.
     std::vector<float> energies_;               ///< For each block.
     float neededRate_ = 0;
+    bool isStiff_ = false;
+    float waited_ = 0;  ///< s since the forces were last applied
 };
 
 }  // namespace sinew

@@ -53,16 +53,19 @@ void warmStartLinksWide(std::span<LinkBatch> threads, float time, Nodes& nodes) 
         const Wide3 span = link.startSpan + (b.xyz - a.xyz);
         const Wide distance = sqrt(dot(span, span));
         const Wide3 direction = span * reciprocal(distance);
+        // Contacts come after the links, so a blow can change a length at once. More substeps would not undo that.
+        const Wide jump = distance - link.distance;
+        const Wide maxJump = link.length * Wide(kMaxLinkError);
+        const Wide slack = link.slack + (jump - clamp(jump, -maxJump, maxJump));
         store(link.direction, direction);
         store(link.distance, distance);
         // A link that is held far beyond its length stops taking that up once it is taut.
         const Wide strained =
-            min(abs(link.slack) - link.length * Wide(kMaxLinkError),
+            min(abs(slack) - link.length * Wide(kMaxLinkError),
                 abs(link.tension) * (a.w + b.w) - distance * (kLinkCourantSquared * kMaxHeapRate * kMaxHeapRate));
         const Wide allowed = link.length * Wide(kMaxLinkError / 2);
-        const Wide held = clamp(link.slack, distance - link.length - allowed, distance - link.length + allowed);
-        store(link.slack,
-              ifPositive(strained, held, ifPositive(abs(link.slack) - 1e-12F, link.slack * Wide(slackFactor), 0)));
+        const Wide held = clamp(slack, distance - link.length - allowed, distance - link.length + allowed);
+        store(link.slack, ifPositive(strained, held, ifPositive(abs(slack) - 1e-12F, slack * slackFactor, 0)));
 
         store(link.tension, link.tension * Wide(repeated));
         const Wide3 impulse = direction * (link.tension * Wide(time));
@@ -108,7 +111,7 @@ float solveLinksWide(std::span<LinkBatch> threads, float time, const LinkMateria
         const Wide expected = abs(link.slack) * 4;
         const Wide error = clamp(whole, -expected - size * kMaxLinkError, expected + size * kMaxLinkError);
 
-        const Wide diagonal = (a.w * link.splitA + b.w * link.splitB) * 1.00001F + compliance * (biasRate * rate);
+        const Wide diagonal = inverseMass * 1.00001F + compliance * (biasRate * rate);
         Wide pivot = ifPositive(distance, reciprocal(diagonal - lower * upper), 0);
         right = (along + swing + error * biasRate - lower * right) * pivot;
         Wide strain = ifPositive(inverseMass * distance, (abs(whole) - expected) / size, 0);
@@ -118,7 +121,7 @@ float solveLinksWide(std::span<LinkBatch> threads, float time, const LinkMateria
             right = ifPositive(isOut, change, right);
             for (Wide* value : {&pivot, &strain, &across}) *value = ifPositive(isOut, 0, *value);
         }
-        lower = i + 1 < threads.size() ? -b.w * link.splitB * dot(direction, threads[i + 1].direction) : 0;
+        lower = i + 1 < threads.size() ? -b.w * dot(direction, threads[i + 1].direction) : 0;
         upper = lower * pivot;
         store(link.inverseMassA, a.w);
         store(link.upper, upper);

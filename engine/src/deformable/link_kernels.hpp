@@ -13,16 +13,15 @@ namespace sinew {
 /// The next link of each of eight threads that share no node. A thread that has ended repeats its last node.
 struct LinkBatch {
     PerLane<std::uint32_t> a, b;
-    Lanes length;          ///< m, at rest
-    Lanes slack;           ///< m of error that it ignores for now
-    Lanes tension;         ///< N
-    Lanes parted;          ///< 1 once it has torn, and 0 until then.
-    Lanes splitA, splitB;  ///< How many times lighter the thread takes each node to be.
-    Lanes3 startSpan;      ///< m, from a to b as the step began
+    Lanes length;      ///< m, at rest
+    Lanes slack;       ///< m of error that it ignores for now
+    Lanes distance;    ///< m, as the last substep began
+    Lanes tension;     ///< N
+    Lanes parted;      ///< 1 once it has torn, and 0 until then.
+    Lanes3 startSpan;  ///< m, from a to b as the step began
 
     // Within a substep.
     Lanes3 direction;
-    Lanes distance;      ///< m
     Lanes inverseMassA;  ///< 1/kg
     Lanes upper, right;  ///< Its row, after forward elimination.
 };

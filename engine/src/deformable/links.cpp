@@ -95,25 +95,12 @@ std::vector<std::vector<std::uint32_t>> bundleThreads(std::span<const Link> link
     return bundles;
 }
 
-/// For each node. Threads are solved in turn, and with warm starting that flutters where many cross, as at the pole of
-/// a fan. So they split that node's mass between them, as in solver/mass_splitter.hpp.
-std::vector<float> splitsOf(std::span<const Link> links, std::size_t nodeCount) {
-    std::vector<float> splits(nodeCount);
-    for (const Link& link : links) {
-        ++splits[link.a];
-        ++splits[link.b];
-    }
-    for (float& split : splits) split = std::max(split / 2 / (1 + kStableCoupling), 1.0F);
-    return splits;
-}
-
 }  // namespace
 
 Links::Links(std::span<const Link> links, std::size_t nodeCount, double minLength, std::optional<double> tearForce)
     : places_(tearForce ? links.size() : 0),
       material_{static_cast<float>(minLength), static_cast<float>(tearForce.value_or(0))} {
     const std::vector<std::vector<std::uint32_t>> threads = findThreads(links, nodeCount);
-    const std::vector<float> splits = splitsOf(links, nodeCount);
     std::vector<IndexRange> blocks;
     for (const std::vector<std::uint32_t>& bundle : bundleThreads(links, nodeCount, threads)) {
         blocks.push_back(
@@ -126,8 +113,6 @@ Links::Links(std::span<const Link> links, std::size_t nodeCount, double minLengt
                 const std::uint32_t end = spare ? thread.back() : thread[i];
                 batch.b[lane] = nodeAtEnd(links, end ^ 1U);
                 batch.a[lane] = spare ? batch.b[lane] : nodeAtEnd(links, end);
-                batch.splitA.lane[lane] = splits[batch.a[lane]];
-                batch.splitB.lane[lane] = splits[batch.b[lane]];
                 batch.length.lane[lane] = spare ? 0 : static_cast<float>(links[end / 2].length.value_or(0));
                 if (!spare && tearForce)
                     places_[end / 2] = static_cast<std::uint32_t>((batches_.size() - 1) * kLanes + lane);
@@ -146,6 +131,7 @@ void Links::follow(const Nodes& nodes) {
         for (std::size_t lane = 0; lane < kLanes; ++lane) {
             const double length = batch.length.lane[lane];
             const double error = glm::distance(nodes.positions[batch.a[lane]], nodes.positions[batch.b[lane]]) - length;
+            batch.distance.lane[lane] = static_cast<float>(length + error);
             // What a load could account for is left to the link.
             const double give = kLinkStrain * length;
             batch.slack.lane[lane] = static_cast<float>(error - std::clamp(error, -give, give));
@@ -194,8 +180,10 @@ void Links::warmStart(Nodes& nodes, float time, ParallelFor loops) {
     });
 }
 
+/// With warm starting, a mode that a sweep multiplies by g goes as zⁿ, where z² - 2 g z + g = 0. That dies away for any
+/// g from 0 to 1, but a complex g may flutter. A symmetric sweep has only real ones, and so has one over two colours.
 void Links::solve(Nodes& nodes, float time, ParallelFor loops) {
-    schedule_.run(loops, [&](std::size_t block, IndexRange range) {
+    schedule_.runThereAndBack(loops, [&](std::size_t block, IndexRange range) {
         rates_[block] = solveLinks(std::span(batches_).subspan(range.first, range.count), time, material_, nodes);
     });
     neededRate_ = rates_.empty() ? 0 : std::ranges::max(rates_);

@@ -68,13 +68,19 @@ void accelerateNodesWide(Nodes& nodes, const RigidFit& fit, const NodeUpdate& up
     }
 }
 
-float deviationAfterWide(const Nodes& nodes, std::span<const NodePath> paths, float time, float pathTime) {
+float deviationAfterWide(const Nodes& nodes, const NodePaths& paths, float time, float pathTime) {
     Wide most = 0;
     for (std::size_t i = 0; i < nodes.starts.size(); i += kLanes) {
-        const Wide3 offset = gather([&](std::size_t lane) { return floatsOf(paths[i + lane].offset); }).xyz;
-        const Wide3 velocity = gather([&](std::size_t lane) { return floatsOf(paths[i + lane].velocity); }).xyz;
-        const Wide3 deviation = loadNodes(&nodes.displacements[i]).xyz + loadNodes(&nodes.velocities[i]).xyz * time -
-                                offset - velocity * pathTime;
+        // The sum needs no transposing until it is whole.
+        std::array<Wide, 4> sums;
+        for (std::size_t k = 0; k < 4; ++k) {
+            const std::size_t pair = i + 2 * k;
+            sums[k] = loadPair(&nodes.displacements[pair]) + loadPair(&nodes.velocities[pair]) * time -
+                      loadPair(&paths.offsets[pair]) - loadPair(&paths.velocities[pair]) * pathTime;
+        }
+        PerLane<Float4> each;
+        for (std::size_t k = 0; k < 4; ++k) storePair(&each[2 * k], sums[k]);
+        const Wide3 deviation = loadNodes(each.data()).xyz;
         most = max(most, dot(deviation, deviation));
     }
     return std::sqrt(maxOf(most));
@@ -94,9 +100,11 @@ void applyRigidShareWide(Nodes& nodes) {
 
 void moveNodesWide(Nodes& nodes, float time) {
     // The fourth numbers stay as they are.
-    const Float4::Packed times{time, time, time, 0};
-    for (std::size_t i = 0; i < nodes.starts.size(); ++i)
-        nodes.displacements[i] = Float4::unpack(nodes.displacements[i].packed() + nodes.velocities[i].packed() * times);
+    const Wide times = Lanes{{time, time, time, 0, time, time, time, 0}};
+    Float4* displacements = nodes.displacements.data();
+    const Float4* velocities = nodes.velocities.data();
+    for (std::size_t i = 0, count = nodes.starts.size(); i < count; i += 2)
+        storePair(&displacements[i], loadPair(&displacements[i]) + loadPair(&velocities[i]) * times);
 }
 
 }  // namespace sinew::HWY_NAMESPACE
@@ -124,20 +132,20 @@ void accelerateNodes(Nodes& nodes, const RigidFit& fit, const NodeUpdate& update
     HWY_DYNAMIC_DISPATCH(accelerateNodesWide)(nodes, fit, update);
 }
 
-float deviationAfter(const Nodes& nodes, std::span<const NodePath> paths, float time, float pathTime) {
+float deviationAfter(const Nodes& nodes, const NodePaths& paths, float time, float pathTime) {
     return HWY_DYNAMIC_DISPATCH(deviationAfterWide)(nodes, paths, time, pathTime);
 }
 
-float deviationAfter(const Nodes& nodes, std::span<const NodePath> paths, std::span<const Stencil> points, float time,
+float deviationAfter(const Nodes& nodes, const NodePaths& paths, std::span<const Stencil> points, float time,
                      float pathTime, std::vector<Float4>& deviations) {
     deviations.resize(nodes.size());
     for (std::size_t i = 0; i < deviations.size(); ++i)
         deviations[i] =
-            nodes.displacements[i] + nodes.velocities[i] * time - paths[i].offset - paths[i].velocity * pathTime;
+            nodes.displacements[i] + nodes.velocities[i] * time - paths.offsets[i] - paths.velocities[i] * pathTime;
     float most = 0;
     for (const Stencil& point : points) {
-        const glm::vec3 deviation = point.of(deviations.data()).xyz;
-        most = std::max(most, glm::dot(deviation, deviation));
+        const Float4 deviation = point.ofCell(deviations.data());
+        most = std::max(most, dot(deviation, deviation));
     }
     return std::sqrt(most);
 }

@@ -18,10 +18,10 @@ struct NodeUpdate {
     float retardation = 0;        ///< s: the elements take each node to be this far ahead in its deformation
 };
 
-/// The straight path that collision detection expects of a node: its displacement is `offset + velocity t`.
-struct NodePath {
-    Float4 offset;
-    Float4 velocity;
+/// The straight paths that collision detection expects of the nodes: a displacement is `offset + velocity t`.
+struct NodePaths {
+    std::vector<Float4> offsets;
+    std::vector<Float4> velocities;
 };
 
 /// `near` is any fit that is close, against which the sums are taken.
@@ -30,9 +30,9 @@ RigidFit fitRigidMotion(const Nodes& nodes, const RigidFit& near);
 float deformationSpeed(const Nodes& nodes, const RigidFit& fit);
 void accelerateNodes(Nodes& nodes, const RigidFit& fit, const NodeUpdate& update);
 /// m, the farthest that a node would be from its path at `pathTime`, after moving for `time`. Both are in s.
-float deviationAfter(const Nodes& nodes, std::span<const NodePath> paths, float time, float pathTime);
+float deviationAfter(const Nodes& nodes, const NodePaths& paths, float time, float pathTime);
 /// The same for some points of the material. `deviations` is scratch space.
-float deviationAfter(const Nodes& nodes, std::span<const NodePath> paths, std::span<const Stencil> points, float time,
+float deviationAfter(const Nodes& nodes, const NodePaths& paths, std::span<const Stencil> points, float time,
                      float pathTime, std::vector<Float4>& deviations);
 /// Gives the nodes the velocity of their rigid share, and empties that.
 void applyRigidShare(Nodes& nodes);

@@ -6,6 +6,8 @@
 #define SINEW_NODES_INL
 #endif
 
+#include <functional>
+
 #include "deformable/nodes.hpp"
 #include "wide/wide-inl.hpp"
 
@@ -29,10 +31,6 @@ SINEW_INLINE float sumOf(const Wide& a) {
 SINEW_INLINE float maxOf(const Wide& a) {
     return reduce(a, [](auto x, auto y) { return x > y ? x : y; });
 }
-SINEW_INLINE float minOf(const Wide& a) { return -maxOf(-a); }
-SINEW_INLINE glm::vec3 sumOf(const Wide3& a) { return {sumOf(a.x), sumOf(a.y), sumOf(a.z)}; }
-SINEW_INLINE glm::vec3 minOf(const Wide3& a) { return {minOf(a.x), minOf(a.y), minOf(a.z)}; }
-SINEW_INLINE glm::vec3 maxOf(const Wide3& a) { return {maxOf(a.x), maxOf(a.y), maxOf(a.z)}; }
 
 /// Eight in a row.
 SINEW_INLINE Wide4 loadNodes(const Float4* first) {
@@ -40,6 +38,29 @@ SINEW_INLINE Wide4 loadNodes(const Float4* first) {
 }
 SINEW_INLINE void storeNodes(Float4* first, const Wide4& values) {
     scatter(values, [&](std::size_t lane) { return floatsOf(first[lane]); });
+}
+
+/// Two in a row, as they lie in memory, for sums that treat all their numbers alike.
+SINEW_INLINE Wide loadPair(const Float4* first) {
+    Wide pair;
+    for (std::size_t i = 0; i < kRegisters; ++i) pair.part[i] = hn::LoadU(Tag{}, floatsOf(*first) + i * kWidth);
+    return pair;
+}
+SINEW_INLINE void storePair(Float4* first, const Wide& pair) {
+    for (std::size_t i = 0; i < kRegisters; ++i) hn::StoreU(pair.part[i], Tag{}, floatsOf(*first) + i * kWidth);
+}
+
+/// Four numbers at once.
+template <class Combine>
+SINEW_INLINE Float4 reduce(const Wide4& a, const Combine& combine) {
+    PerLane<Float4> each;
+    storeNodes(each.data(), a);
+    return combine(combine(combine(each[0], each[4]), combine(each[2], each[6])),
+                   combine(combine(each[1], each[5]), combine(each[3], each[7])));
+}
+SINEW_INLINE glm::vec3 sumOf(const Wide3& a) { return reduce(Wide4{a, 0}, std::plus{}).xyz; }
+SINEW_INLINE Float4 minOf(const Wide4& a) {
+    return reduce(a, [](const Float4& x, const Float4& y) { return min(x, y); });
 }
 
 /// Lane by lane, so lanes may share a node.

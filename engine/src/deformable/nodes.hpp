@@ -24,9 +24,17 @@ struct Stencil {
 
     /// The weighted sum of a value of the nodes.
     [[nodiscard]] Float4 of(const Float4* values) const {
-        Float4 sum;
-        for (std::size_t i = 0; i < count; ++i) sum = sum + values[nodes[i]] * weights[i];
-        return sum;
+        if (count == 8) return ofCell(values);
+        Float4::Packed sum{};
+        for (std::size_t i = 0; i < count; ++i) sum += values[nodes[i]].packed() * weights[i];
+        return Float4::unpack(sum);
+    }
+    /// The same, if it has eight nodes.
+    [[nodiscard]] Float4 ofCell(const Float4* values) const {
+        const auto two = [&](std::size_t i) {
+            return values[nodes[i]].packed() * weights[i] + values[nodes[i + 1]].packed() * weights[i + 1];
+        };
+        return Float4::unpack((two(0) + two(2)) + (two(4) + two(6)));
     }
 };
 

@@ -1,6 +1,7 @@
 #include "deformable/patch_clearances.hpp"
 
 #include "deformable/closest_points.hpp"
+#include "deformable/surface.hpp"
 
 namespace sinew {
 namespace {
@@ -12,7 +13,8 @@ double distanceBetween(const SurfaceLayout& solid, const PlacedPatch& a, const P
     double least = limit;
     FeaturePairs pairs;
     for (const auto& [first, second] : {std::pair(a, b), std::pair(b, a)}) {
-        for (const auto& [vertex, face] : std::span(pairs).first(findNearFaces(first, second, limit, true, pairs))) {
+        for (const auto& [vertex, face] :
+             std::span(pairs).first(findNearFaces(first, second, limit, {}, true, pairs))) {
             if (solid.areJoined(mesh.vertexOwners[vertex], face)) continue;
             const auto [p, q, r] = mesh.faces[face].vertices;
             const Vec3 weights = closestOnTriangle(at[vertex], {at[p], at[q], at[r]});
@@ -31,34 +33,42 @@ double distanceBetween(const SurfaceLayout& solid, const PlacedPatch& a, const P
 
 }  // namespace
 
-std::vector<float> findPatchClearances(const SurfaceLayout& solid, float limit) {
+PatchClearances::PatchClearances(const SurfaceLayout& solid, float limit)
+    : limit_(limit), nodes_(solid.mesh().tree.size(), {.least = limit}) {
     const CollisionMesh& mesh = solid.mesh();
     std::vector<Float4> positions;
     for (const Vec3& vertex : solid.embedding()->shell.vertices) positions.push_back({vertex});
     std::vector<MovingBox> boxes;
     refitBoxes(mesh, positions, {}, boxes);
-    std::vector<float> clearances(mesh.patches.size(), limit);
+    const auto clearanceOf = [&](std::uint32_t leaf, std::uint32_t other) {
+        if (other < leaf) return between(other, leaf);
+        const auto [a, b] = std::minmax(mesh.tree[leaf].left, mesh.tree[other].left);
+        return static_cast<float>(distanceBetween(solid, {&mesh, &mesh.patches[a], positions.data()},
+                                                  {&mesh, &mesh.patches[b], positions.data()}, limit));
+    };
     std::vector<std::uint32_t> waiting;
-    for (std::size_t leaf = 0; leaf < boxes.size(); ++leaf) {
-        if (mesh.tree[leaf].right != kNoIndex) continue;
-        const std::uint32_t a = mesh.tree[leaf].left;
+    for (std::size_t i = 0; i < nodes_.size(); ++i) nodes_[i].isLeaf = mesh.tree[i].right == kNoIndex;
+    for (std::uint32_t index = 0; index < nodes_.size(); ++index) {
+        Node& node = nodes_[index];
+        if (!node.isLeaf) {
+            node.least = std::min(nodes_[mesh.tree[index].left].least, nodes_[mesh.tree[index].right].least);
+            continue;
+        }
+        node.neighbours.first = static_cast<std::uint32_t>(neighbours_.size());
         for (waiting = {mesh.root()}; !waiting.empty();) {
-            const MovingBox& box = boxes[waiting.back()];
-            const auto [b, right] = mesh.tree[waiting.back()];
+            const std::uint32_t other = waiting.back();
             waiting.pop_back();
-            if (largest(glm::max(box.low.xyz - boxes[leaf].high.xyz, boxes[leaf].low.xyz - box.high.xyz)) > limit)
+            if (largest(max(boxes[other].low - boxes[index].high, boxes[index].low - boxes[other].high).xyz) > limit)
                 continue;
-            if (right != kNoIndex) {
-                waiting.insert(waiting.end(), {b, right});
-            } else if (a <= b) {
-                const auto distance =
-                    static_cast<float>(distanceBetween(solid, {&mesh, &mesh.patches[a], positions.data()},
-                                                       {&mesh, &mesh.patches[b], positions.data()}, limit));
-                for (const std::uint32_t patch : {a, b}) clearances[patch] = std::min(clearances[patch], distance);
+            if (!nodes_[other].isLeaf) {
+                waiting.insert(waiting.end(), {mesh.tree[other].right, mesh.tree[other].left});
+            } else if (const float clearance = clearanceOf(index, other); clearance < limit) {
+                neighbours_.push_back({other, clearance});
+                ++node.neighbours.count;
+                node.least = std::min(node.least, clearance);
             }
         }
     }
-    return clearances;
 }
 
 }  // namespace sinew

@@ -12,6 +12,9 @@ HWY_BEFORE_NAMESPACE();
 namespace sinew::HWY_NAMESPACE {
 namespace {
 
+/// Single precision must not lose a pair that the exact test would keep.
+constexpr float kRoundingFactor = 1.01F;
+
 SINEW_INLINE glm::vec3 placeVertex(const PlacedPatch& placed, std::uint32_t vertex) {
     const glm::vec3& position = placed.positions[vertex].xyz;
     return (placed.rotation != nullptr ? *placed.rotation * position : position) + placed.offset;
@@ -34,37 +37,10 @@ SINEW_INLINE bool hasFace(const PlacedPatch& placed, std::uint32_t face) {
     return ((placed.faces >> (face - placed.patch->faces.first)) & 1U) != 0;
 }
 
-SINEW_INLINE void boundsOf(const MeshPatch& patch, const Float4* values, Float4& low, Float4& high) {
-    const Wide3 a = gather(values, patch.corners[0]).xyz;
-    const Wide3 b = gather(values, patch.corners[1]).xyz;
-    const Wide3 c = gather(values, patch.corners[2]).xyz;
-    low = {minOf(min(min(a, b), c))};
-    high = {maxOf(max(max(a, b), c))};
-}
-
 }  // namespace
 
-void refitBoxesWide(const CollisionMesh& mesh, std::span<const Float4> positions, std::span<const Float4> velocities,
-                    std::vector<MovingBox>& boxes) {
-    boxes.resize(mesh.tree.size());
-    for (std::size_t i = 0; i < boxes.size(); ++i) {
-        const auto [left, right] = mesh.tree[i];
-        MovingBox& box = boxes[i];
-        if (right == kNoIndex) {
-            boundsOf(mesh.patches[left], positions.data(), box.low, box.high);
-            if (!velocities.empty()) boundsOf(mesh.patches[left], velocities.data(), box.lowVelocity, box.highVelocity);
-            continue;
-        }
-        const MovingBox& a = boxes[left];
-        const MovingBox& b = boxes[right];
-        box = {{glm::min(a.low.xyz, b.low.xyz)},
-               {glm::max(a.high.xyz, b.high.xyz)},
-               {glm::min(a.lowVelocity.xyz, b.lowVelocity.xyz)},
-               {glm::max(a.highVelocity.xyz, b.highVelocity.xyz)}};
-    }
-}
-
-void findNormalConesWide(const CollisionMesh& mesh, std::span<const Float4> positions, std::vector<NormalCone>& cones) {
+void findNormalsWide(const CollisionMesh& mesh, std::span<const Float4> positions, std::vector<NormalCone>& cones,
+                     std::span<Float4> vertexNormals) {
     cones.resize(mesh.patches.size());
     for (std::size_t i = 0; i < cones.size(); ++i) {
         const MeshPatch& patch = mesh.patches[i];
@@ -79,8 +55,17 @@ void findNormalConesWide(const CollisionMesh& mesh, std::span<const Float4> posi
         const Wide level = dot(a, Wide3(axis));
         const Wide riseB = dot(b, Wide3(axis));
         const Wide riseC = dot(c, Wide3(axis));
-        cones[i] = {axis, minOf(dot(normals, Wide3(axis))), minOf(level + min(min(riseB, riseC), 0)),
-                    maxOf(level + max(max(riseB, riseC), 0)), std::sqrt(minOf(dot(area, area) * reciprocal(longest)))};
+        const Float4 least = minOf(
+            Wide4{{dot(normals, Wide3(axis)), level + min(min(riseB, riseC), 0), -(level + max(max(riseB, riseC), 0))},
+                  dot(area, area) * reciprocal(longest)});
+        cones[i] = {axis, least.xyz.x, least.xyz.y, -least.xyz.z, std::sqrt(least.w)};
+        if (vertexNormals.empty()) continue;
+        PerLane<Float4> areas;
+        storeNodes(areas.data(), {area, 0});
+        for (std::size_t lane = 0; lane < patch.faces.count; ++lane) {
+            for (const Slots& corner : patch.corners)
+                vertexNormals[corner[lane]] = vertexNormals[corner[lane]] + areas[lane];
+        }
     }
 }
 
@@ -95,8 +80,16 @@ void cullFacesWide(PlacedPatch& patch, const MovingBox& box, const NormalCone& s
     patch.faces &= bitsOfPositive(min(reach - beyond, reach * reach - dot(apart, apart)));
 }
 
-std::size_t findNearFacesWide(const PlacedPatch& a, const PlacedPatch& b, float reach, bool same, FeaturePairs& pairs) {
+std::size_t findNearFacesWide(const PlacedPatch& a, const PlacedPatch& b, float reach, Lookahead ahead, bool same,
+                              FeaturePairs& pairs) {
     const MeshPatch& patch = *b.patch;
+    std::array<std::uint32_t, 3 * kLanes> vertices;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+    std::size_t vertexCount = 0;
+    for (const std::uint32_t vertex : a.patch->vertices.of(a.mesh->ownedVertices)) {
+        vertices[vertexCount] = vertex;
+        vertexCount += hasFace(a, a.mesh->vertexOwners[vertex]) ? 1 : 0;
+    }
+    if (vertexCount == 0) return 0;
     const std::array corners{placeVertices(b, patch.corners[0]), placeVertices(b, patch.corners[1]),
                              placeVertices(b, patch.corners[2])};
     const Wide3 low = min(min(corners[0], corners[1]), corners[2]);
@@ -111,24 +104,38 @@ std::size_t findNearFacesWide(const PlacedPatch& a, const PlacedPatch& b, float 
         inward[i] = cross(normal, sides[i]);
     }
 
+    const bool bothMove = a.velocities != nullptr && b.velocities != nullptr;
+    std::array<Wide3, 3> velocities{};
+    for (std::size_t i = 0; i < 3 && bothMove; ++i) velocities[i] = gather(b.velocities, patch.corners[i]).xyz;
+
     std::size_t count = 0;
-    for (const std::uint32_t vertex : a.patch->vertices.of(a.mesh->ownedVertices)) {
-        if (!hasFace(a, a.mesh->vertexOwners[vertex])) continue;
+    for (const std::uint32_t vertex : std::span(vertices).first(vertexCount)) {
         const Wide3 point(placeVertex(a, vertex));
         std::uint32_t bits =
             bitsOfPositive(reach - largestOf(max(low - point, point - high))) & firstLanes(patch.faces.count) & b.faces;
         if (bits == 0) continue;
         Wide nearest = std::numeric_limits<float>::max();
         Wide inside = nearest;
+        Wide3 fromFace{};
         for (std::size_t i = 0; i < 3; ++i) {
             const Wide3 offset = point - corners[i];
             const Wide3 apart = offset - sides[i] * clamp(dot(offset, sides[i]) * perSquare[i], 0, 1);
+            fromFace = ifPositive(nearest - dot(apart, apart), apart, fromFace);
             nearest = min(nearest, dot(apart, apart));
             inside = min(inside, dot(offset, inward[i]));
         }
         const Wide height = dot(point - corners[0], normal);
-        for (bits &= bitsOfPositive(reach * reach - ifPositive(inside, height * height, nearest)); bits != 0;
-             bits &= bits - 1) {
+        nearest = ifPositive(inside, height * height, nearest);
+        Wide room = reach * reach - nearest;
+        if (bothMove) {
+            // No point of a face closes faster than all its corners.
+            fromFace = ifPositive(inside, normal * height, fromFace);
+            const Wide fastest =
+                max(max(dot(velocities[0], fromFace), dot(velocities[1], fromFace)), dot(velocities[2], fromFace));
+            const Wide closing = max(fastest - dot(Wide3(a.velocities[vertex].xyz), fromFace), 0);
+            room = min(room, (sqrt(nearest) * ahead.range + closing * ahead.time) * kRoundingFactor - nearest);
+        }
+        for (bits &= bitsOfPositive(room); bits != 0; bits &= bits - 1) {
             const auto lane = static_cast<std::uint32_t>(std::countr_zero(bits));
             if (same && (patch.corners[0][lane] == vertex || patch.corners[1][lane] == vertex ||
                          patch.corners[2][lane] == vertex))
@@ -198,27 +205,23 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace sinew {
 
-HWY_EXPORT(refitBoxesWide);
-HWY_EXPORT(findNormalConesWide);
+HWY_EXPORT(findNormalsWide);
 HWY_EXPORT(cullFacesWide);
 HWY_EXPORT(findNearFacesWide);
 HWY_EXPORT(findNearEdgesWide);
 
-void refitBoxes(const CollisionMesh& mesh, std::span<const Float4> positions, std::span<const Float4> velocities,
-                std::vector<MovingBox>& boxes) {
-    HWY_DYNAMIC_DISPATCH(refitBoxesWide)(mesh, positions, velocities, boxes);
-}
-
-void findNormalCones(const CollisionMesh& mesh, std::span<const Float4> positions, std::vector<NormalCone>& cones) {
-    HWY_DYNAMIC_DISPATCH(findNormalConesWide)(mesh, positions, cones);
+void findNormals(const CollisionMesh& mesh, std::span<const Float4> positions, std::vector<NormalCone>& cones,
+                 std::span<Float4> vertexNormals) {
+    HWY_DYNAMIC_DISPATCH(findNormalsWide)(mesh, positions, cones, vertexNormals);
 }
 
 void cullFaces(PlacedPatch& patch, const MovingBox& box, const NormalCone& slab, float reach) {
     HWY_DYNAMIC_DISPATCH(cullFacesWide)(patch, box, slab, reach);
 }
 
-std::size_t findNearFaces(const PlacedPatch& a, const PlacedPatch& b, float reach, bool same, FeaturePairs& pairs) {
-    return HWY_DYNAMIC_DISPATCH(findNearFacesWide)(a, b, reach, same, pairs);
+std::size_t findNearFaces(const PlacedPatch& a, const PlacedPatch& b, float reach, Lookahead ahead, bool same,
+                          FeaturePairs& pairs) {
+    return HWY_DYNAMIC_DISPATCH(findNearFacesWide)(a, b, reach, ahead, same, pairs);
 }
 
 std::size_t findNearEdges(const PlacedPatch& a, const PlacedPatch& b, float reach, bool same, FeaturePairs& pairs) {

@@ -2,7 +2,6 @@
 
 #include <sinew/internal/portable_math.hpp>
 
-#include "deformable/patch_clearances.hpp"
 #include "deformable/rest_faces.hpp"
 #include "tuning.hpp"
 
@@ -68,7 +67,7 @@ SurfaceLayout::SurfaceLayout(Embedding embedding, const Collider& collider)
     for (std::size_t i = 0; i < shell.vertices.size(); ++i)
         vertexStencils_.push_back(stencilIn(embedding_->lattice, shell.vertexCells[i], shell.vertices[i]));
     clearances_.assign(shell.vertices.size(), mesh_.spacing / 2);
-    patchClearances_ = findPatchClearances(*this, 2 * mesh_.spacing);
+    patchClearances_ = PatchClearances(*this, 2 * mesh_.spacing);
     if (collider.roundRadius > 0) round_ = place(collider.parts[0], Mat3{1}, Vec3{0});
 }
 
@@ -81,20 +80,20 @@ std::uint32_t SurfaceLayout::cellOf(std::uint32_t face) const {
 }
 
 // The ball about a point of a solid's shell is deformed with the material, by F. Along n it reaches |Fᵀ n| radii.
-SkinPoint SurfaceLayout::skinAt(const FacePoint& on, const glm::vec3& normal, const Nodes& nodes) const {
+float SurfaceLayout::findSkin(const FacePoint& on, const glm::vec3& normal, const Nodes& nodes, Stencil& skin) const {
     const std::array<std::uint32_t, 3>& vertices = mesh_.faces[on.face].vertices;
-    Stencil stencil;
+    skin.count = 0;
     for (int i = 0; i < 3; ++i) {
         if (on.weights[i] == 0) continue;
-        stencil.nodes[stencil.count] = vertices[i];
-        stencil.weights[stencil.count++] = on.weights[i];
+        skin.nodes[skin.count] = vertices[i];
+        skin.weights[skin.count++] = on.weights[i];
     }
-    if (!embedding_) return {stencil, static_cast<float>(radius_)};
+    if (!embedding_) return static_cast<float>(radius_);
     const Lattice& lattice = embedding_->lattice;
     Vec3 point{0};
     for (int i = 0; i < 3; ++i) point += embedding_->shell.vertices[vertices[i]] * double{on.weights[i]};
     CellPoint inCell =
-        lattice.pointIn(stencil.count == 1 ? embedding_->shell.vertexCells[stencil.nodes[0]] : cellOf(on.face), point);
+        lattice.pointIn(skin.count == 1 ? embedding_->shell.vertexCells[skin.nodes[0]] : cellOf(on.face), point);
     const std::array<std::uint32_t, 8>& corners = lattice.cells[inCell.cell].nodes;
     std::array<float, 8> heights{};
     for (std::size_t i = 0; i < 8; ++i)
@@ -108,7 +107,8 @@ SkinPoint SurfaceLayout::skinAt(const FacePoint& on, const glm::vec3& normal, co
         Vec3{slope(1, 2, 4, at.y, at.z), slope(2, 1, 4, at.x, at.z), slope(4, 1, 2, at.x, at.y)} / lattice.cellSize;
     const double stretch = glm::length(gradient);
     if (stretch > 0) inCell.local += gradient * (radius_ / stretch) / lattice.cellSize;
-    return {{corners, weightsOf(inCell), 8}, static_cast<float>(radius_ * stretch)};
+    skin = {corners, weightsOf(inCell), 8};
+    return static_cast<float>(radius_ * stretch);
 }
 
 float SurfaceLayout::clearanceOf(std::uint32_t face) const {
@@ -129,7 +129,12 @@ bool SurfaceLayout::areJoined(std::uint32_t faceA, std::uint32_t faceB) const {
     if (!embedding_) return false;
     const std::vector<Cell>& cells = embedding_->lattice.cells;
     const std::array<std::uint32_t, 8>& nodes = cells[cellOf(faceA)].nodes;
-    return std::ranges::find_first_of(nodes, cells[cellOf(faceB)].nodes) != nodes.end();
+    // With no branch, this is a few vector instructions.
+    std::uint32_t shared = 0;
+    for (const std::uint32_t other : cells[cellOf(faceB)].nodes) {
+        for (const std::uint32_t node : nodes) shared += node == other ? 1 : 0;
+    }
+    return shared > 0;
 }
 
 std::optional<Stencil> SurfaceLayout::roundSupport(std::uint32_t vertex, const Vec3& direction, double maxAngle) const {
@@ -149,54 +154,41 @@ std::optional<Stencil> SurfaceLayout::roundSupport(std::uint32_t vertex, const V
     return stencilIn(embedding_->lattice, embedding_->cellAt(point), point);
 }
 
-void DeformedSurface::update(const SurfaceLayout& layout, const Nodes& nodes) {
+void DeformedSurface::update(const SurfaceLayout& layout, const Nodes& nodes, std::span<const Float4> nodeVelocities) {
     const std::span stencils = layout.vertexStencils();
     const std::size_t count = stencils.empty() ? nodes.size() : stencils.size();
     positions.resize(count);
     velocities.resize(count);
-    for (std::size_t i = 0; i < count; ++i) {
-        if (stencils.empty()) {
-            positions[i] = nodes.starts[i] + nodes.displacements[i];
-            velocities[i] = nodes.velocities[i];
-        } else {
-            positions[i] = stencils[i].of(nodes.starts.data()) + stencils[i].of(nodes.displacements.data());
-            velocities[i] = stencils[i].of(nodes.velocities.data());
-        }
+    if (stencils.empty()) {
+        for (std::size_t i = 0; i < count; ++i) positions[i] = nodes.starts[i] + nodes.displacements[i];
+        std::copy_n(nodeVelocities.begin(), count, velocities.begin());
     }
-    normals.assign(layout.hasInside() ? count : 0, glm::vec3{0});
-    for (std::size_t i = 0; i < layout.mesh().faces.size() && layout.hasInside(); ++i) {
-        const auto [a, b, c] = layout.mesh().faces[i].vertices;
-        const glm::vec3 area = glm::cross(positions[b].xyz - positions[a].xyz, positions[c].xyz - positions[a].xyz);
-        for (const std::uint32_t vertex : {a, b, c}) normals[vertex] += area;
+    for (std::size_t i = 0; i < stencils.size(); ++i) {
+        positions[i] = stencils[i].ofCell(nodes.starts.data()) + stencils[i].ofCell(nodes.displacements.data());
+        velocities[i] = stencils[i].ofCell(nodeVelocities.data());
     }
     refitBoxes(layout.mesh(), positions, velocities, boxes);
-    findNormalCones(layout.mesh(), positions, cones);
+    normals.assign(layout.hasInside() ? count : 0, Float4{});
+    findNormals(layout.mesh(), positions, cones, normals);
 }
 
-void DeformedSurface::findRooms(const SurfaceLayout& layout, const glm::mat3& rotation, const RigidFit& fit,
-                                float time) {
-    const CollisionMesh& mesh = layout.mesh();
-    rooms.resize(mesh.tree.size() + positions.size());
-    const std::span strays = std::span(rooms).subspan(mesh.tree.size());
+void DeformedSurface::findOffsets(const SurfaceLayout& layout, const glm::mat3& rotation, const RigidFit& fit,
+                                  std::vector<Float4>& scratch) {
+    growTo(scratch, 2 * positions.size());
+    const std::span offsets = std::span(scratch).first(positions.size());
+    const std::span rates = std::span(scratch).subspan(positions.size(), positions.size());
+    const std::array axes{Float4{rotation[0]}, Float4{rotation[1]}, Float4{rotation[2]}};
+    const std::array turns{Float4{{0, fit.spin.z, -fit.spin.y}}, Float4{{-fit.spin.z, 0, fit.spin.x}},
+                           Float4{{fit.spin.y, -fit.spin.x, 0}}};
+    const auto times = [](const std::array<Float4, 3>& columns, const glm::vec3& v) {
+        return columns[0] * v.x + columns[1] * v.y + columns[2] * v.z;
+    };
+    // Only differences matter, so the frame's own position and velocity are left in.
     for (std::size_t i = 0; i < positions.size(); ++i) {
-        const glm::vec3 arm = positions[i].xyz - fit.center;
-        const glm::vec3 now = arm - rotation * glm::vec3(layout.embedding()->shell.vertices[i]);
-        const glm::vec3 later = now + (velocities[i].xyz - fit.velocity - glm::cross(fit.spin, arm)) * time;
-        strays[i] = std::max(glm::dot(now, now), glm::dot(later, later));
+        offsets[i] = positions[i] - times(axes, layout.embedding()->shell.vertices[i]);
+        rates[i] = velocities[i] - times(turns, positions[i].xyz);
     }
-    for (std::size_t i = 0; i < mesh.tree.size(); ++i) {
-        const auto [left, right] = mesh.tree[i];
-        if (right != kNoIndex) {
-            rooms[i] = std::min(rooms[left], rooms[right]);
-            continue;
-        }
-        float most = 0;
-        for (const auto& corners : mesh.patches[left].corners) {
-            for (const std::uint32_t vertex : corners) most = std::max(most, strays[vertex]);
-        }
-        rooms[i] = layout.patchClearances()[left] - 2 * std::sqrt(most);
-    }
-    rooms.resize(mesh.tree.size());
+    refitBoxes(layout.mesh(), offsets, rates, offsetBoxes);
 }
 
 }  // namespace sinew

@@ -1,17 +1,13 @@
 // The surface of a deformable body: a mesh that its nodes carry, thickened by a radius.
 #pragma once
 
-#include "deformable/nodes.hpp"
+#include "deformable/cells.hpp"
+#include "deformable/patch_clearances.hpp"
 #include "deformable/proximity_kernels.hpp"
 #include "deformable/surface_contact.hpp"
 #include "lattice/embedding.hpp"
 
 namespace sinew {
-
-struct SkinPoint {
-    Stencil stencil{};  ///< On a rope or cloth, that of the point of the mesh.
-    float depth = 0;    ///< m from the mesh
-};
 
 /// What does not change as a body deforms. The vertices of a cloth or rope are its nodes; a solid's lie in its cells.
 class SurfaceLayout {
@@ -28,13 +24,18 @@ public:
     /// Null unless it is a solid.
     [[nodiscard]] const Embedding* embedding() const { return embedding_ ? &*embedding_ : nullptr; }
     [[nodiscard]] bool hasInside() const { return embedding_ && embedding_->shell.hasInside; }
-    /// See patch_clearances.hpp.
-    [[nodiscard]] std::span<const float> patchClearances() const { return patchClearances_; }
+    /// Of a solid.
+    [[nodiscard]] const PatchClearances& patchClearances() const { return patchClearances_; }
+    /// Of a solid, for this speed of sound (m/s).
+    [[nodiscard]] std::shared_ptr<const CellElements> cellElements(double soundSpeed) const {
+        return cellElements_.elementsFor(embedding()->lattice, soundSpeed);
+    }
     /// For each vertex of a solid.
     [[nodiscard]] std::span<const Stencil> vertexStencils() const { return vertexStencils_; }
 
-    /// Where the thickened surface faces along `normal`, over a point of the mesh.
-    [[nodiscard]] SkinPoint skinAt(const FacePoint& on, const glm::vec3& normal, const Nodes& nodes) const;
+    /// Finds the `skin`: where the thickened surface faces along `normal`, over a point of the mesh. Returns how far
+    /// that is from the mesh (m). On a rope or cloth the stencil is that of the point of the mesh.
+    float findSkin(const FacePoint& on, const glm::vec3& normal, const Nodes& nodes, Stencil& skin) const;
     /// m: how near a face may come to its neighbours. In a fine cloth that is less than its thickness.
     [[nodiscard]] float clearanceOf(std::uint32_t face) const;
     [[nodiscard]] float maxClearance() const { return maxClearance_; }
@@ -57,7 +58,8 @@ private:
     std::vector<glm::vec3> builtPositions_;  ///< m from the first, for each vertex of a rope or cloth
     std::vector<float> clearances_;          ///< For each vertex.
     float maxClearance_ = 0;
-    std::vector<float> patchClearances_;
+    PatchClearances patchClearances_;
+    CellElementCache cellElements_;
     std::optional<PlacedConvex> round_;
 };
 
@@ -75,15 +77,17 @@ Stencil stencilIn(const Lattice& lattice, std::uint32_t cell, const Vec3& point)
 struct DeformedSurface {
     std::vector<Float4> positions{};
     std::vector<Float4> velocities{};
-    std::vector<glm::vec3> normals{};  ///< Outward and weighted by area, if it has an inside.
+    std::vector<Float4> normals{};  ///< Outward and weighted by area, if it has an inside.
     std::vector<MovingBox> boxes{};
     std::vector<NormalCone> cones{};  ///< For each patch.
-    /// m, for each node of a solid's tree: the least of its patches' clearances, less twice how far they stray.
-    std::vector<float> rooms{};
+    /// For each node of a solid's tree: how far its vertices are from their places in the rigid frame, and how fast
+    /// that changes.
+    std::vector<MovingBox> offsetBoxes{};
 
-    void update(const SurfaceLayout& layout, const Nodes& nodes);
-    /// For a solid whose rigid frame is turned by `rotation` and moves as `fit`, over the coming `time` (s).
-    void findRooms(const SurfaceLayout& layout, const glm::mat3& rotation, const RigidFit& fit, float time);
+    void update(const SurfaceLayout& layout, const Nodes& nodes, std::span<const Float4> nodeVelocities);
+    /// For a solid whose rigid frame is turned by `rotation` and moves as `fit`. `scratch` is for two values a vertex.
+    void findOffsets(const SurfaceLayout& layout, const glm::mat3& rotation, const RigidFit& fit,
+                     std::vector<Float4>& scratch);
 };
 
 }  // namespace sinew

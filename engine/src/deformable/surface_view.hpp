@@ -11,13 +11,19 @@ class SurfaceView {
 public:
     /// `offset` (m) is from A's origin to this body's.
     SurfaceView(const SurfaceLayout& layout, const DeformedSurface& surface, const Vec3& offset)
-        : mesh_(&layout.mesh()), radius_(layout.radius()), offset_(offset), layout_(&layout), deformed_(&surface) {}
+        : mesh_(&layout.mesh()),
+          radius_(layout.radius()),
+          offset_(offset),
+          singleOffset_{offset},
+          layout_(&layout),
+          deformed_(&surface) {}
     /// Likewise to its centre of mass. `spin` need only be what moves its surface.
     SurfaceView(const RigidSurface& surface, const Mat3& rotation, const Vec3& offset, const Vec3& velocity,
                 const Vec3& spin)
         : mesh_(&surface.mesh),
           radius_(surface.radius),
           offset_(offset),
+          singleOffset_{offset},
           rigid_(&surface),
           rotation_(rotation),
           singleRotation_(rotation),
@@ -54,7 +60,7 @@ public:
     [[nodiscard]] MovingBox box(std::uint32_t node) const {
         if (rigid_ == nullptr) {
             const MovingBox& own = deformed_->boxes[node];
-            return {own.low + Float4{offset_}, own.high + Float4{offset_}, own.lowVelocity, own.highVelocity};
+            return {own.low + singleOffset_, own.high + singleOffset_, own.lowVelocity, own.highVelocity};
         }
         const MovingBox& own = rigid_->boxes[node];
         return boxAround({own.low.xyz, own.high.xyz});
@@ -73,15 +79,19 @@ public:
         return 4e-7 * (largest(magnitudes(offset_)) + largest(whole.high.xyz - whole.low.xyz));
     }
     [[nodiscard]] PlacedPatch patch(std::uint32_t index) const {
-        return {mesh_, &mesh_->patches[index],
+        return {mesh_,
+                &mesh_->patches[index],
                 rigid_ != nullptr ? rigid_->positions.data() : deformed_->positions.data(),
-                rigid_ != nullptr ? &singleRotation_ : nullptr, offset_};
+                rigid_ != nullptr ? &singleRotation_ : nullptr,
+                singleOffset_.xyz,
+                ~0U,
+                rigid_ != nullptr ? nullptr : deformed_->velocities.data()};
     }
     /// A rigid surface has none, and gives one that holds everything.
     [[nodiscard]] NormalCone slab(std::uint32_t patch) const {
         if (deformed_ == nullptr) return {};
         NormalCone cone = deformed_->cones[patch];
-        const float shift = glm::dot(cone.axis, glm::vec3(offset_));
+        const float shift = glm::dot(cone.axis, singleOffset_.xyz);
         cone.low += shift;
         cone.high += shift;
         return cone;
@@ -96,7 +106,7 @@ public:
             return glm::dot(glm::cross(b - a, c - a), direction) < 0;
         }
         glm::vec3 normal{0};
-        for (int i = 0; i < 3; ++i) normal += deformed_->normals[mesh_->faces[on.face].vertices[i]] * on.weights[i];
+        for (int i = 0; i < 3; ++i) normal += deformed_->normals[mesh_->faces[on.face].vertices[i]].xyz * on.weights[i];
         return sineOf(normal, -direction) > 0.5;
     }
 
@@ -132,6 +142,7 @@ private:
     const CollisionMesh* mesh_;
     double radius_;
     Vec3 offset_;
+    Float4 singleOffset_;
     const SurfaceLayout* layout_ = nullptr;
     const DeformedSurface* deformed_ = nullptr;
     const RigidSurface* rigid_ = nullptr;

@@ -56,7 +56,7 @@ void DeformableSolver::begin(SolverBodies& bodies, const IslandBuilder& islands,
         member.solver = {&context.deformables[body.deformable], &body, index};
         member.forecast = {.margin = clampMargin(member.solver.deformable->layout(), member.solver.deformable->margin)};
         member.angularImpulse = glm::vec3{0};
-        member.loadRate = 0;
+        member.loadRate = member.searchRate = 0;
     }
     members_ = std::span(memberPool_).first(count);
 
@@ -118,6 +118,7 @@ void DeformableSolver::addPair(Member& a, Member* b, Partner* rigid) {
     pair.a = &a;
     pair.b = b;
     pair.rigid = rigid;
+    pair.expired = false;
     pair.contacts.begin(a.solver, b != nullptr ? b->solver : SolverDeformable{},
                         rigid != nullptr ? &rigid->rigid : nullptr);
     if (rigid == nullptr) return;
@@ -128,7 +129,7 @@ void DeformableSolver::addPair(Member& a, Member* b, Partner* rigid) {
 void DeformableSolver::prepare(const Substep& substep) {
     for (Partner& partner : partners_) partner.rigid.load(substep);
     forEachMember([](Member& member, ParallelFor) { member.solver.deformable->beginStep(); });
-    searchStalePairs();
+    searchStalePairs(false);
     for (const Pair& pair : pairs_) pair.contacts.warmStartPartner(substep);
     for (const AnchorSolver& anchor : anchors_) anchor.warmStart(substep);
 }
@@ -155,20 +156,22 @@ float DeformableSolver::chooseRate(float lastTime) {
     const auto most = static_cast<float>(context_->maxSubstepRate);
     float rate = 0;
     const float decay = 1 / (1 + lastTime / kRateHoldTime);
+    for (const Pair& pair : pairs_) {
+        rate = std::max(rate, pair.contacts.impactRate());
+        if (pair.searchTime + pair.lifetime < context_->stepTime * (1 - 1e-4))
+            pair.a->searchRate = std::max(pair.a->searchRate, 1 / pair.lifetime);
+    }
     for (Member& member : members_) {
         Deformable& deformable = *member.solver.deformable;
         // A contact is stiffer at a higher rate, so a rate that followed its load would pump it.
         const float load = std::min(std::max(deformable.linkRate(), std::exchange(member.loadRate, 0.0F)), most);
         deformable.loadRate = std::clamp(kLoadRateBand * load, deformable.loadRate * decay, deformable.loadRate);
         deformable.loadRate = std::max(deformable.loadRate, load);
-        const Forecast& forecast = member.forecast;
-        const bool cutShort = forecast.expiry < context_->stepTime * (1 - 1e-4);
-        const float needed = std::max(deformable.neededRate(), cutShort ? 1 / (forecast.expiry - forecast.start) : 0);
+        const float needed = std::max(deformable.neededRate(), std::exchange(member.searchRate, 0.0F));
         deformable.substepRate =
             std::max({deformable.substepRate * decay, deformable.loadRate, needed < most ? needed : most});
         rate = std::max(rate, deformable.substepRate);
     }
-    for (const Pair& pair : pairs_) rate = std::max(rate, pair.contacts.impactRate());
     return std::min(rate, most);
 }
 
@@ -188,14 +191,14 @@ void DeformableSolver::takeSubstep(float time) {
             loops);
     });
     for (Partner& partner : partners_) partner.rigid.accelerate(time);
-    for (Pair& pair : pairs_) pair.contacts.warmStart(time);
+    for (Pair& pair : pairs_) pair.contacts.warmStart(time, loops_);
 
     for (HungLoad& load : loads_) load.lendMass();
     forEachMember([&](Member& member, ParallelFor loops) { member.solver.deformable->solveLinks(time, loops); });
     for (std::size_t i = loads_.size(); i-- > 0;) loads_[i].returnMass();
     solveContacts(time);
     for (int search = 0; search < kMaxSearches && findStale(time); ++search) {
-        searchStalePairs();
+        searchStalePairs(true);
         solveContacts(time);
     }
 
@@ -221,7 +224,7 @@ void DeformableSolver::solveContacts(float time) {
         again = false;
         for (Pair& pair : pairs_) {
             if (std::max(pair.a->disturbedPass, pair.b != nullptr ? pair.b->disturbedPass : 0) < pass - 1 ||
-                !pair.contacts.solve(time))
+                !pair.contacts.solve(time, loops_))
                 continue;
             again = true;
             pair.a->disturbedPass = pass;
@@ -231,13 +234,22 @@ void DeformableSolver::solveContacts(float time) {
     for (const Member& member : members_) member.solver.deformable->finishImpulses();
 }
 
-/// Marks the bodies that would outrun their forecasts in the coming `time` (s). Returns whether any would.
+/// Marks the bodies that would outrun their forecasts in the coming `time` (s), and the pairs that would outlast their
+/// searches. Returns whether there are any.
 bool DeformableSolver::findStale(float time) {
     const float end = now_ + time;
     const auto check = [&](Forecast& forecast, float deviation) {
         forecast.worst = std::max(forecast.worst, deviation);
-        forecast.stale = deviation > forecast.margin || (end > forecast.expiry + 0.01F * time && now_ > forecast.start);
+        forecast.deviation = deviation;
+        forecast.stale = forecast.stale || deviation > forecast.margin;
     };
+    bool any = false;
+    for (Pair& pair : pairs_) {
+        pair.expired = end > pair.searchTime + pair.lifetime + 0.01F * time && now_ > pair.searchTime;
+        any = any || pair.expired;
+        // That search costs the most, so it may as well start from a new forecast.
+        if (pair.expired && pair.a == pair.b) pair.a->forecast.stale = true;
+    }
     forEachMember([&](Member& member, ParallelFor) {
         const Deformable& deformable = *member.solver.deformable;
         float deviation = deviationAfter(deformable.nodes(), member.paths, time, end);
@@ -248,7 +260,7 @@ bool DeformableSolver::findStale(float time) {
         check(member.forecast, deviation);
         if (member.forecast.stale) member.forecast.margin = clampMargin(deformable.layout(), 2 * member.forecast.worst);
     });
-    bool any = std::ranges::any_of(members_, [](const Member& member) { return member.forecast.stale; });
+    any = any || std::ranges::any_of(members_, [](const Member& member) { return member.forecast.stale; });
     for (Partner& partner : partners_) {
         if (partner.isAnchor) continue;
         const RigidPartner& rigid = partner.rigid;
@@ -264,20 +276,21 @@ bool DeformableSolver::findStale(float time) {
 
 /// Each stale body is now expected to carry on at its present velocity.
 void DeformableSolver::renewForecasts() {
-    const auto renew = [&](Forecast& forecast) {
-        forecast.start = now_;
-        forecast.expiry = static_cast<float>(context_->stepTime);
+    const auto renew = [](Forecast& forecast) {
+        forecast.deviation = 0;
         forecast.stale = false;
     };
     forEachMember([&](Member& member, ParallelFor) {
         Deformable& deformable = *member.solver.deformable;
-        if (std::exchange(member.needsSurface, false)) deformable.updateSurface();
-        if (!member.forecast.stale) return;
-        const Nodes& nodes = deformable.nodes();
-        member.paths.resize(nodes.starts.size());
-        for (std::size_t i = 0; i < member.paths.size(); ++i)
-            member.paths[i] = {nodes.displacements[i] - nodes.velocities[i] * now_, nodes.velocities[i]};
-        renew(member.forecast);
+        if (member.forecast.stale) {
+            const Nodes& nodes = deformable.nodes();
+            member.paths.velocities = nodes.velocities;
+            member.paths.offsets.resize(nodes.starts.size());
+            for (std::size_t i = 0; i < nodes.starts.size(); ++i)
+                member.paths.offsets[i] = nodes.displacements[i] - nodes.velocities[i] * now_;
+            renew(member.forecast);
+        }
+        if (std::exchange(member.needsSurface, false)) deformable.updateSurface(member.paths.velocities);
     });
     for (Partner& partner : partners_) {
         if (!partner.forecast.stale) continue;
@@ -288,34 +301,33 @@ void DeformableSolver::renewForecasts() {
     }
 }
 
-void DeformableSolver::searchStalePairs() {
+/// As a step begins nothing `hasMoved`, and the surfaces are up to date.
+void DeformableSolver::searchStalePairs(bool hasMoved) {
     const auto otherOf = [](const Pair& pair) -> Forecast* {
         return pair.b != nullptr ? &pair.b->forecast : (pair.rigid != nullptr ? &pair.rigid->forecast : nullptr);
     };
     stalePairs_.clear();
     for (Pair& pair : pairs_) {
         const Forecast* other = otherOf(pair);
-        if (!pair.a->forecast.stale && (other == nullptr || !other->stale)) continue;
+        if (!pair.expired && !pair.a->forecast.stale && (other == nullptr || !other->stale)) continue;
         stalePairs_.push_back(&pair);
-        pair.a->needsSurface = true;
-        if (pair.b != nullptr) pair.b->needsSurface = true;
+        pair.a->needsSurface = hasMoved;
+        if (pair.b != nullptr) pair.b->needsSurface = hasMoved;
     }
     renewForecasts();
 
     const float left = std::max(static_cast<float>(context_->stepTime) - now_, 0.0F);
     const auto search = [&](Pair& pair, ParallelFor loops) {
         const Forecast* other = otherOf(pair);
-        pair.lifetime = pair.contacts.search(*context_, left,
-                                             pair.a->forecast.margin + (other != nullptr ? other->margin : 0), loops);
+        // One that is already off its path may stray by that much more from where it is.
+        const auto marginOf = [](const Forecast* of) { return of != nullptr ? of->margin + of->deviation : 0; };
+        pair.searchTime = now_;
+        pair.lifetime = pair.contacts.search(*context_, left, marginOf(&pair.a->forecast) + marginOf(other), loops);
     };
     if (stalePairs_.size() >= kMinSharedItems) {
         loops_.each(stalePairs_.size(), 2, [&](std::size_t i) { search(*stalePairs_[i], ParallelFor()); });
     } else {
         for (Pair* pair : stalePairs_) search(*pair, loops_);
-    }
-    for (const Pair* pair : stalePairs_) {
-        Forecast& forecast = pair->a->forecast;
-        forecast.expiry = std::min(forecast.expiry, now_ + pair->lifetime);
     }
 }
 

@@ -2,7 +2,8 @@
 //
 // They divide each of the island's shortest rigid substeps further, as finely as their elements need at that moment.
 // Contacts are sought as if every point would keep to a straight path. Before any point strays from its path by more
-// than the margin of that search, its body is searched again, so nothing passes unseen at any speed.
+// than the margin of that search, its body is searched again, so nothing passes unseen at any speed. So is a pair that
+// slides further than its search looked ahead.
 #pragma once
 
 #include "solver/anchor_solver.hpp"
@@ -26,19 +27,19 @@ public:
 private:
     /// What the last search took for granted of a body.
     struct Forecast {
-        float start = 0;   ///< s into the step
-        float expiry = 0;  ///< s into the step
-        float margin = 0;  ///< m
-        float worst = 0;   ///< m, the farthest that it has strayed in this step
+        float margin = 0;     ///< m
+        float deviation = 0;  ///< m from its path, as last measured
+        float worst = 0;      ///< m, the farthest that it has strayed in this step
         bool stale = true;
     };
     struct Member {
         SolverDeformable solver;
         Forecast forecast;
-        std::vector<NodePath> paths;
+        NodePaths paths;
         std::vector<Float4> deviations;
         glm::vec3 angularImpulse{0};  ///< N m s, for the next substep
         float loadRate = 0;           ///< Hz that its contacts needed in the last substep
+        float searchRate = 0;         ///< Hz at which its pairs' searches expire
         bool needsSurface = false;
         int disturbedPass = 0;  ///< The last in which its contacts changed much.
     };
@@ -54,7 +55,9 @@ private:
         Member* a = nullptr;
         Member* b = nullptr;
         Partner* rigid = nullptr;
-        float lifetime = 0;  ///< s, of its last search
+        float searchTime = 0;  ///< s into the step
+        float lifetime = 0;    ///< s, of that search
+        bool expired = false;
     };
 
     void addAnchors(Deformable& deformable);
@@ -70,7 +73,7 @@ private:
     void solveContacts(float time);
     bool findStale(float time);
     void renewForecasts();
-    void searchStalePairs();
+    void searchStalePairs(bool hasMoved);
 
     const StepContext* context_ = nullptr;
     ParallelFor loops_;

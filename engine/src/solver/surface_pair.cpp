@@ -1,7 +1,6 @@
 // Finding a pair's contacts, and carrying their forces from search to search. surface_rows.cpp solves them.
 #include "solver/surface_pair.hpp"
 
-#include <sinew/internal/portable_sort.hpp>
 #include <utility>
 
 #include "collision/swept_collider.hpp"
@@ -50,6 +49,7 @@ void SurfacePair::begin(const SolverDeformable& a, const SolverDeformable& defor
     massRatio_ = std::max({1.0F, ratioOver(a.deformable, rigid != nullptr ? &rigid->body() : solidOf(b_)),
                            ratioOver(b_.deformable, solidOf(a))});
     rows_.clear();
+    batches_.clear();
     spent_.clear();
     const std::uint32_t other = rigid != nullptr ? rigid->index() : (nodesB_ != nullptr ? b_.index : kNoIndex);
     const auto saved = std::ranges::equal_range(a.deformable->contacts, other, {}, &SurfaceContact::pair);
@@ -63,16 +63,17 @@ void SurfacePair::begin(const SolverDeformable& a, const SolverDeformable& defor
 
 float SurfacePair::search(const StepContext& context, float time, float margin, ParallelFor loops) {
     readRows();
+    previous_.assign(contacts_);
     findings_.contacts.clear();
     findings_.lifetime = time;
     findings_.impactSpeed = 0;
     const SurfaceView a(a_.deformable->layout(), a_.deformable->surface(), Vec3{0});
-    SurfaceQuery query{.a = &a, .b = &a, .body = b_.index, .time = time, .margin = margin, .previous = contacts_};
+    SurfaceQuery query{.a = &a, .b = &a, .body = b_.index, .time = time, .margin = margin, .previous = &previous_};
     const auto isParting = [&](std::uint32_t body) {
         return std::ranges::find(a_.deformable->overlaps, body, &Overlap::body) != a_.deformable->overlaps.end();
     };
     if (b_.deformable == a_.deformable) {
-        if (a_.deformable->prepareSelfSearch(time)) search_.search(query, loops, findings_);
+        if (a_.deformable->prepareSelfSearch(offsets_)) search_.search(query, loops, findings_);
     } else if (b_.deformable != nullptr) {
         const SurfaceView b(b_.deformable->layout(), b_.deformable->surface(), nodesB_->origin - nodesA_->origin);
         query.b = &b;
@@ -94,7 +95,8 @@ float SurfacePair::search(const StepContext& context, float time, float margin, 
     // A light particle stops a heavy body only over many substeps.
     impactRate_ *= std::sqrt(std::max(massRatio_ * 2 * kDeformableBias, 1.0F));
     dropExempt(context);
-    sortAndDropGhosts(a_.deformable->layout(), findings_.contacts);
+    search_.sort(findings_.contacts);
+    dropGhosts(a_.deformable->layout(), findings_.contacts);
     addRollingContacts();
     placeRows(findings_.contacts);
     inheritForces();
@@ -157,7 +159,7 @@ void SurfacePair::addRollingContacts() {
         contact.key.member = ~contact.key.member;
         contacts.push_back(contact);
     }
-    if (contacts.size() > count) portable::sort(contacts, {}, &SurfaceContact::key);
+    if (contacts.size() > count) search_.sort(contacts);
 }
 
 /// A particle that a joint holds does not collide with the joint's other body.

@@ -5,29 +5,36 @@
 #include "wide/prefetch.hpp"
 
 namespace sinew {
+namespace {
+
+/// With fewer, most lanes would be spare.
+constexpr std::size_t kMinBatchedRows = 48;
+
+}  // namespace
 
 /// The search took each skin to be as thick as at rest.
 void SurfacePair::placeRows(std::span<SurfaceContact> contacts) {
-    rows_.clear();
-    for (SurfaceContact& contact : contacts) {
-        const auto place = [&](const Deformable& side, const FacePoint& on, const glm::vec3& normal) {
-            const SkinPoint skin = side.skinAt(on, normal);
-            contact.gap += static_cast<float>(side.layout().radius()) - skin.depth;
-            return MaterialPoint{skin.stencil};
+    rows_.resize(contacts.size());
+    for (std::size_t i = 0; i < rows_.size(); ++i) {
+        SurfaceContact& contact = contacts[i];
+        const auto place = [&](const Deformable& side, const FacePoint& on, const glm::vec3& normal, Stencil& skin) {
+            contact.gap += static_cast<float>(side.layout().radius()) - side.findSkin(on, normal, skin);
         };
-        Row& row = rows_.emplace_back(Row{.a = place(*a_.deformable, contact.onA, contact.normal)});
-        if (nodesB_ != nullptr) row.b = place(*b_.deformable, contact.onB, -contact.normal);
+        rows_[i].roundVertex = kNoIndex;
+        place(*a_.deformable, contact.onA, contact.normal, rows_[i].a);
+        if (nodesB_ != nullptr) place(*b_.deformable, contact.onB, -contact.normal, rows_[i].b);
     }
 }
 
 void SurfacePair::fillRows(const StepContext& context) {
     wasShared_ = isShared();
     const SurfaceLayout& layout = a_.deformable->layout();
-    const bool bounces = layout.embedding() == nullptr && (nodesB_ == nullptr || b_.deformable->embedding() == nullptr);
+    const bool hasNoSolid =
+        layout.embedding() == nullptr && (nodesB_ == nullptr || b_.deformable->embedding() == nullptr);
     for (std::size_t i = 0; i < rows_.size(); ++i) {
         const SurfaceContact& contact = contacts_[i];
         const Body& other = context.bodies[contact.body];
-        Row& row = rows_[i];
+        SurfaceRow& row = rows_[i];
         row.normal = {contact.normal};
         row.axis = {contact.axis};
         row.turns = contact.turns;
@@ -36,7 +43,7 @@ void SurfacePair::fillRows(const StepContext& context) {
         row.slack = contact.slack;
         row.tolerance = kSurfaceSlack * contact.thickness;
         row.friction = frictionOf(*a_.body, other);
-        row.restitution = bounces ? std::max(a_.body->restitution, other.restitution) : 0;
+        row.restitution = hasNoSolid ? std::max(a_.body->restitution, other.restitution) : 0;
         row.force = contact.force;
         row.lastForce = contact.lastForce;
         row.rebound = contact.rebound;
@@ -59,10 +66,16 @@ void SurfacePair::fillRows(const StepContext& context) {
         }
         if (b_.deformable != a_.deformable) rollingArm_ = std::max(rollingArm_, rollingArmOf(*a_.body, other));
     }
+    // The rows of a rigid body or a solid all act on its one rigid motion, and so must take turns.
+    if (hasNoSolid && rigid_ == nullptr && rows_.size() >= kMinBatchedRows) {
+        batches_.pack(rows_, {nodesA_, nodesB_});
+    } else {
+        batches_.clear();
+    }
 }
 
 /// Moves the contact to the point of a round A that is now nearest B's face.
-void SurfacePair::roll(Row& row) const {
+void SurfacePair::roll(SurfaceRow& row) const {
     const std::optional<Stencil> point =
         a_.deformable->roundSupport(row.roundVertex, row.normal.xyz, glm::pi<double>());
     if (!point) {
@@ -75,7 +88,7 @@ void SurfacePair::roll(Row& row) const {
     setMasses(row);
 }
 
-void SurfacePair::setMasses(Row& row) const {
+void SurfacePair::setMasses(SurfaceRow& row) const {
     glm::vec2 inverseMass = nodesA_->locate(row.a, row.normal.xyz);
     if (nodesB_ != nullptr) inverseMass += nodesB_->locate(row.b, row.normal.xyz);
     float normal = inverseMass.x;
@@ -100,8 +113,9 @@ void SurfacePair::setMasses(Row& row) const {
 
 void SurfacePair::readRows() {
     const float skin = a_.deformable->embedding() != nullptr ? static_cast<float>(a_.deformable->layout().radius()) : 0;
+    if (!batches_.empty()) batches_.unpack(rows_);
     for (std::size_t i = 0; i < rows_.size(); ++i) {
-        Row& row = rows_[i];
+        SurfaceRow& row = rows_[i];
         measure(row);
         SurfaceContact& contact = contacts_[i];
         contact.gap = row.gap;
@@ -120,7 +134,7 @@ void SurfacePair::readRows() {
 }
 
 /// m, of B against A since the step began.
-inline Float4 SurfacePair::movementOf(const Row& row) const {
+inline Float4 SurfacePair::movementOf(const SurfaceRow& row) const {
     Float4 moved = Float4{} - row.a.of(nodesA_->displacements.data());
     if (nodesB_ != nullptr) moved = moved + row.b.of(nodesB_->displacements.data());
     if (rigid_ != nullptr) moved = moved + Float4{rigid_->displacement() + glm::cross(rigid_->turn(), row.pivot)};
@@ -128,7 +142,7 @@ inline Float4 SurfacePair::movementOf(const Row& row) const {
 }
 
 /// Renews the gap. At an edge, a corner or a round side the normal turns too, or sliding would climb its tangent.
-inline void SurfacePair::measure(Row& row) const {
+inline void SurfacePair::measure(SurfaceRow& row) const {
     const Float4 movement = movementOf(row);
     Float4 offset = row.offset + movement;
     if (row.turns) {
@@ -145,7 +159,7 @@ inline void SurfacePair::measure(Row& row) const {
 }
 
 /// m/s, of B against A.
-inline Float4 SurfacePair::velocityOf(const Row& row) const {
+inline Float4 SurfacePair::velocityOf(const SurfaceRow& row) const {
     Float4 velocity = Float4{} - nodesA_->velocityAt(row.a);
     if (nodesB_ != nullptr) velocity = velocity + nodesB_->velocityAt(row.b);
     if (rigid_ != nullptr) velocity = velocity + Float4{rigid_->velocity() + glm::cross(rigid_->spin(), armOf(row))};
@@ -153,31 +167,33 @@ inline Float4 SurfacePair::velocityOf(const Row& row) const {
 }
 
 /// N s on B, and its opposite on A.
-inline void SurfacePair::applyImpulse(const Row& row, const Float4& impulse) const {
+inline void SurfacePair::applyImpulse(const SurfaceRow& row, const Float4& impulse) const {
     nodesA_->applyImpulse(row.a, Float4{} - impulse);
     if (nodesB_ != nullptr) nodesB_->applyImpulse(row.b, impulse);
     if (rigid_ != nullptr) rigid_->applyImpulse(impulse.xyz, glm::cross(armOf(row), impulse.xyz));
 }
 
 /// A large cloth's rows do not fit in the cache.
-inline void SurfacePair::prefetchAfter(const Row& row) const {
+inline void SurfacePair::prefetchAfter(const SurfaceRow& row) const {
     constexpr std::ptrdiff_t kRowsAhead = 6;
     prefetch((&row)[std::min(kRowsAhead, &rows_.back() - &row)]);
 }
 
 void SurfacePair::warmStartPartner(const Substep& substep) const {
     if (rigid_ == nullptr) return;
-    for (const Row& row : rows_) {
+    for (const SurfaceRow& row : rows_) {
         const glm::vec3 force = (row.normal * row.force + row.frictionForce).xyz;
         rigid_->warmStart(substep, force, glm::cross(armOf(row), force));
     }
 }
 
-void SurfacePair::warmStart(float time) {
+void SurfacePair::warmStart(float time, ParallelFor loops) {
+    if (rows_.empty()) return;
+    if (!batches_.empty()) return batches_.warmStart(time, loops);
     const float repeated = 1 - leakAt(time);
     const float biasRate = biasRateAt(time);
     const bool shares = std::exchange(wasShared_, isShared()) || isShared();
-    for (Row& row : rows_) {
+    for (SurfaceRow& row : rows_) {
         prefetchAfter(row);
         if (row.roundVertex != kNoIndex) roll(row);
         measure(row);
@@ -199,7 +215,9 @@ void SurfacePair::warmStart(float time) {
     }
 }
 
-bool SurfacePair::solve(float time) {
+bool SurfacePair::solve(float time, ParallelFor loops) {
+    if (rows_.empty()) return false;
+    if (!batches_.empty()) return batches_.solve(time, loops);
     bool disturbed = false;
     const float rate = 1 / time;
     const float biasRate = biasRateAt(time);
@@ -211,7 +229,7 @@ bool SurfacePair::solve(float time) {
         maxPush = (static_cast<float>(a_.deformable->mass()) + (inverseMass > 0 ? 1 / inverseMass : 0)) *
                   kDepenetrationSpeed * static_cast<float>(kBaseSubstepRate);
     }
-    for (Row& row : rows_) {
+    for (SurfaceRow& row : rows_) {
         prefetchAfter(row);
         const float gap = row.gap + row.slack;
         const Float4 velocity = velocityOf(row);
@@ -247,9 +265,10 @@ float SurfacePair::loadRate() const {
 }
 
 glm::vec3 SurfacePair::finishSubstep(float time) {
+    mostLoad_ = batches_.empty() ? 0 : batches_.finish(time);
+    if (!batches_.empty()) return glm::vec3{0};
     float load = 0;
-    mostLoad_ = 0;
-    for (Row& row : rows_) {
+    for (SurfaceRow& row : rows_) {
         row.impulse += row.force * time;
         load += row.force;
         // A force that lasts only one substep is a node's own landing.

@@ -18,6 +18,12 @@ struct alignas(16) Float4 {
     friend Float4 operator+(const Float4& a, const Float4& b) { return unpack(a.packed() + b.packed()); }
     friend Float4 operator-(const Float4& a, const Float4& b) { return unpack(a.packed() - b.packed()); }
     friend Float4 operator*(const Float4& a, float k) { return unpack(a.packed() * k); }
+    friend Float4 min(const Float4& a, const Float4& b) {
+        return unpack(a.packed() < b.packed() ? a.packed() : b.packed());
+    }
+    friend Float4 max(const Float4& a, const Float4& b) {
+        return unpack(a.packed() > b.packed() ? a.packed() : b.packed());
+    }
     /// Of the vectors alone.
     friend float dot(const Float4& a, const Float4& b) {
         const Packed products = a.packed() * b.packed();
@@ -77,5 +83,16 @@ using PerLane = std::array<T, kLanes>;
 using Lanes = LanesOf<kLanes>;
 using Lanes3 = Lanes3Of<kLanes>;
 using LanesQuat = LanesQuatOf<kLanes>;
+
+/// Of the data that a kernel takes a register at a time: see slice-inl.hpp.
+inline constexpr std::size_t kSlicedLanes = 16;
+
+constexpr std::size_t slicedBatchesFor(std::size_t count) { return (count + kSlicedLanes - 1) / kSlicedLanes; }
+
+template <class T>
+using Sliced = std::array<T, kSlicedLanes>;
+using SlicedLanes = LanesOf<kSlicedLanes>;
+using SlicedLanes3 = Lanes3Of<kSlicedLanes>;
+using SlicedQuat = LanesQuatOf<kSlicedLanes>;
 
 }  // namespace sinew

@@ -59,17 +59,24 @@ TEST_CASE("a cloth drapes over a ball without stretching or sinking in") {
 }
 
 TEST_CASE("a cloth with a fan of links at each pole gains no energy as it lands and folds") {
-    const auto [size, arealDensity] = GENERATE(std::pair(1.0, 0.2), std::pair(4.0, 3.0));
+    const auto [size, arealDensity] = GENERATE(std::pair(1.0, 0.2), std::pair(2.0, 3.0), std::pair(5.0, 3.0));
     CAPTURE(size);
     BodyDef def = clothFromMesh(loadMesh(SINEW_SOURCE_DIR "/models/bowl.obj", {.scale = size}),
                                 {.position = {0, size / 2, 0}, .arealDensity = arealDensity});
     def.selfCollide = false;
     Lab lab;
-    lab.addAll({ground(), def});
+    lab.add(ground());
+    const BodyId cloth = lab.add(def);
     const auto energy = [&] { return debug::totals(lab).kineticEnergy + debug::totals(lab).potentialEnergy; };
     const double before = energy();
-    CHECK(lab.peak(0.6 * std::sqrt(size), energy) < 1.001 * before);
+    double least = before;
+    const auto rise = [&] {
+        least = std::min(least, energy());
+        return energy() - least;
+    };
+    CHECK(lab.peak(0.6 * std::sqrt(size), rise) < 0.01 * before);
     CHECK(energy() < 0.3 * before);
+    CHECK(strain(lab, cloth) < 0.02);
 }
 
 TEST_CASE("a cloth that is built through itself stays as it is") {
