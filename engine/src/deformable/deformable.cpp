@@ -85,7 +85,7 @@ bool hasInvertedCell(const Lattice& lattice, const Nodes& nodes) {
 }  // namespace
 
 Deformable::Deformable(const BodyDef& particles)
-    : links_(particles.links, particles.particles.size(), particles.radius, particles.tearForce),
+    : links_(particles),
       layout_(std::make_shared<const SurfaceLayout>(particles)),
       selfCollide_(particles.selfCollide.value_or(!particles.faces.empty())),
       constantForces_(particles.particles.size()) {
@@ -243,7 +243,7 @@ RigidMotion Deformable::motionOf(const Anchor& anchor, const Quat& guess) const 
 Vec3 Deformable::positionOf(const Stencil& point) const {
     const Vec3& first = nodes_.positions[point.nodes[0]];
     Vec3 offset{0};
-    for (std::size_t i = 1; i < point.count; ++i)
+    for (std::size_t i = 1; i < point.nodes.size(); ++i)
         offset += (nodes_.positions[point.nodes[i]] - first) * double{point.weights[i]};
     return first + offset;
 }

@@ -1,7 +1,8 @@
 // A soft solid, a rope or a cloth: its nodes, the elements between them, and its surface.
 //
 // All of them move by the same explicit substeps, as many as their stiffest element needs. The rest of the engine meets
-// one only at points of its material, which take impulses (`Stencil`), and through the rigid bodies of its anchors.
+// one only at points of its material, which take impulses (`MaterialPoint`), and through the rigid bodies of its
+// anchors.
 #pragma once
 
 #include <memory>
@@ -92,10 +93,6 @@ public:
     /// kg
     [[nodiscard]] double mass() const { return mass_; }
     [[nodiscard]] Vec3 constantForceOn(std::uint32_t node) const { return constantForces_[node]; }
-    /// See `SurfaceLayout::findSkin`.
-    float findSkin(const FacePoint& on, const glm::vec3& normal, Stencil& skin) const {
-        return layout_->findSkin(on, normal, nodes_, skin);
-    }
     /// See `SurfaceLayout::roundSupport`. `direction` is in world axes.
     [[nodiscard]] std::optional<Stencil> roundSupport(std::uint32_t vertex, const Vec3& direction,
                                                       double maxAngle) const {

@@ -77,7 +77,7 @@ void warmStartLinksWide(std::span<LinkBatch> threads, float time, Nodes& nodes) 
 }
 
 float solveLinksWide(std::span<LinkBatch> threads, float time, const LinkMaterial& material, Nodes& nodes) {
-    const auto [minLength, tearForce] = material;
+    const auto [minLength, tearForce, buckles] = material;
     const float tearStrain = std::max(kLinkTearStrain, 5 * kLinkStrain * static_cast<float>(threads.size()));
     const float rate = 1 / time;
     const float biasRate = biasRateAt(time);
@@ -114,7 +114,7 @@ float solveLinksWide(std::span<LinkBatch> threads, float time, const LinkMateria
         const Wide diagonal = inverseMass * 1.00001F + compliance * (biasRate * rate);
         Wide pivot = ifPositive(distance, reciprocal(diagonal - lower * upper), 0);
         right = (along + swing + error * biasRate - lower * right) * pivot;
-        Wide strain = ifPositive(inverseMass * distance, (abs(whole) - expected) / size, 0);
+        Wide strain = ifPositive(inverseMass * distance, ((buckles ? whole : abs(whole)) - expected) / size, 0);
         if (tearForce > 0) {
             Wide change;
             const Wide isOut = giveWay(link, along, size * tearStrain, tearForce, time, change);
@@ -162,7 +162,8 @@ float solveLinksWide(std::span<LinkBatch> threads, float time, const LinkMateria
     }
     pull(nodes, threads.back().b, a.w, before, {0, 0, 0});
 
-    // Threads that cross are solved in turn, and what that leaves is less at a higher rate.
+    // Threads that cross are solved in turn, and what that leaves is less at a higher rate. A wedged link would
+    // only push harder.
     return std::max(
         2 * kMaxHeapRate * maxOf(mostError) / kMaxLinkError,
         std::sqrt(std::max(maxOf(mostLoad) / kLinkCourantSquared, maxOf(mostTurning) / (kMaxLinkTurn * kMaxLinkTurn))));

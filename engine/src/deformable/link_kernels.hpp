@@ -27,8 +27,9 @@ struct LinkBatch {
 };
 
 struct LinkMaterial {
-    float minLength = 0;  ///< m, the least that a link counts for
-    float tearForce = 0;  ///< N, or 0 if they never tear
+    float minLength = 0;   ///< m, the least that a link counts for
+    float tearForce = 0;   ///< N, or 0 if they never tear
+    bool buckles = false;  ///< They are the yarns of a cloth, which give way if they are wedged end on.
 };
 
 /// Finds the links' directions, and repeats their last tension for `time` (s).

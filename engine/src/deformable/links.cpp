@@ -97,9 +97,12 @@ std::vector<std::vector<std::uint32_t>> bundleThreads(std::span<const Link> link
 
 }  // namespace
 
-Links::Links(std::span<const Link> links, std::size_t nodeCount, double minLength, std::optional<double> tearForce)
-    : places_(tearForce ? links.size() : 0),
-      material_{static_cast<float>(minLength), static_cast<float>(tearForce.value_or(0))} {
+Links::Links(const BodyDef& particles)
+    : places_(particles.tearForce ? particles.links.size() : 0),
+      material_{static_cast<float>(particles.radius), static_cast<float>(particles.tearForce.value_or(0)),
+                !particles.faces.empty()} {
+    const std::span links = particles.links;
+    const std::size_t nodeCount = particles.particles.size();
     const std::vector<std::vector<std::uint32_t>> threads = findThreads(links, nodeCount);
     std::vector<IndexRange> blocks;
     for (const std::vector<std::uint32_t>& bundle : bundleThreads(links, nodeCount, threads)) {
@@ -114,7 +117,7 @@ Links::Links(std::span<const Link> links, std::size_t nodeCount, double minLengt
                 batch.b[lane] = nodeAtEnd(links, end ^ 1U);
                 batch.a[lane] = spare ? batch.b[lane] : nodeAtEnd(links, end);
                 batch.length.lane[lane] = spare ? 0 : static_cast<float>(links[end / 2].length.value_or(0));
-                if (!spare && tearForce)
+                if (!spare && particles.tearForce)
                     places_[end / 2] = static_cast<std::uint32_t>((batches_.size() - 1) * kLanes + lane);
             }
         }

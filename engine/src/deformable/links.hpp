@@ -11,8 +11,8 @@ namespace sinew {
 class Links {
 public:
     Links() = default;
-    /// Each link has its length. `minLength` (m) is the least that one counts for.
-    Links(std::span<const Link> links, std::size_t nodeCount, double minLength, std::optional<double> tearForce);
+    /// Each link has its length. One that is shorter than the radius counts as that long.
+    explicit Links(const BodyDef& particles);
 
     /// For nodes that were placed from outside: errors are taken up slowly, and so give no great speed.
     void follow(const Nodes& nodes);

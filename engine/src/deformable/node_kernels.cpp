@@ -144,7 +144,7 @@ float deviationAfter(const Nodes& nodes, const NodePaths& paths, std::span<const
             nodes.displacements[i] + nodes.velocities[i] * time - paths.offsets[i] - paths.velocities[i] * pathTime;
     float most = 0;
     for (const Stencil& point : points) {
-        const Float4 deviation = point.ofCell(deviations.data());
+        const Float4 deviation = point.of(deviations.data());
         most = std::max(most, dot(deviation, deviation));
     }
     return std::sqrt(most);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sinew/internal/vectors.hpp>
+#include <span>
 #include <vector>
 
 #include "tuning.hpp"
@@ -16,21 +17,13 @@ inline float biasRateAt(float time) { return std::min(kDeformableBias / time, kM
 /// their error dies away only if this is more than the fraction of it that the bias removes.
 inline float leakAt(float time) { return 2 * biasRateAt(time) * time; }
 
-/// A point of the material, as weights on nodes. An impulse there is shared out by the same weights.
+/// A point of a solid's cell, as weights on its nodes.
 struct Stencil {
     std::array<std::uint32_t, 8> nodes{};
     std::array<float, 8> weights{};
-    std::uint32_t count = 0;
 
     /// The weighted sum of a value of the nodes.
     [[nodiscard]] Float4 of(const Float4* values) const {
-        if (count == 8) return ofCell(values);
-        Float4::Packed sum{};
-        for (std::size_t i = 0; i < count; ++i) sum += values[nodes[i]].packed() * weights[i];
-        return Float4::unpack(sum);
-    }
-    /// The same, if it has eight nodes.
-    [[nodiscard]] Float4 ofCell(const Float4* values) const {
         const auto two = [&](std::size_t i) {
             return values[nodes[i]].packed() * weights[i] + values[nodes[i + 1]].packed() * weights[i + 1];
         };
@@ -38,9 +31,21 @@ struct Stencil {
     }
 };
 
-/// A stencil that takes impulses.
-struct MaterialPoint : Stencil {
+struct NodeWeight {
+    std::uint32_t node = 0;
+    float weight = 0;
+};
+
+/// A point of the material, as weights on any nodes. An impulse there is shared out by the same weights.
+struct MaterialPoint {
+    std::span<NodeWeight> weights{};  ///< No node comes twice.
     glm::vec3 arm{0};  ///< m from the centre of mass. Set by `Nodes::locate`, where there is a rigid share.
+
+    [[nodiscard]] Float4 of(const Float4* values) const {
+        Float4::Packed sum{};
+        for (const auto& [node, weight] : weights) sum += values[node].packed() * weight;
+        return Float4::unpack(sum);
+    }
 };
 
 /// A solid's damping is implicit: within a substep it turns this share of each impulse into motion of the whole body.
@@ -76,8 +81,7 @@ struct Nodes {
     /// Readies a point for impulses. Returns its inverse mass (1/kg) along `normal`, and the most across that.
     glm::vec2 locate(MaterialPoint& point, const glm::vec3& normal) const {
         float own = 0;
-        for (std::size_t i = 0; i < point.count; ++i)
-            own += point.weights[i] * point.weights[i] * velocities[point.nodes[i]].w;
+        for (const auto& [node, weight] : point.weights) own += weight * weight * velocities[node].w;
         if (!share.enabled) return glm::vec2{own};
         point.arm = (point.of(starts.data()) + point.of(displacements.data())).xyz - share.center;
         const auto turning = [&](const glm::vec3& direction) {
@@ -96,9 +100,9 @@ struct Nodes {
     /// N s, with zero for its number.
     void applyImpulse(const MaterialPoint& point, const Float4& impulse) {
         const Float4 own = impulse * (1 - share.fraction);
-        for (std::size_t i = 0; i < point.count; ++i) {
-            Float4& velocity = velocities[point.nodes[i]];
-            velocity = velocity + own * (point.weights[i] * velocity.w);
+        for (const auto& [node, weight] : point.weights) {
+            Float4& velocity = velocities[node];
+            velocity = velocity + own * (weight * velocity.w);
         }
         if (!share.enabled) return;
         share.velocity += impulse.xyz * share.inverseMass;

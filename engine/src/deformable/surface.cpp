@@ -72,7 +72,7 @@ SurfaceLayout::SurfaceLayout(Embedding embedding, const Collider& collider)
 }
 
 Stencil stencilIn(const Lattice& lattice, std::uint32_t cell, const Vec3& point) {
-    return {lattice.cells[cell].nodes, weightsOf(lattice.pointIn(cell, point)), 8};
+    return {lattice.cells[cell].nodes, weightsOf(lattice.pointIn(cell, point))};
 }
 
 std::uint32_t SurfaceLayout::cellOf(std::uint32_t face) const {
@@ -80,20 +80,17 @@ std::uint32_t SurfaceLayout::cellOf(std::uint32_t face) const {
 }
 
 // The ball about a point of a solid's shell is deformed with the material, by F. Along n it reaches |Fᵀ n| radii.
-float SurfaceLayout::findSkin(const FacePoint& on, const glm::vec3& normal, const Nodes& nodes, Stencil& skin) const {
+SurfaceLayout::Skin SurfaceLayout::skinAt(const FacePoint& on, const glm::vec3& normal, const Nodes& nodes) const {
     const std::array<std::uint32_t, 3>& vertices = mesh_.faces[on.face].vertices;
-    skin.count = 0;
-    for (int i = 0; i < 3; ++i) {
-        if (on.weights[i] == 0) continue;
-        skin.nodes[skin.count] = vertices[i];
-        skin.weights[skin.count++] = on.weights[i];
-    }
-    if (!embedding_) return static_cast<float>(radius_);
-    const Lattice& lattice = embedding_->lattice;
+    const Lattice& lattice = embedding()->lattice;
+    const Shell& shell = embedding()->shell;
     Vec3 point{0};
-    for (int i = 0; i < 3; ++i) point += embedding_->shell.vertices[vertices[i]] * double{on.weights[i]};
-    CellPoint inCell =
-        lattice.pointIn(skin.count == 1 ? embedding_->shell.vertexCells[skin.nodes[0]] : cellOf(on.face), point);
+    std::uint32_t cell = cellOf(on.face);
+    for (int i = 0; i < 3; ++i) {
+        point += shell.vertices[vertices[i]] * double{on.weights[i]};
+        if (on.weights[i] == 1) cell = shell.vertexCells[vertices[i]];
+    }
+    const CellPoint inCell = lattice.pointIn(cell, point);
     const std::array<std::uint32_t, 8>& corners = lattice.cells[inCell.cell].nodes;
     std::array<float, 8> heights{};
     for (std::size_t i = 0; i < 8; ++i)
@@ -106,9 +103,40 @@ float SurfaceLayout::findSkin(const FacePoint& on, const glm::vec3& normal, cons
     const Vec3 gradient =
         Vec3{slope(1, 2, 4, at.y, at.z), slope(2, 1, 4, at.x, at.z), slope(4, 1, 2, at.x, at.y)} / lattice.cellSize;
     const double stretch = glm::length(gradient);
-    if (stretch > 0) inCell.local += gradient * (radius_ / stretch) / lattice.cellSize;
-    skin = {corners, weightsOf(inCell), 8};
-    return static_cast<float>(radius_ * stretch);
+    CellPoint outer = inCell;
+    if (stretch > 0) outer.local += gradient * (radius_ / stretch) / lattice.cellSize;
+    return {inCell, outer, static_cast<float>(radius_ * stretch)};
+}
+
+float SurfaceLayout::skinDepth(const FacePoint& on, const glm::vec3& normal, const Nodes& nodes) const {
+    return embedding_ ? skinAt(on, normal, nodes).depth : static_cast<float>(radius_);
+}
+
+// A face stays flat while the cells under it bend, so its points move with its vertices, and not with the material that
+// they lay in. A contact that pushed on that material would not open the gap that it measures, and would work for ever.
+float SurfaceLayout::appendSkinPoint(const FacePoint& on, const glm::vec3& normal, const Nodes& nodes,
+                                     std::vector<NodeWeight>& weights) const {
+    const std::array<std::uint32_t, 3>& vertices = mesh_.faces[on.face].vertices;
+    const std::ptrdiff_t first = std::ssize(weights);
+    const auto add = [&](std::uint32_t node, float weight) {
+        const auto known = std::ranges::find(weights.begin() + first, weights.end(), node, &NodeWeight::node);
+        (known != weights.end() ? *known : weights.emplace_back(NodeWeight{node})).weight += weight;
+    };
+    for (int i = 0; i < 3; ++i) {
+        if (on.weights[i] == 0) continue;
+        if (!embedding_) add(vertices[i], on.weights[i]);
+        for (std::size_t corner = 0; corner < 8 && embedding_; ++corner) {
+            const Stencil& vertex = vertexStencils_[vertices[i]];
+            add(vertex.nodes[corner], vertex.weights[corner] * on.weights[i]);
+        }
+    }
+    if (!embedding_) return static_cast<float>(radius_);
+    const Skin skin = skinAt(on, normal, nodes);
+    const std::array<float, 8> inner = weightsOf(skin.inner);
+    const std::array<float, 8> outer = weightsOf(skin.outer);
+    for (std::size_t corner = 0; corner < 8; ++corner)
+        add(embedding_->lattice.cells[skin.inner.cell].nodes[corner], outer[corner] - inner[corner]);
+    return skin.depth;
 }
 
 float SurfaceLayout::clearanceOf(std::uint32_t face) const {
@@ -164,8 +192,8 @@ void DeformedSurface::update(const SurfaceLayout& layout, const Nodes& nodes, st
         std::copy_n(nodeVelocities.begin(), count, velocities.begin());
     }
     for (std::size_t i = 0; i < stencils.size(); ++i) {
-        positions[i] = stencils[i].ofCell(nodes.starts.data()) + stencils[i].ofCell(nodes.displacements.data());
-        velocities[i] = stencils[i].ofCell(nodeVelocities.data());
+        positions[i] = stencils[i].of(nodes.starts.data()) + stencils[i].of(nodes.displacements.data());
+        velocities[i] = stencils[i].of(nodeVelocities.data());
     }
     refitBoxes(layout.mesh(), positions, velocities, boxes);
     normals.assign(layout.hasInside() ? count : 0, Float4{});

@@ -33,9 +33,14 @@ public:
     /// For each vertex of a solid.
     [[nodiscard]] std::span<const Stencil> vertexStencils() const { return vertexStencils_; }
 
-    /// Finds the `skin`: where the thickened surface faces along `normal`, over a point of the mesh. Returns how far
-    /// that is from the mesh (m). On a rope or cloth the stencil is that of the point of the mesh.
-    float findSkin(const FacePoint& on, const glm::vec3& normal, const Nodes& nodes, Stencil& skin) const;
+    /// m by which the thickened surface reaches along `normal`, from a point of the mesh.
+    [[nodiscard]] float skinDepth(const FacePoint& on, const glm::vec3& normal, const Nodes& nodes) const;
+    /// The same, and it appends the weights of the point that it reaches. On a rope or cloth they are those of the
+    /// mesh.
+    float appendSkinPoint(const FacePoint& on, const glm::vec3& normal, const Nodes& nodes,
+                          std::vector<NodeWeight>& weights) const;
+    /// The most that it appends.
+    [[nodiscard]] std::size_t maxSkinWeights() const { return embedding_ ? 4 * 8 : 3; }
     /// m: how near a face may come to its neighbours. In a fine cloth that is less than its thickness.
     [[nodiscard]] float clearanceOf(std::uint32_t face) const;
     [[nodiscard]] float maxClearance() const { return maxClearance_; }
@@ -49,6 +54,14 @@ public:
                                                       double maxAngle) const;
 
 private:
+    /// A solid's skin over a point of its shell.
+    struct Skin {
+        CellPoint inner;
+        CellPoint outer;
+        float depth;  ///< m between them, as they are now
+    };
+
+    [[nodiscard]] Skin skinAt(const FacePoint& on, const glm::vec3& normal, const Nodes& nodes) const;
     [[nodiscard]] std::uint32_t cellOf(std::uint32_t face) const;
 
     CollisionMesh mesh_;

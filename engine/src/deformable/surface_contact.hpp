@@ -37,6 +37,7 @@ struct SurfaceContact {
     glm::vec3 normal{0};      ///< From A to B.
     float gap = 0;            ///< m between the thickened surfaces
     float thickness = 0;      ///< m, the two radii
+    float swelling = 0;       ///< m by which the skins are thicker than that, as they are stretched
     bool onFlatFace = false;  ///< A's vertex meets the inside of a face.
     /// The normal turns about a point of B, or about a line along `axis`, that is this far (m) behind B's mesh.
     float pivotDepth = 0;

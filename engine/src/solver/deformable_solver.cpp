@@ -216,15 +216,20 @@ void DeformableSolver::takeSubstep(float time) {
     now_ += time;
 }
 
-/// One pass serves at rest. An impact takes more, on the bodies that it reaches.
+/// At rest one pass serves, each way, since one way alone could flutter: see `Links::solve`. Ropes and cloth come to
+/// rest sooner without the backward one. An impact takes more, on the bodies that it reaches.
 void DeformableSolver::solveContacts(float time) {
+    for (std::size_t i = pairs_.size(); i-- > 0;) {
+        if (SurfacePair& contacts = pairs_[i].contacts; !contacts.isEmpty() && !contacts.hasLinks())
+            contacts.solve(time, Sweep::Backward, loops_);
+    }
     for (Member& member : members_) member.disturbedPass = 0;
     bool again = true;
     for (int pass = 1; again && pass <= kMaxSurfacePasses; ++pass) {
         again = false;
         for (Pair& pair : pairs_) {
             if (std::max(pair.a->disturbedPass, pair.b != nullptr ? pair.b->disturbedPass : 0) < pass - 1 ||
-                !pair.contacts.solve(time, loops_))
+                !pair.contacts.solve(time, Sweep::Forward, loops_))
                 continue;
             again = true;
             pair.a->disturbedPass = pass;

@@ -14,11 +14,12 @@ constexpr std::uint32_t kOverflowColour = 64;
 constexpr std::uint32_t kRowKinds = 32;
 constexpr std::size_t kSurfaceBatchesPerBlock = 24;
 
-void setSide(SurfaceBatch::Side& side, std::size_t lane, const Stencil& point) {
-    assert(point.count <= side.nodes.size());
-    for (std::size_t i = 0; i < side.nodes.size(); ++i) {
-        side.nodes[i][lane] = point.nodes[i < point.count ? i : 0];
-        side.weights[i].lane[lane] = i < point.count ? point.weights[i] : 0;
+/// A point with fewer nodes repeats its first. With none, the side is not read.
+void setSide(SurfaceBatch::Side& side, std::size_t lane, std::span<const NodeWeight> weights) {
+    assert(weights.size() <= side.nodes.size());
+    for (std::size_t i = 0; i < side.nodes.size() && !weights.empty(); ++i) {
+        side.nodes[i][lane] = weights[i < weights.size() ? i : 0].node;
+        side.weights[i].lane[lane] = i < weights.size() ? weights[i].weight : 0;
     }
 }
 
@@ -54,17 +55,19 @@ void setLane(SurfaceBatch& batch, std::size_t lane, const SurfaceRow& row) {
     batch.restitution.lane[lane] = row.restitution;
     batch.turns.lane[lane] = row.turns ? 1 : 0;
     batch.axis.set(lane, row.axis.xyz);
-    setSide(batch.a, lane, row.a);
-    setSide(batch.b, lane, row.b);
-    batch.nodesOfA = std::max(batch.nodesOfA, row.a.count);
-    batch.nodesOfB = std::max(batch.nodesOfB, row.b.count);
+    setSide(batch.a, lane, row.a.weights);
+    setSide(batch.b, lane, row.b.weights);
+    batch.nodesOfA = std::max(batch.nodesOfA, row.a.weights.size());
+    batch.nodesOfB = std::max(batch.nodesOfB, row.b.weights.size());
     batch.anyTurns = batch.anyTurns || row.turns;
     batch.anyBounces = batch.anyBounces || row.restitution > 0 || row.rebound > 0;
 }
 
 /// A spare lane reads the nodes of the first, which no other thread is writing, and has no gap to close.
 void fillSpareLanes(SurfaceBatch& batch) {
-    const SurfaceRow spare{.a = {{.nodes = {batch.a.nodes[0][0]}}}, .b = {{.nodes = {batch.b.nodes[0][0]}}}};
+    NodeWeight ofA{batch.a.nodes[0][0]};
+    NodeWeight ofB{batch.b.nodes[0][0]};
+    const SurfaceRow spare{.a = {{&ofA, 1}}, .b = {{&ofB, batch.nodesOfB > 0 ? 1U : 0U}}};
     for (std::size_t lane = batch.count; lane < kSlicedLanes; ++lane) setLane(batch, lane, spare);
 }
 
@@ -77,13 +80,14 @@ void SurfaceBatches::colour(std::span<const SurfaceRow> rows) {
     places_.clear();
     for (const SurfaceRow& row : rows) {
         const auto forEachNode = [&](const auto& visit) {
-            for (std::size_t i = 0; i < row.a.count; ++i) visit(taken_[row.a.nodes[i]]);
-            for (std::size_t i = 0; i < row.b.count; ++i) visit(taken_[firstOfB + row.b.nodes[i]]);
+            for (const NodeWeight& each : row.a.weights) visit(taken_[each.node]);
+            for (const NodeWeight& each : row.b.weights) visit(taken_[firstOfB + each.node]);
         };
         std::uint64_t used = 0;
         forEachNode([&](std::uint64_t colours) { used |= colours; });
         forEachNode([&](std::uint64_t& colours) { colours |= ~used & (used + 1); });
-        const std::uint32_t kind = (row.a.count * 4 + row.b.count) * 2 + (row.force > 0 ? 1 : 0);
+        const auto kind =
+            static_cast<std::uint32_t>(row.a.weights.size() * 4 + row.b.weights.size()) * 2 + (row.force > 0 ? 1 : 0);
         places_.push_back(static_cast<std::uint32_t>(std::countr_one(used)) * kRowKinds + kind);
     }
 }

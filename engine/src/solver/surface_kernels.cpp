@@ -16,7 +16,7 @@ namespace sinew::HWY_NAMESPACE {
 namespace {
 
 /// The weighted sum of the nodes' `values`.
-SINEW_INLINE Wide3 valueAt(Slice slice, const SurfaceBatch::Side& side, std::uint32_t count, const Float4* values) {
+SINEW_INLINE Wide3 valueAt(Slice slice, const SurfaceBatch::Side& side, std::size_t count, const Float4* values) {
     Wide3 sum = slice.gather(values, side.nodes[0]).xyz * slice(side.weights[0]);
     for (std::size_t i = 1; i < count; ++i)
         sum = sum + slice.gather(values, side.nodes[i]).xyz * slice(side.weights[i]);
@@ -33,7 +33,7 @@ SINEW_INLINE Wide3 relative(Slice slice, const SurfaceBatch& batch, NodePair nod
 /// N s on B, and their opposites on A, in the `lanes` whose bits are set.
 SINEW_INLINE void applyImpulses(const SurfaceBatch& batch, NodePair nodes, const Sliced<Float4>& impulses,
                                 std::uint32_t lanes) {
-    const auto push = [&](const SurfaceBatch::Side& side, std::uint32_t count, Float4* velocities, float sign) {
+    const auto push = [&](const SurfaceBatch::Side& side, std::size_t count, Float4* velocities, float sign) {
         for (std::size_t i = 0; i < count; ++i) {
             for (std::uint32_t bits = lanes; bits != 0; bits &= bits - 1) {
                 const auto lane = static_cast<std::size_t>(std::countr_zero(bits));

@@ -16,7 +16,7 @@ struct SurfaceBatch {
     };
 
     std::uint32_t count;
-    std::uint32_t nodesOfA, nodesOfB;  ///< The most in any lane. The others have weights of zero.
+    std::size_t nodesOfA, nodesOfB;  ///< The most in any lane. The others have weights of zero.
     bool anyTurns;
     bool anyBounces;
 

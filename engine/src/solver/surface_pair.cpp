@@ -64,11 +64,15 @@ void SurfacePair::begin(const SolverDeformable& a, const SolverDeformable& defor
 float SurfacePair::search(const StepContext& context, float time, float margin, ParallelFor loops) {
     readRows();
     previous_.assign(contacts_);
+    // The search takes each skin to be as thick as at rest, and must not lose a contact where one has swollen.
+    float swelling = 0;
+    for (const SurfaceContact& contact : contacts_) swelling = std::max(swelling, contact.swelling);
     findings_.contacts.clear();
     findings_.lifetime = time;
     findings_.impactSpeed = 0;
     const SurfaceView a(a_.deformable->layout(), a_.deformable->surface(), Vec3{0});
-    SurfaceQuery query{.a = &a, .b = &a, .body = b_.index, .time = time, .margin = margin, .previous = &previous_};
+    SurfaceQuery query{
+        .a = &a, .b = &a, .body = b_.index, .time = time, .margin = margin + swelling, .previous = &previous_};
     const auto isParting = [&](std::uint32_t body) {
         return std::ranges::find(a_.deformable->overlaps, body, &Overlap::body) != a_.deformable->overlaps.end();
     };
@@ -191,8 +195,10 @@ void SurfacePair::inheritForces() {
         heir.impulse = std::exchange(old.impulse, 0.0F);
         old.force = 0;
     };
+    // The parts of a solid that are joined do not collide, so a fold may bring others together at any depth.
+    const bool isFold = b_.deformable == a_.deformable && a_.deformable->embedding() != nullptr;
     for (SurfaceContact& heir : findings_.contacts)
-        heir.slack = std::clamp(-heir.gap, 0.0F, kSurfaceSlack * heir.thickness);
+        heir.slack = std::max(isFold ? -heir.gap : std::min(-heir.gap, kSurfaceSlack * heir.thickness), 0.0F);
     for (const bool exact : {true, false}) {
         auto first = contacts_.begin();
         for (SurfaceContact& heir : findings_.contacts) {

@@ -14,6 +14,9 @@ struct SolverDeformable {
     std::uint32_t index = 0;  ///< Of that body.
 };
 
+/// The order of a pass over the rows.
+enum class Sweep : std::uint8_t { Forward, Backward };
+
 class SurfacePair {
 public:
     /// B is `deformable`, or `rigid`, or with neither all that is static. It starts from A's contacts of the last step.
@@ -28,12 +31,17 @@ public:
     /// Repeats the last forces for `time` (s).
     void warmStart(float time, ParallelFor loops);
     /// One pass. Returns whether it changed any gap by much, so that another may be needed.
-    bool solve(float time, ParallelFor loops);
+    bool solve(float time, Sweep sweep, ParallelFor loops);
     /// Ends a substep. Returns the angular impulse (N m s) on A of rolling resistance, and B must get its opposite.
     glm::vec3 finishSubstep(float time);
     /// Adds its contacts to A's, as they are now.
     void store();
 
+    [[nodiscard]] bool isEmpty() const { return rows_.empty(); }
+    /// Whether either is a rope or a cloth.
+    [[nodiscard]] bool hasLinks() const {
+        return a_.deformable->embedding() == nullptr || (nodesB_ != nullptr && b_.deformable->embedding() == nullptr);
+    }
     /// Hz: the substep rate that the impacts found by the last search need.
     [[nodiscard]] float impactRate() const { return impactRate_; }
     /// Hz: the rate at which the loads of the last substep would not press anything in.
@@ -47,7 +55,6 @@ private:
     void inheritForces();
     void placeRows(std::span<SurfaceContact> contacts);
     void fillRows(const StepContext& context);
-    void prefetchAfter(const SurfaceRow& row) const;
     void roll(SurfaceRow& row) const;
     void setMasses(SurfaceRow& row) const;
     /// Whether the masses follow a rigid share, which changes in each substep.
@@ -71,6 +78,7 @@ private:
     float rollingArm_ = 0;                  ///< m
     std::vector<SurfaceContact> contacts_;  ///< In order of their keys.
     std::vector<SurfaceRow> rows_;          ///< For each, once there has been a search.
+    std::vector<NodeWeight> weights_;       ///< Of their points.
     SurfaceBatches batches_;                ///< The same, if the wide kernels solve them.
     std::vector<SurfaceContact> spent_;     ///< Those that bore load in this step and have ended.
 

@@ -11,6 +11,7 @@ struct SurfaceRow {
     float force = 0;
     float lastForce = 0;  ///< N, in the substep before
     float impulse = 0;
+    float massFraction = 1;  ///< Of its effective masses, that a pass may use: see mass_splitter.hpp.
     float normalMass = 0;
     float frictionMass = 0;
     float tolerance = 0;  ///< m

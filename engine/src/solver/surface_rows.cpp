@@ -1,8 +1,8 @@
 // Solving the contacts of a deformable body, by sequential impulses.
+#include <bit>
 #include <utility>
 
 #include "solver/surface_pair.hpp"
-#include "wide/prefetch.hpp"
 
 namespace sinew {
 namespace {
@@ -12,17 +12,25 @@ constexpr std::size_t kMinBatchedRows = 48;
 
 }  // namespace
 
-/// The search took each skin to be as thick as at rest.
 void SurfacePair::placeRows(std::span<SurfaceContact> contacts) {
     rows_.resize(contacts.size());
+    weights_.clear();
+    // The rows point into it.
+    weights_.reserve(
+        std::bit_ceil(contacts.size() * (a_.deformable->layout().maxSkinWeights() +
+                                         (nodesB_ != nullptr ? b_.deformable->layout().maxSkinWeights() : 0))));
     for (std::size_t i = 0; i < rows_.size(); ++i) {
         SurfaceContact& contact = contacts[i];
-        const auto place = [&](const Deformable& side, const FacePoint& on, const glm::vec3& normal, Stencil& skin) {
-            contact.gap += static_cast<float>(side.layout().radius()) - side.findSkin(on, normal, skin);
+        const auto place = [&](const Deformable& side, const FacePoint& on, const glm::vec3& normal) {
+            const std::size_t first = weights_.size();
+            contact.swelling += side.layout().appendSkinPoint(on, normal, side.nodes(), weights_) -
+                                static_cast<float>(side.layout().radius());
+            return std::span(weights_).subspan(first);
         };
         rows_[i].roundVertex = kNoIndex;
-        place(*a_.deformable, contact.onA, contact.normal, rows_[i].a);
-        if (nodesB_ != nullptr) place(*b_.deformable, contact.onB, -contact.normal, rows_[i].b);
+        rows_[i].a.weights = place(*a_.deformable, contact.onA, contact.normal);
+        if (nodesB_ != nullptr) rows_[i].b.weights = place(*b_.deformable, contact.onB, -contact.normal);
+        contact.gap -= contact.swelling;
     }
 }
 
@@ -42,7 +50,13 @@ void SurfacePair::fillRows(const StepContext& context) {
         row.gap = contact.gap;
         row.slack = contact.slack;
         row.tolerance = kSurfaceSlack * contact.thickness;
-        row.friction = frictionOf(*a_.body, other);
+        // The corner of a face only limits its shear. Friction there would resist the face's turning, and could drive
+        // it.
+        const bool isCorner = nodesB_ == nodesA_ && contact.onA.face == contact.onB.face;
+        row.friction = isCorner ? 0 : frictionOf(*a_.body, other);
+        // A rope or cloth that bears a heavy body, or another layer, is held from its other side too, and a pass over
+        // both would flutter. So each side has half its mass.
+        row.massFraction = massRatio_ > 1 || (nodesB_ != nullptr && hasLinks() && !isCorner) ? 0.5F : 1;
         row.restitution = hasNoSolid ? std::max(a_.body->restitution, other.restitution) : 0;
         row.force = contact.force;
         row.lastForce = contact.lastForce;
@@ -83,7 +97,8 @@ void SurfacePair::roll(SurfaceRow& row) const {
         return;
     }
     row.offset = row.offset - (point->of(nodesA_->starts.data()) - row.a.of(nodesA_->starts.data())).vector();
-    row.a = {*point};
+    // A vertex has as many weights.
+    for (std::size_t i = 0; i < point->nodes.size(); ++i) row.a.weights[i] = {point->nodes[i], point->weights[i]};
     row.movement = movementOf(row);
     setMasses(row);
 }
@@ -107,8 +122,8 @@ void SurfacePair::setMasses(SurfaceRow& row) const {
         const auto sliding = static_cast<float>(largest(rigid_->body().freeLinear(Vec3{1})));
         tangent += inverse.linear * (sliding + turning(across) + turning(glm::cross(row.normal.xyz, across)));
     }
-    row.normalMass = normal > 1e-30F ? 1 / normal : 0;
-    row.frictionMass = tangent > 1e-30F ? 1 / tangent : 0;
+    row.normalMass = normal > 1e-30F ? row.massFraction / normal : 0;
+    row.frictionMass = tangent > 1e-30F ? row.massFraction / tangent : 0;
 }
 
 void SurfacePair::readRows() {
@@ -173,12 +188,6 @@ inline void SurfacePair::applyImpulse(const SurfaceRow& row, const Float4& impul
     if (rigid_ != nullptr) rigid_->applyImpulse(impulse.xyz, glm::cross(armOf(row), impulse.xyz));
 }
 
-/// A large cloth's rows do not fit in the cache.
-inline void SurfacePair::prefetchAfter(const SurfaceRow& row) const {
-    constexpr std::ptrdiff_t kRowsAhead = 6;
-    prefetch((&row)[std::min(kRowsAhead, &rows_.back() - &row)]);
-}
-
 void SurfacePair::warmStartPartner(const Substep& substep) const {
     if (rigid_ == nullptr) return;
     for (const SurfaceRow& row : rows_) {
@@ -194,7 +203,6 @@ void SurfacePair::warmStart(float time, ParallelFor loops) {
     const float biasRate = biasRateAt(time);
     const bool shares = std::exchange(wasShared_, isShared()) || isShared();
     for (SurfaceRow& row : rows_) {
-        prefetchAfter(row);
         if (row.roundVertex != kNoIndex) roll(row);
         measure(row);
         if (shares) setMasses(row);
@@ -215,7 +223,7 @@ void SurfacePair::warmStart(float time, ParallelFor loops) {
     }
 }
 
-bool SurfacePair::solve(float time, ParallelFor loops) {
+bool SurfacePair::solve(float time, Sweep sweep, ParallelFor loops) {
     if (rows_.empty()) return false;
     if (!batches_.empty()) return batches_.solve(time, loops);
     bool disturbed = false;
@@ -229,8 +237,8 @@ bool SurfacePair::solve(float time, ParallelFor loops) {
         maxPush = (static_cast<float>(a_.deformable->mass()) + (inverseMass > 0 ? 1 / inverseMass : 0)) *
                   kDepenetrationSpeed * static_cast<float>(kBaseSubstepRate);
     }
-    for (SurfaceRow& row : rows_) {
-        prefetchAfter(row);
+    for (std::size_t i = 0; i < rows_.size(); ++i) {
+        SurfaceRow& row = rows_[sweep == Sweep::Forward ? i : rows_.size() - 1 - i];
         const float gap = row.gap + row.slack;
         const Float4 velocity = velocityOf(row);
         const float parting = dot(velocity, row.normal);

@@ -2,7 +2,9 @@
 
 #include <map>
 
+#include "world/deformables.hpp"
 #include "world/entities.hpp"
+#include "world/readings.hpp"
 
 namespace sinew {
 namespace {
@@ -50,13 +52,8 @@ double leastGyrationOf(const Lattice& lattice, const Anchor& anchor) {
     return std::sqrt((spread.x + spread.y + spread.z - largest(spread)) / total);
 }
 
-}  // namespace
-
-std::uint32_t anchorOnNode(WorldState& state, std::uint32_t body, std::uint32_t node) {
-    return anchorOnNodes(state, body, {node});
-}
-
-// The joint holds about as much material as the body is thick, so a weld clamps the whole section of a beam.
+/// The anchor body for the material around a point of a solid at rest, in its frame.
+/// The joint holds about as much material as the body is thick, so a weld clamps the whole section of a beam.
 std::uint32_t anchorInSolid(WorldState& state, std::uint32_t body, const Vec3& rest) {
     const Embedding& embedding = *state.bodies.deformableOf(state.bodies[body])->embedding();
     const Lattice& lattice = embedding.lattice;
@@ -101,15 +98,67 @@ std::uint32_t anchorInSolid(WorldState& state, std::uint32_t body, const Vec3& r
     return anchorOnNodes(state, body, std::move(nodes));
 }
 
+const Anchor& anchorWithBody(const WorldState& state, std::uint32_t body) {
+    return *std::ranges::find(state.bodies.deformableOf(state.bodies[state.bodies[body].anchorOf])->anchors, body,
+                              &Anchor::body);
+}
+
+}  // namespace
+
+JointEnd endOn(WorldState& state, const std::optional<BodyId>& id, const Pose& inWorld, const Pose* saved) {
+    const Pose given = saved != nullptr ? Pose{saved->position, glm::normalize(saved->orientation)} : inWorld;
+    if (!id) return {.frame = given};
+    const Entity& entity = state.entities[id->index];
+    const Pose placed = saved != nullptr ? toWorld(stateOf(state, entity).pose, given) : given;
+    std::uint32_t body = nearestBody(state, entity, placed.position);
+    if (const Deformable* deformable = state.bodies.deformableOf(state.bodies[body])) {
+        if (entity.isParticles()) {
+            body = anchorOnNode(state, body, nearestNode(*deformable, placed.position));
+        } else if (saved == nullptr) {
+            body = anchorInSolid(state, body, restPoint(*deformable, placed.position));
+        } else {
+            const Pose rest = toLocal(entity.shape->collider().frame, given);
+            body = anchorInSolid(state, body, rest.position);
+            return {body, {rest.position - anchorWithBody(state, body).restCenter, rest.orientation}};
+        }
+    }
+    return {body, toLocal(state.bodies[body].pose(), placed)};
+}
+
+Pose savedFrameOf(const WorldState& state, const JointEnd& end) {
+    if (end.body == kNoIndex) return end.frame;
+    const Body& body = state.bodies[end.body];
+    const Entity& entity = state.entities[body.entity];
+    if (body.isAnchor() && !entity.isParticles())
+        return toWorld(body.collider->frame,
+                       Pose{end.frame.position + anchorWithBody(state, end.body).restCenter, end.frame.orientation});
+    return toLocal(stateOf(state, entity).pose, toWorld(body.pose(), end.frame));
+}
+
+double thicknessOf(const WorldState& state, std::uint32_t index) {
+    const Body& body = state.bodies[index];
+    double thickness = 2 * body.collider->innerRadius;
+    if (const Entity& entity = state.entities[body.entity]; body.isAnchor() && entity.isParticles()) {
+        const std::uint32_t node = anchorWithBody(state, index).nodes[0];
+        for (const Link& link : entity.def->links) {
+            if (link.a == node || link.b == node) thickness = std::max(thickness, link.length.value_or(0));
+        }
+    }
+    return thickness;
+}
+
+std::uint32_t collidingBodyOf(const WorldState& state, std::uint32_t body) {
+    return state.bodies[body].isAnchor() ? state.bodies[body].anchorOf : body;
+}
+
+std::uint32_t anchorOnNode(WorldState& state, std::uint32_t body, std::uint32_t node) {
+    return anchorOnNodes(state, body, {node});
+}
+
 std::uint32_t findAnchorOnNode(const Deformable& deformable, std::uint32_t node) {
     const auto found =
         std::ranges::find(deformable.anchors, node, [](const Anchor& anchor) { return anchor.nodes[0]; });
     return found != deformable.anchors.end() ? found->body : kNoIndex;
-}
-
-const Anchor& anchorWithBody(const WorldState& state, std::uint32_t body) {
-    return *std::ranges::find(state.bodies.deformableOf(state.bodies[state.bodies[body].anchorOf])->anchors, body,
-                              &Anchor::body);
 }
 
 void releaseAnchor(WorldState& state, std::uint32_t body) {

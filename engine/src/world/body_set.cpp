@@ -99,6 +99,30 @@ void BodySet::moveKinematic(std::uint32_t index, double time) {
     body.orientation = glm::normalize(rotationBy(body.angularVelocity * time) * body.orientation);
 }
 
+bool BodySet::isSlowerThan(const Body& body, double speed) const {
+    // A cube's outer radius squared over its moment of inertia per unit mass: (3/4) / (1/6).
+    constexpr double kCubeCornerRatio = 4.5;
+    if (body.isAnchor()) return true;
+    if (const Deformable* deformable = deformableOf(body)) {
+        // It goes by its energy, as a rigid body does, but its weight must not hide a small part that moves.
+        return std::max(deformable->meanSpeed(), deformable->topSpeed() / kLocalSleepFactor) <
+               speed * std::sqrt(glm::length(sizeOf(deformable->bounds())) / 2);
+    }
+    const double radius = body.collider->outerRadius;
+    const double leftForRotation = speed * speed * radius - lengthSquared(body.velocity);
+    if (lengthSquared(body.angularVelocity) * radius * radius < leftForRotation) return true;
+    // A rod's spin about its length moves its surface far less than its outer radius suggests, so go by its energy.
+    const Vec3 omega = glm::conjugate(body.orientation) * body.angularVelocity;
+    return kCubeCornerRatio * glm::dot(omega * omega, body.collider->unitInertia) < leftForRotation;
+}
+
+bool BodySet::drifts(const Body& body) const {
+    const double squared = lengthSquared(body.velocity) + lengthSquared(body.angularVelocity);
+    const Deformable* deformable = deformableOf(body);
+    // Its nodes are in single precision.
+    return deformable != nullptr ? squared > 1e-10 && !deformable->isPinned() : squared >= 1e-12;
+}
+
 void BodySet::stop(std::uint32_t index) {
     Body& body = bodies_[index];
     body.velocity = body.angularVelocity = Vec3{0};

@@ -67,6 +67,10 @@ public:
     /// Over `time` (s). The body keeps a copy for the narrow phase.
     PredictedMotion predictMotion(std::uint32_t index, double time);
     void moveKinematic(std::uint32_t index, double time);
+    /// Whether its surface moves slower than `speed` x √(radius in m).
+    [[nodiscard]] bool isSlowerThan(const Body& body, double speed) const;
+    /// Whether it moves as a whole by more than rounding, with no pin to stop it.
+    [[nodiscard]] bool drifts(const Body& body) const;
     /// Ends all its motion, as it falls asleep.
     void stop(std::uint32_t index);
 

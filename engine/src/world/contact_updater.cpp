@@ -3,6 +3,7 @@
 #include <sinew/internal/portable_sort.hpp>
 
 #include "wide/prefetch.hpp"
+#include "world/couplings.hpp"
 #include "world/manifold_reuse.hpp"
 #include "world/swept_body.hpp"
 
@@ -192,7 +193,7 @@ void ContactUpdater::updateBlock(const WorldState& state, const Speculation& spe
     }
 }
 
-/// False for a pair that has parted, or that has a deformable body.
+/// False for a pair that has parted, or that is a coupling.
 inline bool ContactUpdater::needsManifolds(const WorldState& state, const ContactPair& pair, std::size_t index,
                                            Worker& worker) {
     using enum Deferred::Action;
@@ -201,7 +202,7 @@ inline bool ContactUpdater::needsManifolds(const WorldState& state, const Contac
         worker.deferred.push_back({Remove, index});
         return false;
     }
-    if (!state.bodies[pair.a].isDeformable() && !state.bodies[pair.b].isDeformable()) return true;
+    if (!isCoupling(state.bodies, pair)) return true;
     // It finds its own contacts within the step, with whatever is near.
     if (state.islands.isAsleep(pair.a) || state.islands.isAsleep(pair.b)) worker.deferred.push_back({Wake, index});
     return false;

@@ -6,6 +6,10 @@
 
 namespace sinew {
 
+/// Such a pair has no manifolds.
+inline bool isCoupling(const BodySet& bodies, const ContactPair& pair) {
+    return bodies[pair.a].isDeformable() || bodies[pair.b].isDeformable();
+}
 /// Of two deformable bodies, the lower is A. None if neither is one.
 std::optional<BodyPair> couplingOf(const BodySet& bodies, const ContactPair& pair);
 

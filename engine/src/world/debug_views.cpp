@@ -5,6 +5,7 @@
 #include <sinew/internal/portable_sort.hpp>
 
 #include "geometry/disjoint_sets.hpp"
+#include "world/couplings.hpp"
 #include "world/entities.hpp"
 #include "world/joint_axes.hpp"
 #include "world/readings.hpp"
@@ -60,8 +61,7 @@ std::vector<std::uint32_t> islandRoots(const WorldState& state) {
         if (a != kNoIndex && bodies[a].isDynamic() && bodies[b].isDynamic()) uniteSets(roots, a, b);
     };
     for (const ContactPair& pair : state.contacts.pairs()) {
-        if (state.contacts.isCurrent(pair) &&
-            (!pair.cache.manifolds.empty() || bodies[pair.a].isDeformable() || bodies[pair.b].isDeformable()))
+        if (state.contacts.isCurrent(pair) && (!pair.cache.manifolds.empty() || isCoupling(state.bodies, pair)))
             unite(pair.a, pair.b);
     }
     for (const Joint& joint : state.joints.all()) {

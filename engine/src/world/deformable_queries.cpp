@@ -84,10 +84,9 @@ Aabb tightBounds(const Deformable& deformable, const Collider& collider) {
         const Vec3 point = deformable.vertexAt(vertex);
         Vec3 reach{0};
         for (int axis = 0; axis < 3; ++axis) {
-            Stencil skin;
             if (point[axis] <= inner.low[axis] || point[axis] >= inner.high[axis])
-                reach[axis] =
-                    deformable.findSkin(pointAtVertex(deformable.layout().mesh(), vertex), glm::mat3{1}[axis], skin);
+                reach[axis] = deformable.layout().skinDepth(pointAtVertex(deformable.layout().mesh(), vertex),
+                                                            glm::mat3{1}[axis], deformable.nodes());
         }
         box = merged(box, Aabb{point - reach, point + reach});
     }

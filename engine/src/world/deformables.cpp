@@ -48,7 +48,7 @@ Vec3 deformedPoint(const Deformable& solid, std::uint32_t cell, const Vec3& rest
     const Stencil stencil = stencilIn(lattice, cell, rest);
     const Pose& pose = solid.motion().pose;
     Vec3 point = toWorld(pose, rest);
-    for (std::size_t i = 0; i < stencil.count; ++i) {
+    for (std::size_t i = 0; i < stencil.nodes.size(); ++i) {
         const std::uint32_t node = stencil.nodes[i];
         point += (solid.nodes().positions[node] - toWorld(pose, lattice.nodes[node])) * double{stencil.weights[i]};
     }
@@ -61,7 +61,7 @@ Vec3 restPoint(const Deformable& solid, const Vec3& point) {
     double least = kInfinity;
     for (std::uint32_t i = 0; i < lattice.cells.size(); ++i) {
         const Cell& each = lattice.cells[i];
-        const double distance = lengthSquared(solid.positionOf({each.nodes, weightsOf({i, each.centroid}), 8}) - point);
+        const double distance = lengthSquared(solid.positionOf({each.nodes, weightsOf({i, each.centroid})}) - point);
         if (distance < least) cell = i;
         least = std::min(least, distance);
     }

@@ -54,7 +54,7 @@ bool ImpactMeter::foreseesShattering(const WorldState& state) {
     return std::ranges::any_of(state.contacts.awakePairs(), [&](const ContactPair& pair) {
         const Body& a = state.bodies[pair.a];
         const Body& b = state.bodies[pair.b];
-        const bool isNear = !pair.cache.manifolds.empty() || a.isDeformable() || b.isDeformable();
+        const bool isNear = !pair.cache.manifolds.empty() || isCoupling(state.bodies, pair);
         if (!isNear || !(canShatter(state, pair.a) || canShatter(state, pair.b))) return false;
         const double speed = glm::distance(a.velocity, b.velocity) +
                              (a.angularMotionBound + b.angularMotionBound) * state.settings.rate +

@@ -1,7 +1,6 @@
 #include "world/joints.hpp"
 
 #include "world/anchors.hpp"
-#include "world/deformables.hpp"
 #include "world/entities.hpp"
 #include "world/joint_axes.hpp"
 #include "world/readings.hpp"
@@ -9,62 +8,16 @@
 namespace sinew {
 namespace {
 
-/// One end of a joint: a solver body, or the world, and a frame on it.
-struct JointEnd {
-    std::uint32_t body = kNoIndex;
-    Pose frame{};
-};
-
-/// From a frame in the world, or else from `saved` in the public body's own frame. On a soft solid, that is the frame
-/// of its shape at rest.
-JointEnd endOn(WorldState& state, const std::optional<BodyId>& id, const Pose& inWorld, const Pose* saved) {
-    const Pose given = saved != nullptr ? Pose{saved->position, glm::normalize(saved->orientation)} : inWorld;
-    if (!id) return {.frame = given};
-    const Entity& entity = state.entities[id->index];
-    const Pose placed = saved != nullptr ? toWorld(stateOf(state, entity).pose, given) : given;
-    std::uint32_t body = nearestBody(state, entity, placed.position);
-    if (const Deformable* deformable = state.bodies.deformableOf(state.bodies[body])) {
-        if (entity.isParticles()) {
-            body = anchorOnNode(state, body, nearestNode(*deformable, placed.position));
-        } else if (saved == nullptr) {
-            body = anchorInSolid(state, body, restPoint(*deformable, placed.position));
-        } else {
-            const Pose rest = toLocal(entity.shape->collider().frame, given);
-            body = anchorInSolid(state, body, rest.position);
-            return {body, {rest.position - anchorWithBody(state, body).restCenter, rest.orientation}};
-        }
-    }
-    return {body, toLocal(state.bodies[body].pose(), placed)};
-}
-
 Vec3 anchorOf(const WorldState& state, const JointEnd& end) {
     return frameInWorld(state.bodies.all(), end.body, end.frame).position;
 }
 
-Pose savedFrameOf(const WorldState& state, const JointEnd& end) {
-    if (end.body == kNoIndex) return end.frame;
-    const Body& body = state.bodies[end.body];
-    const Entity& entity = state.entities[body.entity];
-    if (body.isAnchor() && !entity.isParticles())
-        return toWorld(body.collider->frame,
-                       Pose{end.frame.position + anchorWithBody(state, end.body).restCenter, end.frame.orientation});
-    return toLocal(stateOf(state, entity).pose, toWorld(body.pose(), end.frame));
-}
-
-/// m: the thickness of the thinner free body. A particle has none to speak of, so it goes by its links.
+/// m: the thickness of the thinner free body.
 float sizeOf(const WorldState& state, const Joint& joint) {
     double size = kInfinity;
     for (const std::uint32_t index : {joint.a, joint.b}) {
         if (index == kNoIndex || !state.bodies[index].isDynamic()) continue;
-        const Body& body = state.bodies[index];
-        double own = 2 * body.collider->innerRadius;
-        if (const Entity& entity = state.entities[body.entity]; body.isAnchor() && entity.isParticles()) {
-            const std::uint32_t node = anchorWithBody(state, index).nodes[0];
-            for (const Link& link : entity.def->links) {
-                if (link.a == node || link.b == node) own = std::max(own, link.length.value_or(0));
-            }
-        }
-        size = std::min(size, own);
+        size = std::min(size, thicknessOf(state, index));
     }
     if (!joint.isRadial()) return static_cast<float>(size);
     const float reach = joint.axes[0].high < kUnlimited ? joint.axes[0].high : 0;
@@ -77,7 +30,7 @@ void onJointChange(WorldState& state, const Joint& joint) {
     state.islands.wake(joint.b);
     if (!joint.collide && joint.a != kNoIndex) {
         const std::uint32_t body = state.bodies[joint.b].isDynamic() ? joint.b : joint.a;
-        noteEdit(state, state.bodies[body].isAnchor() ? state.bodies[body].anchorOf : body, BodyEdit::Replaced);
+        noteEdit(state, collidingBodyOf(state, body), BodyEdit::Replaced);
     }
 }
 

@@ -3,35 +3,16 @@
 namespace sinew {
 namespace {
 
-/// A cube's outer radius squared over its moment of inertia per unit mass: (3/4) / (1/6).
-constexpr double kCubeCornerRatio = 4.5;
-
-/// Whether its surface moves slower than `speed` x √(radius in m).
 bool isSlow(const BodySet& bodies, const Body& body, const Island& island, double speed) {
     // With nothing to stop it, the slowest drift goes on for ever.
     const bool adrift = island.contactCount + island.jointCount + island.couplings.count == 0;
-    if (body.isAnchor()) return true;
-    if (const Deformable* deformable = bodies.deformableOf(body)) {
-        if (adrift && !deformable->isPinned() &&
-            lengthSquared(body.velocity) + lengthSquared(body.angularVelocity) > 1e-10)
-            return false;
-        // It goes by its energy, as a rigid body does, but its weight must not hide a small part that moves.
-        return std::max(deformable->meanSpeed(), deformable->topSpeed() / kLocalSleepFactor) <
-               speed * std::sqrt(glm::length(sizeOf(deformable->bounds())) / 2);
-    }
-    if (adrift) return lengthSquared(body.velocity) + lengthSquared(body.angularVelocity) < 1e-12;
-    const double radius = body.collider->outerRadius;
-    const double leftForRotation = speed * speed * radius - lengthSquared(body.velocity);
-    if (lengthSquared(body.angularVelocity) * radius * radius < leftForRotation) return true;
-    // A rod's spin about its length moves its surface far less than its outer radius suggests, so go by its energy.
-    const Vec3 omega = glm::conjugate(body.orientation) * body.angularVelocity;
-    return kCubeCornerRatio * glm::dot(omega * omega, body.collider->unitInertia) < leftForRotation;
+    return !(adrift && bodies.drifts(body)) && bodies.isSlowerThan(body, speed);
 }
 
 /// Whether the island is one that would be still if its contacts were rigid: it stands on something fixed, and no
 /// loaded contact slides, rolls or rocks. A tall stack's soft contacts let it sway for minutes.
 bool onlySways(const BodySet& bodies, const IslandBuilder& solved, const Island& island) {
-    if (island.jointCount > 0 || island.hasDeformables()) return false;
+    if (island.contactCount == 0 || island.jointCount > 0 || island.couplings.count > 0) return false;
     const std::span members = solved.bodiesIn(island.bodies);
     const auto isBelow = [&](double speed) {
         return std::ranges::all_of(members,

@@ -79,6 +79,31 @@ TEST_CASE("a cloth with a fan of links at each pole gains no energy as it lands 
     CHECK(strain(lab, cloth) < 0.02);
 }
 
+TEST_CASE("a cloth of few contacts or many slides and bounces as the laws say") {
+    // The wide kernels solve the contacts of the larger ones.
+    const std::uint32_t side = GENERATE(4U, 9U, 23U);
+    CAPTURE(side);
+    BodyDef def = sheet(side, 1, kY * 0.008);
+    // A bounce may start a substep short of the ground, which is 5 mm at this rate.
+    Lab lab{Settings{.rate = 480}};
+    lab.add(ground());
+    SECTION("sliding") {
+        const BodyId cloth = lab.add(def);
+        lab.run(0.2);
+        const Vec3 start = lab.center(cloth);
+        lab.setVelocity(cloth, {1.2, 0, 1.6});
+        lab.run(1);
+        CHECK(glm::distance(start, lab.center(cloth)) == withinPercent(2, 2.0 * 2.0 / (2 * def.friction * kG)));
+    }
+    SECTION("bouncing") {
+        def.restitution = 0.5;
+        for (Particle& particle : def.particles) particle.position.y += 1;
+        const BodyId cloth = lab.add(def);
+        lab.run(0.5);
+        CHECK(lab.peak(0.4, [&] { return lab.center(cloth).y; }) == withinPercent(3, 0.008 + 0.5 * 0.5));
+    }
+}
+
 TEST_CASE("a cloth that is built through itself stays as it is") {
     const Mesh pane{{{-0.5, 0, -0.3}, {-0.5, 0, 0.3}, {0.5, 0, 0.3}, {0.5, 0, -0.3}}, {{0, 1, 2}, {0, 2, 3}}};
     const Mesh crossed = joined({pane}, {{0.013, 0.001, 0.02}, rotationBy({0, 0.2, GENERATE(0.0, 0.1, 1.2)})});
@@ -177,10 +202,11 @@ TEST_CASE("a cloth that lands flat rebounds by its restitution") {
 TEST_CASE("a crate or a jelly of any weight rests on a cloth on the floor") {
     const double mass = GENERATE(3.0, 30.0, 300.0);
     const double softness = GENERATE(0.0, 1.0);
-    CAPTURE(mass, softness);
+    const double x = GENERATE(0.01, 0.04);
+    CAPTURE(mass, softness, x);
     Lab lab;
     lab.addAll({ground(), sheet(6, 0.6, kY * 0.008)});
-    BodyDef def = jelly(box(Vec3{0.25}), softness, {0.01, 0.145, 0.02});
+    BodyDef def = jelly(box(Vec3{0.25}), softness, {x, 0.145, 0.02});
     def.mass = mass;
     const BodyId load = lab.add(def);
     lab.run(1);

@@ -83,9 +83,12 @@ TEST_CASE("a cloth carries a crate by one corner without throwing it") {
     def.particles.front().pinned = true;
     def.damping = 2;
     const Vec3 corner = def.particles.back().position;
+    // The weave locks with a jerk, and what follows is chaotic.
+    const double mass = GENERATE(range(2.5, 3.5, 0.1));
+    CAPTURE(mass);
     Lab lab;
     const BodyId cloth = lab.add(def);
-    const BodyId crate = lab.add({.shape = box(Vec3{0.2}), .position = corner - kY * 0.1, .mass = 3, .damping = 2});
+    const BodyId crate = lab.add({.shape = box(Vec3{0.2}), .position = corner - kY * 0.1, .mass = mass, .damping = 2});
     lab.join({.a = cloth, .b = crate, .anchor = corner});
     REQUIRE(lab.peak(1, [&] { return lab.center(crate).y; }) < corner.y - 0.1);
     // The weave shears until its threads hang straight.

@@ -66,6 +66,22 @@ TEST_CASE("a pile of soft bodies falls asleep") {
     CHECK(debug::totals(lab).deepestOverlap < 0.01);
 }
 
+TEST_CASE("a pile of thin things that are soft enough to fold does not drive itself") {
+    const auto [name, softness] = GENERATE(std::pair("plate", 2.0), std::pair("plate", 3.0), std::pair("stool", 0.5));
+    CAPTURE(name, softness);
+    Lab lab{Settings{.threads = 1}};
+    lab.add(ground());
+    Dice dice(7);
+    double mass = 0;
+    for (int i = 0; i < 4; ++i) {
+        const Vec3 position = Vec3{0, 0.9 + 1.45 * i, 0} + dice.vector(-0.1, 0.1);
+        mass += lab.state(lab.add(jelly(shapeNamed(name), softness, position, dice.rotation()))).mass;
+    }
+    lab.run(8);
+    // It may still creep as its stress fades. A fall of 1 m gives a thousand times this speed.
+    CHECK(lab.peak(0.5, [&] { return std::sqrt(2 * debug::totals(lab).kineticEnergy / mass); }) < 0.0044);
+}
+
 TEST_CASE("no part of a thrown soft body is left behind a thin wall") {
     const std::string name = GENERATE("plate", "rod", "ring", "stool", "arm");
     const Shape shape = shapeNamed(name);
