@@ -49,7 +49,7 @@ inline constexpr float kSweepFraction = 0.25F;
 
 /// A contact's natural frequency times h, and its damping ratio. The stiffness must stay below twice what one pass can
 /// supply, (hω)² < 2 x the fraction of the effective mass that it stops, which a pyramid reaches near 1/6.
-inline constexpr float kContactFrequency = 2.0F / 15;
+inline constexpr float kContactFrequency = 1.0F / 7;
 inline constexpr float kContactDampingRatio = 5;
 /// The same for joints, which are not relaxed and so must be softer to stay stable.
 inline constexpr float kJointFrequency = 1.0F / 8;
