@@ -69,6 +69,7 @@ TEST_CASE("Soft bodies take substeps by their speed against each other, not agai
         lab.add(jelly);
         return lab.peak(1, [&] { return static_cast<double>(substepsOf(lab, first)); });
     };
-    CHECK(mostSubsteps(50, 1) == mostSubsteps(0, 1));
+    // Both move, since a solid that is at rest is damped more.
+    CHECK(mostSubsteps(50, 1) == mostSubsteps(1, 1));
     CHECK(mostSubsteps(0, 30) > mostSubsteps(0, 1));
 }
