@@ -171,7 +171,7 @@ inline constexpr double kMaxOffsetSizes = 2;
 
 /// A link gives by about this strain for each factor of e in its tension.
 inline constexpr float kLinkStrain = 0.0008F;
-/// s. The time constant with which a link takes up an error that it was given from outside.
+/// s. The time constant with which a link takes up an error that it was given from outside, or a yarn straightens.
 inline constexpr float kLinkSlackTime = 0.05F;
 /// 1/s. The damping of one hinge's folding and shearing, which lets wrinkles come to rest.
 inline constexpr double kFoldDamping = 15;
@@ -186,7 +186,8 @@ inline constexpr float kViscosity = 0.3F;
 inline constexpr double kMaxPhaseStep = 1.4;
 /// T h² / (m L) of a link with tension T and reduced mass m. Sideways waves on a weave are stable up to 1.
 inline constexpr float kLinkCourantSquared = 0.5F;
-/// The strain, beyond its give, at which a link asks for twice `kMaxHeapRate`.
+/// The strain, beyond its give, at which a link asks for twice `kMaxHeapRate`. A yarn that shortens by more in one
+/// substep has buckled.
 inline constexpr float kMaxLinkError = 0.007F;
 /// rad that a link may turn in a substep.
 inline constexpr float kMaxLinkTurn = 0.4F;
@@ -210,7 +211,8 @@ inline constexpr double kFaceClearance = 0.5;
 /// Surfaces are flush within this fraction.
 inline constexpr float kFlushFraction = 0.002F;
 /// A contact leaves alone an overlap that it was found with, up to this fraction of its thickness. Opening each one
-/// would keep a heap trembling. Features that are not the nearest meet only at that depth.
+/// would keep a heap trembling. Features that are not the nearest meet only at that depth. The fold of a solid
+/// keeps any overlap.
 inline constexpr float kSurfaceSlack = 0.1F;
 /// Hz: the most that a contact's load asks for, unless a solid body bears on a cloth. A jam's load grows with the rate.
 inline constexpr float kMaxHeapRate = 1200;

@@ -43,7 +43,7 @@ SINEW_INLINE Wide giveWay(LinkBatch& link, const Wide& opening, const Wide& maxG
 
 }  // namespace
 
-void warmStartLinksWide(std::span<LinkBatch> threads, float time, Nodes& nodes) {
+void warmStartLinksWide(std::span<LinkBatch> threads, float time, const LinkMaterial& material, Nodes& nodes) {
     const float repeated = 1 - leakAt(time);
     const float slackFactor = 1 / (1 + time / kLinkSlackTime);
     Wide4 a = gather(nodes.displacements.data(), threads.front().a);
@@ -53,17 +53,16 @@ void warmStartLinksWide(std::span<LinkBatch> threads, float time, Nodes& nodes) 
         const Wide3 span = link.startSpan + (b.xyz - a.xyz);
         const Wide distance = sqrt(dot(span, span));
         const Wide3 direction = span * reciprocal(distance);
-        // Contacts come after the links, so a blow can change a length at once. More substeps would not undo that.
-        const Wide jump = distance - link.distance;
-        const Wide maxJump = link.length * Wide(kMaxLinkError);
-        const Wide slack = link.slack + (jump - clamp(jump, -maxJump, maxJump));
+        // Contacts come after the links, so a blow can buckle a yarn at once. It straightens as slack is taken up.
+        const Wide maxError = link.length * Wide(kMaxLinkError);
+        const Wide slack = material.buckles ? link.slack + min(distance - link.distance + maxError, 0) : link.slack;
         store(link.direction, direction);
         store(link.distance, distance);
         // A link that is held far beyond its length stops taking that up once it is taut.
         const Wide strained =
-            min(abs(slack) - link.length * Wide(kMaxLinkError),
+            min(abs(slack) - maxError,
                 abs(link.tension) * (a.w + b.w) - distance * (kLinkCourantSquared * kMaxHeapRate * kMaxHeapRate));
-        const Wide allowed = link.length * Wide(kMaxLinkError / 2);
+        const Wide allowed = maxError * 0.5F;
         const Wide held = clamp(slack, distance - link.length - allowed, distance - link.length + allowed);
         store(link.slack, ifPositive(strained, held, ifPositive(abs(slack) - 1e-12F, slack * slackFactor, 0)));
 
@@ -178,8 +177,8 @@ namespace sinew {
 HWY_EXPORT(warmStartLinksWide);
 HWY_EXPORT(solveLinksWide);
 
-void warmStartLinks(std::span<LinkBatch> threads, float time, Nodes& nodes) {
-    HWY_DYNAMIC_DISPATCH(warmStartLinksWide)(threads, time, nodes);
+void warmStartLinks(std::span<LinkBatch> threads, float time, const LinkMaterial& material, Nodes& nodes) {
+    HWY_DYNAMIC_DISPATCH(warmStartLinksWide)(threads, time, material, nodes);
 }
 
 float solveLinks(std::span<LinkBatch> threads, float time, const LinkMaterial& material, Nodes& nodes) {

@@ -33,7 +33,7 @@ struct LinkMaterial {
 };
 
 /// Finds the links' directions, and repeats their last tension for `time` (s).
-void warmStartLinks(std::span<LinkBatch> threads, float time, Nodes& nodes);
+void warmStartLinks(std::span<LinkBatch> threads, float time, const LinkMaterial& material, Nodes& nodes);
 /// Returns the substep rate (Hz) that the threads now need.
 float solveLinks(std::span<LinkBatch> threads, float time, const LinkMaterial& material, Nodes& nodes);
 

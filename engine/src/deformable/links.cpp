@@ -179,7 +179,7 @@ void Links::beginStep(const Nodes& nodes) {
 
 void Links::warmStart(Nodes& nodes, float time, ParallelFor loops) {
     schedule_.run(loops, [&](std::size_t, IndexRange range) {
-        warmStartLinks(std::span(batches_).subspan(range.first, range.count), time, nodes);
+        warmStartLinks(std::span(batches_).subspan(range.first, range.count), time, material_, nodes);
     });
 }
 

@@ -28,6 +28,22 @@ double distanceBetween(const SurfaceLayout& solid, const PlacedPatch& a, const P
         if (const std::optional<glm::dvec2> along = closestInsideSegments(at[p], at[q] - at[p], at[r], at[s] - at[r]))
             least = std::min(least, glm::distance(glm::mix(at[p], at[q], along->x), glm::mix(at[r], at[s], along->y)));
     }
+    // Two edges that are nearest at an end need only slide a little to be nearest inside.
+    const auto fromEnds = [&](const MeshEdge& edge, const MeshEdge& other) {
+        const std::array line{at[other.vertices[0]], at[other.vertices[1]], at[other.vertices[1]]};
+        for (const std::uint32_t end : edge.vertices)
+            least = std::min(
+                least, glm::distance(at[end], Mat3{line[0], line[1], line[2]} * closestOnTriangle(at[end], line)));
+    };
+    for (const MeshEdge& first : a.patch->edges.of(mesh.edges)) {
+        for (const MeshEdge& second : b.patch->edges.of(mesh.edges)) {
+            if (std::ranges::find_first_of(first.vertices, second.vertices) != first.vertices.end() ||
+                solid.areJoined(first.owner, second.owner))
+                continue;
+            fromEnds(first, second);
+            fromEnds(second, first);
+        }
+    }
     return least;
 }
 

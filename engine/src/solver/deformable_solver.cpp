@@ -245,7 +245,7 @@ bool DeformableSolver::findStale(float time) {
     const float end = now_ + time;
     const auto check = [&](Forecast& forecast, float deviation) {
         forecast.worst = std::max(forecast.worst, deviation);
-        forecast.deviation = deviation;
+        forecast.deviation = std::max(forecast.deviation, deviation);
         forecast.stale = forecast.stale || deviation > forecast.margin;
     };
     bool any = false;

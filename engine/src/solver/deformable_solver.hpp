@@ -28,7 +28,7 @@ private:
     /// What the last search took for granted of a body.
     struct Forecast {
         float margin = 0;     ///< m
-        float deviation = 0;  ///< m from its path, as last measured
+        float deviation = 0;  ///< m, the farthest that it has strayed from its present path
         float worst = 0;      ///< m, the farthest that it has strayed in this step
         bool stale = true;
     };

@@ -76,6 +76,8 @@ TEST_CASE("a cloth with a fan of links at each pole gains no energy as it lands 
     };
     CHECK(lab.peak(0.6 * std::sqrt(size), rise) < 0.01 * before);
     CHECK(energy() < 0.3 * before);
+    // Its yarns buckle while it collapses, and then straighten.
+    lab.run(0.4 * std::sqrt(size));
     CHECK(strain(lab, cloth) < 0.02);
 }
 

@@ -222,3 +222,15 @@ TEST_CASE("a falling rope piles up in coils only if it collides with itself") {
     }
     CHECK(nearest > 0.85 * 2 * kRadius);
 }
+
+TEST_CASE("a link of no length holds a load without opening") {
+    constexpr double kRadius = 0.01;
+    BodyDef def = ropeThrough({Vec3{0}, kY * -0.1, kY * -0.1, kY * -0.2}, 0.01, kRadius);
+    def.particles.front().pinned = true;
+    def.particles.back().mass = 10;
+    Lab lab{Settings{.sleep = false}};
+    const BodyId line = lab.add(def);
+    lab.run(5);
+    // It counts as a radius long.
+    CHECK(glm::distance(lab.points(line)[1], lab.points(line)[2]) < 0.02 * kRadius);
+}
