@@ -41,6 +41,44 @@ SINEW_INLINE Wide giveWay(LinkBatch& link, const Wide& opening, const Wide& maxG
     return max(giving, parted);
 }
 
+/// Back substitution, and then the impulses. Returns the greatest tension over mass and length (1/s²).
+///
+/// Tension resists sideways motion explicitly, which is stable only up to a Courant number of about 1. A thread that
+/// would pass that takes the same part of each link's change, which keeps its nodes in balance.
+SINEW_INLINE Wide substituteAndPull(std::span<LinkBatch> threads, const Wide& lastInverseMass, float time,
+                                    const LinkMaterial& material, Nodes& nodes) {
+    const float rate = 1 / time;
+    Wide change = 0;
+    Wide part = 1;
+    Wide inverseMassB = lastInverseMass;
+    Wide mostLoad = 0;
+    for (std::size_t i = threads.size(); i-- > 0;) {
+        LinkBatch& link = threads[i];
+        change = link.right - link.upper * change;
+        if (material.tearForce > 0) change = min(change, (material.tearForce - Wide(link.tension)) * time);
+        store(link.right, change);
+        const Wide loadPerTension =
+            (link.inverseMassA + inverseMassB) / max(link.distance, max(link.length, material.minLength));
+        const Wide loadBefore = abs(link.tension) * loadPerTension;
+        const Wide loadAfter = abs(link.tension + change * rate) * loadPerTension;
+        const Wide room = max(rate * rate - loadBefore, 0);
+        part = min(part, ifPositive(loadAfter - loadBefore - room, room / (loadAfter - loadBefore), 1));
+        mostLoad = max(mostLoad, loadAfter);
+        inverseMassB = link.inverseMassA;
+    }
+
+    Wide3 before{};
+    for (LinkBatch& link : threads) {
+        const Wide impulse = link.right * part;
+        store(link.tension, link.tension + impulse * rate);
+        const Wide3 after = Wide3(link.direction) * impulse;
+        pull(nodes, link.a, link.inverseMassA, before, after);
+        before = after;
+    }
+    pull(nodes, threads.back().b, lastInverseMass, before, {0, 0, 0});
+    return mostLoad;
+}
+
 }  // namespace
 
 void warmStartLinksWide(std::span<LinkBatch> threads, float time, const LinkMaterial& material, Nodes& nodes) {
@@ -130,36 +168,7 @@ float solveLinksWide(std::span<LinkBatch> threads, float time, const LinkMateria
         a = b;
     }
 
-    // Tension resists sideways motion explicitly, which is stable only up to a Courant number of about 1. A thread that
-    // would pass that takes the same part of each link's change, which keeps its nodes in balance.
-    Wide change = 0;
-    Wide part = 1;
-    Wide inverseMassB = a.w;
-    Wide mostLoad = 0;
-    for (std::size_t i = threads.size(); i-- > 0;) {
-        LinkBatch& link = threads[i];
-        change = link.right - link.upper * change;
-        if (tearForce > 0) change = min(change, (tearForce - Wide(link.tension)) * time);
-        store(link.right, change);
-        const Wide loadPerTension =
-            (link.inverseMassA + inverseMassB) / max(link.distance, max(link.length, minLength));
-        const Wide loadBefore = abs(link.tension) * loadPerTension;
-        const Wide loadAfter = abs(link.tension + change * rate) * loadPerTension;
-        const Wide room = max(rate * rate - loadBefore, 0);
-        part = min(part, ifPositive(loadAfter - loadBefore - room, room / (loadAfter - loadBefore), 1));
-        mostLoad = max(mostLoad, loadAfter);
-        inverseMassB = link.inverseMassA;
-    }
-
-    Wide3 before{};
-    for (LinkBatch& link : threads) {
-        const Wide impulse = link.right * part;
-        store(link.tension, link.tension + impulse * rate);
-        const Wide3 after = Wide3(link.direction) * impulse;
-        pull(nodes, link.a, link.inverseMassA, before, after);
-        before = after;
-    }
-    pull(nodes, threads.back().b, a.w, before, {0, 0, 0});
+    const Wide mostLoad = substituteAndPull(threads, a.w, time, material, nodes);
 
     // Threads that cross are solved in turn, and what that leaves is less at a higher rate. A wedged link would
     // only push harder.
