@@ -155,9 +155,11 @@ inline constexpr float kStrainDamping = 16;
 inline constexpr double kMaxDampingRatio = 2;
 inline constexpr double kCreepTime = 0.01;
 /// Internal friction does not fade with speed as viscosity does, and ends the quivering of thin parts. So a solid of
-/// 1 m that is slower than this (m/s) has the next damping (1/s) as well. Both scale as under gravity.
+/// 1 m that is slower than this (m/s) has the next damping (1/s) as well, and its new stress fades at the rate after
+/// that (1/s). All three scale as under gravity. That damping is at most half critical, or a floppy body would ooze.
 inline constexpr double kRubbingSpeed = 0.03;
 inline constexpr double kRubbingDamping = 30;
+inline constexpr double kRubbingRelaxation = 12;
 /// A cell is softened across any side that is over this many times shorter than its longest, and that sound would
 /// cross over this many times a second.
 inline constexpr double kMaxCellAspect = 1.6;
@@ -214,6 +216,12 @@ inline constexpr float kFlushFraction = 0.002F;
 /// would keep a heap trembling. Features that are not the nearest meet only at that depth. The fold of a solid
 /// keeps any overlap.
 inline constexpr float kSurfaceSlack = 0.1F;
+/// A gap closes slowly over the last of this fraction of that overlap. A contact that only just touches would otherwise
+/// rattle on and off beside a loaded one.
+inline constexpr float kSurfaceCushion = 0.1F;
+/// A loaded contact between deformables stays as it is until its two points are out of line by this fraction of its
+/// thickness, which is also the most (rad) by which its normal can be wrong.
+inline constexpr float kMaxRestingDrift = 0.04F;
 /// Hz: the most that a contact's load asks for, unless a solid body bears on a cloth. A jam's load grows with the rate.
 inline constexpr float kMaxHeapRate = 1200;
 /// Passes over the contacts in a substep, while one still moves something by that fraction.

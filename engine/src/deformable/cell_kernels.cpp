@@ -359,8 +359,10 @@ SINEW_INLINE void evaluateCells(Slice slice, const CellBatch& batch, CellHistory
     }
     // R turns with F. That adds a skew stress, which is just what leaves the forces with no net torque.
     subtractSkew(stress, torque * turnCompliance);
+    // √tr ε⁴ bounds the greatest principal strain squared. Bending stiffens mostly its own modes, which are slower.
+    const Wide fourth = dot(square[0], square[0]) + dot(square[1], square[1]) + dot(square[2], square[2]);
     Wide stiffness =
-        kWaveModulus + (strainSquared + hourglassSquared) * (6 * kStrainHardening * kShearModulus) + crushing;
+        kWaveModulus + (sqrt(fourth) + hourglassSquared * 0.5F) * (6 * kStrainHardening * kShearModulus) + crushing;
     if (plastic != nullptr) {
         const Matrix inverse = inversePlasticStretchOf(slice, *plastic);
         stress = product(stress, inverse);
@@ -374,7 +376,6 @@ SINEW_INLINE void evaluateCells(Slice slice, const CellBatch& batch, CellHistory
     for (std::size_t i = 0; i < 4; ++i) field[kModeAxes[i]] = times(axes, moments[i]) * (-modulusTime * perModeSize[i]);
     distribute(field, centroid);
     for (std::size_t i = 0; i < 8; ++i) slice.store(changes[i], field[i] * inverseMasses[i]);
-    const Wide fourth = dot(square[0], square[0]) + dot(square[1], square[1]) + dot(square[2], square[2]);
     energy = energy + volume * strainSquared * kShearModulus + pressure * dilation * 0.5F +
              volume * (2 * kShearModulus * kStrainHardening) * fourth * 0.25F +
              twiceHourglassEnergy * (hardening - hourglassSquared * (kStrainHardening / 2)) * 0.5F;

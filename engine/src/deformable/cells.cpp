@@ -169,7 +169,7 @@ Cells::Cells(const Lattice& lattice, std::shared_ptr<const CellElements> element
       modulus_(static_cast<float>(material.soundSpeed * material.soundSpeed * mass / elements_->volume)),
       volume_(static_cast<float>(elements_->volume)),
       damping_(material.yieldStrain ? 0 : static_cast<float>(material.damping)),
-      relaxationTime_(static_cast<float>(material.relaxationTime)),
+      relaxationRate_(static_cast<float>(material.lowestFrequency / kMaxwellTime)),
       restRate_(static_cast<float>(elements_->highestFrequency * material.soundSpeed / kMaxPhaseStep)),
       histories_(elements_->batches.size(), atRest(orientation * glm::quat_cast(lattice.axes))),
       plastic_(material.yieldStrain ? histories_.size() : 0),
@@ -216,9 +216,11 @@ void Cells::follow(Nodes& nodes, bool letsYield) {
     }
 }
 
-void Cells::apply(Nodes& nodes, float time, float fraction, const glm::vec3& spin, ParallelFor loops) {
+void Cells::apply(Nodes& nodes, float time, float fraction, float minRelaxationRate, const glm::vec3& spin,
+                  ParallelFor loops) {
     const float excess = std::max(neededRate() * time, 1.0F);
-    evaluate(nodes, material_, modulus_ * time * fraction / (excess * excess), time / (time + relaxationTime_),
+    const float relaxed = time * std::max(relaxationRate_, minRelaxationRate);
+    evaluate(nodes, material_, modulus_ * time * fraction / (excess * excess), relaxed / (1 + relaxed),
              glm::normalize(glm::quat(1, spin * (time / 2))), loops);
 }
 

@@ -11,9 +11,9 @@
 namespace sinew {
 
 struct SolidMaterial {
-    double soundSpeed = 0;      ///< m/s: √(Young's modulus / density)
-    double damping = 0;         ///< 1/s, on all motion that is not rigid
-    double relaxationTime = 0;  ///< s, of the Maxwell elements
+    double soundSpeed = 0;       ///< m/s: √(Young's modulus / density)
+    double damping = 0;          ///< 1/s, on all motion that is not rigid
+    double lowestFrequency = 0;  ///< rad/s, about that of the body
     std::optional<double> yieldStrain{};
     bool tears = false;
 };
@@ -66,8 +66,9 @@ public:
     /// If it `letsYield`, strain beyond the yield strain then becomes a dent.
     void follow(Nodes& nodes, bool letsYield = false);
     /// Applies a `fraction` of the forces for `time` (s), or less as far as they would be unstable. `spin` is the
-    /// body's (rad/s).
-    void apply(Nodes& nodes, float time, float fraction, const glm::vec3& spin, ParallelFor loops);
+    /// body's (rad/s). The Maxwell elements relax at `minRelaxationRate` (1/s) or faster.
+    void apply(Nodes& nodes, float time, float fraction, float minRelaxationRate, const glm::vec3& spin,
+               ParallelFor loops);
 
     /// Hz: the substep rate that they need at their present strain. With implicit damping γ, the limit on ω h is
     /// √(1 + γ h / 2) times that without.
@@ -90,7 +91,7 @@ private:
     float modulus_ = 0;         ///< J: Young's modulus x `CellMaterial::unit`³
     float volume_ = 1;          ///< In that unit.
     float damping_ = 0;         ///< 1/s that is implicit
-    float relaxationTime_ = 0;  ///< s
+    float relaxationRate_ = 0;  ///< 1/s
     float restRate_ = 0;        ///< Hz
     std::vector<CellHistory> histories_;
     std::vector<CellPlasticity> plastic_;  ///< For each batch, if they yield.

@@ -81,6 +81,7 @@ void ContactSearch::search(SurfaceQuery query, ParallelFor loops, Findings& find
              (query.convex != nullptr
                   ? 0
                   : std::min(deepest, std::max(kMaxSlideFraction * query.spacing() - 2 * query.thickness(), 0.0F)));
+    if (query.b->rigid() == nullptr) keepRestingContacts(query, findings);
     patchPairs_.clear();
     const std::uint32_t rootA = query.a->mesh().root();
     const std::uint32_t rootB = query.b->mesh().root();
@@ -228,7 +229,9 @@ void ContactSearch::sort(std::vector<SurfaceContact>& contacts) {
         order_.emplace_back(contact.key, static_cast<std::uint32_t>(order_.size()));
     portable::sort(order_);
     sorted_.clear();
-    for (const auto& [key, index] : order_) sorted_.push_back(contacts[index]);
+    for (const auto& [key, index] : order_) {
+        if (sorted_.empty() || sorted_.back().key != key) sorted_.push_back(contacts[index]);
+    }
     std::swap(contacts, sorted_);
 }
 

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <utility>
 
+#include "deformable/self_crossing.hpp"
 #include "geometry/triangles.hpp"
 #include "tuning.hpp"
 
@@ -128,6 +129,7 @@ void Deformable::setMaterial(const SolidMaterial& material) {
     maxDampingAcceleration_ =
         static_cast<float>(kYieldDampingFraction * material.soundSpeed * material.soundSpeed *
                            material.yieldStrain.value_or(0) / longestSide(boxAround(lattice.nodes)));
+    lowestFrequency_ = material.lowestFrequency;
     tears_ = material.tears;
     substepRate = 0;
     setDents(kept);
@@ -269,7 +271,7 @@ std::size_t Deformable::bytes() const {
 
 bool Deformable::prepareSelfSearch(std::vector<Float4>& scratch) {
     if (embedding() != nullptr) surface_.findOffsets(*layout_, glm::mat3_cast(motion_.pose.orientation), fit_, scratch);
-    return !inverted_;
+    return !tangled_;
 }
 
 /// Takes the centre of mass as the new origin.
@@ -300,21 +302,23 @@ void Deformable::measure() {
     meanSpeed_ = std::sqrt(twiceEnergy / mass_);
     maxOffset_ = std::sqrt(farthest);
 
-    inverted_ = rest != nullptr && maxOffset_ > smallest(rest->cellSize) / 2 && hasInvertedCell(*rest, nodes_);
     fit_ = fitRigidMotion(nodes_, {.velocity = motion_.velocity});
     updateSurface(nodes_.velocities);
+    tangled_ = rest != nullptr && maxOffset_ > smallest(rest->cellSize) / 2 &&
+               (hasInvertedCell(*rest, nodes_) || (tangled_ && crossesItself(*layout_, surface_)));
 }
 
 void Deformable::beginStep() {
     links_.beginStep(nodes_);
     const double size = largest(sizeOf(bounds()));
-    rubbing_ = static_cast<float>(kRubbingDamping / std::sqrt(size) /
-                                  (1 + meanSpeed_ * meanSpeed_ / (kRubbingSpeed * kRubbingSpeed * size)));
+    const double slowness = 1 / (1 + meanSpeed_ * meanSpeed_ / (kRubbingSpeed * kRubbingSpeed * size));
+    rubbingDamping_ = static_cast<float>(slowness * std::min(kRubbingDamping / std::sqrt(size), lowestFrequency_));
+    rubbingRelaxation_ = static_cast<float>(slowness * kRubbingRelaxation / std::sqrt(size));
 }
 
 /// 1/s. A material that yields cannot pass on more than its yield stress, by its viscosity either.
 float Deformable::currentDamping() const {
-    const float damping = damping_ * (1 + kStrainDamping * cells_.strain()) + rubbing_;
+    const float damping = damping_ * (1 + kStrainDamping * cells_.strain()) + rubbingDamping_;
     if (!cells_.yields()) return damping;
     return std::min(damping, maxDampingAcceleration_ / std::max(deformationSpeed(nodes_, fit_), 1e-20F));
 }
@@ -331,7 +335,8 @@ void Deformable::accelerate(NodeUpdate update, ParallelFor loops) {
         nodes_.share = {fraction > 0, fraction, inverseMass, fit_.inverseInertia * inverseMass, fit_.center};
     }
     accelerateNodes(nodes_, fit_, update);
-    if (cells_.batchCount() > 0) cells_.apply(nodes_, update.time, 1 - nodes_.share.fraction, fit_.spin, loops);
+    if (cells_.batchCount() > 0)
+        cells_.apply(nodes_, update.time, 1 - nodes_.share.fraction, rubbingRelaxation_, fit_.spin, loops);
     hinges_.apply(nodes_, update.time, loops);
 }
 

@@ -182,7 +182,9 @@ private:
     float maxDampingAcceleration_ = 0;  ///< m/s², in a solid that yields
     bool tears_ = false;                ///< Of a solid.
     PeakStretch peakStretch_;
-    float rubbing_ = 0;  ///< 1/s more, in this step
+    double lowestFrequency_ = 0;   ///< rad/s, of a solid
+    float rubbingDamping_ = 0;     ///< 1/s more, in this step
+    float rubbingRelaxation_ = 0;  ///< 1/s, likewise
 
     std::vector<Vec3> constantForces_;  ///< For each node of a rope or cloth.
     bool hasPassingForces_ = false;
@@ -195,7 +197,8 @@ private:
     double meanSpeed_ = 0;
     double maxOffset_ = 0;  ///< m, of a solid's nodes from their rigid places
     bool pinned_ = false;
-    bool inverted_ = false;  ///< Contacts with itself would then hold it so.
+    /// From when a cell is turned inside out until the shell is clear of itself. Contacts with itself would hold it so.
+    bool tangled_ = false;
 };
 
 }  // namespace sinew

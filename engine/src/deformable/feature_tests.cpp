@@ -66,17 +66,6 @@ bool hasCrossed(const SurfaceQuery& query, const Approach& approach) {
         });
 }
 
-/// m: the thickness of the contact that two deformable features rest on each other by, or 0. They keep it whatever
-/// else is near, or a heap would tremble between two sets of contacts.
-float restingThickness(const SurfaceQuery& query, const Approach& approach) {
-    const float thickness = query.thickness();
-    if (query.b->rigid() != nullptr || approach.distance > 2 * thickness ||
-        glm::length(approach.velocity) * query.time > kSurfaceSlack * thickness)
-        return 0;
-    const SurfaceContact* old = query.previous->find(approach.key);
-    return old != nullptr && old->force > 0 ? old->thickness : 0;
-}
-
 /// m: the most thickness that two points of one rope or cloth had room for as it was built.
 float builtRoomOf(const SurfaceQuery& query, const Approach& approach) {
     if (!query.isSelf() || query.a->layout()->embedding() != nullptr) return std::numeric_limits<float>::infinity();
@@ -105,11 +94,10 @@ void consider(const SurfaceQuery& query, Approach approach, const IsMinimum& isM
     if (!entersRigid &&
         (query.a->facesAway(approach.onA, approach.normal) || query.b->facesAway(approach.onB, -approach.normal)))
         return;
-    const float resting = restingThickness(query, approach);
     // Links hold the parts of a cloth that were built within its thickness, such as a seam, and a contact would fight
     // them.
     const float room = builtRoomOf(query, approach);
-    if (room < thickness || (distance > 0 && resting < thickness && !isMinimum())) {
+    if (room < thickness || (distance > 0 && !isMinimum())) {
         float core = (1 - kSurfaceSlack) * thickness;
         if (query.isSelf()) {
             const SurfaceLayout& layout = *query.a->layout();
@@ -138,8 +126,7 @@ void consider(const SurfaceQuery& query, Approach approach, const IsMinimum& isM
          .onFlatFace = approach.shape == Approach::Shape::VertexOnFace,
          .pivotDepth = static_cast<float>(approach.pivotDepth),
          .axis = approach.axis,
-         .turns = approach.shape >= Approach::Shape::Line && distance + approach.pivotDepth > thickness / 2,
-         .rests = resting > 0});
+         .turns = approach.shape >= Approach::Shape::Line && distance + approach.pivotDepth > thickness / 2});
 }
 
 bool isFaceNormal(const PlacedConvex& part, const Vec3& normal) {
@@ -171,6 +158,30 @@ void classify(const PlacedConvex& part, const Vec3& outward, Approach& approach)
 }
 
 }  // namespace
+
+// A contact keeps its points and normal for a whole step, so its force follows the shapes half a step late. Under a
+// load that is negative damping, and a heap would shake for ever. A contact that never changes does no such work.
+void keepRestingContacts(const SurfaceQuery& query, Findings& findings) {
+    for (const SurfaceContact& old : query.previous->all()) {
+        // B may be a new body in the place of an old one.
+        if (old.force == 0 || old.onB.face >= query.b->mesh().faces.size()) continue;
+        const glm::vec3 point = query.a->pointAt(old.onA);
+        const glm::vec3 offset = query.b->pointAt(old.onB) - point;
+        const float distance = glm::dot(offset, old.normal);
+        if (glm::length(offset - old.normal * distance) > kMaxRestingDrift * old.thickness) continue;
+        const SurfaceContact contact{.key = old.key,
+                                     .body = old.body,
+                                     .onA = old.onA,
+                                     .onB = old.onB,
+                                     .point = point,
+                                     .normal = old.normal,
+                                     .gap = distance - old.thickness,
+                                     .thickness = old.thickness,
+                                     .onFlatFace = old.onFlatFace,
+                                     .rests = true};
+        if (!contact.hasCrossed()) findings.contacts.push_back(contact);
+    }
+}
 
 void testVertexAndFace(const SurfaceQuery& query, bool vertexOfA, FeaturePair pair, Findings& findings) {
     const SurfaceView& ofVertex = vertexOfA ? *query.a : *query.b;

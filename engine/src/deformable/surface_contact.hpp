@@ -43,7 +43,7 @@ struct SurfaceContact {
     float pivotDepth = 0;
     glm::vec3 axis{0};
     bool turns = false;
-    bool rests = false;  ///< It bears a load and hardly moves, and so is no ghost.
+    bool rests = false;  ///< It was kept from the last search, and so is no ghost.
     bool rolls = false;  ///< It follows the foot of a round A, and not its vertex.
     bool spent = false;  ///< It ended within the step, and is kept only to be reported.
 

@@ -44,16 +44,17 @@ public:
         const std::array<std::uint32_t, 3>& vertices = mesh_->faces[face].vertices;
         return {vertex(vertices[0]), vertex(vertices[1]), vertex(vertices[2])};
     }
+    /// Of a deformable surface.
+    [[nodiscard]] glm::vec3 pointAt(const FacePoint& on) const {
+        return (blend(on, deformed_->positions) + singleOffset_).xyz;
+    }
     /// m/s, of a rigid body's material at `point`.
     [[nodiscard]] glm::vec3 velocityAt(const Vec3& point) const {
         return velocity_ + glm::cross(spin_, point - offset_);
     }
     /// Of the point `on` a face, which is at `point`.
     [[nodiscard]] glm::vec3 velocityAt(const FacePoint& on, const Vec3& point) const {
-        if (rigid_ != nullptr) return velocityAt(point);
-        glm::vec3 sum{0};
-        for (int i = 0; i < 3; ++i) sum += deformed_->velocities[mesh_->faces[on.face].vertices[i]].xyz * on.weights[i];
-        return sum;
+        return rigid_ != nullptr ? velocityAt(point) : blend(on, deformed_->velocities).xyz;
     }
 
     /// Of a node of its tree.
@@ -105,9 +106,7 @@ public:
             const auto [a, b, c] = corners(on.face);
             return glm::dot(glm::cross(b - a, c - a), direction) < 0;
         }
-        glm::vec3 normal{0};
-        for (int i = 0; i < 3; ++i) normal += deformed_->normals[mesh_->faces[on.face].vertices[i]].xyz * on.weights[i];
-        return sineOf(normal, -direction) > 0.5;
+        return sineOf(blend(on, deformed_->normals).xyz, -direction) > 0.5;
     }
 
     /// The sine of the steepest angle at which the surface rises along the unit `direction`, from a vertex or from an
@@ -133,6 +132,11 @@ public:
     }
 
 private:
+    /// Of a value of the vertices.
+    [[nodiscard]] Float4 blend(const FacePoint& on, std::span<const Float4> values) const {
+        const auto [a, b, c] = mesh_->faces[on.face].vertices;
+        return values[a] * on.weights.x + values[b] * on.weights.y + values[c] * on.weights.z;
+    }
     /// 0 for any angle below level.
     static double sineOf(const Vec3& offset, const Vec3& direction) {
         const double height = glm::dot(offset, direction);

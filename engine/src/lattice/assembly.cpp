@@ -1,13 +1,15 @@
 #include "lattice/assembly.hpp"
 
+#include <numeric>
+
 #include "geometry/disjoint_sets.hpp"
 #include "lattice/moment_fit.hpp"
 
 namespace sinew {
 namespace {
 
-/// Of a node's mass by equal eighths. The lightest node sets the stable step of an explicit solver.
-constexpr double kMinNodeMassFraction = 0.35;
+/// Of a node's lumped mass. The node that is lightest for its stiffness sets the stable step of an explicit solver.
+constexpr double kMinNodeMassFraction = 0.5;
 constexpr double kMaxNodeMassGain = 4;
 
 /// Sets of piece corners, 8 x piece + corner, that are one node. Slivers take part, since their material joins too.
@@ -50,23 +52,25 @@ Lattice assembleLattice(std::span<const MaterialPiece> pieces, const LatticeGrid
     return lattice;
 }
 
-std::vector<double> lumpedMassFractions(const Lattice& lattice, double trilinearFraction) {
+std::vector<double> lumpedMassFractions(const Lattice& lattice) {
     double volume = 0;
     for (const Cell& cell : lattice.cells) volume += cell.volume;
     std::vector<double> fractions(lattice.nodes.size());
     for (const Cell& cell : lattice.cells) {
+        std::array<double, 8> gradients{};
         for (unsigned corner = 0; corner < 8; ++corner) {
             const Vec3 along = glm::mix(1.0 - cell.centroid, cell.centroid, Vec3(cornerOffset(corner)));
-            const double weight = glm::mix(1.0 / 8, along.x * along.y * along.z, trilinearFraction);
-            fractions[cell.nodes[corner]] += weight * cell.volume / volume;
+            gradients[corner] = glm::length(Vec3{along.y * along.z, along.z * along.x, along.x * along.y});
         }
+        const double scale = cell.volume / volume / std::accumulate(gradients.begin(), gradients.end(), 0.0);
+        for (unsigned corner = 0; corner < 8; ++corner) fractions[cell.nodes[corner]] += gradients[corner] * scale;
     }
     return fractions;
 }
 
 std::vector<double> nodeMassFractions(const Lattice& lattice, const LatticeGrid& grid, const Mat3& covariance) {
-    const std::vector<double> prior = lumpedMassFractions(lattice, 0.5);
-    std::vector<double> floors = lumpedMassFractions(lattice, 0);
+    const std::vector<double> prior = lumpedMassFractions(lattice);
+    std::vector<double> floors = prior;
     for (double& floor : floors) floor *= kMinNodeMassFraction;
     return fitMassFractions({.points = lattice.nodes,
                              .prior = prior,

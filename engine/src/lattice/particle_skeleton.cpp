@@ -78,7 +78,7 @@ private:
                 }
             }
         }
-        const std::vector<double> masses = lumpedMassFractions(lattice_, 0.5);
+        const std::vector<double> masses = lumpedMassFractions(lattice_);
         std::vector<std::uint32_t> particleOf(nodes.size());
         for (std::uint32_t node = 0; node < nodes.size(); ++node) {
             const std::uint32_t first = coincident.find(node);

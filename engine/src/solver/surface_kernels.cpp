@@ -127,8 +127,8 @@ bool solveSurfacesWide(std::span<SurfaceBatch> batches, NodePair nodes, float ti
             const Wide gap = slice(batch.gap) + slice(batch.slack);
             const Wide3 velocity = relative(slice, batch, nodes, &Nodes::velocities);
             const Wide parting = dot(velocity, normal);
-            Wide least = ifPositive(gap - ifPositive(before, tolerance, 0), -gap * rate,
-                                    min(-gap * biasRate, kDepenetrationSpeed));
+            const Wide near = min(gap, tolerance * kSurfaceCushion);
+            Wide least = min((near - gap) * rate - near * biasRate, kDepenetrationSpeed);
             const Wide lands = ifPositive(before, 0, least - parting);
             const Wide acts = max(before, lands);
             const std::uint32_t lanes = bitsOfPositive(acts);

@@ -54,9 +54,9 @@ void SurfacePair::fillRows(const StepContext& context) {
         // it.
         const bool isCorner = nodesB_ == nodesA_ && contact.onA.face == contact.onB.face;
         row.friction = isCorner ? 0 : frictionOf(*a_.body, other);
-        // A rope or cloth that bears a heavy body, or another layer, is held from its other side too, and a pass over
-        // both would flutter. So each side has half its mass.
-        row.massFraction = massRatio_ > 1 || (nodesB_ != nullptr && hasLinks() && !isCorner) ? 0.5F : 1;
+        // Rows that share nodes would flutter if each took all their mass. A solid's share its cells, and a rope or
+        // cloth that bears a heavy body, or another layer, is held from its other side too.
+        row.massFraction = !hasNoSolid || massRatio_ > 1 || (nodesB_ != nullptr && !isCorner) ? 0.5F : 1;
         row.restitution = hasNoSolid ? std::max(a_.body->restitution, other.restitution) : 0;
         row.force = contact.force;
         row.lastForce = contact.lastForce;
@@ -242,9 +242,9 @@ bool SurfacePair::solve(float time, Sweep sweep, ParallelFor loops) {
         const float gap = row.gap + row.slack;
         const Float4 velocity = velocityOf(row);
         const float parting = dot(velocity, row.normal);
-        // A gap may close in this substep, and no more. An overlap is opened slowly.
-        float least =
-            gap > (row.force > 0 ? row.tolerance : 0) ? -gap * rate : std::min(-gap * biasRate, kDepenetrationSpeed);
+        // A gap may close to its cushion in this substep, and then slowly. An overlap is opened as slowly.
+        const float near = std::min(gap, kSurfaceCushion * row.tolerance);
+        float least = std::min((near - gap) * rate - near * biasRate, kDepenetrationSpeed);
         if (row.force > maxPush && -gap > row.tolerance / kSurfaceSlack / 2) least = 0;
         if (row.force == 0) {
             if (parting >= least) continue;

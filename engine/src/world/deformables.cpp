@@ -5,6 +5,20 @@ namespace {
 
 double sizeOf(const Entity& entity) { return largest(sizeOf(dataOf(entity.def->shape).solid().bounds)); }
 
+/// m: the parts' mean, by their volume if that is more. A thin limb so hardly counts.
+double innerRadiusOf(const Entity& entity) {
+    const Collider& collider = entity.shape->collider();
+    const std::vector<Convex>& parts = dataOf(entity.def->shape).solid().parts;
+    double sum = 0;
+    double volume = 0;
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+        const double own = massOf(parts[i]).volume;
+        sum += own * collider.parts[i].innerRadius;
+        volume += own;
+    }
+    return std::max(collider.innerRadius, sum / volume);
+}
+
 }  // namespace
 
 bool isLinked(const Settings& settings, const BodyDef& particles) {
@@ -21,7 +35,7 @@ std::vector<Link> linksWithLengths(const BodyDef& particles) {
 
 void setMaterial(Deformable& solid, const Entity& entity, double softness) {
     const double size = sizeOf(entity);
-    const double stoutness = std::min(2 * entity.shape->collider().innerRadius / size, 1.0);
+    const double stoutness = std::min(2 * innerRadiusOf(entity) / size, 1.0);
     softness = std::max(softness, kMinSoftness * std::max(stoutness, 0.1));
     const double soundSpeed = std::sqrt(kModulusScale * size) / softness;
     // About the lowest vibration: that of a bar along its length, or of a thin one across it.
@@ -31,7 +45,7 @@ void setMaterial(Deformable& solid, const Entity& entity, double softness) {
     const double dampingRatio = std::min(ratio * std::max(ratio, 1.0), most) * (1 - entity.def->restitution);
     solid.setMaterial({.soundSpeed = soundSpeed,
                        .damping = 2 * dampingRatio * frequency,
-                       .relaxationTime = kMaxwellTime / frequency,
+                       .lowestFrequency = frequency,
                        .yieldStrain = entity.def->yieldStrain,
                        .tears = entity.def->tearStrain.has_value()});
 }

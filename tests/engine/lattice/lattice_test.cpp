@@ -2,8 +2,10 @@
 #include <map>
 #include <set>
 
+#include "deformable/cells.hpp"
 #include "engine/lattice/embedded.hpp"
 #include "geometry/disjoint_sets.hpp"
+#include "support/dice.hpp"
 
 using namespace sinew;
 using namespace sinew::test;
@@ -101,7 +103,7 @@ TEST_CASE("any shape of any size gets one face-connected lattice with its centre
     }
 }
 
-TEST_CASE("the nodes have the inertia of the solid, and none is too light") {
+TEST_CASE("the nodes have the inertia of the solid") {
     const auto [shape, inertia] =
         GENERATE(table<Shape, Vec3>({{box({2, 1, 0.5}), Vec3{1.25, 4.25, 5} / 12.0},
                                      {sphere(1), Vec3{0.4}},
@@ -111,13 +113,17 @@ TEST_CASE("the nodes have the inertia of the solid, and none is too light") {
     const Lattice lattice = Embedded(shape).lattice;
     const PointMoments moments = momentsOf(lattice.nodes, lattice.massFractions);
     for (int axis = 0; axis < 3; ++axis) CHECK(moments.inertia[axis] == Approx(inertia[axis]).epsilon(0.002));
+}
 
-    std::vector<double> eighths(lattice.nodes.size());
-    for (const Cell& cell : lattice.cells) {
-        for (const std::uint32_t node : cell.nodes) eighths[node] += cell.volume / 8 / materialVolume(lattice);
+TEST_CASE("no node is so light that it vibrates faster than a lone cell of half the mass") {
+    // A cube of side h, with its mass at its corners, breathes at ω = 2 √((3 λ + 2 μ) / ρ) / h.
+    const double limit = 2 * std::sqrt(2 * (3 * kLameModulus + 2 * kShearModulus * (1 + kMaxwellStiffness)));
+    Dice dice(3);
+    for (std::uint32_t kind = 0; kind < 4 * Dice::kConvexKinds; ++kind) {
+        const Lattice lattice = Embedded(dice.convex(kind, 1)).lattice;
+        CAPTURE(kind);
+        CHECK(CellElementCache().elementsFor(lattice, 1)->highestFrequency * smallest(lattice.cellSize) < limit);
     }
-    for (std::size_t node = 0; node < eighths.size(); ++node)
-        REQUIRE(lattice.massFractions[node] > 0.349 * eighths[node]);
 }
 
 TEST_CASE("a symmetric shape gets symmetric masses") {
