@@ -19,6 +19,12 @@ Surface surfaceOfParticles(const World& world, BodyId body) {
 }  // namespace
 
 std::optional<Surface> deformedSurfaceOf(const World& world, const Entity& entity) {
+    if (entity.cloth && entity.drawnAs.data() != nullptr) {
+        std::vector<Vec3> points = world.particles(entity.id).positions;
+        const Pose pose = world.pose(entity.id);
+        for (Vec3& point : points) point = toLocal(pose, point);
+        return entity.cloth->thinAt(points);
+    }
     if (entity.type == BodyType::Particles) return surfaceOfParticles(world, entity.id);
     std::vector<ParticleDeformation> particles;
     skinDeformation(world, entity.id, particles);

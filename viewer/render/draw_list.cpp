@@ -137,8 +137,7 @@ void DrawList::addParticles(const Entity& entity, const Instance& base) {
 
 void DrawList::addCloth(const Entity& entity, const ParticleCloud& cloud, Instance instance) {
     setPattern(instance, Pattern::Cloth);
-    add(cloths_.emplace_back(clothSurface(cloud.positions, entity.faces, entity.border, entity.radius), false), {},
-        instance);
+    add(cloths_.emplace_back(meshes_.cloth(entity, cloud.positions)), {}, instance);
 }
 
 void DrawList::addCapsule(const Pose& pose, double radius, double height, Instance instance) {

@@ -154,6 +154,13 @@ const GpuMesh& GpuMeshCache::skinned(const World& world, const Entity& entity) {
     return entry.skinned.at(key);
 }
 
+GpuMesh GpuMeshCache::cloth(const Entity& entity, std::span<const Vec3> particles) {
+    return {entity.cloth->thickAt(particles, entity.radius),
+            false,
+            {},
+            entity.drawnAs.data() != nullptr ? texturesOf(entity.drawnAs) : FindTexture()};
+}
+
 void GpuMeshCache::evictUnused() {
     for (auto& [key, entry] : entries_) ++entry.unusedViews;
     std::erase_if(entries_, [](const auto& item) { return item.second.unusedViews > kMaxUnusedViews; });

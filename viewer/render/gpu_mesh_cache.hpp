@@ -22,6 +22,8 @@ public:
     const GpuMesh& rigid(const Shape& shape);
     /// Deforming bodies of one shape and resolution share it.
     const GpuMesh& skinned(const World& world, const Entity& entity);
+    /// It is new each time, and only its textures are kept.
+    GpuMesh cloth(const Entity& entity, std::span<const Vec3> particles);
 
     /// Call before each view is drawn. It frees the meshes that have not been used recently.
     void evictUnused();

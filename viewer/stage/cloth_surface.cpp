@@ -5,20 +5,6 @@
 #include <sinew/internal/vectors.hpp>
 
 namespace sinew::viewer {
-namespace {
-
-/// For each particle on the border, the direction in the surface that leads off it.
-std::vector<Vec3> borderNormals(std::span<const Vec3> positions, std::span<const Vec3> normals,
-                                std::span<const Edge> border) {
-    std::vector<Vec3> outward(positions.size(), Vec3{0});
-    for (const auto& [a, b] : border) {
-        for (const std::uint32_t end : {a, b}) outward[end] += glm::cross(positions[b] - positions[a], normals[end]);
-    }
-    for (Vec3& direction : outward) direction = unitOr(direction, Vec3{0});
-    return outward;
-}
-
-}  // namespace
 
 std::vector<Vec3> areaNormals(std::span<const Vec3> positions, std::span<const Face> faces) {
     std::vector<Vec3> normals(positions.size(), Vec3{0});
@@ -35,41 +21,75 @@ std::vector<Vec3> vertexNormals(std::span<const Vec3> positions, std::span<const
     return normals;
 }
 
-std::vector<Edge> borderOf(std::span<const Face> faces) {
+ClothSurface::ClothSurface(const BodyDef& cloth) : skin_(clothSkinOf(cloth)), faces_(cloth.faces) {
+    const auto undirected = [](std::uint32_t a, std::uint32_t b) { return Edge{std::min(a, b), std::max(a, b)}; };
     std::vector<Edge> edges;
-    for (const auto& [a, b, c] : faces) edges.insert(edges.end(), {{a, b}, {b, c}, {c, a}});
-    const auto undirected = [](const Edge& edge) {
-        return Edge{std::min(edge[0], edge[1]), std::max(edge[0], edge[1])};
-    };
-    portable::sort(edges, {}, undirected);
-    std::vector<Edge> border;
-    for (std::size_t i = 0; i < edges.size(); ++i) {
-        const auto matches = [&](std::size_t other) { return undirected(edges[other]) == undirected(edges[i]); };
-        if ((i == 0 || !matches(i - 1)) && (i + 1 == edges.size() || !matches(i + 1))) border.push_back(edges[i]);
+    for (const auto& [a, b, c] : faces_)
+        edges.insert(edges.end(), {undirected(a, b), undirected(b, c), undirected(c, a)});
+    portable::sort(edges);
+    const std::vector<std::uint32_t>& indices = skin_.surface.indices;
+    for (const SurfacePatch& patch : skin_.surface.patches) {
+        std::vector<Edge>& border = borders_.emplace_back();
+        for (std::size_t i = patch.firstIndex; i < patch.firstIndex + patch.indexCount; ++i) {
+            const Edge edge{indices[i], indices[i % 3 == 2 ? i - 2 : i + 1]};
+            if (std::ranges::equal_range(edges, undirected(skin_.particles[edge[0]], skin_.particles[edge[1]]))
+                    .size() == 1)
+                border.push_back(edge);
+        }
     }
-    return border;
 }
 
-Surface clothSurface(std::span<const Vec3> positions, std::span<const Face> faces, std::span<const Edge> border,
-                     double radius) {
-    const std::vector<Vec3> normals = vertexNormals(positions, faces);
-    const std::vector<Vec3> outward = borderNormals(positions, normals, border);
-    Surface surface{.origin = positions.front()};
-    for (const double side : {1.0, -1.0}) {
-        const auto addVertex = [&](std::size_t particle, const Vec3& direction) {
-            surface.vertices.push_back(
-                {.position = positions[particle] - surface.origin + direction * radius, .normal = direction * side});
-            return static_cast<std::uint32_t>(surface.vertices.size() - 1);
-        };
-        const auto first = static_cast<std::uint32_t>(surface.vertices.size());
-        for (std::size_t i = 0; i < positions.size(); ++i) addVertex(i, normals[i] * side);
-        for (const auto& [a, b, c] : faces)
-            surface.indices.insert(surface.indices.end(), {first + a, first + b, first + c});
-        for (const auto& [a, b] : border) {
-            const std::uint32_t hemA = addVertex(a, outward[a]);
-            const std::uint32_t hemB = addVertex(b, outward[b]);
-            surface.indices.insert(surface.indices.end(), {first + b, first + a, hemA, first + b, hemA, hemB});
+/// For each particle on the border, the direction in the surface that leads off it.
+std::vector<Vec3> ClothSurface::borderNormals(std::span<const Vec3> positions, std::span<const Vec3> normals) const {
+    std::vector<Vec3> outward(positions.size(), Vec3{0});
+    for (const std::vector<Edge>& border : borders_) {
+        for (const Edge& edge : border) {
+            const std::array ends{skin_.particles[edge[0]], skin_.particles[edge[1]]};
+            for (const std::uint32_t end : ends)
+                outward[end] += glm::cross(positions[ends[1]] - positions[ends[0]], normals[end]);
         }
+    }
+    for (Vec3& direction : outward) direction = unitOr(direction, Vec3{0});
+    return outward;
+}
+
+Surface ClothSurface::thinAt(std::span<const Vec3> positions) const {
+    const std::vector<Vec3> normals = vertexNormals(positions, faces_);
+    Surface surface = skin_.surface;
+    for (std::size_t i = 0; i < surface.vertices.size(); ++i) {
+        surface.vertices[i].position = positions[skin_.particles[i]];
+        surface.vertices[i].normal = normals[skin_.particles[i]];
+    }
+    return surface;
+}
+
+Surface ClothSurface::thickAt(std::span<const Vec3> positions, double radius) const {
+    const std::vector<Vec3> normals = vertexNormals(positions, faces_);
+    const std::vector<Vec3> outward = borderNormals(positions, normals);
+    Surface surface{.origin = positions.front()};
+    const auto addVertex = [&](std::uint32_t index, const Vec3& direction, double side) {
+        SurfaceVertex& vertex = surface.vertices.emplace_back(skin_.surface.vertices[index]);
+        vertex.position = positions[skin_.particles[index]] - surface.origin + direction * radius;
+        vertex.normal = direction * side;
+        return static_cast<std::uint32_t>(surface.vertices.size() - 1);
+    };
+    const auto count = static_cast<std::uint32_t>(skin_.particles.size());
+    for (const double side : {1.0, -1.0}) {
+        for (std::uint32_t i = 0; i < count; ++i) addVertex(i, normals[skin_.particles[i]] * side, side);
+    }
+    for (std::size_t i = 0; i < borders_.size(); ++i) {
+        const SurfacePatch& thin = skin_.surface.patches[i];
+        const auto start = static_cast<std::uint32_t>(surface.indices.size());
+        for (const auto& [side, first] : {std::pair(1.0, 0U), std::pair(-1.0, count)}) {
+            for (const std::uint32_t index : std::span(skin_.surface.indices).subspan(thin.firstIndex, thin.indexCount))
+                surface.indices.push_back(first + index);
+            for (const auto& [a, b] : borders_[i]) {
+                const std::uint32_t hemA = addVertex(a, outward[skin_.particles[a]], side);
+                const std::uint32_t hemB = addVertex(b, outward[skin_.particles[b]], side);
+                surface.indices.insert(surface.indices.end(), {first + b, first + a, hemA, first + b, hemA, hemB});
+            }
+        }
+        surface.patches.push_back({start, static_cast<std::uint32_t>(surface.indices.size()) - start, thin.material});
     }
     return surface;
 }

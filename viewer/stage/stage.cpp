@@ -49,7 +49,8 @@ struct Stage::EntityTable {
         entity.shape = body.def.shape;
         entity.radius = body.def.radius;
         entity.faces = body.def.faces;
-        entity.border = borderOf(entity.faces);
+        entity.drawnAs = body.def.drawnAs;
+        entity.cloth = entity.faces.empty() ? nullptr : std::make_shared<const ClothSurface>(body.def);
         entity.resolution = body.def.resolution;
         entity.sensor = body.def.sensor;
     }

@@ -20,9 +20,10 @@ struct Entity {
     bool ground = false;    ///< A wide, level, static slab: drawn as the floor, and left out when framing.
     BodyType type = BodyType::Rigid;
     Shape shape{};
-    double radius = 0;           ///< m, of a `Particles` body's particles
-    std::vector<Face> faces{};   ///< Those of its definition.
-    std::vector<Edge> border{};  ///< Of `faces`.
+    double radius = 0;                            ///< m, of a `Particles` body's particles
+    std::vector<Face> faces{};                    ///< Those of its definition.
+    Shape drawnAs{};                              ///< Likewise.
+    std::shared_ptr<const ClothSurface> cloth{};  ///< Null if it has no faces.
     std::optional<int> resolution{};
     bool sensor = false;
     ItemId item = ItemId::None;

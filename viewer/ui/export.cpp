@@ -53,7 +53,9 @@ PolygonMesh posedPolygons(const World& world, const Entity& entity) {
 }  // namespace
 
 bool needsMeshFiles(const Document& document) {
-    return std::ranges::any_of(document.bodies, [](const auto& body) { return needsMesh(body.value->def.shape); });
+    return std::ranges::any_of(document.bodies, [](const auto& body) {
+        return needsMesh(body.value->def.shape) || needsMesh(body.value->def.drawnAs);
+    });
 }
 
 void requireExportable(const Session& session, const std::filesystem::path& file) {

@@ -117,6 +117,10 @@ struct BodyDef {
     std::optional<double> tearStrain{};   ///< Soft skeletons: material that is stretched by more than this parts.
     std::optional<double> tearForce{};    ///< N. `Particles` bodies: a link that carries more parts.
     std::vector<DentSample> dents{};      ///< Skeletons with a `yieldStrain` that start dented.
+
+    /// A mesh whose materials and textures a cloth's faces show. It has no part in the physics.
+    Shape drawnAs{};
+    std::vector<Vec3> drawnPoints{};  ///< m: where each particle lies on that mesh, in its frame.
 };
 
 struct BodyState {

@@ -79,6 +79,11 @@ bool pinParticlesIn(BodyDef& def, const Aabb& box) {
     return any;
 }
 
+bool hasColors(const Shape& sheet) {
+    return std::ranges::any_of(surfaceOf(sheet).patches,
+                               [](const SurfacePatch& patch) { return patch.material != Material{}; });
+}
+
 std::string extentText(const std::vector<Particle>& particles) {
     Aabb box = kEmptyBox;
     for (const Particle& particle : particles) box = merged(box, particle.position);
@@ -93,6 +98,10 @@ BodyDef clothFromMesh(const Shape& sheet, const ClothOptions& options) {
     const Mesh mesh = clothMeshOf(sheet, options.maxEdgeLength);
     BodyDef def = particlesAndLinksOf(mesh);
     def.radius = clothRadiusOf(def);
+    if (hasColors(sheet)) {
+        def.drawnAs = sheet;
+        def.drawnPoints = mesh.vertices;
+    }
     const Pose pose{options.position, glm::normalize(options.orientation)};
     const double arealDensity = options.mass ? *options.mass / surfaceArea(mesh) : options.arealDensity;
     for (Particle& particle : def.particles) {

@@ -126,6 +126,7 @@ private:
         const double stretch = glm::distance(far, original.position) - cloth_.links[link].length.value_or(0);
         cloth_.particles.push_back(
             {original.position + split.direction * std::max(stretch, 0.0), original.velocity, mass});
+        if (!cloth_.drawnPoints.empty()) cloth_.drawnPoints.push_back(cloth_.drawnPoints[old]);
         wasSplit_[old] = true;
         wasSplit_.push_back(true);
 

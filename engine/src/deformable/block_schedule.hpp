@@ -1,33 +1,10 @@
 // Shares a body's elements among threads.
 #pragma once
 
-#include <bit>
-
+#include "deformable/node_colouring.hpp"
 #include "solver/parallel_for.hpp"
 
 namespace sinew {
-
-/// Greedy colouring: the items of each colour, no two of which share a node. Some colours may be empty. An item that
-/// meets all of the first 64 gets one of its own. `forEachNode(item, visit)` calls `visit(node)` for an item's nodes.
-template <class ForEachNode>
-std::vector<std::vector<std::uint32_t>> colourByNodes(std::size_t itemCount, std::size_t nodeCount,
-                                                      const ForEachNode& forEachNode) {
-    constexpr std::size_t kSharedColours = 64;
-    std::vector<std::uint64_t> taken(nodeCount);
-    std::vector<std::vector<std::uint32_t>> colours(kSharedColours);
-    for (std::uint32_t item = 0; item < itemCount; ++item) {
-        std::uint64_t used = 0;
-        forEachNode(item, [&](std::uint32_t node) { used |= taken[node]; });
-        const auto colour = static_cast<std::size_t>(std::countr_one(used));
-        if (colour == kSharedColours) {
-            colours.emplace_back().push_back(item);
-            continue;
-        }
-        colours[colour].push_back(item);
-        forEachNode(item, [&](std::uint32_t node) { taken[node] |= std::uint64_t{1} << colour; });
-    }
-    return colours;
-}
 
 /// Blocks of batches, coloured so that no two of a colour share a node. The order is the same on any number of threads.
 class BlockSchedule {

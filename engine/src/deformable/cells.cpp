@@ -167,7 +167,6 @@ Cells::Cells(const Lattice& lattice, std::shared_ptr<const CellElements> element
     : elements_(std::move(elements)),
       material_(elements_->material),
       modulus_(static_cast<float>(material.soundSpeed * material.soundSpeed * mass / elements_->volume)),
-      volume_(static_cast<float>(elements_->volume)),
       damping_(material.yieldStrain ? 0 : static_cast<float>(material.damping)),
       relaxationRate_(static_cast<float>(material.lowestFrequency / kMaxwellTime)),
       restRate_(static_cast<float>(elements_->highestFrequency * material.soundSpeed / kMaxPhaseStep)),

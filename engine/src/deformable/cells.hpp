@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <mutex>
+#include <optional>
 
 #include "deformable/block_schedule.hpp"
 #include "deformable/cell_kernels.hpp"
@@ -79,7 +80,9 @@ public:
     /// J
     [[nodiscard]] double energy() const { return double{response_.energy} * modulus_; }
     /// Its root mean square, going by the energy.
-    [[nodiscard]] float strain() const { return std::sqrt(2 * std::max(response_.energy, 0.0F) / volume_); }
+    [[nodiscard]] float strain() const {
+        return response_.energy > 0 ? std::sqrt(2 * response_.energy / static_cast<float>(elements_->volume)) : 0;
+    }
     [[nodiscard]] std::size_t batchCount() const { return histories_.size(); }
 
 private:
@@ -89,7 +92,6 @@ private:
     std::shared_ptr<const CellElements> elements_;
     CellMaterial material_;
     float modulus_ = 0;         ///< J: Young's modulus x `CellMaterial::unit`³
-    float volume_ = 1;          ///< In that unit.
     float damping_ = 0;         ///< 1/s that is implicit
     float relaxationRate_ = 0;  ///< 1/s
     float restRate_ = 0;        ///< Hz

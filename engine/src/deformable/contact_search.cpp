@@ -81,7 +81,7 @@ void ContactSearch::search(SurfaceQuery query, ParallelFor loops, Findings& find
              (query.convex != nullptr
                   ? 0
                   : std::min(deepest, std::max(kMaxSlideFraction * query.spacing() - 2 * query.thickness(), 0.0F)));
-    if (query.b->rigid() == nullptr) keepRestingContacts(query, findings);
+    keepRestingContacts(query, findings);
     patchPairs_.clear();
     const std::uint32_t rootA = query.a->mesh().root();
     const std::uint32_t rootB = query.b->mesh().root();
@@ -235,7 +235,7 @@ void ContactSearch::sort(std::vector<SurfaceContact>& contacts) {
     std::swap(contacts, sorted_);
 }
 
-void dropGhosts(const SurfaceLayout& layout, std::vector<SurfaceContact>& contacts) {
+void dropGhosts(const SurfaceLayout& layout, bool areRigid, std::vector<SurfaceContact>& contacts) {
     const float tolerance = kFlushFraction * layout.spacing();
     const auto groupOf = [](const SurfaceContact& contact) { return contact.key.group; };
     const auto carriersFrom = [&](std::vector<SurfaceContact>::iterator first, std::uint64_t group) {
@@ -269,8 +269,7 @@ void dropGhosts(const SurfaceLayout& layout, std::vector<SurfaceContact>& contac
             kind != FeatureKey::Kind::Edges &&
             std::ranges::any_of(carriersFrom(firstOfGroup, groupOf(contact)),
                                 [&](const SurfaceContact& carrier) { return hidesFromVertex(carrier, contact); });
-        for (int corner = 0;
-             corner < 3 && kind != FeatureKey::Kind::VertexOfA && contact.onB.face == kNoIndex && !ghost; ++corner) {
+        for (int corner = 0; corner < 3 && kind != FeatureKey::Kind::VertexOfA && areRigid && !ghost; ++corner) {
             ghost = contact.onA.weights[corner] > 0 &&
                     std::ranges::any_of(carriersOf(layout.mesh().faces[contact.onA.face].vertices[corner]),
                                         [&](const SurfaceContact& carrier) { return hidesFromFace(carrier, contact); });

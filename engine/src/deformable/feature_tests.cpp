@@ -117,8 +117,9 @@ void consider(const SurfaceQuery& query, Approach approach, const IsMinimum& isM
     findings.contacts.push_back(
         {.key = approach.key,
          .body = query.body,
+         .part = query.part,
          .onA = approach.onA,
-         .onB = query.b->rigid() != nullptr ? FacePoint{} : approach.onB,
+         .onB = approach.onB,
          .point = approach.pointA,
          .normal = approach.normal,
          .gap = distance - thickness,
@@ -164,13 +165,18 @@ void classify(const PlacedConvex& part, const Vec3& outward, Approach& approach)
 void keepRestingContacts(const SurfaceQuery& query, Findings& findings) {
     for (const SurfaceContact& old : query.previous->all()) {
         // B may be a new body in the place of an old one.
-        if (old.force == 0 || old.onB.face >= query.b->mesh().faces.size()) continue;
+        if (old.force == 0 || old.body != query.body || old.part != query.part ||
+            old.onB.face >= query.b->mesh().faces.size())
+            continue;
+        // The normal of a rigid face or ball is never late.
+        if (query.b->rigid() != nullptr && (old.onFlatFace || query.b->radius() > 0)) continue;
         const glm::vec3 point = query.a->pointAt(old.onA);
         const glm::vec3 offset = query.b->pointAt(old.onB) - point;
         const float distance = glm::dot(offset, old.normal);
         if (glm::length(offset - old.normal * distance) > kMaxRestingDrift * old.thickness) continue;
         const SurfaceContact contact{.key = old.key,
                                      .body = old.body,
+                                     .part = old.part,
                                      .onA = old.onA,
                                      .onB = old.onB,
                                      .point = point,

@@ -42,7 +42,7 @@ struct Findings {
     float impactSpeed = 0;  ///< m/s, the fastest that any will close
 };
 
-/// Adds, as they were, the contacts that bear a load and have hardly moved. B is deformable.
+/// Adds, as they were, the contacts that bear a load and have hardly moved.
 void keepRestingContacts(const SurfaceQuery& query, Findings& findings);
 /// A vertex of A with a face of B, or the other way round.
 void testVertexAndFace(const SurfaceQuery& query, bool vertexOfA, FeaturePair pair, Findings& findings);

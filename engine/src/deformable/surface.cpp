@@ -117,6 +117,12 @@ float SurfaceLayout::skinDepth(const FacePoint& on, const glm::vec3& normal, con
 float SurfaceLayout::appendSkinPoint(const FacePoint& on, const glm::vec3& normal, const Nodes& nodes,
                                      std::vector<NodeWeight>& weights) const {
     const std::array<std::uint32_t, 3>& vertices = mesh_.faces[on.face].vertices;
+    if (!embedding_) {
+        for (int i = 0; i < 3; ++i) {
+            if (on.weights[i] != 0) weights.push_back({vertices[i], on.weights[i]});
+        }
+        return static_cast<float>(radius_);
+    }
     const std::ptrdiff_t first = std::ssize(weights);
     const auto add = [&](std::uint32_t node, float weight) {
         const auto known = std::ranges::find(weights.begin() + first, weights.end(), node, &NodeWeight::node);
@@ -124,13 +130,10 @@ float SurfaceLayout::appendSkinPoint(const FacePoint& on, const glm::vec3& norma
     };
     for (int i = 0; i < 3; ++i) {
         if (on.weights[i] == 0) continue;
-        if (!embedding_) add(vertices[i], on.weights[i]);
-        for (std::size_t corner = 0; corner < 8 && embedding_; ++corner) {
-            const Stencil& vertex = vertexStencils_[vertices[i]];
+        const Stencil& vertex = vertexStencils_[vertices[i]];
+        for (std::size_t corner = 0; corner < 8; ++corner)
             add(vertex.nodes[corner], vertex.weights[corner] * on.weights[i]);
-        }
     }
-    if (!embedding_) return static_cast<float>(radius_);
     const Skin skin = skinAt(on, normal, nodes);
     const std::array<float, 8> inner = weightsOf(skin.inner);
     const std::array<float, 8> outer = weightsOf(skin.outer);

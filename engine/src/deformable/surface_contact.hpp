@@ -31,8 +31,9 @@ struct SurfaceContact {
     FeatureKey key{};
     std::uint32_t body = 0;  ///< B, which may be A itself.
     std::uint32_t pair = 0;  ///< B again, or `kNoIndex` for any static body.
+    std::uint32_t part = 0;  ///< Of a rigid B.
     FacePoint onA{};
-    FacePoint onB{};          ///< With no face, for a rigid B.
+    FacePoint onB{};          ///< With no face, where a convex part was tested as a whole.
     glm::vec3 point{0};       ///< m from A's `Nodes::origin`, on its mesh
     glm::vec3 normal{0};      ///< From A to B.
     float gap = 0;            ///< m between the thickened surfaces

@@ -44,9 +44,11 @@ public:
         const std::array<std::uint32_t, 3>& vertices = mesh_->faces[face].vertices;
         return {vertex(vertices[0]), vertex(vertices[1]), vertex(vertices[2])};
     }
-    /// Of a deformable surface.
     [[nodiscard]] glm::vec3 pointAt(const FacePoint& on) const {
-        return (blend(on, deformed_->positions) + singleOffset_).xyz;
+        if (rigid_ == nullptr) return (blend(on, deformed_->positions) + singleOffset_).xyz;
+        // Weights in single precision need not sum to 1, which would show on a face that is far from the origin.
+        const auto [a, b, c] = corners(on.face);
+        return (Mat3{a, b, c} * Vec3(on.weights)) / (double{on.weights.x} + on.weights.y + on.weights.z);
     }
     /// m/s, of a rigid body's material at `point`.
     [[nodiscard]] glm::vec3 velocityAt(const Vec3& point) const {

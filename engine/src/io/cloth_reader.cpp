@@ -20,7 +20,8 @@ bool isClothFromMesh(const JsonValue& body, BodyType type) {
 BodyDef readClothFromMesh(const JsonValue& body, ShapeReader& shapes) {
     Keys<BodyDef>::forEach([&](std::string_view name, auto /*member*/, const KeyRule& rule) {
         if (!body.find(name) || name == "shape" || hasKey<ClothOptions>(name)) return;
-        if (name == "links" || name == "faces") body[name].fail("a cloth with a \"shape\" takes these from its mesh");
+        if (name == "links" || name == "faces" || name.starts_with("drawn_"))
+            body[name].fail("a cloth with a \"shape\" takes these from its mesh");
         if (name == "density") body[name].fail("a cloth takes \"areal_density\", in kg/m², or \"mass\"");
         if (!rule.types.contains(BodyType::Particles)) body[name].fail("a cloth does not take this key");
     });

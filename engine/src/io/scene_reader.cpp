@@ -226,6 +226,8 @@ private:
                     [&](const JsonValue& value) { readBodyMember(value, rule, def, def.*member); });
         });
         checkSoftLimits(entry, def);
+        if (def.drawnPoints.size() != (def.drawnAs.data() != nullptr ? def.particles.size() : 0))
+            entry["drawn_points"].fail("needs \"drawn_as\", and one point for each particle");
         body.faces = def.faces;
 
         if (def.type != BodyType::Skeleton && def.softness > 0) {
@@ -243,7 +245,7 @@ private:
     template <class T>
     void readBodyMember(const JsonValue& value, const KeyRule& rule, const BodyDef& def, T& member) {
         if constexpr (std::is_same_v<T, Shape>) {
-            member = shapes_.read(value, def.type == BodyType::Static);
+            member = shapes_.read(value, def.type == BodyType::Static || def.type == BodyType::Particles);
         } else if constexpr (std::is_same_v<T, std::vector<Link>>) {
             for (const JsonValue& item : itemsOf(value, rule.maxItems))
                 member.push_back(readLink(item, def, rule.range));

@@ -3,6 +3,7 @@
 
 #include <sinew/body.hpp>
 
+#include "collision/collider.hpp"
 #include "geometry/shape_data.hpp"
 #include "lattice/lattice.hpp"
 

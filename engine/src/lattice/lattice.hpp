@@ -3,8 +3,9 @@
 #pragma once
 
 #include <array>
-
-#include "collision/collider.hpp"
+#include <cstdint>
+#include <sinew/internal/vectors.hpp>
+#include <vector>
 
 namespace sinew {
 

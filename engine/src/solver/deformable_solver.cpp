@@ -327,7 +327,8 @@ void DeformableSolver::searchStalePairs(bool hasMoved) {
         // One that is already off its path may stray by that much more from where it is.
         const auto marginOf = [](const Forecast* of) { return of != nullptr ? of->margin + of->deviation : 0; };
         pair.searchTime = now_;
-        pair.lifetime = pair.contacts.search(*context_, left, marginOf(&pair.a->forecast) + marginOf(other), loops);
+        pair.lifetime = pair.contacts.search(*context_, left, marginOf(&pair.a->forecast) + marginOf(other),
+                                             pair.rigid != nullptr ? pair.rigid->velocity : SpatialVector{}, loops);
     };
     if (stalePairs_.size() >= kMinSharedItems) {
         loops_.each(stalePairs_.size(), 2, [&](std::size_t i) { search(*stalePairs_[i], ParallelFor()); });

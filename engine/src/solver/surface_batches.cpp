@@ -1,15 +1,14 @@
 #include "solver/surface_batches.hpp"
 
 #include <atomic>
-#include <bit>
 #include <cassert>
 #include <utility>
 
 namespace sinew {
 namespace {
 
-/// A row whose nodes have all the colours before this one gets a batch to itself.
-constexpr std::uint32_t kOverflowColour = 64;
+/// Each such row gets a batch to itself.
+constexpr std::uint32_t kOverflowColour = NodeColouring::kOverflow;
 /// Within a colour, rows are sorted by their numbers of nodes, and by whether they are loaded.
 constexpr std::uint32_t kRowKinds = 32;
 constexpr std::size_t kSurfaceBatchesPerBlock = 24;
@@ -76,19 +75,16 @@ void fillSpareLanes(SurfaceBatch& batch) {
 void SurfaceBatches::colour(std::span<const SurfaceRow> rows) {
     const bool isOther = nodes_.b != nullptr && nodes_.b != nodes_.a;
     const std::size_t firstOfB = isOther ? nodes_.a->size() : 0;
-    taken_.assign(nodes_.a->size() + (isOther ? nodes_.b->size() : 0), 0);
+    colouring_.reset(nodes_.a->size() + (isOther ? nodes_.b->size() : 0));
     places_.clear();
     for (const SurfaceRow& row : rows) {
-        const auto forEachNode = [&](const auto& visit) {
-            for (const NodeWeight& each : row.a.weights) visit(taken_[each.node]);
-            for (const NodeWeight& each : row.b.weights) visit(taken_[firstOfB + each.node]);
-        };
-        std::uint64_t used = 0;
-        forEachNode([&](std::uint64_t colours) { used |= colours; });
-        forEachNode([&](std::uint64_t& colours) { colours |= ~used & (used + 1); });
+        const std::uint32_t colour = colouring_.add([&](const auto& visit) {
+            for (const NodeWeight& each : row.a.weights) visit(each.node);
+            for (const NodeWeight& each : row.b.weights) visit(firstOfB + each.node);
+        });
         const auto kind =
             static_cast<std::uint32_t>(row.a.weights.size() * 4 + row.b.weights.size()) * 2 + (row.force > 0 ? 1 : 0);
-        places_.push_back(static_cast<std::uint32_t>(std::countr_one(used)) * kRowKinds + kind);
+        places_.push_back(colour * kRowKinds + kind);
     }
 }
 

@@ -1,6 +1,7 @@
 // The rows of a pair of ropes or cloths, or of one with all that is static, laid out for the wide kernels.
 #pragma once
 
+#include "deformable/node_colouring.hpp"
 #include "solver/parallel_for.hpp"
 #include "solver/surface_kernels.hpp"
 #include "solver/surface_row.hpp"
@@ -31,7 +32,7 @@ private:
     std::vector<SurfaceBatch> batches_;
     std::vector<IndexRange> colours_;    ///< Of those.
     std::vector<std::uint32_t> places_;  ///< For each row: its batch x `kSlicedLanes` + its lane.
-    std::vector<std::uint64_t> taken_;   ///< For each node, a bit for each colour.
+    NodeColouring colouring_;
 };
 
 }  // namespace sinew

@@ -61,7 +61,8 @@ void SurfacePair::begin(const SolverDeformable& a, const SolverDeformable& defor
     }
 }
 
-float SurfacePair::search(const StepContext& context, float time, float margin, ParallelFor loops) {
+float SurfacePair::search(const StepContext& context, float time, float margin, const SpatialVector& rigidVelocity,
+                          ParallelFor loops) {
     readRows();
     previous_.assign(contacts_);
     // The search takes each skin to be as thick as at rest, and must not lose a contact where one has swollen.
@@ -85,14 +86,14 @@ float SurfacePair::search(const StepContext& context, float time, float margin, 
         query.b = &a;
     } else if (rigid_ != nullptr) {
         query.body = rigid_->index();
-        if (!isParting(query.body)) searchRigid(context, query, rigid_, loops);
+        if (!isParting(query.body)) searchRigid(context, query, rigidVelocity, loops);
     } else {
         const Aabb reach = reachOf(query, Vec3{0}, 0);
         context.surroundings->findStatics(a_.index, {reach.low + nodesA_->origin, reach.high + nodesA_->origin},
                                           scratch_);
         for (const std::uint32_t body : scratch_) {
             query.body = body;
-            if (!isParting(query.body)) searchRigid(context, query, nullptr, loops);
+            if (!isParting(query.body)) searchRigid(context, query, {}, loops);
         }
     }
     impactRate_ = findings_.impactSpeed / (kImpactCourantNumber * query.spacing());
@@ -100,7 +101,7 @@ float SurfacePair::search(const StepContext& context, float time, float margin, 
     impactRate_ *= std::sqrt(std::max(massRatio_ * 2 * kDeformableBias, 1.0F));
     dropExempt(context);
     search_.sort(findings_.contacts);
-    dropGhosts(a_.deformable->layout(), findings_.contacts);
+    dropGhosts(a_.deformable->layout(), nodesB_ == nullptr, findings_.contacts);
     addRollingContacts();
     placeRows(findings_.contacts);
     inheritForces();
@@ -109,15 +110,15 @@ float SurfacePair::search(const StepContext& context, float time, float margin, 
     return findings_.lifetime;
 }
 
-void SurfacePair::searchRigid(const StepContext& context, SurfaceQuery query, const RigidPartner* partner,
+void SurfacePair::searchRigid(const StepContext& context, SurfaceQuery query, const SpatialVector& velocity,
                               ParallelFor loops) {
     Body body = context.bodies[query.body];
-    if (partner != nullptr) {
-        const Pose pose = partner->pose();
+    if (rigid_ != nullptr) {
+        const Pose pose = rigid_->pose();
         body.position = pose.position;
         body.orientation = pose.orientation;
-        body.velocity = partner->velocity();
-        body.angularVelocity = partner->spin();
+        body.velocity = velocity.linear;
+        body.angularVelocity = velocity.angular;
     }
     const Collider& collider = *body.collider;
     const Vec3 offset = body.position - nodesA_->origin;
@@ -143,7 +144,7 @@ void SurfacePair::searchRigid(const StepContext& context, SurfaceQuery query, co
     }
     // A point of a turning body leaves its tangent by r θ² / 2.
     const double bending = turning * glm::length(spin) / 2;
-    if (partner != nullptr &&
+    if (rigid_ != nullptr &&
         (findings_.contacts.size() > before ? bending : bending / 4) * findings_.lifetime * findings_.lifetime >
             query.margin / 2)
         findings_.lifetime = static_cast<float>(std::sqrt(query.margin / 2 / bending));

@@ -23,8 +23,9 @@ public:
     void begin(const SolverDeformable& a, const SolverDeformable& deformable, RigidPartner* rigid);
 
     /// Finds the contacts for the next `time` (s), in which the bodies stray from straight paths by up to `margin` (m).
-    /// The surfaces must be up to date. Returns how long the contacts hold.
-    float search(const StepContext& context, float time, float margin, ParallelFor loops);
+    /// That of a rigid B is at `rigidVelocity`. The surfaces must be up to date. Returns how long the contacts hold.
+    float search(const StepContext& context, float time, float margin, const SpatialVector& rigidVelocity,
+                 ParallelFor loops);
 
     /// Tells a rigid B what it is expected to bear.
     void warmStartPartner(const Substep& substep) const;
@@ -48,7 +49,7 @@ public:
     [[nodiscard]] float loadRate() const;
 
 private:
-    void searchRigid(const StepContext& context, SurfaceQuery query, const RigidPartner* partner, ParallelFor loops);
+    void searchRigid(const StepContext& context, SurfaceQuery query, const SpatialVector& velocity, ParallelFor loops);
     void dropExempt(const StepContext& context);
     void addRollingContacts();
     void readRows();

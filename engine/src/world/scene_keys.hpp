@@ -79,6 +79,9 @@ struct Keys<BodyDef> {
         key("links", &BodyDef::links,
             {.range = kLength, .types = kParticleBodies, .alwaysWritten = true, .maxItems = 10 * kMaxSceneItems});
         key("faces", &BodyDef::faces, {.types = kParticleBodies, .maxItems = 10 * kMaxSceneItems});
+        key("drawn_as", &BodyDef::drawnAs, {.types = kParticleBodies});
+        key("drawn_points", &BodyDef::drawnPoints,
+            {.range = kCoordinate, .types = kParticleBodies, .maxItems = kMaxSceneItems});
     }
 };
 

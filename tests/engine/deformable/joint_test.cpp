@@ -107,7 +107,7 @@ TEST_CASE("a rope swings a crate of 50 times a particle's mass") {
 }
 
 TEST_CASE("a jelly that is pulled or pushed far out of shape stays whole, and recovers") {
-    const double force = GENERATE(-1e6, 1e6);
+    const double force = GENERATE(-1e6, 1e6, 1.02e6, 1.03e6, 1.06e6);  // Some push it through itself.
     CAPTURE(force);
     Lab lab{kWeightless};
     const BodyId rod = lab.add(jelly(box({0.2, 2, 0.2}), 1));

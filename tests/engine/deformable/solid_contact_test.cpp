@@ -66,20 +66,24 @@ TEST_CASE("a pile of soft bodies falls asleep") {
     CHECK(debug::totals(lab).deepestOverlap < 0.01);
 }
 
-TEST_CASE("a pile of thin things that are soft enough to fold does not drive itself") {
+TEST_CASE("a pile of thin things that are soft enough to fold falls asleep, on a floor or on ridges",
+          "[kMaxRestingDrift]") {
     const auto [name, softness] = GENERATE(std::pair("plate", 2.0), std::pair("plate", 3.0), std::pair("stool", 0.5));
-    CAPTURE(name, softness);
+    const bool hasRidges = GENERATE(false, true);
+    CAPTURE(name, softness, hasRidges);
     Lab lab{Settings{.threads = 1}};
     lab.add(ground());
+    for (int i = -4; i <= 4 && hasRidges; ++i) {
+        BodyDef ridge = fixedBox({0.2, 0.2, 4}, kX * (0.3 * i));
+        ridge.orientation = rotationBy(kZ * (kPi / 4));
+        lab.add(ridge);
+    }
     Dice dice(7);
-    double mass = 0;
     for (int i = 0; i < 4; ++i) {
         const Vec3 position = Vec3{0, 0.9 + 1.45 * i, 0} + dice.vector(-0.1, 0.1);
-        mass += lab.state(lab.add(jelly(shapeNamed(name), softness, position, dice.rotation()))).mass;
+        lab.add(jelly(shapeNamed(name), softness, position, dice.rotation()));
     }
-    lab.run(8);
-    // It may still creep as its stress fades. A fall of 1 m gives a thousand times this speed.
-    CHECK(lab.peak(0.5, [&] { return std::sqrt(2 * debug::totals(lab).kineticEnergy / mass); }) < 0.0044);
+    CHECK(fallsAsleep(lab, 12));
 }
 
 TEST_CASE("no part of a thrown soft body is left behind a thin wall") {
@@ -293,6 +297,18 @@ TEST_CASE("a rolling jelly ball pays for its dent with its speed") {
     lab.setVelocity(ball, {2, 0, 0}, {0, 0, -2 / radius});
     // Hertz's dent is 5 cm. A resistance whose arm is a twentieth of that slows a ball by 5/7 g arm / radius.
     CHECK(-lab.steadyAcceleration(ball) > 5.0 / 7 * kG * (0.05 / 20) / radius);
+}
+
+TEST_CASE("a jelly slides off a smooth one, however slowly") {
+    Lab lab{Settings{.threads = 1}};
+    lab.add(ground());
+    lab.add(jelly(box({1, 0.5, 1}), 0.3, kY * 0.25));
+    BodyDef slider = jelly(box(Vec3{0.2}), 0.3, {0.45, 0.6, 0});
+    slider.friction = 0;
+    slider.velocity = kX * 0.02;
+    const BodyId body = lab.add(slider);
+    // At the latest, its back passes the edge after 7.5 s.
+    CHECK(lab.trough(8, [&] { return lab.center(body).y; }) < 0.2);
 }
 
 TEST_CASE("a jelly that slides off a table falls") {

@@ -66,6 +66,53 @@ TEST_CASE("a firm rod that starts bent straightens within a fifth of a second", 
     CHECK(extentOf(lab, rod).y == within(0.1 * kBow, kWidth));
 }
 
+TEST_CASE("a floppy rod that starts bent straightens within two of its periods", "[kRubbingRelaxation]") {
+    constexpr double kWidth = 0.03, kBow = 0.01, kSoftness = 2;
+    BodyDef def = jelly(box({1, kWidth, kWidth}), kSoftness);
+    for (int i = -5; i <= 5; ++i)
+        def.deformation.push_back({.point = kX * (0.1 * i), .offset = kY * (kBow * square(i / 5.0))});
+    Lab lab{Settings{.gravity = kWeightless, .sleep = false}};
+    const BodyId rod = lab.add(def);
+    // A free beam's first mode has ω = 22.4 √(E I / (ρ A L⁴)).
+    const double period = 2 * kPi / (22.4 * std::sqrt(modulusOf(kSoftness, 1) / kDensity * square(kWidth) / 12));
+    lab.run(2 * period);
+    CHECK(lab.peak(period, [&] { return extentOf(lab, rod).y; }) == within(0.05 * kBow, kWidth));
+}
+
+TEST_CASE("a few thin pins do not change how fast a jelly stops ringing") {
+    const auto energyLeft = [](int pins) {
+        std::vector<ShapePart> parts{{.shape = box(Vec3{1})}};
+        for (int i = 0; i < pins; ++i)
+            parts.push_back({.shape = box({0.02, 0.04, 0.02}), .position = {0.1 * i - 0.4, 0.5, 0}});
+        BodyDef def = jelly(compound(parts), 1);
+        for (const double x : {-0.5, 0.5}) {
+            for (const Vec3& point : {Vec3{x, -0.5, 0.5}, Vec3{x, 0.5, 0.5}, Vec3{x, 0, -0.5}})
+                def.deformation.push_back({.point = point, .velocity = kX * x});
+        }
+        Lab lab{kWeightless};
+        lab.add(def);
+        const double start = lab.energy();
+        lab.run(0.1);
+        return std::log(lab.energy() / start);
+    };
+    CHECK(energyLeft(8) == withinPercent(15, energyLeft(0)));
+}
+
+TEST_CASE("a corner that only just touches does not rattle beside one that is loaded", "[kSurfaceCushion]") {
+    // Each stands on the rim of its foot at one small angle or another.
+    for (int i = 0; i < 12; ++i) {
+        CAPTURE(i);
+        Dice dice(static_cast<std::uint32_t>(i));
+        std::vector<Vec3> points(40);
+        for (Vec3& point : points) point = dice.direction() * Vec3{0.5, 0.15, 0.5};
+        Lab lab{Settings{.threads = 1}};
+        lab.add(ground());
+        lab.add(jelly(hull(points), 2, kY * 0.16));
+        lab.add({.shape = box({0.5, 0.1, 0.5}), .position = kY * 0.37, .mass = 100});
+        CHECK(fallsAsleep(lab, 8));
+    }
+}
+
 TEST_CASE("welds on two faces of a soft cube leave what is between them free to stretch", "[kAnchorFraction]") {
     constexpr double kStrain = 0.01;
     BodyDef def = jelly(box(Vec3{1}), 1);

@@ -1,5 +1,6 @@
 // Cloth made from a mesh, through the API and from a scene file.
 #include <map>
+#include <sinew/internal/skin.hpp>
 #include <sinew/internal/vectors.hpp>
 
 #include "scene_samples.hpp"
@@ -82,6 +83,41 @@ TEST_CASE("a file's mesh becomes a placed, pinned cloth with no warning, and is 
         REQUIRE(particle.pinned == (particle.position.x > -0.1));
         REQUIRE(particle.velocity.z == (particle.pinned ? 0 : 1));
     }
+}
+
+TEST_CASE("a cloth shows its mesh's materials and texture coordinates after it is torn, saved or bundled") {
+    // Two squares side by side, with a seam between them: u = x on the left, and u = 5 - x on the right.
+    const TempFolder folder;
+    folder.write("flag.mtl", "newmtl left\nKd 1 0 0\nnewmtl right\nKd 0 0 1\n");
+    const Shape sheet = loadMesh(folder.write("flag.obj",
+                                              "mtllib flag.mtl\nv 0 0 0\nv 1 0 0\nv 2 0 0\nv 2 1 0\nv 1 1 0\nv 0 1 0\n"
+                                              "vt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nvt 4 0\nvt 3 0\nvt 3 1\nvt 4 1\n"
+                                              "usemtl left\nf 1/1 2/2 5/3 6/4\nusemtl right\nf 2/5 3/6 4/7 5/8\n"));
+    BodyDef flag = clothFromMesh(sheet, {.position = {0, 3, 0}, .maxEdgeLength = 0.25, .pins = {{Vec3{0}, {0, 9, 0}}}});
+    flag.tearForce = 0.5;
+    const Scene scene{.bodies = {{flag}}};
+    SceneWorld running = start(scene);
+    for (int step = 0; step < 60; ++step) running.world.step();
+    const fs::path file = folder / GENERATE("saved.json", "saved.sinew");
+    saveScene(capture(scene, running), file);
+    const BodyDef torn = loadScene(file).bodies.at(0).def;
+    REQUIRE(torn.particles.size() > flag.particles.size());
+
+    const ClothSkin skin = clothSkinOf(torn);
+    REQUIRE(skin.surface.patches.size() == 2);
+    CHECK(skin.surface.indices.size() == 3 * torn.faces.size());
+    for (const SurfacePatch& patch : skin.surface.patches) {
+        const bool isLeft = patch.material.color.value().r > 0.5;
+        for (const std::uint32_t index : std::span(skin.surface.indices).subspan(patch.firstIndex, patch.indexCount)) {
+            const Vec3& point = torn.drawnPoints[skin.particles[index]];
+            const glm::vec2 expected{isLeft ? point.x : 5 - point.x, point.y};
+            REQUIRE((isLeft ? point.x <= 1 : point.x >= 1));
+            REQUIRE(glm::distance(skin.surface.vertices[index].uv, expected) < 1e-5);
+        }
+    }
+    CHECK(clothFromMesh(unweldedRectangle(1, 1)).drawnAs.data() == nullptr);
+    flag.drawnPoints.pop_back();
+    CHECK_THROWS_WITH(World().add(flag), ContainsSubstring("one drawn point for each particle"));
 }
 
 TEST_CASE("a cloth that cannot be made is refused with the cause") {

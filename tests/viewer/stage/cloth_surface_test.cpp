@@ -9,11 +9,11 @@ using namespace sinew::viewer;
 
 TEST_CASE("a cloth is drawn its radius thick on each side, with a hem around its border") {
     const std::vector<Vec3> square{{0, 0, 0}, {1, 0, 0}, {1, 1, 0}, {0, 1, 0}};
-    const std::vector<Face> faces{{0, 1, 2}, {0, 2, 3}};
-    const std::vector<Edge> border = borderOf(faces);
-    CHECK(border == std::vector<Edge>{{0, 1}, {3, 0}, {1, 2}, {2, 3}});
-
-    const Surface surface = clothSurface(square, faces, border, 0.1);
+    const BodyDef cloth{.particles = std::vector<Particle>(4), .faces = {{0, 1, 2}, {0, 2, 3}}};
+    const Surface surface = ClothSurface(cloth).thickAt(square, 0.1);
+    // On each side: two faces, and two triangles along each of four edges.
+    CHECK(surface.indices.size() == 2 * 3 * (2 + 2 * 4));
+    CHECK(surface.patches.at(0).indexCount == surface.indices.size());
     Aabb drawn = kEmptyBox;
     for (const SurfaceVertex& vertex : surface.vertices) drawn = merged(drawn, surface.origin + Vec3(vertex.position));
     CHECK(drawn.low.z == Approx(-0.1));

@@ -34,6 +34,8 @@ void takeState(BodyDef& def, const BodyDef& running) {
         def.particles = running.particles;
         def.links = running.links;
         def.faces = running.faces;
+        def.drawnAs = running.drawnAs;
+        def.drawnPoints = running.drawnPoints;
         return;
     }
     def.position = running.position;

@@ -1,4 +1,4 @@
-// How a drawn surface follows a skeleton.
+// How a drawn surface follows a skeleton or a cloth.
 #pragma once
 
 #include <sinew/internal/shapes.hpp>
@@ -35,5 +35,13 @@ const SkinnedSurface& skinnedSurface(const World& world, BodyId body);
 
 /// Fills `out` with an entry for each particle, or leaves it empty if the body keeps its shape.
 void skinDeformation(const World& world, BodyId body, std::vector<ParticleDeformation>& out);
+
+/// A cloth's faces, with the materials, texture coordinates and colours of `BodyDef::drawnAs`.
+struct ClothSkin {
+    Surface surface{};                       ///< With no positions or normals.
+    std::vector<std::uint32_t> particles{};  ///< For each vertex. One on a seam has several.
+};
+
+ClothSkin clothSkinOf(const BodyDef& cloth);
 
 }  // namespace sinew
