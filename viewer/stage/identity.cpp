@@ -59,7 +59,7 @@ Color defaultColor(const BodyDef& def, std::size_t index) {
 }
 
 SceneBody withSavedColor(SceneBody body, const Color& shown) {
-    if (!body.color && !hasMaterials(body.def.shape)) body.color = shown;
+    if (!body.color && !hasMaterials(body.def.shape) && !hasMaterials(body.def.drawnAs)) body.color = shown;
     return body;
 }
 

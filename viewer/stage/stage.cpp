@@ -206,8 +206,9 @@ std::vector<std::filesystem::path> Stage::files() const {
     std::set<const ShapeData*> seen;
     std::set<std::filesystem::path> files;
     for (const Entity& each : entities()) {
-        if (seen.insert(each.shape.data()).second)
-            std::ranges::copy(filesOf(each.shape), std::inserter(files, files.end()));
+        for (const Shape& shape : {each.shape, each.drawnAs}) {
+            if (seen.insert(shape.data()).second) std::ranges::copy(filesOf(shape), std::inserter(files, files.end()));
+        }
     }
     return {files.begin(), files.end()};
 }

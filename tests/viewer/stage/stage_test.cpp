@@ -1,7 +1,10 @@
 #include "stage/stage.hpp"
 
+#include <sinew/cloth.hpp>
+
 #include "support/catch.hpp"
 #include "support/stages.hpp"
+#include "support/temp_folder.hpp"
 
 using namespace sinew;
 using namespace sinew::test;
@@ -126,4 +129,16 @@ TEST_CASE("the pieces of a body take its place on the stage, in its colour") {
     CHECK(stage.find(whole) == nullptr);
     CHECK(stage.entities().size() == pieces.size() + 1);
     for (const BodyId piece : pieces) CHECK(stage.entity(piece).color == color);
+}
+
+TEST_CASE("a cloth with its mesh's materials is saved with no colour to hide them") {
+    const test::TempFolder folder;
+    folder.write("flag.mtl", "newmtl red\nKd 1 0 0\n");
+    const Shape sheet =
+        loadMesh(folder.write("flag.obj", "mtllib flag.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl red\nf 1 2 3\n"));
+    const Stage stage({.scene = {.bodies = {{clothFromMesh(sheet)}}}});
+    const Entity& flag = stage.entities().front();
+    const Surface drawn = flag.cloth->thickAt(stage.world().particles(flag.id).positions, flag.radius);
+    CHECK(drawn.patches.at(0).material.color.value().g == 0);
+    CHECK_FALSE(stage.capture().bodies.at(0).color);
 }
