@@ -219,8 +219,8 @@ inline constexpr float kSurfaceSlack = 0.1F;
 /// A gap closes slowly over the last of this fraction of that overlap. A contact that only just touches would otherwise
 /// rattle on and off beside a loaded one.
 inline constexpr float kSurfaceCushion = 0.1F;
-/// A loaded contact stays as it is until its two points are out of line by this fraction of its
-/// thickness, which is also the most (rad) by which its normal can be wrong.
+/// A loaded contact stays as it is until its two points are out of line by this fraction of its thickness, or its
+/// features have turned by this angle (rad).
 inline constexpr float kMaxRestingDrift = 0.04F;
 /// Hz: the most that a contact's load asks for, unless a solid body bears on a cloth. A jam's load grows with the rate.
 inline constexpr float kMaxHeapRate = 1200;

@@ -16,15 +16,29 @@ Surface surfaceOfParticles(const World& world, BodyId body) {
     return surface;
 }
 
+/// `plain` begins with a cloth's particles and faces. What follows is its ropes, which stay plain.
+Surface withSkin(const Surface& plain, const ClothSkin& skin) {
+    Surface surface = skin.surface;
+    for (std::size_t i = 0; i < surface.vertices.size(); ++i) {
+        surface.vertices[i].position = plain.vertices[skin.particles[i]].position;
+        surface.vertices[i].normal = plain.vertices[skin.particles[i]].normal;
+    }
+    const std::span ropes = std::span(plain.indices).subspan(surface.indices.size());
+    if (ropes.empty()) return surface;
+    surface.patches.push_back(
+        {static_cast<std::uint32_t>(surface.indices.size()), static_cast<std::uint32_t>(ropes.size())});
+    const std::uint32_t first = std::ranges::min(ropes);
+    for (const std::uint32_t index : ropes)
+        surface.indices.push_back(index - first + static_cast<std::uint32_t>(skin.particles.size()));
+    surface.vertices.insert(surface.vertices.end(), plain.vertices.begin() + first, plain.vertices.end());
+    return surface;
+}
+
 }  // namespace
 
 std::optional<Surface> deformedSurfaceOf(const World& world, const Entity& entity) {
-    if (entity.cloth && entity.drawnAs.data() != nullptr) {
-        std::vector<Vec3> points = world.particles(entity.id).positions;
-        const Pose pose = world.pose(entity.id);
-        for (Vec3& point : points) point = toLocal(pose, point);
-        return entity.cloth->thinAt(points);
-    }
+    if (entity.cloth && entity.drawnAs.data() != nullptr)
+        return withSkin(surfaceOfParticles(world, entity.id), entity.cloth->skin());
     if (entity.type == BodyType::Particles) return surfaceOfParticles(world, entity.id);
     std::vector<ParticleDeformation> particles;
     skinDeformation(world, entity.id, particles);

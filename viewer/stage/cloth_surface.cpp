@@ -53,16 +53,6 @@ std::vector<Vec3> ClothSurface::borderNormals(std::span<const Vec3> positions, s
     return outward;
 }
 
-Surface ClothSurface::thinAt(std::span<const Vec3> positions) const {
-    const std::vector<Vec3> normals = vertexNormals(positions, faces_);
-    Surface surface = skin_.surface;
-    for (std::size_t i = 0; i < surface.vertices.size(); ++i) {
-        surface.vertices[i].position = positions[skin_.particles[i]];
-        surface.vertices[i].normal = normals[skin_.particles[i]];
-    }
-    return surface;
-}
-
 Surface ClothSurface::thickAt(std::span<const Vec3> positions, double radius) const {
     const std::vector<Vec3> normals = vertexNormals(positions, faces_);
     const std::vector<Vec3> outward = borderNormals(positions, normals);

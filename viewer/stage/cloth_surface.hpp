@@ -17,8 +17,7 @@ class ClothSurface {
 public:
     explicit ClothSurface(const BodyDef& cloth);
 
-    /// The faces alone, with the particles at `positions`.
-    [[nodiscard]] Surface thinAt(std::span<const Vec3> positions) const;
+    [[nodiscard]] const ClothSkin& skin() const { return skin_; }
     /// The faces, moved by `radius` (m) to each side along the vertex normals, and a hem around the border. Both sides
     /// keep the winding and normals of the faces, so the cloth's back is seen as back faces.
     [[nodiscard]] Surface thickAt(std::span<const Vec3> positions, double radius) const;

@@ -120,7 +120,8 @@ struct BodyDef {
 
     /// A mesh whose materials and textures a cloth's faces show. It has no part in the physics.
     Shape drawnAs{};
-    std::vector<Vec3> drawnPoints{};  ///< m: where each particle lies on that mesh, in its frame.
+    /// m: where each particle lies on that mesh, in its frame. A face with a particle beyond this list is plain.
+    std::vector<Vec3> drawnPoints{};
 };
 
 struct BodyState {

@@ -17,9 +17,9 @@ struct ClothOptions {
 };
 
 /// A `Particles` body with a particle at each vertex of `sheet`, its edges as links and its triangles as faces. The
-/// diagonal of a rectangle gets no link, so that the cloth shears as a weave does. It is `drawnAs` a sheet that has
-/// colours. Throws `Error` for a shape that is no mesh, a box of `pins` that holds no particle, or over 50,000
-/// particles.
+/// diagonal of a rectangle gets no link, so that the cloth shears as a weave does.
+/// If `sheet` has colours, it becomes `drawnAs`.
+/// Throws `Error` for a shape that is no mesh, a box of `pins` that holds no particle, or over 50,000 particles.
 BodyDef clothFromMesh(const Shape& sheet, const ClothOptions& options = {});
 
 }  // namespace sinew

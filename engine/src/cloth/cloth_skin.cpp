@@ -94,8 +94,13 @@ ClothSkin clothSkinOf(const BodyDef& cloth) {
         skin.particles.push_back(particle);
         return verticesAt[particle].emplace_back(static_cast<std::uint32_t>(skin.particles.size() - 1));
     };
-    std::vector<std::vector<std::uint32_t>> indicesByPatch(drawn.patches.size());
+    // The last is plain.
+    std::vector<std::vector<std::uint32_t>> indicesByPatch(drawn.patches.size() + 1);
     for (const TriangleIndices& face : cloth.faces) {
+        if (std::ranges::max(face) >= cloth.drawnPoints.size()) {
+            for (const std::uint32_t particle : face) indicesByPatch.back().push_back(indexOf(particle, {}));
+            continue;
+        }
         const std::uint32_t triangle =
             locator.triangleAt(centroidOf({pointOf(face[0]), pointOf(face[1]), pointOf(face[2])}));
         const auto after = std::ranges::upper_bound(drawn.patches, 3 * triangle, {}, &SurfacePatch::firstIndex);
@@ -108,7 +113,7 @@ ClothSkin clothSkinOf(const BodyDef& cloth) {
         if (indicesByPatch[i].empty()) continue;
         skin.surface.patches.push_back({static_cast<std::uint32_t>(skin.surface.indices.size()),
                                         static_cast<std::uint32_t>(indicesByPatch[i].size()),
-                                        drawn.patches[i].material});
+                                        i < drawn.patches.size() ? drawn.patches[i].material : Material{}});
         std::ranges::copy(indicesByPatch[i], std::back_inserter(skin.surface.indices));
     }
     return skin;

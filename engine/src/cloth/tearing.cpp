@@ -126,7 +126,11 @@ private:
         const double stretch = glm::distance(far, original.position) - cloth_.links[link].length.value_or(0);
         cloth_.particles.push_back(
             {original.position + split.direction * std::max(stretch, 0.0), original.velocity, mass});
-        if (!cloth_.drawnPoints.empty()) cloth_.drawnPoints.push_back(cloth_.drawnPoints[old]);
+        if (old < cloth_.drawnPoints.size()) {
+            const Vec3 point = cloth_.drawnPoints[old];
+            cloth_.drawnPoints.resize(twin + 1, point);
+            cloth_.drawnPoints[twin] = point;
+        }
         wasSplit_[old] = true;
         wasSplit_.push_back(true);
 

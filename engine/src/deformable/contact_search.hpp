@@ -38,8 +38,8 @@ private:
 };
 
 /// Of contacts that are sorted, drops the ghosts: those with a point that lies on or behind the plane of a
-/// nearer contact. So flush faces are one surface, even if they belong to different bodies. `areRigid` is of those that
-/// A meets.
+/// nearer contact. So flush faces are one surface, even if they belong to different bodies.
+/// `areRigid` is whether the bodies that A meets are rigid.
 void dropGhosts(const SurfaceLayout& layout, bool areRigid, std::vector<SurfaceContact>& contacts);
 
 }  // namespace sinew

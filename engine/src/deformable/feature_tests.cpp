@@ -164,16 +164,17 @@ void classify(const PlacedConvex& part, const Vec3& outward, Approach& approach)
 // load that is negative damping, and a heap would shake for ever. A contact that never changes does no such work.
 void keepRestingContacts(const SurfaceQuery& query, Findings& findings) {
     for (const SurfaceContact& old : query.previous->all()) {
+        if (old.force == 0 || old.rolls || old.body != query.body || old.part != query.part) continue;
         // B may be a new body in the place of an old one.
-        if (old.force == 0 || old.body != query.body || old.part != query.part ||
-            old.onB.face >= query.b->mesh().faces.size())
-            continue;
+        if (old.onB.face >= query.b->mesh().faces.size() || old.thickness > query.thickness()) continue;
         // The normal of a rigid face or ball is never late.
         if (query.b->rigid() != nullptr && (old.onFlatFace || query.b->radius() > 0)) continue;
         const glm::vec3 point = query.a->pointAt(old.onA);
         const glm::vec3 offset = query.b->pointAt(old.onB) - point;
         const float distance = glm::dot(offset, old.normal);
-        if (glm::length(offset - old.normal * distance) > kMaxRestingDrift * old.thickness) continue;
+        if (glm::length(offset - old.normal * distance) > kMaxRestingDrift * old.thickness ||
+            std::max(query.a->tiltAt(old.onA, old.normal), query.b->tiltAt(old.onB, old.normal)) > kMaxRestingDrift)
+            continue;
         const SurfaceContact contact{.key = old.key,
                                      .body = old.body,
                                      .part = old.part,

@@ -111,6 +111,18 @@ public:
         return sineOf(blend(on, deformed_->normals).xyz, -direction) > 0.5;
     }
 
+    /// The sine of the steepest angle between the plane across the unit `normal` and the face or edge of a point.
+    [[nodiscard]] double tiltAt(const FacePoint& on, const Vec3& normal) const {
+        const std::array<Vec3, 3> at = corners(on.face);
+        double most = 0;
+        for (int from = 0; from < 3; ++from) {
+            const int to = (from + 1) % 3;
+            if (on.weights[from] == 0 || on.weights[to] == 0) continue;
+            most = std::max(most, sineOf(at[to] - at[from], normal) + sineOf(at[from] - at[to], normal));
+        }
+        return most;
+    }
+
     /// The sine of the steepest angle at which the surface rises along the unit `direction`, from a vertex or from an
     /// edge. It is not positive just when that feature is locally the nearest to what lies that way.
     [[nodiscard]] double riseFromVertex(std::uint32_t index, const Vec3& direction) const {

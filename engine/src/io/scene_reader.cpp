@@ -226,8 +226,6 @@ private:
                     [&](const JsonValue& value) { readBodyMember(value, rule, def, def.*member); });
         });
         checkSoftLimits(entry, def);
-        if (def.drawnPoints.size() != (def.drawnAs.data() != nullptr ? def.particles.size() : 0))
-            entry["drawn_points"].fail("needs \"drawn_as\", and one point for each particle");
         body.faces = def.faces;
 
         if (def.type != BodyType::Skeleton && def.softness > 0) {
@@ -235,6 +233,8 @@ private:
         }
         if (def.type != BodyType::Skeleton) warnOfNoEffect(entry, "resolution", "unless \"type\" is \"skeleton\"");
         if (def.faces.empty() && def.bendingLength > 0) warnOfNoEffect(entry, "bending_length", "without \"faces\"");
+        if (def.drawnPoints.empty()) warnOfNoEffect(entry, "drawn_as", "without \"drawn_points\"");
+        if (def.drawnAs.data() == nullptr) warnOfNoEffect(entry, "drawn_points", "without \"drawn_as\"");
         if (def.type == BodyType::Static && def.velocity != Vec3{0}) {
             warnOfNoEffect(entry, "velocity", "on a static body; a \"kinematic\" one moves at its velocity");
         }

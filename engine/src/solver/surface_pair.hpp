@@ -23,7 +23,7 @@ public:
     void begin(const SolverDeformable& a, const SolverDeformable& deformable, RigidPartner* rigid);
 
     /// Finds the contacts for the next `time` (s), in which the bodies stray from straight paths by up to `margin` (m).
-    /// That of a rigid B is at `rigidVelocity`. The surfaces must be up to date. Returns how long the contacts hold.
+    /// A rigid B's path has `rigidVelocity`. The surfaces must be up to date. Returns how long the contacts hold.
     float search(const StepContext& context, float time, float margin, const SpatialVector& rigidVelocity,
                  ParallelFor loops);
 

@@ -185,8 +185,6 @@ void validate(const BodyDef& def) {
         return;
     }
     require(!def.particles.empty(), "particles must not be empty in a particles body");
-    require(def.drawnPoints.size() == (def.drawnAs.data() != nullptr ? def.particles.size() : 0),
-            "a cloth that is drawn as a mesh needs one drawn point for each particle, and any other body none");
     const auto requireParticle = [&](std::uint32_t index, const char* list) {
         if (index < def.particles.size()) return;
         throw Error(std::string(list) + ": there is no particle " + std::to_string(index) + " among the " +

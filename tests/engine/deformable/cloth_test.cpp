@@ -141,6 +141,29 @@ TEST_CASE("a cloth on a slope obeys Coulomb's law") {
     if (friction > std::tan(kSlope)) CHECK(lab.center(cloth).x < 0.002);
 }
 
+TEST_CASE("a cloth on a cloth that slowly tilts slips at the angle of friction", "[kMaxRestingDrift]") {
+    constexpr double kFriction = 0.3, kSpin = 0.05;
+    Lab lab;
+    const BodyId plank = lab.add({.type = BodyType::Kinematic,
+                                  .shape = box({3, 0.02, 3}),
+                                  .position = -kY * 0.01,
+                                  .angularVelocity = kZ * kSpin,
+                                  .friction = 1});
+    BodyDef lower = sheet(12, 1.5, kY * 0.008);
+    lower.friction = 1;
+    lab.add(lower);
+    BodyDef upper = sheet(4, 0.3, {0.02, 0.024, 0.03});
+    upper.friction = square(kFriction);
+    const BodyId slider = lab.add(upper);
+    const auto slip = [&] { return 0.02 - toLocal(lab.pose(plank), lab.center(slider)).x; };
+    lab.run((std::atan(kFriction) - 0.05) / kSpin);
+    // Friction acts on a cloth's middle, so the layers stay plumb, and do not lean with the plank.
+    CHECK(slip() == within(0.002, -0.024 * std::sin(kSpin * lab.time())));
+    // Even if it starts 0.04 rad late, it then gains g x 0.04 in each second.
+    lab.run(0.09 / kSpin + 0.5);
+    CHECK(slip() > kG * 0.04 * square(0.5) / 2);
+}
+
 TEST_CASE("marbles stay on a cloth whose weave is far wider than they are") {
     Lab lab;
     lab.add(hammock(6, 2, Vec3{0}));

@@ -116,8 +116,13 @@ TEST_CASE("a cloth shows its mesh's materials and texture coordinates after it i
         }
     }
     CHECK(clothFromMesh(unweldedRectangle(1, 1)).drawnAs.data() == nullptr);
-    flag.drawnPoints.pop_back();
-    CHECK_THROWS_WITH(World().add(flag), ContainsSubstring("one drawn point for each particle"));
+
+    // A face that a program adds is plain.
+    flag.faces.push_back({0, 1, static_cast<std::uint32_t>(flag.particles.size())});
+    flag.particles.push_back({.position = {0, 2, 0}});
+    CHECK_NOTHROW(World().add(flag));
+    const SurfacePatch added = clothSkinOf(flag).surface.patches.at(2);
+    CHECK((added.indexCount == 3 && added.material == Material{}));
 }
 
 TEST_CASE("a cloth that cannot be made is refused with the cause") {
