@@ -132,6 +132,12 @@ struct Swing {
     }
 };
 
+/// A locked swing has the row u × normal, which is singular when B's axis u is square to where it should be, as an edit
+/// may leave it. So the rows take A's axis x for u while the `error` is large: sin², and over 1 past a right angle.
+SINEW_INLINE Wide3 regularAxis(const Wide3& x, const Wide3& u, const Wide& error) {
+    return ifPositive(error - 0.5F, x, u);
+}
+
 /// With e = n × x, the swing θ n changes at (ω · n) n - (θ / sin θ) (ω · u × n) e, and the twist at
 /// ω · (x + u) / (1 + cos θ). Both are singular at θ = π. But if either swing is locked, u stays in one plane, the
 /// rates are ω · y, ω · z and ω · u, and the other swing can go right round.
@@ -141,15 +147,18 @@ SINEW_INLINE void generalAngularRows(const JointBatch& batch, const Wide3& x, co
     const Wide lockedY = batch.axes[kSwingAxis].locked;
     const Wide lockedZ = batch.axes[kSwingAxis + 1].locked;
     const Wide isPlanar = lockedY + lockedZ;
+    const Wide3 lever = regularAxis(
+        x, u,
+        lockedY * dot(u, z) * dot(u, z) + lockedZ * dot(u, y) * dot(u, y) - lockedY * lockedZ * min(dot(x, u), 0));
     const Wide3 tilt = cross(swing.axis, x);
     const Wide3 across = cross(u, swing.axis) * max(swing.angle / max(swing.sine, 1e-2F), 1);
     const auto swingRow = [&](const Wide3& axis, const Wide& locked, const Wide3& normal) {
         const Wide share = dot(swing.axis, axis);
         const Wide3 jacobian = ifPositive(isPlanar, axis, swing.axis * share - across * dot(tilt, axis));
-        return about(ifPositive(locked, cross(u, normal), jacobian),
+        return about(ifPositive(locked, cross(lever, normal), jacobian),
                      ifPositive(locked, dot(u, normal), swing.angle * share));
     };
-    rows[kTwistAxis] = about(ifPositive(isPlanar, u, (x + u) * (1 / max(1 + dot(x, u), 1e-3F))), batch.angle);
+    rows[kTwistAxis] = about(ifPositive(isPlanar, lever, (x + u) * (1 / max(1 + dot(x, u), 1e-3F))), batch.angle);
     const Row aboutY = swingRow(y, lockedY, -z);
     rows[kSwingAxis] = about(ifPositive(batch.hasCone, swing.axis, aboutY.angularA),
                              ifPositive(batch.hasCone, swing.angle, aboutY.error));
@@ -186,8 +195,9 @@ SINEW_INLINE void listRows(const Substep& substep, const JointBatch& batch, cons
             const Swing swing(x, y, axisB);
             rows[3] = about(swing.axis, swing.angle);
         } else if constexpr (Kind == JointKind::Hinge) {
-            rows[3] = about(cross(axisB, y), dot(axisB, y));
-            rows[4] = about(cross(axisB, z), dot(axisB, z));
+            const Wide3 lever = regularAxis(x, axisB, 1 - dot(x, axisB) * abs(dot(x, axisB)));
+            rows[3] = about(cross(lever, y), dot(axisB, y));
+            rows[4] = about(cross(lever, z), dot(axisB, z));
             rows[5] = about(x, batch.angle);
         } else if constexpr (Kind == JointKind::Slider) {
             const std::array<Row, 3> linear = ends.alongAxesOfA({x, y, z}, substep.time);

@@ -28,9 +28,11 @@ std::uint32_t limitOf(const WorldState& state) {
 }
 
 /// rad in `time` (s). Spin about a round body's axis moves no surface, but it swings any wobble round the angular
-/// momentum at |L| / I, where I is across the axis. That counts once the wobble is about as large as the body is thick.
+/// momentum at |L| / I, where I is across the axis. That counts once the wobble moves it by an eighth of its inner
+/// radius.
 double precessionOf(const Body& body, double time) {
-    if (!body.isDynamic() || body.collider->roundRadius == 0 || body.angularMotionBound <= kMaxTurn * body.innerRadius)
+    if (!body.isDynamic() || body.collider->roundRadius == 0 ||
+        body.angularMotionBound <= kMaxTurn / 4 * body.innerRadius)
         return 0;
     const Vec3& inertia = body.collider->unitInertia;
     const Vec3 across = perpendicular(body.collider->roundAxis);

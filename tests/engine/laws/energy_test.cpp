@@ -138,3 +138,38 @@ TEST_CASE("Two free bodies that collide keep their momentum and gain no energy",
         CHECK(deflection > 1e-4);
     }
 }
+
+TEST_CASE("a small drum that rolls fast and wobbles keeps its rims out of the floor", "[kMaxTurn]") {
+    Dice dice(5);
+    for (int trial = 0; trial < 100; ++trial) {
+        const double length = dice.between(0.02, 0.04);
+        const double radius = length * dice.between(0.25, 0.5);
+        const double speed = dice.between(2, 4);
+        Lab lab{Settings{.sleep = false, .threads = 1}};
+        lab.add(ground());
+        const BodyId drum = lab.add({.shape = cylinder(radius, length),
+                                     .position = {0, radius, 0},
+                                     .orientation = rotationBy({kPi / 2, 0, 0}),
+                                     .velocity = {speed, 0, 0},
+                                     .angularVelocity = {0, dice.between(0, 20), -speed / radius}});
+        CAPTURE(trial);
+        // A rim may swing by half a radian between two searches, and so leave its tangent by this much.
+        REQUIRE(lab.trough(1, [&] { return lab.bounds(drum).low.y; }) >
+                -std::hypot(radius, length / 2) * (1 - std::cos(0.5)));
+    }
+}
+
+TEST_CASE("a hinge whose body is turned off its axis by any angle is pulled back, and launches nothing") {
+    const JointType type = GENERATE(JointType::Hinge, JointType::General);
+    const double degrees = GENERATE(40, 50, 89.9, 90, 90.1, 130, 170);
+    CAPTURE(type, degrees);
+    Lab lab{kWeightless};
+    const BodyId door = lab.add({.shape = box(Vec3{0.5}), .mass = 1});
+    JointDef hinge{.type = type, .a = door, .axis = {0, 0, 1}};
+    if (type == JointType::General) hinge.angular.x = JointAxis{};
+    lab.join(hinge);
+    lab.setPose(door, {.orientation = rotationBy({degrees * kPi / 180, 0, 0})});
+    // A joint is pulled shut at up to 8 rad/s, and the cube's moment of inertia is 1 / 24.
+    CHECK(lab.peak(2, [&] { return lab.energy(); }) < 2 * square(8) / 24 / 2);
+    CHECK((lab.pose(door).orientation * Vec3{0, 0, 1}).z > 0.999);
+}
