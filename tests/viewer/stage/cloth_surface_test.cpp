@@ -12,7 +12,7 @@ TEST_CASE("a cloth is drawn its radius thick on each side, with a hem around its
     const BodyDef cloth{.particles = std::vector<Particle>(4), .faces = {{0, 1, 2}, {0, 2, 3}}};
     const Surface surface = ClothSurface(cloth).thickAt(square, 0.1);
     // On each side: two faces, and two triangles along each of four edges.
-    CHECK(surface.indices.size() == 2 * 3 * (2 + 2 * 4));
+    CHECK(surface.indices.size() == std::size_t{2} * 3 * (2 + 2 * 4));
     CHECK(surface.patches.at(0).indexCount == surface.indices.size());
     Aabb drawn = kEmptyBox;
     for (const SurfaceVertex& vertex : surface.vertices) drawn = merged(drawn, surface.origin + Vec3(vertex.position));
