@@ -13,10 +13,11 @@ public:
     static constexpr std::uint32_t kOverflow = 64;
 
     void reset(std::size_t nodeCount) { taken_.assign(nodeCount, 0); }
-    /// Returns the item's colour. `forEachNode(visit)` calls `visit(node)` for its nodes.
+    /// Returns the item's colour: the first that is free from `least` on. `forEachNode(visit)` calls `visit(node)` for
+    /// its nodes.
     template <class ForEachNode>
-    std::uint32_t add(const ForEachNode& forEachNode) {
-        std::uint64_t used = 0;
+    std::uint32_t add(const ForEachNode& forEachNode, std::uint32_t least = 0) {
+        std::uint64_t used = (std::uint64_t{1} << least) - 1;
         forEachNode([&](std::size_t node) { used |= taken_[node]; });
         forEachNode([&](std::size_t node) { taken_[node] |= ~used & (used + 1); });
         return static_cast<std::uint32_t>(std::countr_one(used));

@@ -44,9 +44,10 @@ struct SurfaceContact {
     float pivotDepth = 0;
     glm::vec3 axis{0};
     bool turns = false;
-    bool rests = false;  ///< It was kept from the last search, and so is no ghost.
-    bool rolls = false;  ///< It follows the foot of a round A, and not its vertex.
-    bool spent = false;  ///< It ended within the step, and is kept only to be reported.
+    bool rests = false;       ///< It was kept from the last search, and so is no ghost.
+    bool rolls = false;       ///< It follows the foot of a round A, and not its vertex.
+    bool spent = false;       ///< It ended within the step, and is kept only to be reported.
+    std::uint8_t colour = 0;  ///< See `SurfaceBatches`.
 
     float slack = 0;             ///< m of overlap that it was found with, and leaves alone
     float force = 0;             ///< N along the normal, in the last substep

@@ -72,24 +72,31 @@ void fillSpareLanes(SurfaceBatch& batch) {
 
 }  // namespace
 
-void SurfaceBatches::colour(std::span<const SurfaceRow> rows) {
+/// The rows that bear a load choose first, and keep their colours. One pass shares a load out by its order, so each
+/// change of that order would give a resting heap a jolt.
+void SurfaceBatches::colour(std::span<SurfaceRow> rows) {
     const bool isOther = nodes_.b != nullptr && nodes_.b != nodes_.a;
     const std::size_t firstOfB = isOther ? nodes_.a->size() : 0;
     colouring_.reset(nodes_.a->size() + (isOther ? nodes_.b->size() : 0));
-    places_.clear();
-    for (const SurfaceRow& row : rows) {
-        const std::uint32_t colour = colouring_.add([&](const auto& visit) {
-            for (const NodeWeight& each : row.a.weights) visit(each.node);
-            for (const NodeWeight& each : row.b.weights) visit(firstOfB + each.node);
-        });
-        const auto kind =
-            static_cast<std::uint32_t>(row.a.weights.size() * 4 + row.b.weights.size()) * 2 + (row.force > 0 ? 1 : 0);
-        places_.push_back(colour * kRowKinds + kind);
+    places_.resize(rows.size());
+    for (const bool loaded : {true, false}) {
+        for (std::size_t i = 0; i < rows.size(); ++i) {
+            SurfaceRow& row = rows[i];
+            if ((row.force > 0) != loaded) continue;
+            const auto forEachNode = [&](const auto& visit) {
+                for (const NodeWeight& each : row.a.weights) visit(each.node);
+                for (const NodeWeight& each : row.b.weights) visit(firstOfB + each.node);
+            };
+            const std::uint32_t colour = colouring_.add(forEachNode, loaded ? row.colour % kOverflowColour : 0);
+            row.colour = static_cast<std::uint8_t>(colour);
+            const auto kind = static_cast<std::uint32_t>(row.a.weights.size() * 4 + row.b.weights.size()) * 2;
+            places_[i] = colour * kRowKinds + kind + (loaded ? 1 : 0);
+        }
     }
 }
 
 /// A counting sort, in which each colour starts a new batch.
-void SurfaceBatches::pack(std::span<const SurfaceRow> rows, NodePair nodes) {
+void SurfaceBatches::pack(std::span<SurfaceRow> rows, NodePair nodes) {
     nodes_ = nodes;
     colour(rows);
     std::array<std::uint32_t, std::size_t{kOverflowColour + 1} * kRowKinds> starts{};

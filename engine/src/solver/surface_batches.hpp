@@ -14,7 +14,7 @@ public:
     [[nodiscard]] bool empty() const { return colours_.empty(); }
     void clear() { colours_.clear(); }
 
-    void pack(std::span<const SurfaceRow> rows, NodePair nodes);
+    void pack(std::span<SurfaceRow> rows, NodePair nodes);
     void unpack(std::span<SurfaceRow> rows) const;
 
     // As the kernels of these names.
@@ -24,7 +24,7 @@ public:
 
 private:
     /// Leaves each row's key in `places_`.
-    void colour(std::span<const SurfaceRow> rows);
+    void colour(std::span<SurfaceRow> rows);
     template <class Kernel>
     void byColour(ParallelFor loops, const Kernel& kernel);
 

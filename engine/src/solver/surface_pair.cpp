@@ -187,6 +187,7 @@ void SurfacePair::dropExempt(const StepContext& context) {
 void SurfacePair::inheritForces() {
     const auto inherit = [](SurfaceContact& heir, SurfaceContact& old) {
         heir.force = old.force;
+        heir.colour = old.colour;
         heir.lastForce = old.lastForce;
         heir.rebound = old.rebound;
         heir.slip = old.slip;

@@ -25,6 +25,7 @@ struct SurfaceRow {
     float depth = 0;                       ///< m from the pivot to B's surface
     std::uint32_t roundVertex = kNoIndex;  ///< If it follows a round surface as that rolls.
     bool turns = false;
+    std::uint8_t colour = 0;
     Float4 normal{};
     Float4 offset{};
     Float4 axis{};

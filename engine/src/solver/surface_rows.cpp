@@ -46,6 +46,7 @@ void SurfacePair::fillRows(const StepContext& context) {
         row.normal = {contact.normal};
         row.axis = {contact.axis};
         row.turns = contact.turns;
+        row.colour = contact.colour;
         row.reach = contact.thickness + contact.pivotDepth;
         row.gap = contact.gap;
         row.slack = contact.slack;
@@ -136,6 +137,7 @@ void SurfacePair::readRows() {
         contact.gap = row.gap;
         contact.normal = row.normal.xyz;
         contact.slack = row.slack;
+        contact.colour = row.colour;
         contact.point =
             (row.a.of(nodesA_->starts.data()) + row.a.of(nodesA_->displacements.data())).xyz - row.normal.xyz * skin;
         contact.force = row.force;
